@@ -1,0 +1,72 @@
+"""Where the button and the blinds fall, and who waits a hand."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from handforhand.engine.rules import ButtonRule
+from handforhand.engine.units import Seat
+
+
+@dataclass(frozen=True, slots=True)
+class Positions:
+    """Under the dead button rule, `button` and `small_blind` may be empty seats."""
+
+    button: Seat
+    small_blind: Seat
+    big_blind: Seat
+
+    @property
+    def heads_up(self) -> bool:
+        return self.button == self.small_blind
+
+
+def clockwise(seats: Iterable[Seat], after: Seat) -> list[Seat]:
+    """The seats in order of play, starting left of `after`, which comes last if it is one."""
+    return sorted(seats, key=lambda seat: (seat <= after, seat))
+
+
+def from_button(button: Seat, dealt_in: Collection[Seat]) -> Positions:
+    order = clockwise(dealt_in, button)
+    if len(order) == 2:
+        return Positions(button, button, order[0])
+    return Positions(button, order[0], order[1])
+
+
+def move(
+    rule: ButtonRule, last: Positions, seated: Collection[Seat], newcomers: Collection[Seat]
+) -> tuple[Positions, set[Seat]]:
+    """The next hand's positions, and the seats dealt into it. At least two must be seated."""
+    passed_over = _between_button_and_small_blind(rule, last, seated, newcomers)
+    dealt_in = set(seated) - passed_over
+    if len(dealt_in) < 2:
+        return _behind_next_big_blind(last, seated), set(seated)
+    if last.heads_up or len(dealt_in) == 2:
+        return _behind_next_big_blind(last, dealt_in), dealt_in
+    if rule is ButtonRule.FORWARD:
+        return from_button(clockwise(dealt_in, last.button)[0], dealt_in), dealt_in
+    big_blind = clockwise(dealt_in, last.big_blind)[0]
+    return Positions(last.small_blind, last.big_blind, big_blind), dealt_in
+
+
+def _behind_next_big_blind(last: Positions, dealt_in: Collection[Seat]) -> Positions:
+    """Into, during and out of heads-up the big blind leads, so nobody posts it twice running."""
+    big_blind, *others = clockwise(dealt_in, last.big_blind)
+    return Positions(others[-2:][0], others[-1], big_blind)
+
+
+def _between_button_and_small_blind(
+    rule: ButtonRule, last: Positions, seated: Collection[Seat], newcomers: Collection[Seat]
+) -> set[Seat]:
+    if last.heads_up or not newcomers:
+        return set()
+    if rule is ButtonRule.DEAD:
+        start, end = last.small_blind, last.big_blind
+    else:
+        # The stretch starts at the last button: a newcomer who took the button from there would
+        # make both blinds post again.
+        regulars = clockwise((seat for seat in seated if seat not in newcomers), last.button)
+        if len(regulars) < 2:
+            return set()
+        start, end = last.button, regulars[1]
+    order = clockwise({*newcomers, end}, start)
+    return set(order[: order.index(end)])

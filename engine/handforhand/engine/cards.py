@@ -1,0 +1,40 @@
+"""Cards and decks. A card is `rank * 4 + suit`, from 0 (two of clubs) to 51 (ace of spades)."""
+
+import math
+from collections.abc import Iterable
+from typing import Final, TypeAlias
+
+Card: TypeAlias = int
+Cards: TypeAlias = tuple[Card, ...]
+
+RANKS: Final = "23456789TJQKA"
+SUITS: Final = "cdhs"
+NAMES: Final = tuple(rank + suit for rank in RANKS for suit in SUITS)
+BY_NAME: Final = {name: card for card, name in enumerate(NAMES)}
+
+POSSIBLE_DECKS: Final = math.factorial(len(NAMES))
+
+
+def nth_deck(number: int) -> Cards:
+    """Each number below `POSSIBLE_DECKS` gives a different order of the cards.
+
+    So one uniform draw of that number is an unbiased shuffle.
+    """
+    left = list(range(len(NAMES)))
+    deck = []
+    while left:
+        number, index = divmod(number, len(left))
+        deck.append(left.pop(index))
+    return tuple(deck)
+
+
+def parse(text: str) -> Cards:
+    """Read cards written like `AsKh`."""
+    try:
+        return tuple(BY_NAME[text[at : at + 2]] for at in range(0, len(text), 2))
+    except KeyError as unknown:
+        raise ValueError(f"{unknown} is not a card") from None
+
+
+def spell(cards: Iterable[Card]) -> str:
+    return "".join(NAMES[card] for card in cards)

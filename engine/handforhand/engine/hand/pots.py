@@ -1,0 +1,58 @@
+"""Cutting the pots and awarding them."""
+
+from dataclasses import dataclass
+
+from handforhand.engine import ranking
+from handforhand.engine.hand.events import HandEnded, PotAwarded, Share
+from handforhand.engine.hand.state import Hand, Player
+from handforhand.engine.refusals import ChipsMiscounted
+from handforhand.engine.units import Chips
+
+
+@dataclass(slots=True)
+class Pot:
+    amount: Chips
+    contenders: list[Player]  # from the left of the button
+
+
+def cut(hand: Hand) -> list[Pot]:
+    """The main pot, then the side pots. Bets on a street still being played are in none yet."""
+    betting = hand.to_act is not None
+    paid = {player: player.put_in - (player.bet if betting else 0) for player in hand.players}
+    live = hand.live()
+    all_in = {player: paid[player] for player in live if not player.stack}
+    if betting:
+        all_in = {player: total for player, total in all_in.items() if not player.bet}
+    pots, floor, dead_money = [], 0, hand.dead_money
+    for cap in sorted({*all_in.values(), max(paid.values())}):
+        amount = dead_money + sum(min(total, cap) - min(total, floor) for total in paid.values())
+        if amount:
+            pots.append(Pot(amount, [player for player in live if all_in.get(player, cap) >= cap]))
+        floor, dead_money = cap, 0
+    return pots
+
+
+def award(hand: Hand) -> None:
+    """End the hand. Whoever contests a pot must have shown or mucked by now."""
+    for pot in cut(hand):
+        winners, rank = _winners(hand, pot)
+        each, odd_chips = divmod(pot.amount, len(winners))
+        shares = (Share(winner.seat, each + (n < odd_chips)) for n, winner in enumerate(winners))
+        hand.record(PotAwarded(tuple(p.seat for p in pot.contenders), tuple(shares), rank))
+    hand.record(HandEnded())
+    # Counted before anything is stored: a miscount must stop this table, not spread to the next.
+    counted = sum(player.stack for player in hand.players)
+    dealt_in = sum(stake.stack for stake in hand.setup.stakes)
+    if counted != dealt_in:
+        raise ChipsMiscounted(counted, dealt_in)
+
+
+def _winners(hand: Hand, pot: Pot) -> tuple[list[Player], ranking.Rank | None]:
+    claimants = [player for player in pot.contenders if player not in hand.mucked]
+    if not claimants:  # the pot was already theirs when the last of them mucked
+        return [max(pot.contenders, key=hand.mucked.index)], None
+    if len(claimants) == 1 and not (claimants[0].shown and len(hand.board) == 5):
+        return claimants, None
+    ranks = [ranking.rank(player.cards + hand.board) for player in claimants]
+    best = min(ranks)
+    return [player for player, rank in zip(claimants, ranks, strict=True) if rank == best], best

@@ -1,0 +1,81 @@
+"""What is true of a hand at one moment.
+
+Only events change it. At every moment before the pots are awarded, the stacks, what each player
+has put in and the dead money add up to the starting stacks.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from handforhand.engine.button import Positions, clockwise
+from handforhand.engine.cards import Cards
+from handforhand.engine.rules import Blinds, Rules
+from handforhand.engine.units import Chips, EntryId, Seat
+
+
+@dataclass(frozen=True, slots=True)
+class Stake:
+    """The chips that an entry brings to a hand."""
+
+    seat: Seat
+    entry: EntryId
+    stack: Chips
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    rules: Rules
+    blinds: Blinds
+    positions: Positions
+    stakes: tuple[Stake, ...]
+
+
+@dataclass(slots=True, eq=False)
+class Player:
+    seat: Seat
+    entry: EntryId
+    stack: Chips
+    bet: Chips = 0  # on this street
+    put_in: Chips = 0  # in the whole hand, without a big-blind ante
+    reopens_at: Chips = 0  # the price from which they may raise; 0 until they act on this street
+    cards: Cards = ()
+    folded: bool = False
+    shown: bool = False
+
+
+class HandEvent:
+    __slots__ = ()
+
+    def apply(self, hand: "Hand") -> None:
+        raise NotImplementedError
+
+
+class Hand:
+    def __init__(self, setup: Setup, log: list[Any] | None = None) -> None:
+        """`log` receives the hand's events. A table passes its own, to keep one order of events."""
+        self.setup = setup
+        self.log = [] if log is None else log
+        self.at = {s.seat: Player(s.seat, s.entry, s.stack) for s in setup.stakes}
+        self.players = [self.at[seat] for seat in clockwise(self.at, setup.positions.button)]
+        self.deck: Cards = ()
+        self.board: Cards = ()
+        self.dead_money: Chips = 0
+        self.price: Chips = setup.blinds.big  # even when the big blind could not post it all
+        self.least_raise: Chips = 2 * setup.blinds.big
+        self.to_act: Player | None = None
+        self.aggressor: Player | None = None
+        self.mucked: list[Player] = []
+        self.over = False
+
+    def record(self, event: HandEvent) -> None:
+        event.apply(self)
+        self.log.append(event)
+
+    def live(self) -> list[Player]:
+        """Those who have not folded, from the left of the button."""
+        return [player for player in self.players if not player.folded]
+
+    def left_of(self, player: Player) -> list[Player]:
+        """Everyone in order of play, ending with `player`."""
+        split = self.players.index(player) + 1
+        return self.players[split:] + self.players[:split]

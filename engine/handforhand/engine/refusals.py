@@ -1,0 +1,45 @@
+"""The ways of saying no. A refused command has changed nothing."""
+
+import re
+
+
+class Refusal(Exception):
+    """The class's name is the stable reason that clients see, and its attributes are the facts."""
+
+    @property
+    def reason(self) -> str:
+        return re.sub(r"(?<!^)(?=[A-Z])", "_", type(self).__name__).upper()
+
+    @property
+    def facts(self) -> dict[str, str]:
+        return {name: str(value) for name, value in vars(self).items()}
+
+
+class Malformed(Refusal):
+    """Wrong whatever the state of play."""
+
+
+class Missing(Refusal):
+    """Names something that does not exist."""
+
+
+class NotNow(Refusal):
+    """Well formed, but the state of play does not allow it."""
+
+
+class InvalidField(Malformed):
+    def __init__(self, field: str, problem: str) -> None:
+        super().__init__(f"{field} {problem}")
+        self.field = field
+
+
+def require_between(field: str, value: int, least: int, most: int, unit: str = "") -> None:
+    if not least <= value <= most:
+        raise InvalidField(field, f"must be from {least:,} to {most:,}{unit}, not {value:,}")
+
+
+class ChipsMiscounted(Exception):
+    """A broken invariant, not a refusal: the game that raised it must not be stored."""
+
+    def __init__(self, counted: int, expected: int) -> None:
+        super().__init__(f"counted {counted} chips where there should be {expected}")

@@ -1,0 +1,1 @@
+"""The `handforhand` command, and the launcher of the local stack."""

@@ -1,0 +1,3 @@
+from handforhand.cli.main import main
+
+main()

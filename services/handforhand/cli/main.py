@@ -1,0 +1,23 @@
+"""The command's table of contents.
+
+A command imports gRPC, Redis or Celery inside its function, so that the others start quickly.
+"""
+
+import typer
+
+app = typer.Typer(
+    name="handforhand",
+    help="Run No-Limit Texas Hold'em multi-table tournaments.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # they would print local variables: cards and tokens
+)
+
+
+@app.callback()
+def _handforhand() -> None:
+    pass
+
+
+def main() -> None:
+    app(prog_name="handforhand")
