@@ -1,0 +1,66 @@
+# Every target installs what it needs into .venv, without root. Paths are relative throughout, so
+# the checkout's own path may hold spaces.
+
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
+LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+	--generate-hashes --no-header
+
+# Stamps, each as new as its last install.
+RUN := .venv/installed-run
+DEV := .venv/installed-dev
+
+.PHONY: help demo serve test test-long lint format stubs lock wheel check-install
+.NOTPARALLEL:
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
+
+demo: $(RUN) ## Watch bots play a tournament (ARGS="--players 200")
+	@$(BIN)/handforhand demo $(ARGS)
+
+serve: $(RUN) ## Run the server on this machine (ARGS="--grpc-port 50051")
+	@$(BIN)/handforhand serve $(ARGS)
+
+test: $(DEV) ## Run the tests (ARGS="tests/engine -x")
+	$(BIN)/pytest $(ARGS)
+
+test-long: $(DEV) ## Run the tests with 20 times as many random hands and tournaments
+	HANDFORHAND_TEST_SCALE=20 $(BIN)/pytest --timeout 6000 $(ARGS)
+
+lint: $(DEV) ## Check style, types, import boundaries, protos and stubs
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint protos
+	$(BIN)/python scripts/stubs.py --check
+
+format: $(DEV) ## Sort imports and format the Python code
+	$(BIN)/ruff check --select I --fix .
+	$(BIN)/ruff format .
+
+stubs: $(DEV) ## Generate the Python stubs from protos/
+	$(BIN)/python scripts/stubs.py
+
+lock: ## Bring the locks in line with pyproject.toml (ARGS=--upgrade for newer versions)
+	@scripts/create-venv.sh .venv
+	$(PIP) install uv
+	$(LOCK) $(ARGS) --output-file requirements/run.txt
+	$(LOCK) $(ARGS) --output-file requirements/dev.txt --extra dev --constraint requirements/run.txt
+
+wheel: ## Build the wheel into dist/
+	@scripts/create-venv.sh .venv
+	rm -f dist/handforhand-*.whl
+	$(PIP) wheel --no-deps --wheel-dir dist .
+
+check-install: wheel ## Play a demo from the wheel, and from a `pip install` of the last commit
+	scripts/check-install.sh dist/handforhand-*.whl
+
+# This speaks on standard error, which leaves standard output to `make demo ARGS=--json`.
+.venv/installed-%: requirements/%.txt pyproject.toml
+	@scripts/create-venv.sh .venv
+	@echo "Installing $< into .venv" >&2
+	@$(PIP) install --no-compile --no-deps --require-hashes --requirement $< >&2
+	@$(PIP) install --no-deps --editable . >&2
+	@touch $@
