@@ -1,0 +1,124 @@
+"""A finished hand as PHH text.
+
+Whatever the double rule allows, the increment rule allows too, so a history need not say which
+was played.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from datetime import time
+
+from handforhand.engine.cards import spell
+from handforhand.engine.hand.events import (
+    Acted,
+    BoardDealt,
+    HoleCardsDealt,
+    Move,
+    Mucked,
+    Post,
+    Posted,
+    Shown,
+)
+from handforhand.engine.hand.state import Hand
+from handforhand.engine.rules import AnteKind
+from handforhand.engine.units import Chips, EntryId, Seat
+
+
+def write(
+    hand: Hand, *, details: Mapping[str, object], visible: Collection[EntryId] | None = None
+) -> str:
+    """The hand's fields and then `details`, a line each, with no table header.
+
+    `hand.log` must hold this hand whole, and no other. `visible` names the entries whose cards
+    the reader may see even if they were not shown; None is everyone.
+    """
+    if not hand.over:
+        raise ValueError("only a finished hand has a history")
+    rules, blinds, positions = hand.setup.rules, hand.setup.blinds, hand.setup.positions
+    brought = {stake.seat: stake.stack for stake in hand.setup.stakes}
+    fields: dict[str, object] = {
+        "variant": "NT",
+        "ante_trimming_status": rules.ante_kind is AnteKind.EACH,
+        "antes": _by_position(hand, _antes(hand)),
+        "blinds_or_straddles": _by_position(
+            hand, {positions.small_blind: blinds.small, positions.big_blind: blinds.big}
+        ),
+        "min_bet": blinds.big,
+        "starting_stacks": [brought[player.seat] for player in hand.players],
+        "actions": list(_actions(hand, visible)),
+        "seats": [player.seat for player in hand.players],
+        "finishing_stacks": [player.stack for player in hand.players],
+    }
+    if taken := fields.keys() & details.keys():
+        raise ValueError(f"the hand itself gives {', '.join(sorted(taken))}")
+    fields.update(details)
+    return "".join(f"{_key(name)} = {_toml(value)}\n" for name, value in fields.items())
+
+
+def _antes(hand: Hand) -> dict[Seat, Chips]:
+    if hand.setup.rules.ante_kind is AnteKind.EACH:
+        return dict.fromkeys(hand.at, hand.setup.blinds.ante)
+    # As paid, not as owed: other readers take the ante before the blind.
+    return {
+        event.seat: event.amount
+        for event in hand.log
+        if isinstance(event, Posted) and event.kind is Post.BIG_BLIND_ANTE
+    }
+
+
+def _by_position(hand: Hand, forced: Mapping[Seat, Chips]) -> list[Chips]:
+    amounts = [forced.get(player.seat, 0) for player in hand.players]
+    return amounts[::-1] if len(amounts) == 2 else amounts
+
+
+def _actions(hand: Hand, visible: Collection[EntryId] | None) -> Iterator[str]:
+    at = {player.seat: f"p{n}" for n, player in enumerate(hand.players, 1)}
+    holder = {player.entry: at[player.seat] for player in hand.players}
+    for event in hand.log:
+        match event:
+            case HoleCardsDealt(entry, cards):
+                seen = visible is None or entry in visible
+                yield f"d dh {holder[entry]} {spell(cards) if seen else '????'}"
+            case Acted(seat, Move.FOLD):
+                yield f"{at[seat]} f"
+            case Acted(seat, Move.CHECK | Move.CALL):
+                yield f"{at[seat]} cc"
+            case Acted(seat, _, bet):
+                yield f"{at[seat]} cbr {bet}"
+            case BoardDealt(cards):
+                yield f"d db {spell(cards)}"
+            case Shown(seat, cards):
+                yield f"{at[seat]} sm {spell(cards)}"
+            case Mucked(seat):
+                yield f"{at[seat]} sm"
+
+
+def _key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _toml(name)
+
+
+def _toml(value: object) -> str:
+    match value:
+        case bool():
+            return "true" if value else "false"
+        case int() | float():
+            return str(value)
+        case str():
+            return f'"{"".join(map(_escaped, value))}"'
+        case time():
+            return value.replace(tzinfo=None).isoformat()
+        case list() | tuple():
+            return f"[{', '.join(map(_toml, value))}]"
+    raise TypeError(f"a hand history cannot hold {value!r}")
+
+
+def _escaped(character: str) -> str:
+    """Keeps a name on its line and inside its quotes, whatever is in it."""
+    if character in '"\\':
+        return "\\" + character
+    if character.isprintable():
+        return character
+    if "\ud800" <= character <= "\udfff":  # half a surrogate pair, which TOML cannot spell
+        return "\N{REPLACEMENT CHARACTER}"
+    code = ord(character)
+    return f"\\u{code:04X}" if code <= 0xFFFF else f"\\U{code:08X}"
