@@ -5,6 +5,8 @@ A command imports gRPC, Redis or Celery inside its function, so that the others 
 
 import typer
 
+from handforhand.cli.replay import replay
+
 app = typer.Typer(
     name="handforhand",
     help="Run No-Limit Texas Hold'em multi-table tournaments.",
@@ -17,6 +19,9 @@ app = typer.Typer(
 @app.callback()
 def _handforhand() -> None:
     pass
+
+
+app.command()(replay)
 
 
 def main() -> None:

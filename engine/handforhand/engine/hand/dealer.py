@@ -33,6 +33,11 @@ def betting_is_over(hand: Hand) -> bool:
     return hand.to_act is None and (with_chips < 2 or len(hand.board) == 5)
 
 
+def cards_due(hand: Hand) -> int:
+    """How many cards the next street has."""
+    return 1 if hand.board else 3
+
+
 def _carry_on(hand: Hand) -> None:
     if hand.to_act is not None:
         return
@@ -47,7 +52,7 @@ def _carry_on(hand: Hand) -> None:
 
 def _deal_street(hand: Hand) -> None:
     start = 2 * len(hand.players) + len(hand.board)
-    hand.record(BoardDealt(hand.deck[start : start + (1 if hand.board else 3)]))
+    hand.record(BoardDealt(hand.deck[start : start + cards_due(hand)]))
 
 
 def _show_down(hand: Hand) -> None:

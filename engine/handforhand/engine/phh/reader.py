@@ -1,0 +1,69 @@
+"""From the text of a .phh or .phhs file to its records."""
+
+import codecs
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Final
+
+import rtoml
+
+from handforhand.engine.phh.refusals import Unreadable
+
+_REQUIRED: Final = frozenset(
+    {"variant", "antes", "blinds_or_straddles", "min_bet", "starting_stacks", "actions"}
+)
+
+# UTF-32 comes first because its little-endian mark begins with UTF-16's.
+_MARKS: Final = (
+    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
+    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One hand as it is written. Nothing in it has been checked."""
+
+    name: str | None  # its table header, if it has one
+    fields: Mapping[str, object]
+
+
+def decode(data: bytes) -> str:
+    """The text of a file, however an editor saved it."""
+    for marks, encoding in _MARKS:
+        if data.startswith(marks):
+            return data.decode(encoding, errors="replace")
+    if b"\0" in data[:2]:
+        return data.decode("utf-16-le" if data[0] else "utf-16-be", errors="replace")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        # The play is all ASCII, so a wrong guess can only misspell a name.
+        return data.decode("cp1252", errors="replace")
+
+
+def read(text: str) -> list[Record]:
+    """The hands in the order written. The content tells one hand from many, not the file's name."""
+    document = _parse(text)
+    tables = [Record(name, table) for name, table in document.items() if isinstance(table, dict)]
+    if not _REQUIRED.isdisjoint(document):
+        return [Record(None, document), *filter(_is_a_hand, tables)]
+    if not any(map(_is_a_hand, tables)):
+        raise Unreadable("no hand found: a hand has fields such as variant and actions")
+    return tables
+
+
+def _is_a_hand(record: Record) -> bool:
+    return not _REQUIRED.isdisjoint(record.fields)
+
+
+def _parse(text: str) -> dict[str, object]:
+    # Joining files leaves a byte order mark at the start of each.
+    text = re.sub(r"\r\n?", "\n", text.replace("\ufeff", ""))
+    if "\0" in text:
+        raise Unreadable("not a text file")
+    try:
+        return rtoml.loads(text)
+    except ValueError as error:
+        raise Unreadable(f"not valid TOML: {error}") from None
