@@ -1,0 +1,1 @@
+"""The engine's states and events as stored records. No I/O."""

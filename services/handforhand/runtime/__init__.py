@@ -1,0 +1,1 @@
+"""What the services share: journal, alarms, serving, settings and logs."""

@@ -1,0 +1,1 @@
+"""Whole tournaments in one process, played by bots on a virtual clock."""

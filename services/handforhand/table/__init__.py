@@ -1,0 +1,1 @@
+"""The table service: it plays the hands."""

@@ -1,0 +1,1 @@
+"""The tournament service and its Celery worker."""
