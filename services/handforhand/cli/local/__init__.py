@@ -1,0 +1,1 @@
+"""The whole stack on one machine: an embedded Valkey, and each service as its own process."""

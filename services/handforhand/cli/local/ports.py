@@ -1,0 +1,32 @@
+"""Ports that a restarted child can have again."""
+
+import random
+import socket
+
+from handforhand.cli.local.failure import LaunchFailed
+
+LOOPBACK = "127.0.0.1"
+
+# Below those that the system gives to outgoing connections, one of which could otherwise take a
+# child's port in the moment that it is down.
+_QUIET_PORTS = range(20_000, 30_000)
+_TRIES = 50
+
+
+def available_port(host: str, wanted: int = 0) -> int:
+    """`wanted` if nothing listens on it, or any free port if it is 0."""
+    if not 0 <= wanted <= 65_535:
+        raise LaunchFailed(f"A port is from 0 to 65535, not {wanted}.")
+    for port in [wanted] if wanted else random.SystemRandom().sample(_QUIET_PORTS, _TRIES):
+        try:
+            family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+            socket.create_server(address, family=family).close()
+        except (OSError, UnicodeError) as error:
+            cause = error
+        else:
+            return port
+    raise LaunchFailed(f"Cannot listen on {join_address(host, wanted)}: {cause}")
+
+
+def join_address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"

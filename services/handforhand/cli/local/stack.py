@@ -1,0 +1,144 @@
+"""Valkey and the four services, as supervised processes on this machine."""
+
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Self
+
+import grpc
+import redis
+from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
+
+from handforhand.cli.local.child import Program
+from handforhand.cli.local.data_dir import (
+    claim,
+    default_data_dir,
+    read_or_create_secret,
+    read_secret,
+)
+from handforhand.cli.local.failure import LaunchFailed
+from handforhand.cli.local.ports import LOOPBACK, available_port, join_address
+from handforhand.cli.local.supervisor import Report, Supervisor
+from handforhand.cli.local.valkey import launch_valkey, ping
+
+__all__ = ["LaunchFailed", "LocalStack", "default_data_dir", "read_secret"]
+
+SERVICES = ("table", "tournament", "worker", "gateway")
+HANDFORHAND = (sys.executable, "-P", "-m", "handforhand.cli")  # -P: no imports from the directory
+
+_READY_SECONDS = 90.0
+_BROKER_DATABASE = 1
+_LOOPBACK_OF_WILDCARD = {"0.0.0.0": LOOPBACK, "::": "::1"}
+
+
+def _report_on_stderr(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+class LocalStack:
+    """Entering returns once the gateway serves. Leaving stops the services, and then Valkey.
+
+    `report` hears of fetches and restarts, the latter from the supervisor's thread. A `secret`
+    that is given is used in place of the stored one, and is not stored.
+    """
+
+    address: str
+    secret: str
+    redis_url: str
+
+    def __init__(
+        self,
+        data_dir: Path,
+        *,
+        grpc_host: str = LOOPBACK,
+        grpc_port: int = 0,
+        redis_url: str | None = None,
+        broker_url: str | None = None,
+        secret: str | None = None,
+        log_level: str = "info",
+        report: Report = _report_on_stderr,
+        command: Sequence[str] = HANDFORHAND,
+    ) -> None:
+        self._data_dir = data_dir.absolute()
+        self._host = grpc_host.strip("[]")
+        self._port = grpc_port
+        self._given_redis_url = redis_url
+        self._given_broker_url = broker_url
+        self._given_secret = secret
+        self._log_level = log_level
+        self._report = report
+        self._command = command
+        self.log_dir = self._data_dir / "logs"
+
+    def __enter__(self) -> Self:
+        with ExitStack() as running:
+            try:
+                self._launch(running)
+            except OSError as error:
+                raise LaunchFailed(f"Cannot start in {self._data_dir}: {error}") from error
+            self._running = running.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._running.close()
+
+    def pids(self) -> dict[str, int]:
+        """By name: "valkey" if it is embedded, and each service, unless it awaits its restart."""
+        return self._supervisor.pids()
+
+    def _launch(self, running: ExitStack) -> None:
+        lock = running.enter_context(claim(self._data_dir))
+        self.secret = self._given_secret or read_or_create_secret(self._data_dir)
+        self._supervisor = running.enter_context(
+            Supervisor(self.log_dir, self._report, inherited_files=[lock])
+        )
+        self.redis_url, broker_url = self._provide_redis()
+        # Checked here, or another server on that port could answer the health check for ours.
+        self._port = available_port(self._host, self._port)
+        self.address = join_address(self._host, self._port)
+        programs = [self._service(name, self._given_broker_url or broker_url) for name in SERVICES]
+        self._supervisor.launch(programs, until=self._gateway_serves, timeout=_READY_SECONDS)
+
+    def _provide_redis(self) -> tuple[str, str]:
+        """The URLs for the journals and, unless another is given, for the broker."""
+        if url := self._given_redis_url:
+            try:
+                ping(url)
+            except (redis.RedisError, ValueError, TypeError) as error:
+                raise LaunchFailed(f"Cannot use the server at --redis-url: {error}") from error
+            return url, url
+        valkey = launch_valkey(self._supervisor, self._data_dir / "valkey", self._report)
+        return valkey.url(), valkey.url(_BROKER_DATABASE)
+
+    def _service(self, name: str, broker_url: str) -> Program:
+        listening = {"HANDFORHAND_GRPC_HOST": self._host, "HANDFORHAND_GRPC_PORT": str(self._port)}
+        environment = {key: value for key, value in os.environ.items() if key not in listening}
+        environment |= {
+            "HANDFORHAND_REDIS_URL": self.redis_url,
+            "HANDFORHAND_BROKER_URL": broker_url,
+            "HANDFORHAND_SECRET": self.secret,
+            "HANDFORHAND_LOG_LEVEL": self._log_level,
+            "PYTHONUNBUFFERED": "1",
+        }
+        if name == "gateway":
+            environment |= listening
+        # Not in the user's directory: Celery imports from where it runs, even under -P.
+        return Program(name, [*self._command, "serve", name], self.log_dir, environment)
+
+    def _gateway_serves(self) -> bool:
+        target = join_address(_LOOPBACK_OF_WILDCARD.get(self._host, self._host), self._port)
+        # A connection of its own each time: a shared one backs off after every refusal.
+        options = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0)]
+        with grpc.insecure_channel(target, options) as channel:
+            check = channel.unary_unary(
+                "/grpc.health.v1.Health/Check",
+                HealthCheckRequest.SerializeToString,
+                HealthCheckResponse.FromString,
+            )
+            try:
+                reply = check(HealthCheckRequest(), timeout=1)
+            except grpc.RpcError:
+                return False
+        return bool(reply.status == HealthCheckResponse.SERVING)

@@ -1,0 +1,63 @@
+"""The embedded Valkey: on loopback, behind a password, and on disk before it answers."""
+
+import os
+import secrets
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import redis
+
+from handforhand.cli.local.child import Program
+from handforhand.cli.local.data_dir import write_private
+from handforhand.cli.local.ports import LOOPBACK, available_port
+from handforhand.cli.local.supervisor import Report, Supervisor
+from handforhand.cli.local.valkey_binary import find_server
+
+_LOAD_SECONDS = 600.0  # it reads all its data before it answers
+
+_SETTINGS = """\
+# Written anew at every start.
+bind {host}
+port {port}
+requirepass {password}
+appendonly yes
+appendfsync always
+save ""
+maxmemory-policy noeviction
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Valkey:
+    port: int
+    password: str = field(repr=False)
+
+    def url(self, database: int = 0) -> str:
+        return f"redis://:{self.password}@{LOOPBACK}:{self.port}/{database}"
+
+    def answers(self) -> bool:
+        try:
+            ping(self.url())
+        except redis.RedisError:
+            return False
+        return True
+
+
+def launch_valkey(supervisor: Supervisor, directory: Path, report: Report) -> Valkey:
+    """Starts the server on the data in `directory`, and returns once it answers."""
+    server = find_server(report)
+    valkey = Valkey(available_port(LOOPBACK), secrets.token_hex(32))
+    directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+    settings = directory.absolute() / "valkey.conf"
+    write_private(
+        settings, _SETTINGS.format(host=LOOPBACK, port=valkey.port, password=valkey.password)
+    )
+    environment = {**os.environ, "LC_ALL": "C"}  # it will not start in a locale that is missing
+    program = Program("valkey", [str(server), str(settings)], directory, environment)
+    supervisor.launch([program], until=valkey.answers, timeout=_LOAD_SECONDS)
+    return valkey
+
+
+def ping(url: str) -> None:
+    with redis.Redis.from_url(url, socket_connect_timeout=3, socket_timeout=3) as client:
+        client.ping()

@@ -1,0 +1,38 @@
+"""Fixtures that the whole suite shares."""
+
+import secrets
+
+import pytest
+
+from handforhand.cli.local.supervisor import Supervisor
+from handforhand.cli.local.valkey import launch_valkey
+
+VALKEY_IMAGE = "valkey/valkey:8"
+
+
+@pytest.fixture(scope="session")
+def redis_url(tmp_path_factory):
+    """A real server for the whole run: in a container where Docker answers, else embedded."""
+    password = secrets.token_hex(16)
+    if container := valkey_container(password):
+        with container:
+            host, port = container.get_container_host_ip(), container.get_exposed_port(6379)
+            yield f"redis://:{password}@{host}:{port}/0"
+    else:
+        directory = tmp_path_factory.mktemp("valkey")
+        with Supervisor(directory, print) as supervisor:
+            yield launch_valkey(supervisor, directory, print).url()
+
+
+def valkey_container(password):
+    from docker.errors import DockerException
+    from testcontainers.community.redis import RedisContainer
+
+    try:
+        container = RedisContainer(VALKEY_IMAGE, password=password)
+    except DockerException:
+        return None
+    container.ports["6379"] = ("127.0.0.1", None)  # any free port, on loopback only
+    return container.with_command(
+        f"valkey-server --requirepass {password} --appendonly yes --appendfsync always"
+    )
