@@ -1,5 +1,6 @@
 """Where the button and the blinds fall, and who waits a hand."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
@@ -22,7 +23,9 @@ class Positions:
 
 def clockwise(seats: Iterable[Seat], after: Seat) -> list[Seat]:
     """The seats in order of play, starting left of `after`, which comes last if it is one."""
-    return sorted(seats, key=lambda seat: (seat <= after, seat))
+    order = sorted(seats)
+    split = bisect_right(order, after)
+    return order[split:] + order[:split]
 
 
 def from_button(button: Seat, dealt_in: Collection[Seat]) -> Positions:
@@ -35,7 +38,10 @@ def from_button(button: Seat, dealt_in: Collection[Seat]) -> Positions:
 def move(
     rule: ButtonRule, last: Positions, seated: Collection[Seat], newcomers: Collection[Seat]
 ) -> tuple[Positions, set[Seat]]:
-    """The next hand's positions, and the seats dealt into it. At least two must be seated."""
+    """The next hand's positions, and the seats dealt into it. At least two must be seated.
+
+    `newcomers` are the seated who were not dealt into the last hand, those who waited included.
+    """
     passed_over = _between_button_and_small_blind(rule, last, seated, newcomers)
     dealt_in = set(seated) - passed_over
     if len(dealt_in) < 2:

@@ -31,7 +31,7 @@ def nth_deck(number: int) -> Cards:
 def parse(text: str) -> Cards:
     """Read cards written like `AsKh`."""
     try:
-        return tuple(BY_NAME[text[at : at + 2]] for at in range(0, len(text), 2))
+        return tuple([BY_NAME[text[at : at + 2]] for at in range(0, len(text), 2)])
     except KeyError as unknown:
         raise ValueError(f"{unknown} is not a card") from None
 

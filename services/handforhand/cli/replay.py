@@ -1,18 +1,24 @@
 """`handforhand replay`: play hand histories through the engine and compare their results."""
 
 import json
-import sys
+import os
+import signal
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
 from enum import Enum
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Final
 
 import typer
 
 from handforhand.engine import phh
 from handforhand.engine.rules import MinRaise
+
+_BYTES_WORTH_SPREADING: Final = 500_000  # about a thousand hands
+_MOST_WORKERS: Final = 8  # each holds a whole file in memory
 
 
 class Verdict(Enum):
@@ -37,21 +43,28 @@ class Finding:
 
     @property
     def verdict(self) -> Verdict:
-        match self.outcome:
-            case phh.Result(recorded=None):
-                return Verdict.UNRECORDED
-            case phh.Result(differs=differs):
-                return Verdict.DIFFERED if differs else Verdict.MATCHED
-            case phh.BadRecord():
-                return Verdict.REFUSED
-        return Verdict.UNREADABLE
+        if isinstance(self.outcome, phh.Unreadable):
+            return Verdict.UNREADABLE
+        if isinstance(self.outcome, phh.BadRecord):
+            return Verdict.REFUSED
+        if self.outcome.recorded is None:
+            return Verdict.UNRECORDED
+        return Verdict.DIFFERED if self.outcome.differs else Verdict.MATCHED
+
+
+@dataclass(slots=True)
+class Report:
+    """What there is to say about one file."""
+
+    text: str = ""
+    complaint: str = ""  # for standard error
+    tally: Counter[Verdict] = field(default_factory=Counter)
 
 
 def replay(
     files: Annotated[
         list[Path],
         typer.Argument(
-            metavar="FILE...",
             help=".phh or .phhs files, or folders of them.",
             readable=False,  # one that is not must not stop the others
         ),
@@ -68,39 +81,72 @@ def replay(
     Exits 1 if any hand was refused or differed, or any file could not be read.
     """
     tally: Counter[Verdict] = Counter()
-    for finding in _findings(files, min_raise):
-        verdict = finding.verdict
-        tally[verdict] += 1
-        if verdict is Verdict.UNREADABLE:
-            typer.echo(_in_words(finding), err=True)
-        if as_json:
-            sys.stdout.write(_in_json(finding, verdict))
-        elif verdict not in (Verdict.MATCHED, Verdict.UNREADABLE):
-            typer.echo(_in_words(finding))
+    check = partial(_check, min_raise=min_raise, as_json=as_json)
+    for report in _spread(check, [file for path in files for file in _files_at(path)]):
+        typer.echo(report.complaint, nl=False, err=True)
+        typer.echo(report.text, nl=False)
+        tally += report.tally
     failed = any(verdict.is_fault for verdict in tally)
     if not as_json:
         typer.secho(_summary(tally), fg="red" if failed else "green")
-    sys.stdout.flush()  # here, typer still turns a closed pipe into a quiet exit
     raise typer.Exit(1 if failed else 0)
 
 
-def _findings(paths: Iterable[Path], min_raise: MinRaise) -> Iterator[Finding]:
-    for path in paths:
-        file = typer.format_filename(path)
-        try:
-            records = phh.read(phh.decode(path.read_bytes()))
-        except IsADirectoryError:
-            if inside := sorted([*path.rglob("*.phh"), *path.rglob("*.phhs")]):
-                yield from _findings(inside, min_raise)
-            else:
-                yield Finding(file, None, phh.Unreadable("no .phh or .phhs file in this folder"))
-        except OSError as error:
-            yield Finding(file, None, phh.Unreadable(error.strerror))
-        except phh.Unreadable as unreadable:
-            yield Finding(file, None, unreadable)
-        else:
-            for record in records:
-                yield Finding(file, record.name, _outcome(record, min_raise))
+def _files_at(path: Path) -> list[Path]:
+    try:
+        return sorted([*path.rglob("*.phh"), *path.rglob("*.phhs")]) or [path]
+    except OSError:
+        return [path]  # reading it will say what is wrong
+
+
+def _spread(check: Callable[[Path], Report], files: list[Path]) -> Iterator[Report]:
+    """Each file's report in the order given, from every core if there is enough to read."""
+    workers = min(len(files), os.cpu_count() or 1, _MOST_WORKERS)
+    if workers < 2 or not _are_worth_spreading(files):
+        yield from map(check, files)
+        return
+    from multiprocessing import Pool
+
+    with Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        yield from pool.imap(check, files, chunksize=1 + len(files) // (32 * workers))
+
+
+def _are_worth_spreading(files: list[Path]) -> bool:
+    size = 0
+    for file in files:
+        with suppress(OSError):
+            size += file.stat().st_size
+    return size >= _BYTES_WORTH_SPREADING
+
+
+def _check(path: Path, min_raise: MinRaise, as_json: bool) -> Report:
+    report, lines = Report(), []
+    for finding in _findings(path, min_raise):
+        verdict = finding.verdict
+        report.tally[verdict] += 1
+        if verdict is Verdict.UNREADABLE:
+            report.complaint = _in_words(finding)
+        if as_json:
+            lines.append(_in_json(finding, verdict))
+        elif verdict not in (Verdict.MATCHED, Verdict.UNREADABLE):
+            lines.append(_in_words(finding))
+    report.text = "".join(lines)
+    return report
+
+
+def _findings(path: Path, min_raise: MinRaise) -> Iterator[Finding]:
+    file = typer.format_filename(path)
+    try:
+        records = phh.read(phh.decode(path.read_bytes()))
+    except IsADirectoryError:
+        yield Finding(file, None, phh.Unreadable("no .phh or .phhs file in this folder"))
+    except OSError as error:
+        yield Finding(file, None, phh.Unreadable(error.strerror))
+    except phh.Unreadable as unreadable:
+        yield Finding(file, None, unreadable)
+    else:
+        for record in records:
+            yield Finding(file, record.name, _outcome(record, min_raise))
 
 
 def _outcome(record: phh.Record, min_raise: MinRaise) -> phh.Result | phh.BadRecord:
@@ -135,7 +181,7 @@ def _in_words(finding: Finding) -> str:
         case fault:
             what = str(fault)
     # A file's own words are quoted here, and must not drive the terminal.
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in f"{where}: {what}")
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in f"{where}: {what}") + "\n"
 
 
 def _summary(tally: Counter[Verdict]) -> str:

@@ -1,14 +1,15 @@
 """Forced bets, whose turn it is, and what they may do.
 
-`legal` is the only judge of an action: it feeds both the prompt and `act`. A round is over when
-no event has passed the turn, and by then any unmatched bet has gone back.
+`legal` and `act` ask the same two functions what a call costs and what a raise may be, so the
+prompt and the verdict cannot disagree. A round is over when no event has passed the turn, and by
+then any unmatched bet has gone back.
 """
 
 from dataclasses import dataclass
+from operator import attrgetter
 
 from handforhand.engine.hand.actions import (
     Action,
-    Call,
     CannotCheck,
     CannotRaise,
     Check,
@@ -41,7 +42,8 @@ def post_forced_bets(hand: Hand) -> None:
             _post(hand, player.seat, Post.ANTE, blinds.ante)
     if positions.small_blind in hand.at:
         _post(hand, positions.small_blind, Post.SMALL_BLIND, blinds.small)
-    _post(hand, positions.big_blind, Post.BIG_BLIND, blinds.big)
+    for seat in (positions.big_blind, *hand.setup.posting):
+        _post(hand, seat, Post.BIG_BLIND, blinds.big - hand.at[seat].bet)
     if not everyone_antes:
         _post(hand, positions.big_blind, Post.BIG_BLIND_ANTE, blinds.ante)
 
@@ -60,11 +62,18 @@ def legal(hand: Hand) -> Legal:
     player = hand.to_act
     if player is None:
         raise OutOfTurn(None)
-    to_call = min(hand.price - player.bet, player.stack)
+    return Legal(_to_call(hand, player), _raise_to(hand, player))
+
+
+def _to_call(hand: Hand, player: Player) -> Chips:
+    return min(hand.price - player.bet, player.stack)
+
+
+def _raise_to(hand: Hand, player: Player) -> tuple[Chips, Chips] | None:
     if _why_no_raise(hand, player):
-        return Legal(to_call, None)
+        return None
     all_in = player.bet + player.stack
-    return Legal(to_call, (min(hand.least_raise, all_in), all_in))
+    return min(hand.least_raise, all_in), all_in
 
 
 def could_be_answered(hand: Hand, raiser: Player) -> bool:
@@ -99,25 +108,24 @@ def _judge(hand: Hand, player: Player, action: Action) -> tuple[Move, Chips]:
     """What the action is called, and the player's bet after it."""
     if isinstance(action, Fold):
         return Move.FOLD, player.bet
-    allowed = legal(hand)
-    match action:
-        case Check():
-            if allowed.to_call:
-                raise CannotCheck(allowed.to_call)
-            return Move.CHECK, player.bet
-        case Call():
-            if not allowed.to_call:
-                raise NothingToCall
-            return Move.CALL, player.bet + allowed.to_call
-        case RaiseTo(total):
-            if allowed.raise_to is None:
-                raise CannotRaise(_why_no_raise(hand, player))
-            least, most = allowed.raise_to
-            if total < least:
-                raise RaiseTooSmall(total, least)
-            if total > most:
-                raise RaiseTooLarge(total, most)
-            return (Move.RAISE if hand.price else Move.BET), total
+    if isinstance(action, RaiseTo):
+        allowed = _raise_to(hand, player)
+        if allowed is None:
+            raise CannotRaise(_why_no_raise(hand, player))
+        least, most = allowed
+        if action.total < least:
+            raise RaiseTooSmall(action.total, least)
+        if action.total > most:
+            raise RaiseTooLarge(action.total, most)
+        return (Move.RAISE if hand.price else Move.BET), action.total
+    to_call = _to_call(hand, player)
+    if isinstance(action, Check):
+        if to_call:
+            raise CannotCheck(to_call)
+        return Move.CHECK, player.bet
+    if not to_call:
+        raise NothingToCall
+    return Move.CALL, player.bet + to_call
 
 
 def _least_raise_over(hand: Hand, new_price: Chips) -> Chips:
@@ -149,6 +157,6 @@ def _has_a_decision(hand: Hand, player: Player) -> bool:
 
 
 def _return_unmatched_bet(hand: Hand) -> None:
-    *_, second, first = sorted(hand.players, key=lambda player: player.put_in)
+    second, first = sorted(hand.players, key=attrgetter("put_in"))[-2:]
     if first.put_in > second.put_in:
         hand.record(BetReturned(first.seat, first.put_in - second.put_in))

@@ -29,8 +29,9 @@ def act(hand: Hand, seat: Seat, action: Action) -> None:
 
 def betting_is_over(hand: Hand) -> bool:
     """Whether nobody will be asked to act again, on this street or a later one."""
-    with_chips = sum(1 for player in hand.live() if player.stack)
-    return hand.to_act is None and (with_chips < 2 or len(hand.board) == 5)
+    if hand.to_act is not None:
+        return False
+    return len(hand.board) == 5 or sum(1 for player in hand.live() if player.stack) < 2
 
 
 def cards_due(hand: Hand) -> int:

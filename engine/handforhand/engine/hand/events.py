@@ -90,6 +90,7 @@ class Acted(HandEvent):
         player.folded = self.move is Move.FOLD
         player.reopens_at = hand.least_raise = self.least_raise
         hand.to_act = None
+        hand.actions += 1
         if self.bet > hand.price:
             hand.price = self.bet
             hand.aggressor = player

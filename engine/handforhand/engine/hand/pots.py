@@ -18,17 +18,15 @@ class Pot:
 def cut(hand: Hand) -> list[Pot]:
     """The main pot, then the side pots. Bets on a street still being played are in none yet."""
     betting = hand.to_act is not None
-    paid = {player: player.put_in - (player.bet if betting else 0) for player in hand.players}
+    paid = [player.put_in - (player.bet if betting else 0) for player in hand.players]
     live = hand.live()
-    all_in = {player: paid[player] for player in live if not player.stack}
-    if betting:
-        all_in = {player: total for player, total in all_in.items() if not player.bet}
-    pots, floor, dead_money = [], 0, hand.dead_money
-    for cap in sorted({*all_in.values(), max(paid.values())}):
-        amount = dead_money + sum(min(total, cap) - min(total, floor) for total in paid.values())
-        if amount:
+    all_in = {p: p.put_in for p in live if not p.stack and not (betting and p.bet)}
+    pots, already_cut = [], 0
+    for cap in sorted({*all_in.values(), max(paid)}):
+        up_to_cap = hand.dead_money + sum([total if total < cap else cap for total in paid])
+        if amount := up_to_cap - already_cut:
             pots.append(Pot(amount, [player for player in live if all_in.get(player, cap) >= cap]))
-        floor, dead_money = cap, 0
+        already_cut = up_to_cap
     return pots
 
 

@@ -28,6 +28,7 @@ class Setup:
     blinds: Blinds
     positions: Positions
     stakes: tuple[Stake, ...]
+    posting: tuple[Seat, ...] = ()  # who else posts a live big blind, to come back in
 
 
 @dataclass(slots=True, eq=False)
@@ -65,6 +66,7 @@ class Hand:
         self.to_act: Player | None = None
         self.aggressor: Player | None = None
         self.mucked: list[Player] = []
+        self.actions = 0
         self.over = False
 
     def record(self, event: HandEvent) -> None:

@@ -1,7 +1,5 @@
 """A record's fields, checked and put in the engine's terms. Player pN is seat N and entry N."""
 
-from math import inf
-
 from handforhand.engine.button import Positions
 from handforhand.engine.hand.state import Setup, Stake
 from handforhand.engine.phh.reader import Record
@@ -39,16 +37,17 @@ def finishing_stacks(record: Record, players: int) -> list[float] | None:
     """Not always whole: some records split an odd chip."""
     if "finishing_stacks" not in record.fields:
         return None
-    stacks = []
+    stacks: list[float] = []
+    most = MOST_SEATS * MOST_CHIPS
     for stack in _one_each(record, "finishing_stacks", players):
-        if isinstance(stack, bool) or not isinstance(stack, int | float) or not 0 <= stack < inf:
+        if not ((type(stack) is int or type(stack) is float) and 0 <= stack <= most):
             raise BadRecord(f"finishing_stacks has {stack!r}, which is not a number of chips")
         stacks.append(stack)
     return stacks
 
 
 def _starting_stacks(record: Record) -> list[Chips]:
-    stacks = [_chips("starting_stacks", stack) for stack in _array(record, "starting_stacks")]
+    stacks = _amounts("starting_stacks", _array(record, "starting_stacks"))
     if not LEAST_SEATS <= len(stacks) <= MOST_SEATS:
         raise BadRecord(
             f"starting_stacks must list {LEAST_SEATS} to {MOST_SEATS} players, not {len(stacks)}"
@@ -60,7 +59,7 @@ def _starting_stacks(record: Record) -> list[Chips]:
 
 def _forced_bets(record: Record, name: str, players: int) -> list[Chips]:
     """From p1 on. Heads-up they are written the other way round."""
-    amounts = [_chips(name, amount) for amount in _one_each(record, name, players)]
+    amounts = _amounts(name, _one_each(record, name, players))
     return amounts[::-1] if players == 2 else amounts
 
 
@@ -114,6 +113,10 @@ def _one_each(record: Record, name: str, players: int) -> list[object]:
     if len(values) != players:
         raise BadRecord(f"{name} must list {players} players, not {len(values)}")
     return values
+
+
+def _amounts(name: str, values: list[object]) -> list[Chips]:
+    return [v if type(v) is int and 0 <= v <= MOST_CHIPS else _chips(name, v) for v in values]
 
 
 def _chips(name: str, value: object) -> Chips:

@@ -85,7 +85,7 @@ def _chips(text: str) -> Chips:
 def _hole_cards(text: str) -> Cards:
     if len(text) != 4:
         raise BadAction(f"{text!r} is not two cards, such as AsTh or ????")
-    return _cards("".join(card for card in (text[:2], text[2:]) if "?" not in card))
+    return _cards("".join([card for card in (text[:2], text[2:]) if "?" not in card]))
 
 
 def _cards(text: str) -> Cards:

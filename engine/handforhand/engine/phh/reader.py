@@ -59,11 +59,19 @@ def _is_a_hand(record: Record) -> bool:
 
 
 def _parse(text: str) -> dict[str, object]:
-    # Joining files leaves a byte order mark at the start of each.
-    text = re.sub(r"\r\n?", "\n", text.replace("\ufeff", ""))
-    if "\0" in text:
-        raise Unreadable("not a text file")
+    # Joined files have a byte order mark in the middle, and web pages have no-break spaces.
+    text = text.replace("\ufeff", "").replace("\xa0", " ")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     try:
         return rtoml.loads(text)
     except ValueError as error:
-        raise Unreadable(f"not valid TOML: {error}") from None
+        raise Unreadable(f"not valid TOML: {error}{_line_at_fault(text, error)}") from None
+
+
+def _line_at_fault(text: str, error: ValueError) -> str:
+    number = re.search(r"at line (\d+)", str(error))
+    lines = text.split("\n")
+    if not number or int(number[1]) > len(lines):
+        return ""
+    line = lines[int(number[1]) - 1].strip()
+    return f": {line[:60]!r}" if line else ""
