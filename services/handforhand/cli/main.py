@@ -5,6 +5,7 @@ A command imports gRPC, Redis or Celery inside its function, so that the others 
 
 import typer
 
+from handforhand.cli import money, structure
 from handforhand.cli.replay import replay
 
 app = typer.Typer(
@@ -22,6 +23,9 @@ def _handforhand() -> None:
 
 
 app.command()(replay)
+app.command()(money.payouts)
+app.command()(money.icm)
+app.add_typer(structure.app, name="structure")
 
 
 def main() -> None:

@@ -1,0 +1,118 @@
+"""Rows from JSON, as clock apps export it: the keys of a list's objects become its header."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Final
+
+from handforhand.sheets.headings import BLIND_ROLES, heading
+from handforhand.sheets.rows import MOST_COLUMNS, MOST_ROWS, Row, Table, UnreadableSheet, quoted
+
+_DEEPEST: Final = 6
+_MOST_LISTS: Final = 32
+
+
+def is_json(text: str) -> bool:
+    return bool(re.match(r"""\s*(\{|\[\s*([{\["'\]]|$))""", text))
+
+
+def tables(text: str) -> list[Table]:
+    found = list(_lists(_parse(text), "", [], depth=0))
+    if not found:
+        raise UnreadableSheet("the JSON has no list of levels")
+    if len(found) > _MOST_LISTS:
+        raise UnreadableSheet(f"the JSON has more than {_MOST_LISTS} lists")
+    return found
+
+
+def _parse(text: str) -> object:
+    """One value, or one to a line."""
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+    values, position, spaces = [], 0, re.compile(r"\S")
+    try:
+        while start := spaces.search(text, position):
+            value, position = decoder.raw_decode(text, start.start())
+            values.append(value)
+    except json.JSONDecodeError as error:
+        cause = f"this is not valid JSON: {error.msg.lower()} (column {error.colno})"
+        raise UnreadableSheet(cause, f"line {error.lineno}") from None
+    except (RecursionError, ValueError):
+        raise UnreadableSheet("the JSON nests too deeply or has too long a number") from None
+    return values[0] if len(values) == 1 else values
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    found: dict[str, object] = {}
+    for key, value in pairs:
+        if found.setdefault(key, value) != value:
+            raise UnreadableSheet(f"an object gives {quoted(key)} twice")
+    return found
+
+
+def _lists(value: object, path: str, titles: list[Row], depth: int) -> Iterator[Table]:
+    if depth > _DEEPEST:
+        return
+    if isinstance(value, dict):
+        if not depth and _names_blinds(value):
+            yield _table(path, [value], [])
+            return
+        settings = [
+            Row.of(quoted(key), [re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", key), _text(each)])
+            for key, each in list(value.items())[:MOST_COLUMNS]
+            if not isinstance(each, dict | list)
+        ]
+        for key, each in value.items():
+            yield from _lists(each, f"{path}.{key}" if path else key, titles + settings, depth + 1)
+    elif isinstance(value, list) and value:
+        if len(value) > MOST_ROWS:
+            raise UnreadableSheet(f"there are more than {MOST_ROWS:,} rows")
+        if all(map(_holds_a_list, value)):
+            for number, each in enumerate(value, start=1):
+                yield from _lists(each, f"{path}[{number}]", titles, depth + 1)
+        else:
+            yield _table(path, value, titles)
+
+
+def _names_blinds(item: dict[str, object]) -> bool:
+    scalars = (key for key, each in item.items() if not isinstance(each, dict | list))
+    return not _holds_a_list(item) and any(heading(key).role in BLIND_ROLES for key in scalars)
+
+
+def _holds_a_list(item: object) -> bool:
+    lists = (
+        (each for each in item.values() if isinstance(each, list)) if isinstance(item, dict) else ()
+    )
+    return any(isinstance(inner, dict | list) for each in lists for inner in each)
+
+
+def _table(title: str, items: list[object], titles: list[Row]) -> Table:
+    flattened = [dict(_fields(item)) if isinstance(item, dict) else item for item in items]
+    keys = list({key: None for item in flattened if isinstance(item, dict) for key in item})
+    rows = [*titles, Row.of("the keys", keys)]
+    for number, item in enumerate(flattened, start=1):
+        if isinstance(item, dict):
+            cells = [item.get(key, "") for key in keys]
+        else:
+            cells = [_text(each) for each in (item if isinstance(item, list) else [item])]
+        rows.append(Row.of(f"row {number}", cells))
+    return Table(title, rows)
+
+
+def _fields(item: dict[str, object]) -> Iterator[tuple[str, str]]:
+    for key, value in item.items():
+        if isinstance(value, dict):
+            yield from ((f"{key} {inner}", _text(each)) for inner, each in value.items())
+        elif isinstance(value, list):
+            yield key, "/".join(map(_text, value))
+        else:
+            yield key, _text(value)
+
+
+def _text(value: object) -> str:
+    if value is None or value is False:
+        return ""
+    if isinstance(value, dict | list):
+        return "(nested values)"
+    if isinstance(value, float):
+        return f"{value:.6f}"  # never three decimals, which would be read as thousands
+    return str(value)

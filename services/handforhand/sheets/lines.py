@@ -1,0 +1,193 @@
+"""Telling levels from breaks and from notes. A row that may be a level is never passed over."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Final
+
+from handforhand.engine.rules import Blinds
+from handforhand.sheets import amounts, notes, times
+from handforhand.sheets.columns import Cell, Columns
+from handforhand.sheets.headings import Heading, Role
+from handforhand.sheets.layout import Section
+from handforhand.sheets.rows import Row, Unclear, at, plain, quoted
+
+_CLOCKS: Final = (Role.TIME, Role.START, Role.END, Role.ELAPSED)
+_YES: Final = re.compile(r"true|yes|y|oui|vrai|x|\u2713|\u2714")
+_IN_A_NOTE: Final = Heading("", Role.LENGTH)
+
+
+@dataclass(slots=True)
+class Line:
+    """A step whose length is still as written: that can be read only with the whole column."""
+
+    place: str
+    blinds: Blinds | None  # none for a break
+    number: int | None = None
+    lengths: list[Cell] = field(default_factory=list)
+    clocks: list[Cell] = field(default_factory=list)
+
+
+class Sorter:
+    def __init__(self, warnings: list[str]) -> None:
+        self.lines: list[Line] = []
+        self.notes: list[Row] = []
+        self._warnings = warnings
+        self._number: int | None = None
+
+    def sort(self, section: Section, *, last: bool) -> None:
+        columns = section.columns
+        rows = self._without_other_tables(section)
+        levels = [n for n, row in enumerate(rows) if _is_level(columns, row)]
+        end = levels[-1] if levels else -1
+        for n, row in enumerate(rows):
+            in_footer = last and n > end
+            with at(row.place):
+                if all(map(amounts.is_nothing, row.cells)):
+                    continue
+                if _is_level(columns, row):
+                    self._level(columns, row)
+                elif _is_break(columns, row) and not (in_footer and _is_remark(rows, n, end)):
+                    self._break(columns, row)
+                else:
+                    self._note(columns, row, in_footer=in_footer)
+
+    def _without_other_tables(self, section: Section) -> list[Row]:
+        """Payouts or chip values often follow the levels, after an empty row."""
+        rows = section.rows
+        for n in range(2, len(rows)):
+            if not rows[n - 1].cells and notes.opens_another_table(rows[n].text):
+                like_levels = [row for row in rows[n:] if _is_level(section.columns, row)]
+                if like_levels and len(rows[n].filled) == 1 and rows[n + 1] in like_levels:
+                    continue
+                if like_levels:
+                    self._warn(rows[n], "this looks like another table, so the rest is not read")
+                return rows[:n]
+        return rows
+
+    def _level(self, columns: Columns, row: Row) -> None:
+        number = columns.number(row)
+        if number is not None and number <= 1 and (self._number or 0) > 1:
+            raise Unclear("the level numbers start again: keep one structure to a file")
+        self._number = number
+        lengths, clocks = columns.cells(row, Role.LENGTH), columns.cells(row, *_CLOCKS)
+        self.lines.append(Line(row.place, columns.blinds(row), number, lengths, clocks))
+        self._break_after(columns, row)
+
+    def _break_after(self, columns: Columns, row: Row) -> None:
+        """A level's own row may announce the break that follows it."""
+        for cell in columns.cells(row, Role.BREAK):
+            if _YES.fullmatch(plain(cell.text)):
+                raise Unclear("it has blinds and is marked as a break: give the break its own row")
+            if not amounts.is_nothing(cell.text):
+                written = times.lengths_in(cell.text) or [cell.text]
+                self.lines.append(Line(row.place, None, lengths=[Cell(written[0], cell.heading)]))
+                return
+        remarks = [*columns.texts(row, Role.ASIDE, Role.UNKNOWN), *row.cells[columns.width :]]
+        for note in filter(notes.names_a_break, remarks):
+            written = times.lengths_in(note)
+            if len(written) == 1 and not notes.is_about_breaks(note):
+                self.lines.append(Line(row.place, None, lengths=[Cell(written[0], _IN_A_NOTE)]))
+                self._warn(row, f"{quoted(note)} is read as a break after this level")
+            else:
+                self._warn(row, f"{quoted(note)} adds no break: give one a row and a length")
+
+    def _break(self, columns: Columns, row: Row) -> None:
+        lengths = [] if row.spans else _times(columns.cells(row, Role.LENGTH))
+        clocks = [] if row.spans else _times(columns.cells(row, *_CLOCKS))
+        others = [text for text in row.filled if text not in {each.text for each in clocks}]
+        mentioned = [each for text in others for each in times.lengths_in(text)]
+        if len(mentioned) == 1 or not lengths:
+            lengths += [Cell(text, _IN_A_NOTE) for text in mentioned]
+        if not lengths:
+            lengths = _times(columns.cells(row, Role.BREAK))
+        if not lengths and not clocks:  # in a merged row the length may be under any heading
+            numbered = columns.number(row) is not None
+            bare = [text for text in others[numbered:] if _is_time(text)]
+            lengths = [Cell(text, _IN_A_NOTE) for text in bare if len(bare) == 1]
+        if not notes.names_a_break(row.text) and not columns.texts(row, Role.BREAK):
+            self._warn(row, f"{quoted(row.text)} has a length and no blinds: read as a break")
+        self.lines.append(Line(row.place, None, columns.number(row), lengths, clocks))
+
+    def _note(self, columns: Columns, row: Row, *, in_footer: bool) -> None:
+        if not _is_note(columns, row, in_footer=in_footer):
+            columns.blinds(row)  # raises with the cause
+        self.notes.append(row)
+        if notes.ends_the_day(row.text) and not in_footer:
+            self._warn(row, f"{quoted(row.text)} adds no step: pause the event there")
+        elif any(map(amounts.is_blinds, re.split(r"[ |()]+", row.text))) and not in_footer:
+            self._warn(row, f"{quoted(row.text)} is read as a note, not as a level")
+
+    def _warn(self, row: Row, warning: str) -> None:
+        self._warnings.append(f"{row.place}: {warning}")
+
+
+def _is_level(columns: Columns, row: Row) -> bool:
+    if not columns.has_blinds(row) or notes.is_total(row.text):
+        return False
+    # Some sheets carry the blinds through a break.
+    labels = columns.texts(row, Role.LEVEL, Role.KIND)
+    return not any(notes.names_a_break(label) for label in labels)
+
+
+def _is_break(columns: Columns, row: Row) -> bool:
+    if notes.is_total(row.text):
+        return False
+    mistyped = [text for text in columns.blind_texts(row) if _is_figures(text)]
+    labels = columns.texts(row, Role.LEVEL, Role.KIND) + columns.blind_texts(row)
+    if mistyped and not row.spans and not any(map(notes.names_a_break, labels)):
+        return False
+    timed = _times(columns.cells(row, Role.LENGTH, Role.TIME))
+    if notes.names_a_break(row.text):
+        return bool(timed) or not notes.is_about_breaks(row.text)
+    if notes.names_a_chip_race(row.text):
+        return bool(timed or times.lengths_in(row.text))
+    if any(not amounts.is_nothing(t) or t == "x" for t in columns.texts(row, Role.BREAK)):
+        return True
+    blinds = columns.blind_texts(row)
+    return bool(timed and blinds) and all(text in ("0", "0/0") for text in blinds)
+
+
+def _is_remark(rows: list[Row], n: int, last_level: int) -> bool:
+    """Below the last level, a mention of a break is one only if it is short and comes at once."""
+    words = re.findall(r"[^\W\d]+", rows[n].text)
+    return n > last_level + 1 or len(words) > 3 or not re.search(r"\d", rows[n].text)
+
+
+def _is_note(columns: Columns, row: Row, *, in_footer: bool) -> bool:
+    first = row.filled[0]
+    if notes.is_total(first) or not re.search(r"\w", row.text):
+        return True
+    if not notes.is_prose(row.text):
+        unused = all(map(amounts.is_nothing, columns.blind_texts(row)))
+        return in_footer and unused and not row.spans and not re.search(r"\d\D+\d+\D+\d", first)
+    if len(row.filled) == 1:
+        return True
+    figures = any(map(_is_figures, columns.blind_texts(row)))
+    if amounts.level_number(first) is not None:
+        return not figures and (in_footer or notes.is_detail(row.text))
+    if not notes.is_prose(first):
+        return not figures and not _times(columns.cells(row, Role.LENGTH))
+    if notes.is_detail(first) or notes.ends_the_day(first) or notes.names_a_break(row.text):
+        return True
+    timed = _times(columns.cells(row, Role.LENGTH))
+    if in_footer:
+        return not figures or (" " in first and not timed)
+    return not figures and not timed
+
+
+def _is_figures(text: str) -> bool:
+    return bool(re.search(r"[1-9]", text)) and not notes.is_prose(text) and not _is_length(text)
+
+
+def _is_length(text: str) -> bool:
+    return times.is_length(text) and not amounts.is_chips(text)
+
+
+def _is_time(text: str) -> bool:
+    return (times.is_bare(text) or times.is_length(text)) and not amounts.is_nothing(text)
+
+
+def _times(cells: list[Cell]) -> list[Cell]:
+    return [
+        cell for cell in cells if re.search(r"[1-9]", cell.text) and not notes.is_prose(cell.text)
+    ]

@@ -1,0 +1,96 @@
+"""What every kind of file is reduced to: rows of text that know where they came from."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Final
+
+from handforhand.engine.refusals import Malformed
+
+MOST_ROWS: Final = 2000
+MOST_COLUMNS: Final = 128
+_LONGEST_CELL: Final = 300
+_PUNCTUATION: Final = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
+    | dict.fromkeys("\u2018\u2019\u2032", "'")
+)
+
+
+class UnreadableSheet(Malformed):
+    def __init__(self, cause: str, place: str = "", name: str = "") -> None:
+        where = ", ".join(part for part in (name, place) if part)
+        super().__init__(f"{where}: {cause}" if where else cause)
+        self.cause = cause
+        self.place = place
+
+
+class Unclear(Exception):
+    """The cause of a refusal, raised where the row is not known."""
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except Unclear as unclear:
+        raise UnreadableSheet(str(unclear), place) from None
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    place: str  # "row 3"
+    cells: tuple[str, ...]  # the last is not empty
+    # Where the cells are on their line, if only spaces part them: an empty cell leaves no trace.
+    spans: tuple[range, ...] = ()
+
+    @classmethod
+    def of(cls, place: str, cells: Iterable[str], spans: tuple[range, ...] = ()) -> "Row":
+        tidied = [_tidy(cell) for cell in cells]
+        while tidied and not tidied[-1]:
+            tidied.pop()
+        if len(tidied) > MOST_COLUMNS:
+            raise UnreadableSheet(f"there are more than {MOST_COLUMNS} columns", place)
+        return cls(place, tuple(tidied), spans[: len(tidied)])
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    @property
+    def text(self) -> str:
+        return " | ".join(self.filled)
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    title: str  # of the worksheet or the JSON list, where a file can hold several
+    rows: list[Row]
+
+
+def plain(text: str) -> str:
+    """In lower case and without accents."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFD", text.lower())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def quoted(text: str) -> str:
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def _tidy(cell: str) -> str:
+    """Without emphasis, footnote marks, odd spaces or anything invisible."""
+    if not cell:
+        return cell
+    text = " ".join(cell.split())[:_LONGEST_CELL]
+    text = re.sub(r"[\u00b9\u00b2\u00b3\u2070-\u2079\u2020\u2021]", "", text)
+    text = unicodedata.normalize("NFKC", text).translate(_PUNCTUATION)
+    text = re.sub(r"<br ?/?>", " ", text)
+    text = re.sub(r'^="(.*)"$|^\'(?=\d)', r"\1", text)  # how spreadsheets keep a number as text
+    return "".join(filter(str.isprintable, text)).replace("**", "").strip(" *_`")
