@@ -94,7 +94,7 @@ def replay(
 
 def _files_at(path: Path) -> list[Path]:
     try:
-        return sorted([*path.rglob("*.phh"), *path.rglob("*.phhs")]) or [path]
+        return sorted(f for f in path.rglob("*") if f.suffix.lower() in (".phh", ".phhs")) or [path]
     except OSError:
         return [path]  # reading it will say what is wrong
 

@@ -62,6 +62,9 @@ def _parse(text: str) -> dict[str, object]:
     # Joined files have a byte order mark in the middle, and web pages have no-break spaces.
     text = text.replace("\ufeff", "").replace("\xa0", " ")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if (nul := text.find("\0")) >= 0:
+        line = text.count("\n", 0, nul) + 1
+        raise Unreadable(f"not plain text: line {line} has a NUL byte")
     try:
         return rtoml.loads(text)
     except ValueError as error:

@@ -1,0 +1,51 @@
+"""pokerkit plays what we write, action by action, except where its rules are known to differ."""
+
+import pytest
+from pokerkit import HandHistory, parse_action
+
+from handforhand.engine import phh
+from handforhand.engine.hand.events import Post, Posted, PotAwarded
+from tests.engine.hand.chance import SCALE, finished_hand, seeded
+
+pytestmark = pytest.mark.filterwarnings("ignore:There is no reason for this player to fold")
+
+
+def is_an_oracle_for(hand):
+    """It prices calls from a short big blind, and gives out odd chips its own way.
+
+    Heads-up with equal blinds, it also asks the big blind first.
+    """
+    blinds = hand.setup.blinds
+    if len(hand.players) == 2 and blinds.small == blinds.big:
+        return False
+    posted = sum(e.amount for e in hand.log if isinstance(e, Posted) and e.kind is Post.BIG_BLIND)
+    pots = [event for event in hand.log if isinstance(event, PotAwarded)]
+    odd_chips = any(len({share.amount for share in pot.shares}) > 1 for pot in pots)
+    return posted == blinds.big and not odd_chips
+
+
+def played_by_pokerkit(text):
+    history = HandHistory.loads(text)
+    state = history.create_state()
+    for action in history.actions:
+        is_a_turn = action.split()[1] in ("f", "cc", "cbr")
+        if not is_a_turn and state.actor_index is not None:
+            # It asks the last player with chips to check.
+            assert state.checking_or_calling_amount == 0
+            state.check_or_call()
+        if action.startswith("d db"):
+            state.burn_card("??")
+        parse_action(state, action)
+    assert not state.status
+    return state.stacks
+
+
+def test_random_hands_end_with_the_same_stacks():
+    compared = 0
+    for rng in seeded(700):
+        hand = finished_hand(rng)
+        if is_an_oracle_for(hand):
+            text = phh.write(hand, details={}, visible=rng.choice([None, ()]))
+            assert played_by_pokerkit(text) == [player.stack for player in hand.players], text
+            compared += 1
+    assert compared > 400 * SCALE
