@@ -1,5 +1,6 @@
 """One supervised program, through all its runs."""
 
+import os
 import signal
 import subprocess
 import time
@@ -20,6 +21,7 @@ class Program:
     command: Sequence[str]
     directory: Path
     environment: Mapping[str, str] = field(repr=False)  # it holds secrets
+    input_file: Path = Path(os.devnull)
 
 
 class Backoff:
@@ -49,12 +51,12 @@ class Child:
         if self.process is not None or time.monotonic() < self._due_at:
             return
         self._started_at = time.monotonic()
-        with self.log.open_for_run() as output:
+        with self._program.input_file.open("rb") as source, self.log.open_for_run() as output:
             self.process = subprocess.Popen(
                 self._program.command,
                 cwd=self._program.directory,
                 env=self._program.environment,
-                stdin=subprocess.DEVNULL,
+                stdin=source,
                 stdout=output,
                 stderr=output,
                 pass_fds=self._inherited_files,

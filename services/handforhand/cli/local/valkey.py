@@ -17,8 +17,6 @@ _LOAD_SECONDS = 600.0  # it reads all its data before it answers
 
 _SETTINGS = """\
 # Written anew at every start.
-bind {host}
-port {port}
 requirepass {password}
 appendonly yes
 appendfsync always
@@ -48,12 +46,13 @@ def launch_valkey(supervisor: Supervisor, directory: Path, report: Report) -> Va
     server = find_server(report)
     valkey = Valkey(available_port(LOOPBACK), secrets.token_hex(32))
     directory.mkdir(mode=0o700, parents=True, exist_ok=True)
-    settings = directory.absolute() / "valkey.conf"
-    write_private(
-        settings, _SETTINGS.format(host=LOOPBACK, port=valkey.port, password=valkey.password)
-    )
+    settings = directory / "valkey.conf"
+    write_private(settings, _SETTINGS.format(password=valkey.password))
+    # The settings go in by standard input. Valkey reads a path with [, * or ? in it as a pattern,
+    # and when that matches nothing it starts, in silence, with no password and no durability.
+    command = [str(server), "-", "--bind", LOOPBACK, "--port", str(valkey.port)]
     environment = {**os.environ, "LC_ALL": "C"}  # it will not start in a locale that is missing
-    program = Program("valkey", [str(server), str(settings)], directory, environment)
+    program = Program("valkey", command, directory, environment, input_file=settings)
     supervisor.launch([program], until=valkey.answers, timeout=_LOAD_SECONDS)
     return valkey
 
