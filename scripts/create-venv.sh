@@ -33,8 +33,10 @@ pip_from_debian() (
 if "$venv/bin/python" -m pip --version >/dev/null 2>&1; then exit 0; fi
 
 find_python
-echo "Creating $venv with $("$python" --version)" >&2
-"$python" -m venv --clear --without-pip "$venv"
+if ! recent_enough "$venv/bin/python"; then
+  echo "Creating $venv with $("$python" --version)" >&2
+  "$python" -m venv --clear --without-pip "$venv"
+fi
 {
   "$venv/bin/python" -m ensurepip ||
     "$python" -m pip --python "$venv/bin/python" install pip ||
