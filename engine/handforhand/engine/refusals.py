@@ -33,6 +33,11 @@ class InvalidField(Malformed):
         self.field = field
 
 
+class NoHandUnderWay(NotNow):
+    def __init__(self, hand: int) -> None:
+        super().__init__(f"hand {hand} is not under way: only a hand in play can be voided")
+
+
 def require_between(field: str, value: int, least: int, most: int, unit: str = "") -> None:
     if not least <= value <= most:
         raise InvalidField(field, f"must be from {least:,} to {most:,}{unit}, not {value:,}")

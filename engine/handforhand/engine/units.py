@@ -15,3 +15,5 @@ HOUR: Final[Millis] = 60 * MINUTE
 
 # No amount exceeds this, so each is exact in a JavaScript number too.
 MOST_CHIPS: Final[Chips] = 10**15
+# The most chips or money in one purchase, so that a whole field's stay within that.
+MOST_AT_ONCE: Final[Chips] = 10**9

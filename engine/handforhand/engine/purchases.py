@@ -1,0 +1,135 @@
+"""Purchases that wait for the operator's word, at a tournament or a standalone table.
+
+A waiting purchase has changed no chips and no money. It is judged again when it is approved.
+"""
+
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any, Protocol
+
+from handforhand.engine.refusals import Missing, NotNow
+from handforhand.engine.text import require_line
+from handforhand.engine.units import Millis, Money, PlayerId, Seat
+
+
+class Goods(Enum):
+    ENTRY = "entry"
+    REBUY = "rebuy"
+    ADD_ON = "add_on"
+    TOP_UP = "top_up"
+
+
+class Verdict(Enum):
+    APPROVED = "approved"
+    REFUSED = "refused"
+    LAPSED = "lapsed"
+
+
+@dataclass(frozen=True, slots=True)
+class Purchase:
+    number: int  # from 1
+    player: PlayerId
+    name: str
+    goods: Goods
+    cost: Money
+    expires_at: Millis
+    seat: Seat = 0  # asked for at a standalone table
+
+
+@dataclass(slots=True)
+class Till:
+    sold: int = 0
+    waiting: dict[int, Purchase] = field(default_factory=dict)  # the first expires first
+    by_player: dict[PlayerId, Purchase] = field(init=False, compare=False)
+    entries_waiting: int = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        self.by_player = {purchase.player: purchase for purchase in self.waiting.values()}
+        self.entries_waiting = sum(p.goods is Goods.ENTRY for p in self.waiting.values())
+
+    @property
+    def next_expiry(self) -> Millis | None:
+        return next((purchase.expires_at for purchase in self.waiting.values()), None)
+
+    def find(self, number: int) -> Purchase:
+        if number in self.waiting:
+            return self.waiting[number]
+        if 0 < number <= self.sold:
+            raise PurchaseClosed(number)
+        raise PurchaseNotFound(number)
+
+
+class KeepsTill(Protocol):
+    till: Till
+
+    def record(self, event: Any) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class PurchaseAsked:
+    purchase: Purchase
+
+    def apply(self, game: KeepsTill) -> None:
+        purchase, till = self.purchase, game.till
+        till.sold = purchase.number
+        till.waiting[purchase.number] = till.by_player[purchase.player] = purchase
+        till.entries_waiting += purchase.goods is Goods.ENTRY
+
+
+@dataclass(frozen=True, slots=True)
+class PurchaseDecided:
+    purchase: Purchase
+    verdict: Verdict
+    note: str = ""  # the payment's reference, or the reason for a refusal
+
+    def apply(self, game: KeepsTill) -> None:
+        purchase, till = self.purchase, game.till
+        del till.waiting[purchase.number], till.by_player[purchase.player]
+        till.entries_waiting -= purchase.goods is Goods.ENTRY
+
+
+class PurchaseNotFound(Missing):
+    def __init__(self, number: int) -> None:
+        super().__init__(f"there is no purchase {number}")
+
+
+class PurchaseClosed(NotNow):
+    def __init__(self, number: int) -> None:
+        super().__init__(f"purchase {number} has been decided or has lapsed")
+
+
+class PurchaseWaiting(NotNow):
+    def __init__(self, number: int) -> None:
+        super().__init__(f"this player's purchase {number} is still waiting for approval")
+        self.purchase = number
+
+
+def ask(
+    game: KeepsTill,
+    player: PlayerId,
+    name: str,
+    goods: Goods,
+    cost: Money,
+    expires_at: Millis,
+    seat: Seat = 0,
+) -> Purchase:
+    if earlier := game.till.by_player.get(player):
+        raise PurchaseWaiting(earlier.number)
+    purchase = Purchase(game.till.sold + 1, player, name, goods, cost, expires_at, seat)
+    game.record(PurchaseAsked(purchase))
+    return purchase
+
+
+def refuse(game: KeepsTill, number: int, reason: str) -> PurchaseDecided:
+    require_line("reason", reason)
+    decided = PurchaseDecided(game.till.find(number), Verdict.REFUSED, reason)
+    game.record(decided)
+    return decided
+
+
+def lapse(game: KeepsTill, now: Millis | None = None) -> None:
+    """Drop the purchases that have waited until `now`, or all of them."""
+    while (first := next(iter(game.till.waiting.values()), None)) is not None:
+        if now is not None and first.expires_at > now:
+            return
+        game.record(PurchaseDecided(first, Verdict.LAPSED))

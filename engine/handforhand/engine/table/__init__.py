@@ -1,0 +1,1 @@
+"""A table: plays one ordered hand at a time, against the clock."""

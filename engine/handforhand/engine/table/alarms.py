@@ -1,0 +1,23 @@
+"""What a table's events make happen later."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from handforhand.engine.alarms import Alarm, Wake, wake_at
+from handforhand.engine.hand.events import HandEnded
+from handforhand.engine.orders import Result
+from handforhand.engine.table import play
+from handforhand.engine.table.events import ResultRepeated
+from handforhand.engine.table.state import Table
+
+TableMessage: TypeAlias = Wake | Result
+
+
+def alarms(table: Table, events: Sequence[object]) -> list[Alarm[TableMessage]]:
+    times = [play.deadline(table)]
+    if table.room:
+        times += [table.room.deal_at, table.room.till.next_expiry]
+    needed: list[Alarm[TableMessage]] = [wake_at(min(filter(None, times), default=None))]
+    if not table.room and any(isinstance(event, HandEnded | ResultRepeated) for event in events):
+        needed.append(Alarm("result", play.result(table)))
+    return needed

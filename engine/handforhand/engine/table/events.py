@@ -1,0 +1,90 @@
+"""The facts of a table, around those of its hand."""
+
+from dataclasses import dataclass
+
+from handforhand.engine.hand.state import Hand
+from handforhand.engine.orders import Order, Wish
+from handforhand.engine.room.state import Room, RoomSettings
+from handforhand.engine.table.state import OpensHistory, Table, TableEvent, Turn
+from handforhand.engine.units import EntryId, Millis
+
+
+@dataclass(slots=True)
+class RoomOpened(TableEvent):
+    settings: RoomSettings
+
+    def apply(self, table: Table) -> None:
+        table.room = Room(self.settings)
+        table.room.news = table.news
+
+
+@dataclass(slots=True)
+class OrderTaken(OpensHistory):
+    order: Order
+    at: Millis
+
+    def apply(self, table: Table) -> None:
+        order = table.order = self.order
+        table.last_hand = order.hand
+        table.hand = Hand(order.setup(), table.news)
+        table.turn = None
+        table.paused = order.paused
+        table.away = {sitter.entry: sitter.away for sitter in order.sitters}
+        table.time_banks = {sitter.entry: sitter.time_bank for sitter in order.sitters}
+
+
+@dataclass(slots=True)
+class TurnTimed(TableEvent):
+    """A turn began, or was given its time again after a pause or an outage."""
+
+    turn: Turn
+
+    def apply(self, table: Table) -> None:
+        table.turn = self.turn
+
+
+@dataclass(slots=True)
+class TimeBankUsed(TableEvent):
+    entry: EntryId
+    left: Millis
+
+    def apply(self, table: Table) -> None:
+        table.time_banks[self.entry] = self.left
+
+
+@dataclass(slots=True)
+class PresenceChanged(TableEvent):
+    entry: EntryId
+    away: Wish
+    timed_out: bool = False
+
+    def apply(self, table: Table) -> None:
+        table.away[self.entry] = self.away
+
+
+@dataclass(slots=True)
+class PauseChanged(TableEvent):
+    paused: Wish
+
+    def apply(self, table: Table) -> None:
+        table.paused = self.paused
+
+
+@dataclass(slots=True)
+class ResultRepeated(TableEvent):
+    """The order came again after its hand had ended, so the result may have been lost."""
+
+    def apply(self, table: Table) -> None:
+        pass
+
+
+@dataclass(slots=True)
+class Recalled(OpensHistory):
+    hand: int
+    voided: int  # the hand that was on the table and no longer counts, or 0
+    closed: bool
+
+    def apply(self, table: Table) -> None:
+        table.last_hand = self.hand
+        table.closed = self.closed
+        table.order = table.hand = table.turn = None

@@ -1,0 +1,142 @@
+"""A standalone table orders its own hands, and takes its own results."""
+
+from dataclasses import replace
+
+from handforhand.engine import purchases
+from handforhand.engine.chance import Chance
+from handforhand.engine.directives import Signature
+from handforhand.engine.ledger import LineKind, book
+from handforhand.engine.orders import Order, Recall, Sitter
+from handforhand.engine.refusals import ChipsMiscounted, NoHandUnderWay, NotNow
+from handforhand.engine.room import lineup
+from handforhand.engine.room.events import (
+    ClosingCalled,
+    DealScheduled,
+    GuestChanged,
+    GuestLeft,
+    SeatsLent,
+    SeatsReturned,
+)
+from handforhand.engine.room.guests import TableClosed
+from handforhand.engine.room.state import Room, RoomSettings
+from handforhand.engine.table import play
+from handforhand.engine.table.events import RoomOpened
+from handforhand.engine.table.state import Table
+from handforhand.engine.units import Millis
+
+
+class NotStandalone(NotNow):
+    def __init__(self) -> None:
+        super().__init__("this table belongs to a tournament, which decides its seats and chips")
+
+
+def room_of(table: Table) -> Room:
+    if table.room is None:
+        raise NotStandalone
+    return table.room
+
+
+def open_room(table: Table, settings: RoomSettings) -> None:
+    settings.check()
+    table.record(RoomOpened(settings))
+
+
+def close(table: Table, signature: Signature) -> None:
+    """Everyone is cashed out when the hand under way has ended."""
+    room = room_of(table)
+    if room.closing:
+        raise TableClosed
+    signature.sign(room, "close")
+    room.record(ClosingCalled())
+    purchases.lapse(room)
+
+
+def void_hand(table: Table, hand: int, signature: Signature) -> None:
+    room = room_of(table)
+    if not table.playing or hand != table.last_hand:
+        raise NoHandUnderWay(hand)
+    signature.sign(room, "void_hand", f"hand {hand}")
+    play.recall(table, Recall(hand))
+    room.record(SeatsReturned(None))
+
+
+def proceed(table: Table, now: Millis, chance: Chance) -> None:
+    """Do whatever follows from the last command, or from the time."""
+    room = table.room
+    if room is None or table.closed:
+        return
+    purchases.lapse(room, now)
+    for guest in room.guests.values():
+        play.change_presence(table, guest.entry, guest.away, now)
+    can_deal = len(lineup.willing(room)) >= 2 and not room.closing
+    if can_deal and room.deal_at is not None and room.deal_at <= now:
+        _deal(table, room, now, chance)
+    hand_ended = bool(room.lent) and not table.playing
+    if hand_ended:
+        _take_result(table, room)
+    _settle_up(room)
+    if room.lent:
+        return
+    if room.closing and not hand_ended:  # the last hand stays on the table for the usual pause
+        play.recall(table, Recall(table.last_hand + 1, close=True))
+    more_to_do = len(lineup.willing(room)) >= 2 or (room.closing and not table.closed)
+    if more_to_do != (room.deal_at is not None):
+        room.record(DealScheduled(now + room.settings.timing.hand_pause if more_to_do else None))
+
+
+def _deal(table: Table, room: Room, now: Millis, chance: Chance) -> None:
+    chosen, settings = lineup.next_lineup(room, chance), room.settings
+    sitters = tuple(
+        Sitter(
+            seat, g.entry, g.player, g.name, g.stack, g.time_bank, g.away, seat in chosen.dealt_in
+        )
+        for seat, g in sorted(room.guests.items())
+    )
+    order = Order(
+        hand=table.last_hand + 1,
+        level=1,
+        seat_count=settings.seat_count,
+        rules=settings.rules,
+        blinds=settings.blinds,
+        positions=chosen.positions,
+        action_time=settings.timing.action_time,
+        sitters=sitters,
+        posting=chosen.posting,
+    )
+    room.record(SeatsLent(tuple(sorted(chosen.dealt_in))))
+    play.take_order(table, order, now, chance)
+
+
+def _take_result(table: Table, room: Room) -> None:
+    if table.order is None:
+        return
+    outcomes = {outcome.entry: outcome for outcome in play.result(table).outcomes}
+    were_seated = {sitter.entry for sitter in table.order.sitters}
+    missed = lineup.passed_by_big_blind(room, table.order.positions)
+    for guest in list(room.guests.values()):
+        if outcome := outcomes.get(guest.entry):
+            after = replace(guest, stack=outcome.stack, time_bank=outcome.time_bank)
+            after.away = max(outcome.away, guest.away, key=lambda wish: wish.number)
+            after.owes_blind = after.will_post = after.newcomer = False
+        else:
+            passed = guest.seat in missed and guest.entry in were_seated
+            after = replace(guest, newcomer=True, owes_blind=guest.owes_blind or passed)
+        if after != guest:
+            room.record(GuestChanged(after))
+    room.record(SeatsReturned(table.order.positions))
+
+
+def _settle_up(room: Room) -> None:
+    """Top-ups and departures, for those whose chips are not in a hand."""
+    for guest in list(room.guests.values()):
+        if guest.seat in room.lent:
+            continue
+        if guest.chips_due:
+            guest = replace(guest, stack=guest.stack + guest.chips_due, chips_due=0)
+            room.record(GuestChanged(guest))
+        if guest.leaving or room.closing:
+            room.record(GuestLeft(replace(guest)))
+            book(room, guest.player, guest.entry, LineKind.CASH_OUT, guest.stack)
+    counted = sum(guest.stack + guest.chips_due for guest in room.guests.values())
+    if counted != room.held:
+        raise ChipsMiscounted(counted, room.held)

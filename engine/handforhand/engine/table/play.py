@@ -1,0 +1,191 @@
+"""Taking orders and actions, and keeping time.
+
+After any of these returns, the hand is over, or paused, or a player who is present has a turn.
+"""
+
+from typing import Final
+
+from handforhand.engine.chance import Chance, shuffled_deck
+from handforhand.engine.hand import betting, dealer
+from handforhand.engine.hand.actions import Action, Call, Check, Fold, OutOfTurn, RaiseTo
+from handforhand.engine.hand.events import Acted, Move, PotAwarded
+from handforhand.engine.hand.state import Hand, Player
+from handforhand.engine.orders import Order, Outcome, Recall, Result, Wish
+from handforhand.engine.refusals import NotNow
+from handforhand.engine.table.events import (
+    OrderTaken,
+    PauseChanged,
+    PresenceChanged,
+    Recalled,
+    ResultRepeated,
+    TimeBankUsed,
+    TurnTimed,
+)
+from handforhand.engine.table.state import Table, Turn
+from handforhand.engine.units import SECOND, EntryId, Millis, PlayerId
+
+# A deadline noticed this late means that the server was down, and the player could not act.
+OUTAGE: Final[Millis] = SECOND
+MOST_EXTENSIONS: Final = 3
+
+
+class StaleTurn(NotNow):
+    def __init__(self) -> None:
+        super().__init__("that turn is not the current one: wait for the next prompt")
+
+
+class Paused(NotNow):
+    def __init__(self) -> None:
+        super().__init__("play is paused: the prompt will come again when it resumes")
+
+
+def take_order(table: Table, order: Order, now: Millis, chance: Chance) -> None:
+    if table.closed:
+        return
+    if order.hand > table.last_hand:
+        if table.playing:
+            recall(table, Recall(table.last_hand))
+        table.record(OrderTaken(order, now))
+        dealer.deal(_hand(table), shuffled_deck(chance))
+        _carry_on(table, now)
+    elif table.order and order.hand == table.order.hand:
+        if table.playing:
+            _heed_wishes(table, order, now)
+        else:
+            table.record(ResultRepeated())
+
+
+def recall(table: Table, recall: Recall) -> None:
+    if table.closed:
+        return
+    # A hand that has ended is void too if it is recalled: its result came too late.
+    on_the_table = table.order.hand if table.order else 0
+    void = on_the_table == recall.hand or (table.playing and on_the_table < recall.hand)
+    if void or recall.close or recall.hand > table.last_hand:
+        last = max(recall.hand, table.last_hand)
+        table.record(Recalled(last, on_the_table if void or table.playing else 0, recall.close))
+
+
+def act(table: Table, player: PlayerId, hand: int, turn: int, action: Action, now: Millis) -> None:
+    """An action that was already taken on that turn succeeds again, and changes nothing."""
+    sitter = table.sitter(player)
+    if hand != table.last_hand or table.turn is None:
+        raise StaleTurn
+    to_act = _hand(table).to_act
+    if to_act is None or turn != table.turn.number:
+        if sitter and _taken_on(table, turn) == (sitter.seat, action):
+            return
+        raise StaleTurn
+    if sitter is None:
+        raise OutOfTurn(to_act.seat)
+    if table.paused.on:
+        raise Paused
+    overtime = now - table.turn.bank_starts_at
+    dealer.act(_hand(table), sitter.seat, action)
+    if overtime > 0:
+        table.record(TimeBankUsed(sitter.entry, max(0, table.time_banks[sitter.entry] - overtime)))
+    _carry_on(table, now)
+
+
+def deadline(table: Table) -> Millis | None:
+    running = table.playing and not table.paused.on
+    return table.turn.deadline if running and table.turn else None
+
+
+def enforce_deadline(table: Table, now: Millis) -> None:
+    due = deadline(table)
+    if due is None or due > now or table.turn is None:
+        return
+    player = _to_act(table)
+    if now - due > OUTAGE and table.turn.extensions < MOST_EXTENSIONS:
+        _time_turn(table, table.turn.number, now, table.turn.extensions + 1)
+        return
+    table.record(TimeBankUsed(player.entry, 0))
+    table.record(PresenceChanged(player.entry, Wish(True, table.away[player.entry].number), True))
+    _carry_on(table, now)
+
+
+def change_presence(table: Table, entry: EntryId, away: Wish, now: Millis) -> None:
+    if table.playing and entry in table.away and away.number > table.away[entry].number:
+        table.record(PresenceChanged(entry, away))
+        if away.on and _to_act(table).entry == entry:
+            _carry_on(table, now)
+
+
+def result(table: Table) -> Result:
+    """Of the latest hand, which must be over."""
+    hand, events = _hand(table), _events_of_hand(table)
+    last_pot_won_by = {
+        seat: tuple(hand.at[share.seat].entry for share in event.shares)
+        for event in events
+        if isinstance(event, PotAwarded)
+        for seat in event.contenders
+    }
+    outcomes = tuple(
+        Outcome(
+            player.entry,
+            player.stack,
+            table.time_banks[player.entry],
+            table.away[player.entry],
+            () if player.stack else last_pot_won_by[player.seat],
+        )
+        for player in hand.players
+    )
+    return Result(table.last_hand, outcomes, sum(isinstance(event, Acted) for event in events))
+
+
+def _heed_wishes(table: Table, order: Order, now: Millis) -> None:
+    was_paused = table.paused.on
+    if order.paused.number > table.paused.number:
+        table.record(PauseChanged(order.paused))
+    waiting_for = _to_act(table).entry
+    for sitter in order.sitters:
+        if sitter.entry in table.away and sitter.away.number > table.away[sitter.entry].number:
+            table.record(PresenceChanged(sitter.entry, sitter.away))
+    if was_paused or table.away[waiting_for].on:
+        _carry_on(table, now)
+
+
+def _carry_on(table: Table, now: Millis) -> None:
+    """Act for those who are away, and start the clock of the first who is not."""
+    if table.paused.on:
+        return
+    hand = _hand(table)
+    while hand.to_act and table.away[hand.to_act.entry].on:
+        dealer.act(hand, hand.to_act.seat, Fold() if betting.legal(hand).to_call else Check())
+    if hand.to_act:
+        _time_turn(table, hand.actions + 1, now)
+
+
+def _time_turn(table: Table, number: int, now: Millis, extensions: int = 0) -> None:
+    bank_starts_at = now + (table.order.action_time if table.order else 0)
+    ends = bank_starts_at + table.time_banks[_to_act(table).entry]
+    table.record(TurnTimed(Turn(number, bank_starts_at, ends, extensions)))
+
+
+def _taken_on(table: Table, turn: int) -> tuple[int, Action] | None:
+    taken = [event for event in _events_of_hand(table) if isinstance(event, Acted)]
+    if not 0 < turn <= len(taken):
+        return None
+    acted = taken[turn - 1]
+    plain: dict[Move, Action] = {Move.FOLD: Fold(), Move.CHECK: Check(), Move.CALL: Call()}
+    return acted.seat, plain.get(acted.move, RaiseTo(acted.bet))
+
+
+def _events_of_hand(table: Table) -> list[object]:
+    events = table.history + table.news
+    start = max(n for n, event in enumerate(events) if isinstance(event, OrderTaken))
+    return events[start:]
+
+
+def _hand(table: Table) -> Hand:
+    if table.hand is None:
+        raise StaleTurn
+    return table.hand
+
+
+def _to_act(table: Table) -> Player:
+    player = _hand(table).to_act
+    if player is None:
+        raise StaleTurn
+    return player

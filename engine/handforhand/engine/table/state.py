@@ -1,0 +1,82 @@
+"""What is true of a table. All but its room follows from `history`, so only that is stored."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from handforhand.engine.hand.state import Hand, HandEvent
+from handforhand.engine.orders import Order, Sitter, Wish
+from handforhand.engine.room.state import Room
+from handforhand.engine.units import EntryId, Millis, PlayerId
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    number: int  # from 1 in each hand
+    bank_starts_at: Millis
+    deadline: Millis
+    extensions: int = 0
+
+
+class TableEvent:
+    __slots__ = ()
+
+    def apply(self, table: "Table") -> None:
+        raise NotImplementedError
+
+
+class OpensHistory(TableEvent):
+    """Nothing that came before such an event matters any more."""
+
+    __slots__ = ()
+
+
+@dataclass(slots=True, eq=False)
+class Table:
+    room: Room | None = None  # of a standalone table, which orders its own hands
+    history: list[Any] = field(default_factory=list)  # the events of the latest hand
+
+    news: list[Any] = field(init=False, default_factory=list)
+    last_hand: int = field(init=False, default=0)
+    closed: bool = field(init=False, default=False)
+    order: Order | None = field(init=False, default=None)
+    hand: Hand | None = field(init=False, default=None)
+    turn: Turn | None = field(init=False, default=None)
+    paused: Wish = field(init=False, default=Wish())
+    away: dict[EntryId, Wish] = field(init=False, default_factory=dict)
+    time_banks: dict[EntryId, Millis] = field(init=False, default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for event in self.history:
+            self.record(event)
+        self.news.clear()
+        if self.room:
+            self.room.news = self.news
+
+    def record(self, event: Any) -> None:
+        if isinstance(event, TableEvent):
+            event.apply(self)
+        elif isinstance(event, HandEvent):
+            event.apply(self.hand)  # type: ignore[arg-type]
+        else:
+            event.apply(self.room)
+        self.news.append(event)
+
+    def take_news(self) -> list[Any]:
+        """The events recorded since the last call."""
+        news = self.news[:]
+        self.news.clear()
+        for event in news:
+            if isinstance(event, OpensHistory):
+                self.history = [event]
+            elif self.history and isinstance(event, TableEvent | HandEvent):
+                self.history.append(event)
+        return news
+
+    @property
+    def playing(self) -> bool:
+        return self.hand is not None and not self.hand.over
+
+    def sitter(self, player: PlayerId) -> Sitter | None:
+        """The player's part in the latest hand."""
+        sitters = self.order.sitters if self.order else ()
+        return next((s for s in sitters if s.player == player and s.dealt_in), None)

@@ -1,0 +1,36 @@
+"""What users may write in ids, names and notes: any script, on one line, of bounded length."""
+
+import unicodedata
+from typing import Final
+
+from handforhand.engine.refusals import InvalidField
+from handforhand.engine.units import PlayerId
+
+LONGEST_NAME: Final = 100
+LONGEST_NOTE: Final = 1000
+
+_CONTROLS_AND_LINE_BREAKS: Final = {"Cc", "Cs", "Zl", "Zp"}
+
+
+def require_line(field: str, text: str, longest: int = LONGEST_NOTE) -> None:
+    if len(text) > longest:
+        raise InvalidField(field, f"must be at most {longest} characters, not {len(text):,}")
+    for character in text:
+        if unicodedata.category(character) in _CONTROLS_AND_LINE_BREAKS:
+            raise InvalidField(field, f"must not hold the control character U+{ord(character):04X}")
+
+
+def require_name(field: str, text: str, longest: int = LONGEST_NAME) -> None:
+    if not text.strip():
+        raise InvalidField(field, "must not be empty")
+    require_line(field, text, longest)
+
+
+def require_person(player: PlayerId, name: str) -> None:
+    require_name("player_id", player)
+    require_name("display_name", name)
+
+
+def require_currency(code: str) -> None:
+    if not (code.isascii() and code.isalnum() and len(code) <= 12):
+        raise InvalidField("currency", "must be 1 to 12 letters or digits, such as USD")

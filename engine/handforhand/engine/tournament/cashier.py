@@ -1,0 +1,191 @@
+"""Selling entries, rebuys and the add-on, and giving refunds."""
+
+from dataclasses import replace
+
+from handforhand.engine import purchases
+from handforhand.engine.ledger import LineKind, book
+from handforhand.engine.purchases import Goods, Purchase, PurchaseDecided, Verdict
+from handforhand.engine.refusals import NotNow, Refusal
+from handforhand.engine.text import require_line, require_person
+from handforhand.engine.tournament import hands, windows
+from handforhand.engine.tournament.entry import Entry
+from handforhand.engine.tournament.events.entries import (
+    Busted,
+    ChipSource,
+    ChipsPromised,
+    Registered,
+    TicketPresented,
+    Unregistered,
+)
+from handforhand.engine.tournament.prizes import pay
+from handforhand.engine.tournament.refusals import (
+    live_entry,
+    require_not_over,
+    require_not_started,
+)
+from handforhand.engine.tournament.settings import TopUp
+from handforhand.engine.tournament.state import Ticket, Tournament, Window
+from handforhand.engine.units import Millis, Money, PlayerId
+
+
+class RegistrationClosed(NotNow):
+    def __init__(self) -> None:
+        super().__init__("registration has closed")
+
+
+class AlreadyRegistered(NotNow):
+    def __init__(self, player: PlayerId) -> None:
+        super().__init__(f"{player!r} is already in this tournament")
+
+
+class TournamentFull(NotNow):
+    def __init__(self, most: int) -> None:
+        super().__init__(f"the tournament is full, at {most:,} entries")
+        self.most = most
+
+
+class CannotReEnter(NotNow):
+    def __init__(self, why: str) -> None:
+        super().__init__(f"cannot re-enter: {why}")
+
+
+class CannotRebuy(NotNow):
+    def __init__(self, why: str) -> None:
+        super().__init__(f"cannot rebuy: {why}")
+
+
+class CannotAddOn(NotNow):
+    def __init__(self, why: str) -> None:
+        super().__init__(f"cannot add on: {why}")
+
+
+def register(t: Tournament, player: PlayerId, name: str, now: Millis) -> Purchase | None:
+    """Enter, or enter again. Like each sale, returns the purchase if it must wait for approval."""
+    require_person(player, name)
+    if player not in t.till.by_player:
+        _check_room(t)
+    return _sell(t, player, name, Goods.ENTRY, now)
+
+
+def rebuy(t: Tournament, player: PlayerId, now: Millis) -> Purchase | None:
+    return _sell(t, player, live_entry(t, player).name, Goods.REBUY, now)
+
+
+def add_on(t: Tournament, player: PlayerId, now: Millis) -> Purchase | None:
+    return _sell(t, player, live_entry(t, player).name, Goods.ADD_ON, now)
+
+
+def decline_rebuy(t: Tournament, player: PlayerId) -> None:
+    entry = live_entry(t, player)
+    if not (entry.bust and entry.bust.rebuy_by):
+        raise CannotRebuy("this player is not being offered one")
+    t.record(Busted(entry.id, replace(entry.bust, rebuy_by=0)))
+
+
+def approve(t: Tournament, number: int, reference: str) -> PurchaseDecided:
+    require_line("reference", reference)
+    purchase = t.till.find(number)
+    price(t, purchase.player, purchase.goods)
+    decided = PurchaseDecided(purchase, Verdict.APPROVED, reference)
+    t.record(decided)
+    _deliver(t, purchase.player, purchase.name, purchase.goods, reference)
+    return decided
+
+
+def admit(t: Tournament, ticket: str, player: PlayerId, name: str, value: Money) -> bool:
+    """Enter the winner of a satellite's seat, if that can be done. The answer never changes."""
+    if ticket not in t.tickets:
+        accepted = value == t.settings.entry_cost and player not in t.till.by_player
+        try:
+            _check_room(t)
+            price(t, player, Goods.ENTRY)
+        except Refusal:
+            accepted = False
+        t.record(TicketPresented(Ticket(ticket, accepted)))
+        if accepted:
+            _deliver(t, player, name, Goods.ENTRY, f"satellite {ticket}")
+    return t.tickets[ticket].accepted
+
+
+def unregister(t: Tournament, player: PlayerId) -> None:
+    require_not_started(t)
+    entry = live_entry(t, player)
+    reverse(t, entry, *LineKind)
+    t.record(Unregistered(entry.id, entry.player, entry.name))
+
+
+def reverse(t: Tournament, entry: Entry, *kinds: LineKind) -> None:
+    for kind in kinds:
+        book(t, entry.player, entry.id, kind, -entry.account.total(kind), reversal=True)
+
+
+def price(t: Tournament, player: PlayerId, goods: Goods) -> Money:
+    """All that it costs. Refuses if the player may not buy it now."""
+    if goods is Goods.ENTRY:
+        _check_entrant(t, player)
+        return t.settings.entry_cost
+    terms = _terms(t, live_entry(t, player), goods)
+    return terms.price + terms.fee
+
+
+def _sell(t: Tournament, player: PlayerId, name: str, goods: Goods, now: Millis) -> Purchase | None:
+    cost, wait = price(t, player, goods), t.settings.timing.approval_time
+    if wait is not None:
+        return purchases.ask(t, player, name, goods, cost, now + wait)
+    _deliver(t, player, name, goods, "")
+    return None
+
+
+def _check_room(t: Tournament) -> None:
+    """An entry that waits for approval holds its place."""
+    require_not_over(t)
+    full = len(t.entries) + t.till.entries_waiting >= t.settings.most_entries
+    if full and Window.REGISTRATION not in t.closed:
+        raise TournamentFull(t.settings.most_entries)
+
+
+def _check_entrant(t: Tournament, player: PlayerId) -> None:
+    require_not_over(t)
+    earlier = t.by_player.get(player, [])
+    if earlier and not earlier[-1].finish:
+        raise AlreadyRegistered(player)
+    if Window.REGISTRATION in t.closed:
+        raise RegistrationClosed
+    if earlier and earlier[-1].disqualified:
+        raise CannotReEnter("this player was disqualified")
+    if len(earlier) > t.settings.re_entries:
+        raise CannotReEnter(f"the limit is {t.settings.re_entries} for each player")
+
+
+def _terms(t: Tournament, entry: Entry, goods: Goods) -> TopUp:
+    if goods is Goods.ADD_ON:
+        if t.settings.add_on is None or not windows.add_on_open(t):
+            raise CannotAddOn("it is not on offer now")
+        if entry.added_on:
+            raise CannotAddOn("this entry has had its one add-on")
+        return t.settings.add_on
+    if t.settings.rebuy is None or not windows.rebuys_open(t):
+        raise CannotRebuy("this is not the rebuy period")
+    if entry.rebuys >= t.settings.rebuy.most:
+        raise CannotRebuy(f"the limit is {t.settings.rebuy.most} for each entry")
+    if entry.stack + entry.chips_due > t.settings.starting_stack:
+        raise CannotRebuy(f"the stack is above the starting {t.settings.starting_stack}")
+    return t.settings.rebuy
+
+
+def _deliver(t: Tournament, player: PlayerId, name: str, goods: Goods, reference: str) -> None:
+    settings = t.settings
+    if goods is Goods.ENTRY:
+        stack, bank = settings.starting_stack, settings.timing.time_bank
+        t.record(Registered(t.last_entry + 1, player, name, stack, bank, settings.bounty_amount))
+        entry = t.entries[t.last_entry]
+        pay(t, entry, LineKind.BUY_IN, -settings.buy_in, reference)
+        pay(t, entry, LineKind.BOUNTY_STAKE, -settings.bounty_amount, reference)
+        pay(t, entry, LineKind.FEE, -settings.fee, reference)
+        return
+    entry = live_entry(t, player)
+    terms = _terms(t, entry, goods)
+    pay(t, entry, LineKind(goods.value), -terms.price, reference)
+    pay(t, entry, LineKind.FEE, -terms.fee, reference)
+    t.record(ChipsPromised(entry.id, terms.chips, ChipSource(goods.value)))
+    hands.deliver_pending(t, entry)

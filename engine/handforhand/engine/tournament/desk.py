@@ -1,0 +1,188 @@
+"""The director's commands. Each checks, signs, and then acts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from handforhand.engine import structure
+from handforhand.engine.chance import Chance
+from handforhand.engine.directives import Signature
+from handforhand.engine.refusals import InvalidField, NoHandUnderWay, NotNow, require_between
+from handforhand.engine.room.guests import SeatTaken, TableFull
+from handforhand.engine.structure import LONGEST_STEP, MOST_STEPS, Step
+from handforhand.engine.text import LONGEST_NOTE, require_name
+from handforhand.engine.tournament import clock, endings, hands, seating, windows
+from handforhand.engine.tournament.cashier import RegistrationClosed
+from handforhand.engine.tournament.entry import Destination
+from handforhand.engine.tournament.events.course import (
+    Announced,
+    ClockCause,
+    ClockSet,
+    PauseSet,
+    Started,
+    StepsChanged,
+)
+from handforhand.engine.tournament.events.entries import (
+    ChipSource,
+    ChipsPromised,
+    Disqualified,
+    MoveCalled,
+)
+from handforhand.engine.tournament.refusals import (
+    live_entry,
+    open_table,
+    require_not_over,
+    require_not_started,
+    require_running,
+)
+from handforhand.engine.tournament.state import Phase, Tournament, Window
+from handforhand.engine.units import MOST_CHIPS, Chips, Millis, PlayerId
+
+
+class TooFewEntries(NotNow):
+    def __init__(self, entries: int, least: int) -> None:
+        super().__init__(f"too few entries: there are {entries:,}, and it needs {least:,}")
+        self.entries, self.least = entries, least
+
+
+class AlreadyPaused(NotNow):
+    def __init__(self) -> None:
+        super().__init__("the tournament is already paused")
+
+
+class NotPaused(NotNow):
+    def __init__(self) -> None:
+        super().__init__("the tournament is not paused")
+
+
+class LastPlayer(NotNow):
+    def __init__(self) -> None:
+        super().__init__("that would leave nobody to win: cancel the tournament instead")
+
+
+def start(t: Tournament, now: Millis, by: Signature | None = None) -> None:
+    require_not_started(t)
+    if len(t.entries) < t.settings.least_entries:
+        raise TooFewEntries(len(t.entries), t.settings.least_entries)
+    if by:
+        by.sign(t, "start")
+    t.record(Started(now))
+    clock.begin_step(t, 0, now)
+
+
+def pause(t: Tournament, by: Signature) -> None:
+    require_running(t)
+    if t.paused.on:
+        raise AlreadyPaused
+    by.sign(t, "pause")
+    t.record(PauseSet(t.paused.changed_to(True), by.reason))
+
+
+def resume(t: Tournament, now: Millis, by: Signature) -> None:
+    require_running(t)
+    if not t.paused.on:
+        raise NotPaused
+    by.sign(t, "resume")
+    t.record(PauseSet(t.paused.changed_to(False), ""))
+    hands.renew_rebuy_offers(t, now)
+
+
+def set_clock(
+    t: Tournament, level: int | None, left: Millis | None, now: Millis, by: Signature
+) -> None:
+    """Go to the start of a level, or change the time left of the level or break, or both."""
+    require_running(t)
+    if level is None and left is None:
+        raise InvalidField("level", "or time_left must be given")
+    if level is not None:
+        require_between("level", level, 1, MOST_STEPS)
+    if left is not None:
+        require_between("time_left", left, 0, LONGEST_STEP, " ms")
+    told = [f"level {level}"] * (level is not None) + [f"{left} ms left"] * (left is not None)
+    by.sign(t, "set_clock", ", ".join(told))
+    since = None if t.clock.since is None else now
+    if level is not None:
+        clock.begin_step(t, structure.index_of_level(t.settings.steps, level), since)
+    if left is not None:
+        t.record(ClockSet(replace(t.clock, left=left, since=since), ClockCause.ADJUSTED))
+
+
+def replace_coming_steps(t: Tournament, coming: Sequence[Step], by: Signature) -> None:
+    require_not_over(t)
+    if not coming:
+        raise InvalidField("steps", "must not be empty")
+    played = t.clock.step + 1 if t.phase is Phase.RUNNING else 0
+    steps = (*(structure.step_at(t.settings.steps, n) for n in range(played)), *coming)
+    add_on = None if Window.ADD_ON in t.closed else t.settings.add_on
+    replace(t.settings, steps=steps, add_on=add_on).check()
+    by.sign(t, "replace_steps", f"{len(coming)} steps after the first {played}")
+    t.record(StepsChanged(steps))
+
+
+def close_registration(t: Tournament, by: Signature) -> None:
+    require_not_over(t)
+    if Window.REGISTRATION in t.closed:
+        raise RegistrationClosed
+    by.sign(t, "close_registration")
+    windows.close(t, Window.REGISTRATION)
+
+
+def move(t: Tournament, player: PlayerId, to: Destination, by: Signature) -> None:
+    require_running(t)
+    entry, table = live_entry(t, player), open_table(t, to.table)
+    require_between("seat", to.seat, 0, t.settings.table_size)
+    if to.seat in table.seats:
+        raise SeatTaken(to.seat)
+    if not seating.free_seats(t, table):
+        raise TableFull
+    by.sign(t, "move", f"{player} to table {to.table}" + f", seat {to.seat}" * bool(to.seat))
+    t.record(MoveCalled(entry.id, to))
+    hands.deliver_pending(t, entry)
+
+
+def disqualify(t: Tournament, player: PlayerId, by: Signature) -> None:
+    require_running(t)
+    entry = live_entry(t, player)
+    if t.left - len(t.to_expel) < 2:
+        raise LastPlayer
+    by.sign(t, "disqualify", player)
+    t.record(Disqualified(entry.id))
+
+
+def correct_stack(t: Tournament, player: PlayerId, chips: Chips, by: Signature) -> None:
+    """Add chips, or take them away if `chips` is negative."""
+    require_running(t)
+    entry = live_entry(t, player)
+    held = entry.stack + entry.chips_due
+    require_between("chips", chips, min(0, 1 - held), max(0, MOST_CHIPS - t.chips))
+    if not chips:
+        raise InvalidField("chips", "must not be 0")
+    by.sign(t, "correct_stack", f"{player}: {chips:+} chips")
+    t.record(ChipsPromised(entry.id, chips, ChipSource.CORRECTION))
+    hands.deliver_pending(t, entry)
+
+
+def void_hand(t: Tournament, number: int, hand: int, by: Signature) -> None:
+    require_running(t)
+    table = open_table(t, number)
+    if table.hand is None or table.hand.number != hand:
+        raise NoHandUnderWay(hand)
+    by.sign(t, "void_hand", f"hand {hand} at table {number}")
+    hands.void(t, table)
+
+
+def announce(t: Tournament, text: str, by: Signature) -> None:
+    require_not_over(t)
+    require_name("text", text, LONGEST_NOTE)
+    by.sign(t, "announce", text)
+    t.record(Announced(text))
+
+
+def cancel(t: Tournament, settle: bool, now: Millis, chance: Chance, by: Signature) -> None:
+    """Before the start there is nothing to settle, so it is a refund."""
+    require_not_over(t)
+    settle = settle and t.phase is Phase.RUNNING
+    by.sign(t, "cancel", "settlement" if settle else "refund")
+    if settle:
+        endings.settle(t, by.reason, now, chance)
+    else:
+        endings.refund(t, by.reason, now)

@@ -1,0 +1,92 @@
+"""One entry. A player may have several in a tournament, but only one alive at a time."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+
+from handforhand.engine.ledger import Line, LineKind
+from handforhand.engine.orders import Wish
+from handforhand.engine.units import Chips, EntryId, Millis, Money, PlayerId, Seat
+
+
+class MoveReason(Enum):
+    FIRST_DRAW = "first_draw"
+    LATE_ENTRY = "late_entry"
+    BALANCE = "balance"
+    TABLE_BROKE = "table_broke"
+    FINAL_TABLE = "final_table"
+    DIRECTOR = "director"
+
+
+class SeatPrize(Enum):
+    CLAIMED = "claimed"  # the target has not answered yet
+    TAKEN = "taken"
+    PAID_IN_CASH = "paid_in_cash"
+
+
+@dataclass(slots=True)
+class Account:
+    """The sum of the ledger's lines of each kind, with their signs."""
+
+    buy_in: Money = 0
+    rebuy: Money = 0
+    add_on: Money = 0
+    bounty_stake: Money = 0
+    fee: Money = 0
+    prize: Money = 0
+    bounty: Money = 0
+    seat: Money = 0
+    overlay: Money = 0
+    fees_kept: Money = 0
+
+    def total(self, kind: LineKind) -> Money:
+        return int(getattr(self, kind.value, 0))
+
+    def add(self, line: Line) -> None:
+        setattr(self, line.kind.value, self.total(line.kind) + line.amount)
+
+
+@dataclass(frozen=True, slots=True)
+class Destination:
+    table: int
+    seat: Seat  # 0 is whichever takes the big blind soonest
+
+
+@dataclass(frozen=True, slots=True)
+class Bust:
+    """An entry has no chips, and no place yet."""
+
+    started_with: Chips
+    beaten_by: tuple[EntryId, ...]
+    rebuy_by: Millis = 0  # 0 if it cannot rebuy
+
+
+@dataclass(frozen=True, slots=True)
+class Finish:
+    """Counted from the bottom, since later entries change what place that is."""
+
+    outlasted: int
+    tied: int  # entries that share the place, this one included
+
+
+@dataclass(slots=True)
+class Entry:
+    id: EntryId
+    player: PlayerId
+    name: str
+    stack: Chips  # before any hand under way
+    time_bank: Millis
+    bounty: Money = 0  # on its head
+    away: Wish = Wish()
+    table: int = 0
+    seat: Seat = 0
+    arrived_by: MoveReason | None = None  # until it has been dealt in at this table
+    chips_due: Chips = 0
+    move_due: Destination | None = None
+    disqualified: bool = False
+    bust: Bust | None = None
+    finish: Finish | None = None
+    rebuys: int = 0
+    added_on: bool = False
+    knockouts: int = 0
+    seat_prize: SeatPrize | None = None
+    account: Account = field(default_factory=Account)

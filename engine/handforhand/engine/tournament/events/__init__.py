@@ -1,0 +1,1 @@
+"""The facts of a tournament, by what they are about."""

@@ -1,0 +1,107 @@
+"""The course of the whole event: its start, its clock and its end."""
+
+from dataclasses import dataclass, replace
+from enum import Enum
+
+from handforhand.engine.orders import Wish
+from handforhand.engine.structure import Step
+from handforhand.engine.tournament.settings import Settings
+from handforhand.engine.tournament.state import Clock, Phase, Tournament, Window
+from handforhand.engine.units import Millis
+
+
+@dataclass(frozen=True, slots=True)
+class Created:
+    settings: Settings
+    at: Millis
+
+    def apply(self, t: Tournament) -> None:
+        t.settings, t.created_at = self.settings, self.at
+
+
+@dataclass(frozen=True, slots=True)
+class Started:
+    at: Millis
+
+    def apply(self, t: Tournament) -> None:
+        t.phase, t.started_at = Phase.RUNNING, self.at
+
+
+class ClockCause(Enum):
+    TICK = "tick"
+    NEW_STEP = "new_step"
+    STOPPED = "stopped"
+    RESTARTED = "restarted"
+    OUTAGE = "outage"
+    ADJUSTED = "adjusted"
+
+
+@dataclass(frozen=True, slots=True)
+class ClockSet:
+    clock: Clock
+    cause: ClockCause
+
+    def apply(self, t: Tournament) -> None:
+        t.clock = self.clock
+
+
+@dataclass(frozen=True, slots=True)
+class StepsChanged:
+    steps: tuple[Step, ...]
+
+    def apply(self, t: Tournament) -> None:
+        t.settings = replace(t.settings, steps=self.steps)
+
+
+@dataclass(frozen=True, slots=True)
+class WakeSet:
+    at: Millis | None
+
+    def apply(self, t: Tournament) -> None:
+        t.wake_at = self.at
+
+
+@dataclass(frozen=True, slots=True)
+class WindowClosed:
+    window: Window
+
+    def apply(self, t: Tournament) -> None:
+        t.closed.append(self.window)
+
+
+@dataclass(frozen=True, slots=True)
+class PauseSet:
+    paused: Wish
+    reason: str
+
+    def apply(self, t: Tournament) -> None:
+        t.paused, t.paused_because = self.paused, self.reason
+
+
+@dataclass(frozen=True, slots=True)
+class HandForHandSet:
+    on: bool
+
+    def apply(self, t: Tournament) -> None:
+        t.hand_for_hand = self.on
+
+
+@dataclass(frozen=True, slots=True)
+class Announced:
+    text: str
+
+    def apply(self, t: Tournament) -> None:
+        pass
+
+
+@dataclass(frozen=True, slots=True)
+class Ended:
+    phase: Phase
+    at: Millis
+    reason: str = ""
+
+    def apply(self, t: Tournament) -> None:
+        t.phase, t.ended_at, t.cancelled_because = self.phase, self.at, self.reason
+        t.clock = replace(t.clock, left=t.clock.left_at(self.at), since=None)
+        t.paused, t.paused_because = replace(t.paused, on=False), ""
+        t.hand_for_hand = False

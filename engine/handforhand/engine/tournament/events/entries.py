@@ -1,0 +1,128 @@
+"""What happens to an entry."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from handforhand.engine.orders import Wish
+from handforhand.engine.tournament.entry import Bust, Destination, Entry, Finish
+from handforhand.engine.tournament.state import Ticket, Tournament
+from handforhand.engine.units import Chips, EntryId, Millis, Money, PlayerId
+
+
+@dataclass(frozen=True, slots=True)
+class Registered:
+    entry: EntryId
+    player: PlayerId
+    name: str
+    stack: Chips
+    time_bank: Millis
+    bounty: Money
+
+    def apply(self, t: Tournament) -> None:
+        entry = Entry(self.entry, self.player, self.name, self.stack, self.time_bank, self.bounty)
+        t.entries[entry.id] = entry
+        t.last_entry = entry.id
+        t.index(entry)
+
+
+@dataclass(frozen=True, slots=True)
+class Unregistered:
+    entry: EntryId
+    player: PlayerId
+    name: str
+
+    def apply(self, t: Tournament) -> None:
+        t.retire(t.entries.pop(self.entry))
+        del t.by_player[self.player]
+
+
+@dataclass(frozen=True, slots=True)
+class TicketPresented:
+    ticket: Ticket
+
+    def apply(self, t: Tournament) -> None:
+        t.tickets[self.ticket.id] = self.ticket
+
+
+@dataclass(frozen=True, slots=True)
+class Wished:
+    entry: EntryId
+    away: Wish
+
+    def apply(self, t: Tournament) -> None:
+        t.entries[self.entry].away = self.away
+
+
+class ChipSource(Enum):
+    REBUY = "rebuy"
+    ADD_ON = "add_on"
+    CORRECTION = "correction"
+
+
+@dataclass(frozen=True, slots=True)
+class ChipsPromised:
+    entry: EntryId
+    chips: Chips  # negative for a correction downwards
+    source: ChipSource
+
+    def apply(self, t: Tournament) -> None:
+        entry = t.entries[self.entry]
+        entry.chips_due += self.chips
+        entry.rebuys += self.source is ChipSource.REBUY
+        entry.added_on |= self.source is ChipSource.ADD_ON
+
+
+@dataclass(frozen=True, slots=True)
+class ChipsDelivered:
+    entry: EntryId
+    stack: Chips
+
+    def apply(self, t: Tournament) -> None:
+        entry = t.entries[self.entry]
+        entry.chips_due = 0
+        t.set_stack(entry, self.stack)
+        if self.stack:
+            t.set_bust(entry, None)
+
+
+@dataclass(frozen=True, slots=True)
+class MoveCalled:
+    entry: EntryId
+    to: Destination | None  # None drops a move that can no longer be made
+
+    def apply(self, t: Tournament) -> None:
+        t.entries[self.entry].move_due = self.to
+
+
+@dataclass(frozen=True, slots=True)
+class Disqualified:
+    entry: EntryId
+
+    def apply(self, t: Tournament) -> None:
+        t.entries[self.entry].disqualified = True
+        t.to_expel.add(self.entry)
+
+
+@dataclass(frozen=True, slots=True)
+class Busted:
+    entry: EntryId
+    bust: Bust
+
+    def apply(self, t: Tournament) -> None:
+        t.set_bust(t.entries[self.entry], self.bust)
+
+
+@dataclass(frozen=True, slots=True)
+class Placed:
+    """These entries tie for the next place. Their chips, if they have any, leave play."""
+
+    entries: tuple[EntryId, ...]
+
+    def apply(self, t: Tournament) -> None:
+        finish = Finish(len(t.out), len(self.entries))
+        for entry in map(t.entries.__getitem__, self.entries):
+            t.retire(entry)
+            entry.finish, entry.move_due, entry.chips_due = finish, None, 0
+            if entry.disqualified:
+                entry.stack = 0
+        t.out += reversed(self.entries)

@@ -1,0 +1,110 @@
+"""What happens to the tables, their seats and their hands."""
+
+from dataclasses import dataclass
+
+from handforhand.engine.orders import Result
+from handforhand.engine.tournament.entry import MoveReason
+from handforhand.engine.tournament.floor import OpenHand, Seating
+from handforhand.engine.tournament.state import Tournament
+from handforhand.engine.units import EntryId, Millis, Seat
+
+
+@dataclass(frozen=True, slots=True)
+class TableOpened:
+    table: int
+    first_button: Seat
+
+    def apply(self, t: Tournament) -> None:
+        t.floor.open(Seating(self.table, self.first_button))
+
+
+@dataclass(frozen=True, slots=True)
+class TableBroken:
+    table: int
+
+    def apply(self, t: Tournament) -> None:
+        t.floor.close(self.table)
+
+
+@dataclass(frozen=True, slots=True)
+class Seated:
+    entry: EntryId
+    table: int
+    seat: Seat
+    reason: MoveReason
+    from_table: int
+    bookmark: str  # the player follows the table from here
+
+    def apply(self, t: Tournament) -> None:
+        entry = t.entries[self.entry]
+        entry.table, entry.seat, entry.arrived_by = self.table, self.seat, self.reason
+        if self.reason is MoveReason.DIRECTOR:
+            entry.move_due = None
+        t.unseated.discard(entry.id)
+        with t.floor.changing(self.table) as table:
+            table.seats[self.seat] = entry
+
+
+@dataclass(frozen=True, slots=True)
+class Unseated:
+    entry: EntryId
+    table: int
+    bookmark: str  # the player follows the table up to here
+
+    def apply(self, t: Tournament) -> None:
+        entry = t.entries[self.entry]
+        with t.floor.changing(self.table) as table:
+            del table.seats[entry.seat]
+        entry.table = entry.seat = 0
+        t.unseated.add(entry.id)
+
+
+@dataclass(frozen=True, slots=True)
+class HandScheduled:
+    table: int
+    at: Millis | None  # None calls it off
+
+    def apply(self, t: Tournament) -> None:
+        with t.floor.changing(self.table) as table:
+            table.deal_at = self.at
+
+
+@dataclass(frozen=True, slots=True)
+class HandOrdered:
+    table: int
+    hand: OpenHand
+
+    def apply(self, t: Tournament) -> None:
+        t.last_hand = self.hand.number
+        with t.floor.changing(self.table) as table:
+            table.hand, table.deal_at = self.hand, None
+
+
+@dataclass(frozen=True, slots=True)
+class HandRecorded:
+    table: int
+    result: Result
+    bookmark: str
+
+    def apply(self, t: Tournament) -> None:
+        t.hands += 1
+        t.actions += self.result.actions
+        with t.floor.changing(self.table) as table:
+            table.positions = table.hand.positions if table.hand else None
+            table.hand, table.bookmark = None, self.bookmark
+        for outcome in self.result.outcomes:
+            entry = t.entries[outcome.entry]
+            t.set_stack(entry, outcome.stack)
+            entry.time_bank, entry.arrived_by = outcome.time_bank, None
+            if outcome.away.number == entry.away.number:  # else the player has spoken since
+                entry.away = outcome.away
+
+
+@dataclass(frozen=True, slots=True)
+class HandVoided:
+    table: int
+    hand: int
+
+    def apply(self, t: Tournament) -> None:
+        with t.floor.changing(self.table) as table:
+            table.hand = None

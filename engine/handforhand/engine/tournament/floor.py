@@ -1,0 +1,99 @@
+"""A tournament's tables, indexed so that no hand needs to look at them all."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from sortedcontainers import SortedList
+
+from handforhand.engine.button import Positions
+from handforhand.engine.rules import Blinds
+from handforhand.engine.tournament.entry import Entry
+from handforhand.engine.units import Millis, Seat
+
+
+@dataclass(frozen=True, slots=True)
+class OpenHand:
+    """A hand that was ordered, and whose result has not come."""
+
+    number: int
+    level: int
+    blinds: Blinds
+    positions: Positions
+    dealt_in: tuple[Seat, ...]
+    ordered_at: Millis
+
+
+@dataclass(slots=True)
+class Seating:
+    """A table, as its tournament knows it."""
+
+    number: int
+    first_button: Seat  # drawn; the first player from this seat on takes it
+    positions: Positions | None = None  # of the last hand that counted
+    hand: OpenHand | None = None
+    deal_at: Millis | None = None
+    bookmark: str = ""  # where the last result stands among the table's own events
+    seats: dict[Seat, Entry] = field(init=False, default_factory=dict, compare=False)
+
+    @property
+    def size(self) -> int:
+        return len(self.seats)
+
+    @property
+    def with_chips(self) -> set[Seat]:
+        return {seat for seat, entry in self.seats.items() if entry.stack}
+
+    @property
+    def newcomers(self) -> set[Seat]:
+        return {seat for seat, entry in self.seats.items() if entry.stack and entry.arrived_by}
+
+
+@dataclass(slots=True)
+class Floor:
+    tables: dict[int, Seating] = field(default_factory=dict)
+    opened: int = 0  # table numbers are not used twice
+
+    seated: int = field(init=False, default=0, compare=False)
+    by_size: "SortedList[tuple[int, int]]" = field(init=False, compare=False)
+    between_hands: "SortedList[tuple[int, int]]" = field(init=False, compare=False)  # by size too
+    due: set[int] = field(init=False, default_factory=set, compare=False)
+    resting: set[int] = field(init=False, default_factory=set, compare=False)  # with no hand due
+
+    def __post_init__(self) -> None:
+        self.by_size, self.between_hands = SortedList(), SortedList()
+        for table in self.tables.values():
+            self._index(table)
+
+    @property
+    def dealing(self) -> int:
+        return len(self.tables) - len(self.between_hands)
+
+    def open(self, table: Seating) -> None:
+        self.tables[table.number] = table
+        self.opened = table.number
+        self._index(table)
+
+    def close(self, number: int) -> None:
+        self._unindex(self.tables.pop(number))
+
+    @contextmanager
+    def changing(self, number: int) -> Iterator[Seating]:
+        table = self.tables[number]
+        self._unindex(table)
+        yield table
+        self._index(table)
+
+    def _index(self, table: Seating) -> None:
+        self.seated += table.size
+        self.by_size.add((table.size, table.number))
+        if table.hand is None:
+            self.between_hands.add((table.size, table.number))
+            (self.resting if table.deal_at is None else self.due).add(table.number)
+
+    def _unindex(self, table: Seating) -> None:
+        self.seated -= table.size
+        self.by_size.remove((table.size, table.number))
+        self.between_hands.discard((table.size, table.number))
+        self.due.discard(table.number)
+        self.resting.discard(table.number)

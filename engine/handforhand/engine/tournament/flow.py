@@ -1,0 +1,91 @@
+"""What follows from a command, or from the passing of time, in the order in which it happens."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from handforhand.engine import purchases
+from handforhand.engine.chance import Chance
+from handforhand.engine.tournament import (
+    bounties,
+    clock,
+    deals,
+    desk,
+    endings,
+    hands,
+    places,
+    seating,
+    windows,
+)
+from handforhand.engine.tournament.events.course import Created, WakeSet
+from handforhand.engine.tournament.settings import Settings
+from handforhand.engine.tournament.state import Phase, Tournament
+from handforhand.engine.units import Millis
+
+T = TypeVar("T")
+
+
+def create(t: Tournament, settings: Settings, now: Millis) -> None:
+    settings.check()
+    t.record(Created(settings, now))
+
+
+def run(t: Tournament, now: Millis, chance: Chance, command: Callable[[], T]) -> T:
+    """If the command is refused, what the time alone brought about is still recorded."""
+    if t.wake_at is not None and t.wake_at <= now:
+        proceed(t, now, chance)
+    outcome = command()
+    proceed(t, now, chance)
+    return outcome
+
+
+def proceed(t: Tournament, now: Millis, chance: Chance) -> None:
+    purchases.lapse(t, now)
+    if t.phase is Phase.REGISTERING:
+        _start_if_due(t, now)
+    if t.phase is Phase.RUNNING:
+        _play_on(t, now, chance)
+    wake_at = _next_wake(t, now)
+    if wake_at != t.wake_at:
+        t.record(WakeSet(wake_at))
+
+
+def _start_if_due(t: Tournament, now: Millis) -> None:
+    settings = t.settings
+    full = settings.start_when_full and len(t.entries) >= settings.most_entries
+    if full or (settings.start_at is not None and settings.start_at <= now):
+        try:
+            desk.start(t, now)
+        except desk.TooFewEntries as refusal:
+            endings.refund(t, str(refusal), now)
+
+
+def _play_on(t: Tournament, now: Millis, chance: Chance) -> None:
+    if clock.had_outage(t, now):
+        hands.renew_rebuy_offers(t, now)
+    clock.advance(t, now)
+    windows.close_by_the_clock(t)
+    places.expel(t, chance)
+    if not hands.mid_round(t):
+        places.eliminate(t, now, chance)
+    if endings.is_decided(t):
+        endings.finish(t, now, chance)
+        return
+    bounties.publish_envelopes(t)
+    seating.seat_newcomers(t, chance)
+    if not hands.mid_round(t):
+        seating.rearrange(t, chance)
+        hands.watch_the_bubble(t)
+    deals.review(t, now)
+    clock.stop_or_restart(t, now)
+    hands.schedule(t, now)
+
+
+def _next_wake(t: Tournament, now: Millis) -> Millis | None:
+    times = [t.till.next_expiry, clock.next_reading(t)]
+    if t.phase is Phase.REGISTERING:
+        times.append(t.settings.start_at)
+    if t.deal and t.deal.open:
+        times.append(t.deal.expires_at)
+    if t.phase is Phase.RUNNING and not t.paused.on:
+        times += [next((due for due, _, _ in t.busted.irange((now + 1, 0, 0))), None)]
+    return min((time for time in times if time is not None), default=None)

@@ -1,0 +1,163 @@
+"""Lending a table the chips for one hand, and taking them back.
+
+Only the result of a table's open hand counts. A change to a lent stack or seat waits for it.
+"""
+
+from dataclasses import replace
+from typing import Final
+
+from handforhand.engine.orders import Order, Result, Sitter
+from handforhand.engine.refusals import ChipsMiscounted
+from handforhand.engine.tournament import prizes, seating, windows
+from handforhand.engine.tournament.entry import Bust, Entry, MoveReason
+from handforhand.engine.tournament.events.course import HandForHandSet
+from handforhand.engine.tournament.events.entries import Busted, ChipsDelivered, MoveCalled, Wished
+from handforhand.engine.tournament.events.tables import (
+    HandOrdered,
+    HandRecorded,
+    HandScheduled,
+    HandVoided,
+)
+from handforhand.engine.tournament.floor import OpenHand, Seating
+from handforhand.engine.tournament.refusals import live_entry
+from handforhand.engine.tournament.state import Tournament
+from handforhand.engine.units import SECOND, Millis, PlayerId
+
+TIME_TO_REBUY: Final[Millis] = 30 * SECOND
+HAND_FOR_HAND_WITHIN: Final = 5
+
+
+def schedule(t: Tournament, now: Millis) -> None:
+    if _held(t) or mid_round(t):
+        return
+    for number in sorted(t.floor.resting):
+        if seating.can_deal(t, t.floor.tables[number]):
+            t.record(HandScheduled(number, now + t.settings.timing.hand_pause))
+
+
+def deal(t: Tournament, number: int, scheduled_for: Millis, now: Millis) -> None:
+    """Move the table's button and order its next hand. Hand-for-hand, every table's at once."""
+    table = t.floor.tables.get(number)
+    if table is None or table.deal_at != scheduled_for:
+        return
+    for due in sorted(t.floor.due) if t.hand_for_hand else [number]:
+        table = t.floor.tables[due]
+        if _held(t) or not seating.can_deal(t, table):
+            t.record(HandScheduled(due, None))
+            continue
+        positions, dealt_in = seating.next_positions(t, table)
+        level, blinds = t.clock.level, t.clock.blinds
+        hand = OpenHand(t.last_hand + 1, level, blinds, positions, tuple(sorted(dealt_in)), now)
+        t.record(HandOrdered(due, hand))
+
+
+def open_order(t: Tournament, number: int) -> Order | None:
+    """What the table should be doing, with the latest wishes in it."""
+    table = t.floor.tables.get(number)
+    if table is None or (hand := table.hand) is None:
+        return None
+    sitters = tuple(
+        Sitter(seat, e.id, e.player, e.name, e.stack, e.time_bank, e.away, t.is_lent(e), e.bounty)
+        for seat, e in sorted(table.seats.items())
+    )
+    return Order(
+        hand=hand.number,
+        level=hand.level,
+        seat_count=t.settings.table_size,
+        rules=t.settings.rules,
+        blinds=hand.blinds,
+        positions=hand.positions,
+        action_time=t.settings.timing.action_time,
+        sitters=sitters,
+        paused=t.paused,
+    )
+
+
+def record(t: Tournament, number: int, result: Result, bookmark: str, now: Millis) -> None:
+    table = t.floor.tables.get(number)
+    if table is None or table.hand is None or table.hand.number != result.hand:
+        return
+    lent = {table.seats[seat].id: table.seats[seat].stack for seat in table.hand.dealt_in}
+    returned = {outcome.entry: outcome.stack for outcome in result.outcomes}
+    if returned.keys() != lent.keys() or sum(returned.values()) != sum(lent.values()):
+        raise ChipsMiscounted(sum(returned.values()), sum(lent.values()))
+    t.record(HandRecorded(number, result, bookmark))
+    _release(t, table)
+    for outcome in result.outcomes:
+        entry = t.entries[outcome.entry]
+        if not entry.stack:
+            rebuy_by = now + TIME_TO_REBUY if _may_rebuy(t, entry) else 0
+            t.record(Busted(entry.id, Bust(lent[entry.id], outcome.beaten_by, rebuy_by)))
+
+
+def void(t: Tournament, table: Seating) -> None:
+    """The stacks and the button are as they were before the hand."""
+    if table.hand:
+        t.record(HandVoided(table.number, table.hand.number))
+        _release(t, table)
+
+
+def void_all(t: Tournament) -> None:
+    for number in sorted(t.floor.tables):
+        void(t, t.floor.tables[number])
+
+
+def set_away(t: Tournament, player: PlayerId, away: bool) -> None:
+    # Recorded even if it seems to change nothing: the table may have sat the player out since.
+    entry = live_entry(t, player)
+    t.record(Wished(entry.id, entry.away.changed_to(away)))
+
+
+def deliver_pending(t: Tournament, entry: Entry) -> None:
+    """Give an entry the chips and the seat that it is due, as far as the hand under way allows."""
+    if entry.chips_due and not t.is_lent(entry):
+        least = min(1, entry.stack)  # a correction never puts anyone out
+        t.record(ChipsDelivered(entry.id, max(least, entry.stack + entry.chips_due)))
+    if entry.move_due and not t.floor.tables[entry.table].hand:
+        table = t.floor.tables.get(entry.move_due.table)
+        if table is None or not seating.free_seats(t, table):
+            t.record(MoveCalled(entry.id, None))
+            return
+        seat = entry.move_due.seat
+        if not seat or seat in table.seats:
+            seat = seating.soonest_big_blind(t, table)
+        seating.move(t, entry, table, seat, MoveReason.DIRECTOR)
+
+
+def renew_rebuy_offers(t: Tournament, now: Millis) -> None:
+    """After time in which the players could not answer them. Their order stays the same."""
+    offers = [(rebuy_by, t.entries[entry]) for rebuy_by, _, entry in t.busted if rebuy_by]
+    for rebuy_by, entry in offers:
+        if entry.bust:
+            delay = max(0, now + TIME_TO_REBUY - offers[0][0])
+            t.record(Busted(entry.id, replace(entry.bust, rebuy_by=rebuy_by + delay)))
+
+
+def mid_round(t: Tournament) -> bool:
+    return t.hand_for_hand and bool(t.floor.dealing or t.floor.due)
+
+
+def watch_the_bubble(t: Tournament) -> None:
+    within = t.settings.hand_for_hand
+    if within is None:
+        within = HAND_FOR_HAND_WITHIN
+        if not t.hand_for_hand:
+            within = min(within, len(t.floor.tables))
+    on = len(t.floor.tables) > 1 and 0 < t.left - prizes.bubble(t) <= within
+    if on != t.hand_for_hand:
+        t.record(HandForHandSet(on))
+
+
+def _held(t: Tournament) -> bool:
+    talking = t.deal is not None and t.deal.open
+    return t.paused.on or t.clock.on_break or talking or seating.final_table_is_due(t)
+
+
+def _release(t: Tournament, table: Seating) -> None:
+    for _, entry in sorted(table.seats.items()):
+        deliver_pending(t, entry)
+
+
+def _may_rebuy(t: Tournament, entry: Entry) -> bool:
+    terms = t.settings.rebuy
+    return terms is not None and windows.rebuys_open(t) and entry.rebuys < terms.most

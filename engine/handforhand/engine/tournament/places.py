@@ -1,0 +1,97 @@
+"""Who goes out in which order, and what they take with them."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
+
+from handforhand.engine.chance import Chance
+from handforhand.engine.ledger import LineKind
+from handforhand.engine.money.split import apportion
+from handforhand.engine.tournament import bounties, hands, prizes, seating, windows
+from handforhand.engine.tournament.entry import Entry, SeatPrize
+from handforhand.engine.tournament.events.awards import SeatPrizeChanged
+from handforhand.engine.tournament.events.entries import Placed
+from handforhand.engine.tournament.state import Tournament
+from handforhand.engine.units import EntryId, Millis, Money
+
+
+def place(t: Tournament, entry: Entry) -> int | None:
+    """Entries that tie all have the best of their places. Final once registration has closed."""
+    finish = entry.finish
+    return len(t.entries) - finish.outlasted - finish.tied + 1 if finish else None
+
+
+def standings(t: Tournament, start: int = 0) -> Iterator[Entry]:
+    """Those still in by their stacks, then the others by their places, from index `start`."""
+    for _, entry in t.by_stack.islice(start):
+        yield t.entries[entry]
+    for index in range(len(t.out) - 1 - max(0, start - t.left), -1, -1):
+        yield t.entries[t.out[index]]
+
+
+def expel(t: Tournament, chance: Chance) -> None:
+    """Put out the disqualified, as soon as they are not in a hand."""
+    if not t.to_expel:
+        return
+    entries = [t.entries[entry] for entry in sorted(t.to_expel)]
+    others_with_chips = t.left - len(t.busted) - sum(not entry.bust for entry in entries)
+    for entry in entries:
+        if others_with_chips < 2 and entry.table:  # the hand could leave nobody to win
+            hands.void(t, t.floor.tables[entry.table])
+        if not t.is_lent(entry):
+            windows.close_if_money_is_reached(t, 1)
+            bounties.forfeit(t, entry, chance)
+            prizes.forfeit_next_place(t)
+            award(t, [entry], [0])
+
+
+def eliminate(t: Tournament, now: Millis, chance: Chance) -> None:
+    """Those who go out together rank by the stacks that they started the hand with."""
+    if going := _out_of_time(t, now):
+        windows.close_if_money_is_reached(t, sum(map(len, going)))
+        going = _out_of_time(t, now)
+    if sum(map(len, going)) == t.left:
+        going = going[:-1]  # they won by default
+    for tied in going:
+        for entry in tied:
+            bounties.knock_out(t, entry, chance)
+    for tied in going:
+        share_next_places(t, tied)
+
+
+def share_next_places(t: Tournament, tied: Sequence[Entry]) -> None:
+    amounts = apportion(prizes.next_places(t, len(tied)), [1] * len(tied))
+    satellite = t.settings.satellite
+    if satellite and t.left <= t.seats_to_win and min(amounts) >= satellite.seat_value:
+        amounts = [amount - satellite.seat_value for amount in amounts]
+        for entry in tied:
+            t.record(SeatPrizeChanged(entry.id, SeatPrize.CLAIMED))
+    award(t, tied, amounts)
+
+
+def award(t: Tournament, tied: Sequence[Entry], amounts: Sequence[Money]) -> None:
+    for entry, amount in zip(tied, amounts, strict=True):
+        seating.unseat(t, entry)
+        prizes.pay(t, entry, LineKind.PRIZE, amount)
+    t.record(Placed(tuple(entry.id for entry in tied)))
+
+
+def settle_seat(t: Tournament, entry_id: EntryId, accepted: bool) -> None:
+    """The target has answered. A seat that it refused becomes its value."""
+    entry, satellite = t.entries[entry_id], t.settings.satellite
+    if satellite and entry.seat_prize is SeatPrize.CLAIMED:
+        kind = LineKind.SEAT if accepted else LineKind.PRIZE
+        prizes.pay(t, entry, kind, satellite.seat_value, f"seat in {satellite.target}")
+        t.record(
+            SeatPrizeChanged(entry.id, SeatPrize.TAKEN if accepted else SeatPrize.PAID_IN_CASH)
+        )
+
+
+def _out_of_time(t: Tournament, now: Millis) -> list[list[Entry]]:
+    """The busted who will not rebuy, in groups that tie, the worst first."""
+    due = iter(t.busted)
+    if windows.rebuys_open(t):
+        cutoff = 0 if t.paused.on else now
+        due = takewhile(lambda bust: bust[0] <= cutoff, due)
+    return [
+        [t.entries[entry] for *_, entry in tied] for _, tied in groupby(due, lambda bust: bust[:2])
+    ]

@@ -1,0 +1,94 @@
+"""The prize pool, and what each place wins. Prizes are fixed once nothing more can be bought."""
+
+from collections.abc import Sequence
+
+from handforhand.engine.ledger import THE_HOUSE, LineKind, book
+from handforhand.engine.money import payouts
+from handforhand.engine.money.split import apportion
+from handforhand.engine.tournament.entry import Entry
+from handforhand.engine.tournament.events.awards import PrizesSet
+from handforhand.engine.tournament.state import Tournament
+from handforhand.engine.units import Money
+
+
+def pay(t: Tournament, entry: Entry, kind: LineKind, amount: Money, reference: str = "") -> None:
+    book(t, entry.player, entry.id, kind, amount, reference)
+
+
+def paid_in(t: Tournament) -> Money:
+    return -(t.account.buy_in + t.account.rebuy + t.account.add_on)
+
+
+def pool(t: Tournament) -> Money:
+    return max(paid_in(t), t.settings.guarantee) + t.forfeited
+
+
+def paid_places(t: Tournament) -> int:
+    """Until the prizes are fixed, this is quick to work out and may be a little high."""
+    if t.prizes:
+        return len(t.prizes)
+    settings, entries = t.settings, len(t.entries)
+    if settings.satellite:
+        places = -(-pool(t) // settings.satellite.seat_value)
+    else:
+        given = settings.payouts.shares or settings.payouts.amounts
+        places = len(given) or payouts.paid_places(entries, settings.payouts.paid_share)
+    return max(1, min(places, entries))
+
+
+def in_the_money(t: Tournament) -> bool:
+    return t.left <= len(t.prizes)
+
+
+def bubble(t: Tournament) -> int:
+    """How many are left when the bubble has burst."""
+    return t.seats_to_win or paid_places(t)
+
+
+def as_they_stand(t: Tournament) -> PrizesSet:
+    """The prizes, or what they would be if nothing more were bought."""
+    if t.prizes:
+        return PrizesSet(t.prizes, t.seats_to_win)
+    terms, money, entries = t.settings.payouts, pool(t), max(1, len(t.entries))
+    seats, unplaced = 0, max(1, t.left)
+    if satellite := t.settings.satellite:
+        seats = min(money // satellite.seat_value, unplaced)
+        rest = money - seats * satellite.seat_value
+        prizes = [satellite.seat_value] * seats + ([rest] if rest or not seats else [])
+    elif terms.shares:
+        prizes = payouts.by_shares(terms.shares, entries, money)
+    elif terms.amounts:
+        prizes = payouts.by_amounts(terms.amounts, entries, money)
+    else:
+        prizes = payouts.generate(entries, money, t.settings.buy_in, terms.paid_share)
+    return PrizesSet(_topped_up(prizes[:unplaced], sum(prizes[unplaced:])), seats)
+
+
+def fix(t: Tournament) -> None:
+    book(t, THE_HOUSE, 0, LineKind.OVERLAY, -max(0, t.settings.guarantee - paid_in(t)))
+    t.record(as_they_stand(t))
+
+
+def next_places(t: Tournament, count: int) -> Money:
+    """What the next `count` places to be taken win between them."""
+    return sum(t.prizes[t.left - count : t.left])
+
+
+def add(t: Tournament, extra: Money) -> None:
+    """Share money among the places still to be won. Until they are fixed, the pool carries it."""
+    if t.prizes:
+        to_win, taken = t.prizes[: t.left], t.prizes[t.left :]
+        t.record(PrizesSet(_topped_up(to_win, extra) + taken, t.seats_to_win))
+
+
+def forfeit_next_place(t: Tournament) -> None:
+    if prize := next_places(t, 1):
+        better, taken = t.prizes[: t.left - 1], t.prizes[t.left :]
+        t.record(PrizesSet((*_topped_up(better, prize), 0, *taken), t.seats_to_win))
+
+
+def _topped_up(prizes: Sequence[Money], extra: Money) -> tuple[Money, ...]:
+    if not extra:
+        return tuple(prizes)
+    parts = apportion(extra, prizes if any(prizes) else [1] * len(prizes))
+    return tuple(prize + part for prize, part in zip(prizes, parts, strict=True))

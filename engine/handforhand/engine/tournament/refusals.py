@@ -1,0 +1,70 @@
+"""Why a tournament says no, where more than one command may."""
+
+from handforhand.engine.refusals import Missing, NotNow
+from handforhand.engine.tournament.entry import Entry
+from handforhand.engine.tournament.floor import Seating
+from handforhand.engine.tournament.state import Phase, Tournament
+from handforhand.engine.units import PlayerId
+
+
+class NotStarted(NotNow):
+    def __init__(self) -> None:
+        super().__init__("the tournament has not started")
+
+
+class AlreadyStarted(NotNow):
+    def __init__(self) -> None:
+        super().__init__("the tournament has already started")
+
+
+class TournamentOver(NotNow):
+    def __init__(self, phase: Phase) -> None:
+        super().__init__(f"the tournament is over: it was {phase.value}")
+
+
+class NotRegistered(Missing):
+    def __init__(self, player: PlayerId) -> None:
+        super().__init__(f"{player!r} is not registered in this tournament")
+
+
+class AlreadyOut(NotNow):
+    def __init__(self, player: PlayerId) -> None:
+        super().__init__(f"{player!r} is out of this tournament")
+
+
+class TableNotFound(Missing):
+    def __init__(self, table: object) -> None:
+        super().__init__(f"there is no table {table}")
+
+
+def require_not_over(t: Tournament) -> None:
+    if t.over:
+        raise TournamentOver(t.phase)
+
+
+def require_not_started(t: Tournament) -> None:
+    require_not_over(t)
+    if t.phase is Phase.RUNNING:
+        raise AlreadyStarted
+
+
+def require_running(t: Tournament) -> None:
+    require_not_over(t)
+    if t.phase is Phase.REGISTERING:
+        raise NotStarted
+
+
+def live_entry(t: Tournament, player: PlayerId) -> Entry:
+    require_not_over(t)
+    entry = t.latest(player)
+    if entry is None:
+        raise NotRegistered(player)
+    if entry.finish or entry.disqualified:
+        raise AlreadyOut(player)
+    return entry
+
+
+def open_table(t: Tournament, number: int) -> Seating:
+    if number not in t.floor.tables:
+        raise TableNotFound(number)
+    return t.floor.tables[number]

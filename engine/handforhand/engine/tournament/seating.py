@@ -1,0 +1,139 @@
+"""Drawing seats, balancing tables and breaking them.
+
+A player leaves a table only between its hands, and holds the new seat at once.
+"""
+
+from handforhand.engine import button
+from handforhand.engine.button import Positions
+from handforhand.engine.chance import Chance, draw
+from handforhand.engine.tournament.entry import Entry, MoveReason
+from handforhand.engine.tournament.events.tables import Seated, TableBroken, TableOpened, Unseated
+from handforhand.engine.tournament.floor import Seating
+from handforhand.engine.tournament.state import Tournament
+from handforhand.engine.units import Seat
+
+
+def seat_newcomers(t: Tournament, chance: Chance) -> None:
+    if not t.unseated:
+        return
+    entries = [t.entries[entry] for entry in sorted(t.unseated)]
+    reason = MoveReason.LATE_ENTRY if t.floor.opened else MoveReason.FIRST_DRAW
+    while len(t.floor.tables) * t.settings.table_size < t.floor.seated + len(entries):
+        _open_table(t, chance)
+    _draw_seats(t, entries, reason, chance)
+
+
+def rearrange(t: Tournament, chance: Chance) -> None:
+    """Break, then balance, using every table that is between hands."""
+    floor = t.floor
+    if final_table_is_due(t):
+        if not floor.dealing:
+            _redraw_final_table(t, chance)
+        return
+    while floor.between_hands and floor.seated <= (len(floor.tables) - 1) * t.settings.table_size:
+        _break(t, [floor.between_hands[0][1]], MoveReason.TABLE_BROKE, chance)
+    while floor.between_hands and floor.between_hands[-1][0] - floor.by_size[0][0] >= 2:
+        source, short = floor.tables[floor.between_hands[-1][1]], floor.tables[floor.by_size[0][1]]
+        mover = _due_the_big_blind(t, source)
+        move(t, mover, short, soonest_big_blind(t, short), MoveReason.BALANCE)
+
+
+def final_table_is_due(t: Tournament) -> bool:
+    return len(t.floor.tables) > 1 and t.floor.seated <= t.settings.table_size
+
+
+def can_deal(t: Tournament, table: Seating) -> bool:
+    fullest, _ = t.floor.by_size[-1]
+    return len(table.with_chips) >= 2 and fullest - table.size < 3
+
+
+def next_positions(t: Tournament, table: Seating) -> tuple[Positions, set[Seat]]:
+    """Of the table's next hand, and who is dealt into it."""
+    playing = table.with_chips
+    if table.positions is None:
+        first = button.clockwise(playing, table.first_button - 1)[0]
+        return button.from_button(first, playing), playing
+    return button.move(t.settings.rules.button, table.positions, playing, table.newcomers)
+
+
+def free_seats(t: Tournament, table: Seating) -> list[Seat]:
+    return [seat for seat in range(1, t.settings.table_size + 1) if seat not in table.seats]
+
+
+def soonest_big_blind(t: Tournament, table: Seating) -> Seat:
+    """The free seat that takes the big blind soonest, and does not start in the small blind."""
+    return min(free_seats(t, table), key=lambda seat: _wait_for_big_blind(t, table, seat))
+
+
+def move(t: Tournament, entry: Entry, to: Seating, seat: Seat, reason: MoveReason) -> None:
+    from_table = entry.table
+    unseat(t, entry)
+    t.record(Seated(entry.id, to.number, seat, reason, from_table, to.bookmark))
+
+
+def unseat(t: Tournament, entry: Entry) -> None:
+    if entry.table:
+        t.record(Unseated(entry.id, entry.table, t.floor.tables[entry.table].bookmark))
+
+
+def _open_table(t: Tournament, chance: Chance) -> None:
+    t.record(TableOpened(t.floor.opened + 1, 1 + chance.randrange(t.settings.table_size)))
+
+
+def _redraw_final_table(t: Tournament, chance: Chance) -> None:
+    tables = sorted(t.floor.tables)
+    _open_table(t, chance)
+    _break(t, tables, MoveReason.FINAL_TABLE, chance)
+
+
+def _break(t: Tournament, tables: list[int], reason: MoveReason, chance: Chance) -> None:
+    came_from = {}
+    for number in tables:
+        for _, entry in sorted(t.floor.tables[number].seats.items()):
+            came_from[entry.id] = number
+            unseat(t, entry)
+        t.record(TableBroken(number))
+    _draw_seats(t, [t.entries[entry] for entry in came_from], reason, chance, came_from)
+
+
+def _draw_seats(
+    t: Tournament,
+    entries: list[Entry],
+    reason: MoveReason,
+    chance: Chance,
+    came_from: dict[int, int] | None = None,
+) -> None:
+    """Each goes to a drawn seat at one of the shortest tables."""
+    chance.shuffle(entries)
+    by_size = t.floor.by_size
+    for entry in entries:
+        shortest = by_size.bisect_left((by_size[0][0] + 1, 0))
+        table = t.floor.tables[by_size[chance.randrange(shortest)][1]]
+        seat = draw(chance, free_seats(t, table))
+        from_table = came_from[entry.id] if came_from else 0
+        t.record(Seated(entry.id, table.number, seat, reason, from_table, table.bookmark))
+
+
+def _due_the_big_blind(t: Tournament, table: Seating) -> Entry:
+    due = next_positions(t, table)[0].big_blind if len(table.with_chips) >= 2 else 1
+    in_line = [table.seats[seat] for seat in button.clockwise(table.seats, due - 1)]
+    # Balancing must not undo the director's move.
+    return min(in_line, key=lambda entry: entry.arrived_by is MoveReason.DIRECTOR)
+
+
+def _wait_for_big_blind(t: Tournament, table: Seating, seat: Seat) -> tuple[bool, int]:
+    """Whether that seat would start in the small blind, and the hands before its big blind."""
+    playing, newcomers = table.with_chips | {seat}, table.newcomers | {seat}
+    last = table.positions
+    if table.hand:
+        last, newcomers = table.hand.positions, newcomers - set(table.hand.dealt_in)
+    if last is None or len(playing) < 2:
+        return False, 0
+    starts_small = False
+    for hands in range(2 * t.settings.table_size):
+        last, dealt_in = button.move(t.settings.rules.button, last, playing, newcomers)
+        starts_small |= seat in newcomers & dealt_in and last.small_blind == seat
+        if last.big_blind == seat:
+            return starts_small, hands
+        newcomers -= dealt_in
+    return starts_small, 2 * t.settings.table_size

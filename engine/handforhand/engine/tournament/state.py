@@ -1,0 +1,212 @@
+"""What is true of a tournament. Fields outside `__init__` are indexes, and are never stored."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any
+
+from sortedcontainers import SortedList
+
+from handforhand.engine.ledger import Line
+from handforhand.engine.orders import Wish
+from handforhand.engine.purchases import Till
+from handforhand.engine.rules import Blinds
+from handforhand.engine.tournament.entry import Account, Bust, Entry
+from handforhand.engine.tournament.floor import Floor
+from handforhand.engine.tournament.settings import Settings
+from handforhand.engine.units import Chips, EntryId, Millis, Money, PlayerId
+
+
+class Phase(Enum):
+    REGISTERING = "registering"
+    RUNNING = "running"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
+class Window(Enum):
+    """A time for buying. One that has closed never opens again."""
+
+    REGISTRATION = "registration"
+    REBUYS = "rebuys"
+    ADD_ON = "add_on"
+
+
+@dataclass(frozen=True, slots=True)
+class Clock:
+    """During a break, the level and the blinds are those that came before it."""
+
+    step: int = 0
+    level: int = 0
+    blinds: Blinds = Blinds(0, 0)
+    on_break: bool = False
+    left: Millis = 0  # of this step, as of `since`
+    since: Millis | None = None  # None while the clock is stopped
+
+    def left_at(self, now: Millis) -> Millis:
+        return self.left if self.since is None else max(0, self.left - max(0, now - self.since))
+
+
+class DealKind(Enum):
+    ICM = "icm"
+    CHIP_CHOP = "chip_chop"
+    AGREED = "agreed"
+
+
+class DealStage(Enum):
+    PROPOSED = "proposed"  # the hands under way must end before it has amounts
+    OFFERED = "offered"
+    STRUCK = "struck"
+    REJECTED = "rejected"
+    LAPSED = "lapsed"
+
+
+@dataclass(frozen=True, slots=True)
+class DealShare:
+    entry: EntryId
+    stack: Chips
+    amount: Money
+    accepted: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Deal:
+    number: int
+    kind: DealKind
+    left_to_play_for: Money
+    level: int
+    shares: tuple[DealShare, ...]
+    stage: DealStage = DealStage.PROPOSED
+    expires_at: Millis | None = None
+
+    @property
+    def open(self) -> bool:
+        return self.stage in (DealStage.PROPOSED, DealStage.OFFERED)
+
+
+@dataclass(frozen=True, slots=True)
+class Ticket:
+    """A satellite's seat that was presented here."""
+
+    id: str
+    accepted: bool
+
+
+@dataclass(slots=True)
+class Tournament:
+    settings: Settings = Settings("", 0, ())  # until `Created`
+    phase: Phase = Phase.REGISTERING
+    created_at: Millis = 0
+    started_at: Millis | None = None
+    ended_at: Millis | None = None
+    cancelled_because: str = ""
+    clock: Clock = Clock()
+    paused: Wish = Wish()
+    paused_because: str = ""
+    wake_at: Millis | None = None
+    closed: list[Window] = field(default_factory=list)
+
+    entries: dict[EntryId, Entry] = field(default_factory=dict)
+    last_entry: EntryId = 0
+    out: list[EntryId] = field(default_factory=list)  # in the order of elimination
+    floor: Floor = field(default_factory=Floor)
+    hand_for_hand: bool = False
+    last_hand: int = 0
+    hands: int = 0  # that counted
+    actions: int = 0
+    directives: int = 0
+
+    lines: int = 0
+    account: Account = field(default_factory=Account)
+    forfeited: Money = 0  # bounties that joined the prize pool
+    prizes: tuple[Money, ...] = ()  # empty until nothing more can be bought
+    seats_to_win: int = 0
+    envelopes: list[Money] = field(default_factory=list)  # still to be drawn
+    envelopes_published: tuple[Money, ...] = ()
+    deal: Deal | None = None  # the latest
+    till: Till = field(default_factory=Till)
+    tickets: dict[str, Ticket] = field(default_factory=dict)
+
+    news: list[Any] = field(init=False, default_factory=list, compare=False)
+    chips: Chips = field(init=False, default=0)
+    by_player: dict[PlayerId, list[Entry]] = field(init=False, default_factory=dict, compare=False)
+    by_stack: "SortedList[tuple[Chips, EntryId]]" = field(init=False, compare=False)  # negated
+    busted: "SortedList[tuple[Millis, Chips, EntryId]]" = field(init=False, compare=False)
+    unseated: set[EntryId] = field(init=False, default_factory=set)
+    to_expel: set[EntryId] = field(init=False, default_factory=set)
+
+    def __post_init__(self) -> None:
+        self.by_stack, self.busted = SortedList(), SortedList()
+        for entry in self.entries.values():
+            self.index(entry)
+
+    def record(self, event: Any) -> None:
+        event.apply(self)
+        self.news.append(event)
+
+    def take_news(self) -> list[Any]:
+        """The events recorded since the last call."""
+        news, self.news = self.news, []
+        return news
+
+    def tally(self, line: Line) -> None:
+        self.account.add(line)
+        if line.entry:
+            self.entries[line.entry].account.add(line)
+
+    @property
+    def left(self) -> int:
+        """How many entries have no place yet."""
+        return len(self.by_stack)
+
+    @property
+    def over(self) -> bool:
+        return self.phase in (Phase.FINISHED, Phase.CANCELLED)
+
+    def alive(self) -> list[Entry]:
+        """Everyone without a place, the chip leader first."""
+        return [self.entries[entry] for _, entry in self.by_stack]
+
+    def latest(self, player: PlayerId) -> Entry | None:
+        return self.by_player[player][-1] if player in self.by_player else None
+
+    def is_lent(self, entry: Entry) -> bool:
+        hand = self.floor.tables[entry.table].hand if entry.table else None
+        return hand is not None and entry.seat in hand.dealt_in
+
+    def index(self, entry: Entry) -> None:
+        self.by_player.setdefault(entry.player, []).append(entry)
+        if entry.finish:
+            return
+        self.by_stack.add((-entry.stack, entry.id))
+        self.chips += entry.stack
+        if entry.bust:
+            self.busted.add((entry.bust.rebuy_by, entry.bust.started_with, entry.id))
+        if entry.disqualified:
+            self.to_expel.add(entry.id)
+        if entry.table:
+            with self.floor.changing(entry.table) as table:
+                table.seats[entry.seat] = entry
+        else:
+            self.unseated.add(entry.id)
+
+    def retire(self, entry: Entry) -> None:
+        """Take an entry that has no seat out of the running."""
+        self.set_bust(entry, None)
+        self.by_stack.remove((-entry.stack, entry.id))
+        self.chips -= entry.stack
+        self.unseated.discard(entry.id)
+        self.to_expel.discard(entry.id)
+
+    def set_stack(self, entry: Entry, stack: Chips) -> None:
+        if stack != entry.stack:
+            self.by_stack.remove((-entry.stack, entry.id))
+            self.by_stack.add((-stack, entry.id))
+            self.chips += stack - entry.stack
+            entry.stack = stack
+
+    def set_bust(self, entry: Entry, bust: Bust | None) -> None:
+        if entry.bust:
+            self.busted.remove((entry.bust.rebuy_by, entry.bust.started_with, entry.id))
+        if bust:
+            self.busted.add((bust.rebuy_by, bust.started_with, entry.id))
+        entry.bust = bust

@@ -1,0 +1,58 @@
+"""When entries, rebuys and the add-on stop being sold."""
+
+from typing import Final
+
+from handforhand.engine.purchases import Goods, PurchaseDecided, Verdict
+from handforhand.engine.tournament import prizes
+from handforhand.engine.tournament.events.course import WindowClosed
+from handforhand.engine.tournament.state import Phase, Tournament, Window
+
+_SELLS: Final = {
+    Window.REGISTRATION: Goods.ENTRY,
+    Window.REBUYS: Goods.REBUY,
+    Window.ADD_ON: Goods.ADD_ON,
+}
+
+
+def rebuys_open(t: Tournament) -> bool:
+    return t.phase is Phase.RUNNING and Window.REBUYS not in t.closed
+
+
+def add_on_open(t: Tournament) -> bool:
+    terms = t.settings.add_on
+    in_its_break = terms is not None and t.clock.on_break and t.clock.level == terms.level
+    return in_its_break and Window.ADD_ON not in t.closed
+
+
+def close(t: Tournament, window: Window) -> None:
+    if window in t.closed:
+        return
+    t.record(WindowClosed(window))
+    for purchase in list(t.till.waiting.values()):
+        if purchase.goods is _SELLS[window]:
+            t.record(PurchaseDecided(purchase, Verdict.LAPSED))
+
+
+def close_by_the_clock(t: Tournament) -> None:
+    if t.prizes:
+        return
+    settings, level = t.settings, t.clock.level
+    if level + t.clock.on_break > settings.late_levels:
+        close(t, Window.REGISTRATION)
+    for window, terms in (Window.REBUYS, settings.rebuy), (Window.ADD_ON, settings.add_on):
+        if terms is None or level > terms.level:
+            close(t, window)
+    if len(t.closed) == len(Window):
+        prizes.fix(t)
+
+
+def close_all(t: Tournament) -> None:
+    for window in Window:
+        close(t, window)
+    if not t.prizes:
+        prizes.fix(t)
+
+
+def close_if_money_is_reached(t: Tournament, going_out: int) -> None:
+    if t.left - going_out <= prizes.paid_places(t):
+        close_all(t)
