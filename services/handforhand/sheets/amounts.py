@@ -28,6 +28,7 @@ _ANTE_AFTER_BLINDS: Final = re.compile(
     r",? ?(?:[(+] ?(?:(?:bb )?antes?:? ?)?|(?:bb )?antes?:? ?|bba:? ?)"
     r"(?P<ante>\d[\d,.' km]*?)(?: ?(?:bb )?ante| ?bba)?\)?$"
 )
+_DATE: Final = re.compile(r"\d\d?-[a-z]{3,4}\.?|[a-z]{3,4}-\d\d|\d{4}-\d\d-\d\d")
 _SCALES: Final = {None: 1, "k": 1000, "m": 1_000_000}
 
 
@@ -43,7 +44,8 @@ def level_number(text: str) -> int | None:
 def chips(text: str, what: str = "amount") -> Chips:
     found = _AMOUNT.fullmatch(plain(text))
     figures = found and (
-        _GROUPED.fullmatch(found["figures"]) or _UNGROUPED.fullmatch(found["figures"])
+        (not found["power"] and _GROUPED.fullmatch(found["figures"]))
+        or _UNGROUPED.fullmatch(found["figures"])
     )
     if not found or not figures:
         raise Unclear(f"the {what} {quoted(text)} is not a number of chips")
@@ -61,6 +63,8 @@ def chips(text: str, what: str = "amount") -> Chips:
 
 def blinds(text: str) -> tuple[Chips, Chips, Chips | None]:
     """`25/50`, `25-50`, or with an ante: `25/50/50`, `25/50 (50)`, `25/50 ante 50`."""
+    if _DATE.fullmatch(plain(text)):
+        raise Unclear(f"the blinds have become a date, {quoted(text)}: format the column as text")
     pair, ante = text, None
     if noted := _ANTE_AFTER_BLINDS.search(plain(text)):
         pair, ante = text[: noted.start()], noted["ante"]

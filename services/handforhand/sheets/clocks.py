@@ -28,13 +28,15 @@ def time_is_a_clock(lines: list[Line], warnings: list[str]) -> bool:
         return True
     on_the_clock = all(re.search(r"\d ?[:h]", text) for text in texts)
     gaps = [after - before for before, after in pairwise(moments)]
+    first = timed[0][0].place
     if on_the_clock and moments[0] > _LATEST_FIRST_END:
-        return all(0 < gap % _HALF_DAY < _LATEST_FIRST_END for gap in gaps) and (
-            len(texts) > 3 or any(moment % HOUR for moment in moments)
-        )
+        runs_on = all(0 < gap % _HALF_DAY < _LATEST_FIRST_END for gap in gaps)
+        if runs_on and not any(moment % HOUR for moment in moments):
+            cause = "the times may be lengths or times of day: head them Length or Start"
+            raise UnreadableSheet(cause, first)
+        return runs_on
     if min(gaps) <= 0 or len(texts) < 3 or (len(texts) == 3 and gaps[0] != moments[0]):
         return False
-    first = timed[0][0].place
     if len(texts) == 3 and not on_the_clock:
         cause = "the times may be lengths or a running total: head them Length or Elapsed"
         raise UnreadableSheet(cause, first)

@@ -1,10 +1,11 @@
 """Finding a row's cells by what they hold."""
 
+import re
 from dataclasses import dataclass, replace
 
 from handforhand.engine.rules import Blinds
 from handforhand.engine.units import Chips
-from handforhand.sheets import amounts, times
+from handforhand.sheets import amounts, notes, times
 from handforhand.sheets.headings import BLIND_ROLES, Heading, Role, heading
 from handforhand.sheets.rows import Row, Unclear, plain, quoted
 
@@ -34,7 +35,11 @@ class Columns:
     def cells(self, row: Row, *roles: Role) -> list[Cell]:
         """Those that are filled."""
         pairs = zip(row.cells, self.headings, strict=False)
-        return [Cell(text, above) for text, above in pairs if text and above.role in roles]
+        return [
+            Cell(_without_remark(text), above)
+            for text, above in pairs
+            if text and above.role in roles
+        ]
 
     def texts(self, row: Row, *roles: Role) -> list[str]:
         return [cell.text for cell in self.cells(row, *roles)]
@@ -59,6 +64,8 @@ class Columns:
                 f"its {len(row.cells)} values do not line up with the {self.width} "
                 "headings: write a dash for each empty cell, and no spaces inside a number"
             )
+        if not self.blind_texts(row):
+            raise Unclear("there are no blinds, and it is not called a break")
         if times.is_bare(row.cell(self.width)) and self._big_blind_beside(row) != self.width:
             raise Unclear(
                 "there are more values than headings: name every column, "
@@ -151,6 +158,14 @@ class Columns:
         self.headings = [
             replace(each, role=Role.ASIDE) if each.role is role else each for each in self.headings
         ]
+
+
+def _without_remark(text: str) -> str:
+    """`20 min (registration closes)`, unless the remark is about a break."""
+    found = re.fullmatch(r"(\d[^(]*?) ?\((.+)\)", text)
+    if found and notes.is_prose(found[2]) and not re.search(r"\d|bb", plain(found[2])):
+        return text if notes.names_a_break(found[2]) else found[1]
+    return text
 
 
 def _ante(text: str, big_blind: Chips) -> Chips:

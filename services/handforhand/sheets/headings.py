@@ -71,7 +71,7 @@ class Heading:
 @lru_cache(maxsize=1024)
 def heading(text: str) -> Heading:
     parted = plain(re.sub(r"(?<=[a-z])(?=[A-Z][a-zA-Z])", " ", text))
-    parted = re.sub(r"(?<=[a-z])(?=blind|break)|(?<=bb)(?=ante)", " ", parted)
+    parted = re.sub(r"(?<=[a-z])(?=blind|break|time|length|duration)|(?<=bb)(?=ante)", " ", parted)
     parted = re.sub(r"\b([sbpg])\.b\b", r"\1b", parted)
     words = frozenset(re.findall(r"[a-z]+|\d+|#", parted)) - _FILLER
     if colons := re.search(r"\b(h+|m+):(mm|ss)", parted):

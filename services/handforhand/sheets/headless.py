@@ -117,13 +117,14 @@ def _take_level_numbers(levels: list[_Sorted]) -> None:
 
 
 def _take_blinds(levels: list[_Sorted]) -> None:
-    apart = [cells for cells in levels if not cells.blinds]
-    odd = [each for each in apart if not _value(each, 0) <= _value(each, 1) <= 3 * _value(each, 0)]
-    if odd:
-        cause = f"{quoted(odd[0].row.text)} does not start with a small and a big blind: {_ADVICE}"
-        raise UnreadableSheet(cause, odd[0].row.place)
-    for cells in apart:
-        cells.blinds = f"{cells.bare.pop(0)}/{cells.bare.pop(0)}"
+    for cells in levels:
+        if cells.blinds:
+            continue
+        small, big = _value(cells, 0), _value(cells, 1)
+        if not 0 < small <= big <= 3 * small:
+            cause = f"{quoted(cells.row.text)} does not start with a small and a big blind"
+            raise UnreadableSheet(f"{cause}: {_ADVICE}", cells.row.place)
+        cells.blinds, cells.bare = f"{small}/{big}", cells.bare[2:]
 
 
 def _take_ante_and_length(levels: list[_Sorted]) -> list[str]:
@@ -177,10 +178,10 @@ def _lay_out(cells: _Sorted) -> Row:
     row = cells.row
     if cells.blinds and not notes.is_prose(row.filled[0]):
         return Row.of(row.place, [cells.level, cells.blinds, cells.ante, cells.time, *cells.words])
-    if not notes.is_prose(row.text) and cells.words:
-        raise UnreadableSheet(f"{quoted(cells.words[0])} is not a number", row.place)
     if notes.names_a_break(row.text):
         return Row.of(row.place, ["", "", "", cells.time, *cells.words, *cells.bare])
-    if not notes.is_prose(row.text) and cells.bare:
-        return Row.of(row.place, ["", row.text])
+    figures = any(map(amounts.is_chips, cells.bare)) or cells.blinds
+    if figures and not notes.is_detail(row.filled[0]) and not notes.is_total(row.text):
+        cause = f"{quoted(row.text)} is not a small and a big blind: {_ADVICE}"
+        raise UnreadableSheet(cause, row.place)
     return Row.of(row.place, [row.text])

@@ -3,9 +3,10 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Final
 
-from handforhand.sheets.headings import BLIND_ROLES, heading
+from handforhand.sheets.headings import BLIND_ROLES, Role, heading
 from handforhand.sheets.rows import MOST_COLUMNS, MOST_ROWS, Row, Table, UnreadableSheet, quoted
 
 _DEEPEST: Final = 6
@@ -13,11 +14,12 @@ _MOST_LISTS: Final = 32
 
 
 def is_json(text: str) -> bool:
-    return bool(re.match(r"""\s*(\{|\[\s*([{\["'\]]|$))""", text))
+    return bool(re.match(r"""\s*(```json\s+|//.*\n)?(\{|\[\s*([{\["'\]]|$))""", text))
 
 
 def tables(text: str) -> list[Table]:
-    found = list(_lists(_parse(text), "", [], depth=0))
+    unfenced = text.replace("```json", "").replace("```", "")
+    found = list(_lists(_parse(unfenced), "", [], depth=0))
     if not found:
         raise UnreadableSheet("the JSON has no list of levels")
     if len(found) > _MOST_LISTS:
@@ -44,8 +46,9 @@ def _parse(text: str) -> object:
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     found: dict[str, object] = {}
     for key, value in pairs:
-        if found.setdefault(key, value) != value:
+        if key in found and found[key] != value:
             raise UnreadableSheet(f"an object gives {quoted(key)} twice")
+        found[key] = value
     return found
 
 
@@ -56,13 +59,9 @@ def _lists(value: object, path: str, titles: list[Row], depth: int) -> Iterator[
         if not depth and _names_blinds(value):
             yield _table(path, [value], [])
             return
-        settings = [
-            Row.of(quoted(key), [re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", key), _text(each)])
-            for key, each in list(value.items())[:MOST_COLUMNS]
-            if not isinstance(each, dict | list)
-        ]
+        titles = titles + list(islice(_settings(value), MOST_COLUMNS))
         for key, each in value.items():
-            yield from _lists(each, f"{path}.{key}" if path else key, titles + settings, depth + 1)
+            yield from _lists(each, f"{path}.{key}" if path else key, titles, depth + 1)
     elif isinstance(value, list) and value:
         if len(value) > MOST_ROWS:
             raise UnreadableSheet(f"there are more than {MOST_ROWS:,} rows")
@@ -73,15 +72,25 @@ def _lists(value: object, path: str, titles: list[Row], depth: int) -> Iterator[
             yield _table(path, value, titles)
 
 
+def _settings(item: dict[str, object]) -> Iterator[Row]:
+    """What stands beside the list of levels is read as a sheet's title rows are."""
+    for key, each in item.items():
+        if not isinstance(each, dict | list):
+            yield Row.of(quoted(key), [re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", key), _text(each)])
+        elif each and heading(key).role is Role.BREAK:
+            yield Row.of(quoted(key), ["a separate list of breaks"])
+
+
 def _names_blinds(item: dict[str, object]) -> bool:
     scalars = (key for key, each in item.items() if not isinstance(each, dict | list))
     return not _holds_a_list(item) and any(heading(key).role in BLIND_ROLES for key in scalars)
 
 
 def _holds_a_list(item: object) -> bool:
-    lists = (
-        (each for each in item.values() if isinstance(each, list)) if isinstance(item, dict) else ()
-    )
+    """Of rows: a pair of blinds is a list too, but only of numbers."""
+    if not isinstance(item, dict):
+        return False
+    lists = (each for each in item.values() if isinstance(each, list))
     return any(isinstance(inner, dict | list) for each in lists for inner in each)
 
 

@@ -54,12 +54,12 @@ class Sorter:
     def _without_other_tables(self, section: Section) -> list[Row]:
         """Payouts or chip values often follow the levels, after an empty row."""
         rows = section.rows
-        for n in range(2, len(rows)):
-            if not rows[n - 1].cells and notes.opens_another_table(rows[n].text):
-                like_levels = [row for row in rows[n:] if _is_level(section.columns, row)]
-                if like_levels and len(rows[n].filled) == 1 and rows[n + 1] in like_levels:
-                    continue
-                if like_levels:
+        like_levels = {n for n, row in enumerate(rows) if _is_level(section.columns, row)}
+        for n in range(min(like_levels, default=0) + 2, len(rows)):
+            opens = not rows[n - 1].cells and notes.opens_another_table(rows[n].text)
+            a_note_among_levels = len(rows[n].filled) == 1 and n + 1 in like_levels
+            if opens and not a_note_among_levels:
+                if max(like_levels, default=0) > n:
                     self._warn(rows[n], "this looks like another table, so the rest is not read")
                 return rows[:n]
         return rows
@@ -69,6 +69,9 @@ class Sorter:
         if number is not None and number <= 1 and (self._number or 0) > 1:
             raise Unclear("the level numbers start again: keep one structure to a file")
         self._number = number
+        for label in columns.texts(row, Role.LEVEL):
+            if re.fullmatch(r"\D*\d+ ?(-|to|&) ?\d+", label):
+                raise Unclear(f"{quoted(label)} is several levels: give each a row")
         lengths, clocks = columns.cells(row, Role.LENGTH), columns.cells(row, *_CLOCKS)
         self.lines.append(Line(row.place, columns.blinds(row), number, lengths, clocks))
         self._break_after(columns, row)
@@ -103,7 +106,8 @@ class Sorter:
         if not lengths and not clocks:  # in a merged row the length may be under any heading
             numbered = columns.number(row) is not None
             bare = [text for text in others[numbered:] if _is_time(text)]
-            lengths = [Cell(text, _IN_A_NOTE) for text in bare if len(bare) == 1]
+            if len(bare) == 1 and not re.fullmatch("[1-4]", bare[0]):  # those count the breaks
+                lengths = [Cell(bare[0], _IN_A_NOTE)]
         if not notes.names_a_break(row.text) and not columns.texts(row, Role.BREAK):
             self._warn(row, f"{quoted(row.text)} has a length and no blinds: read as a break")
         self.lines.append(Line(row.place, None, columns.number(row), lengths, clocks))
@@ -114,8 +118,8 @@ class Sorter:
         self.notes.append(row)
         if notes.ends_the_day(row.text) and not in_footer:
             self._warn(row, f"{quoted(row.text)} adds no step: pause the event there")
-        elif any(map(amounts.is_blinds, re.split(r"[ |()]+", row.text))) and not in_footer:
-            self._warn(row, f"{quoted(row.text)} is read as a note, not as a level")
+        elif self.lines and not in_footer and _may_be_a_step(row.text):
+            self._warn(row, f"{quoted(row.text)} is read as a note, not as a level or a break")
 
     def _warn(self, row: Row, warning: str) -> None:
         self._warnings.append(f"{row.place}: {warning}")
@@ -157,22 +161,26 @@ def _is_note(columns: Columns, row: Row, *, in_footer: bool) -> bool:
     first = row.filled[0]
     if notes.is_total(first) or not re.search(r"\w", row.text):
         return True
-    if not notes.is_prose(row.text):
-        unused = all(map(amounts.is_nothing, columns.blind_texts(row)))
-        return in_footer and unused and not row.spans and not re.search(r"\d\D+\d+\D+\d", first)
-    if len(row.filled) == 1:
+    if len(row.filled) == 1 and notes.is_prose(first):
         return True
-    figures = any(map(_is_figures, columns.blind_texts(row)))
-    if amounts.level_number(first) is not None:
-        return not figures and (in_footer or notes.is_detail(row.text))
-    if not notes.is_prose(first):
-        return not figures and not _times(columns.cells(row, Role.LENGTH))
-    if notes.is_detail(first) or notes.ends_the_day(first) or notes.names_a_break(row.text):
+    numbered = amounts.level_number(first) is not None
+    if not numbered and (notes.is_detail(first) or notes.ends_the_day(first)):
         return True
-    timed = _times(columns.cells(row, Role.LENGTH))
-    if in_footer:
-        return not figures or (" " in first and not timed)
-    return not figures and not timed
+    if _times(columns.cells(row, Role.LENGTH)):
+        return in_footer and notes.names_a_break(first)
+    if in_footer and len(row.filled) == 1 and re.match(r"\d{4}-\d\d-\d\d", first):
+        return True
+    if any(map(_is_figures, columns.blind_texts(row))):  # `Dealer tip,20` below the levels
+        return in_footer and " " in first and notes.is_prose(first)
+    if not notes.is_prose(row.text):  # a spare level number, or a page number
+        lone = len(row.filled) == 1 and not re.search(r"\d[ ,;|]+\d", first)
+        return in_footer and lone
+    return in_footer or not numbered or notes.is_detail(row.text)
+
+
+def _may_be_a_step(note: str) -> bool:
+    blinds = any(amounts.is_blinds(word) for word in re.split(r"[ |()]+", note) if "/" in word)
+    return blinds or notes.names_a_break(note) or bool(times.lengths_in(note))
 
 
 def _is_figures(text: str) -> bool:

@@ -12,15 +12,16 @@ _BREAK: Final = re.compile(
     r"|diner|dejeuner|repas|entracte)(?![a-z])"
 )
 _NO_BREAK: Final = re.compile(r"\b(no|without|sans|pas de) (break|pause)|tables? (will )?break")
-_ABOUT_BREAKS: Final = re.compile(
-    r"\b(every|each|toutes les|tous les|chaque|breaks|pauses|until|before|first break)\b"
+_RECURS: Final = re.compile(
+    r"\b(every|each|toutes les|tous les|chaque) (\w+ )?(level|round|hour|min|niveau|heure)"
+    r"|\b(breaks|pauses)\b"
 )
 _CHIP_RACE: Final = re.compile(r"colou?r(ing)?[ -]?up|chip[ -]?(up|race)|race[ -]off|add[ -]?on")
 _END_OF_DAY: Final = re.compile(r"end of (the )?(day|play)|fin (du|de la|de) jour|bag (and|&) tag")
 _TOTAL: Final = re.compile(r"\W*(grand |sub ?|sous[ -])?(totals?|totaux|sum|average|moyenne)\b")
 _DETAIL: Final = re.compile(
     r"\b(stack|tapis|chips|jetons|buy-?in|players|joueurs|rebuys?|recaves?|registration|fee"
-    r"|source|notes?|page|printed|exported|generated|updated|created)\b|:$"
+    r"|length|duration|duree|source|notes?|page|printed|exported|generated|updated|created)\b|:$"
 )
 _ANOTHER_TABLE: Final = re.compile(
     r"\W*(pay-?outs?|prizes?|places?|positions?|rank|finish|gains|prix|classement"
@@ -46,7 +47,14 @@ def names_a_break(text: str) -> bool:
 
 def is_about_breaks(text: str) -> bool:
     """Speaks of breaks without being one: `10-minute break every four levels`."""
-    return names_a_break(text) and bool(_ABOUT_BREAKS.search(plain(text)))
+    if is_titled_a_break(text) or times.lengths_in(text):
+        return names_a_break(text) and bool(_RECURS.search(plain(text)))
+    return names_a_break(text)
+
+
+def is_titled_a_break(text: str) -> bool:
+    """`Dinner break` is, and `Registration closes at the break` is not."""
+    return names_a_break(" ".join(re.findall(r"[^\W\d]+", text)[:3]))
 
 
 def names_a_chip_race(text: str) -> bool:
@@ -95,7 +103,7 @@ def _clauses(rows: list[Row]) -> list[str]:
 def _only_length(clauses: list[str]) -> Millis | None:
     lengths = set()
     for clause in clauses:
-        if labelled := re.search(r"\bmin(?:ute)?s?\W+(\d{1,3})$", clause):
+        if labelled := re.search(r"\b(?:min|mins|minutes|length|duration)\W+([1-9]\d?)$", clause):
             lengths.add(int(labelled[1]) * MINUTE)
         elif mentioned := times.lengths_in(clause):
             if re.search(r"(level|round|niveau)[sx]? \d+ ?(-|\+|to |a |on)\D*\d", clause):

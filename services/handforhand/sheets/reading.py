@@ -8,10 +8,10 @@ from handforhand.engine.structure import Break, Level, Step
 from handforhand.engine.units import Millis
 from handforhand.sheets import json_lists, layout, slips, text, timing
 from handforhand.sheets.lines import Sorter
-from handforhand.sheets.rows import Table, UnreadableSheet, quoted
+from handforhand.sheets.rows import Table, UnreadableSheet, quoted, require_few_cells
 
 MOST_BYTES: Final = 4 * 2**20
-_MOST_TEXT_BYTES: Final = 2**19  # a workbook may hold a logo; text has no such excuse
+_MOST_TEXT_BYTES: Final = 2**18  # a workbook may hold a logo; text has no such excuse
 _NOT_READ: Final = {
     b"%PDF": "a PDF: paste its table into a text file",
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file: save it as xlsx or CSV",
@@ -56,6 +56,7 @@ def _tables(content: bytes) -> list[Table]:
 
 def _the_structure(tables: list[Table], level_duration: Millis | None) -> Reading:
     tables = [table for table in tables if any(row.cells for row in table.rows)]
+    require_few_cells(row for table in tables for row in table.rows)
     if not tables:
         raise UnreadableSheet("the file is empty")
     readings: dict[str, Reading] = {}

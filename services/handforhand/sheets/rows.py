@@ -11,6 +11,7 @@ from handforhand.engine.refusals import Malformed
 
 MOST_ROWS: Final = 2000
 MOST_COLUMNS: Final = 128
+_MOST_CELLS: Final = 20_000
 _LONGEST_CELL: Final = 300
 _PUNCTUATION: Final = str.maketrans(
     dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
@@ -72,6 +73,11 @@ class Table:
     rows: list[Row]
 
 
+def require_few_cells(rows: Iterable[Row]) -> None:
+    if sum(len(row.filled) for row in rows) > _MOST_CELLS:
+        raise UnreadableSheet(f"there are more than {_MOST_CELLS:,} filled cells")
+
+
 def plain(text: str) -> str:
     """In lower case and without accents."""
     if text.isascii():
@@ -91,6 +97,7 @@ def _tidy(cell: str) -> str:
     text = " ".join(cell.split())[:_LONGEST_CELL]
     text = re.sub(r"[\u00b9\u00b2\u00b3\u2070-\u2079\u2020\u2021]", "", text)
     text = unicodedata.normalize("NFKC", text).translate(_PUNCTUATION)
-    text = re.sub(r"<br ?/?>", " ", text)
+    text = re.sub(r"</?(b|i|em|strong)>|\x1b\[[\d;]*m", "", text)
+    text = re.sub(r"<br ?/?>|&nbsp;", " ", text)
     text = re.sub(r'^="(.*)"$|^\'(?=\d)', r"\1", text)  # how spreadsheets keep a number as text
     return "".join(filter(str.isprintable, text)).replace("**", "").strip(" *_`")

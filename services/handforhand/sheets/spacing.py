@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Final
 
-from handforhand.sheets import amounts, times
+from handforhand.sheets import amounts, notes, times
 from handforhand.sheets.headings import Role, heading, is_header
 from handforhand.sheets.rows import MOST_COLUMNS, Row
 
@@ -46,14 +46,20 @@ def at_words(lines: list[str]) -> list[Row]:
         line = _BULLET.sub("", whole)
         if len(line) > _LONGEST_LINE:
             row = Row.of(f"row {number}", [line])
-        elif _STARTS_WITH_A_VALUE.match(line):
+        elif _STARTS_WITH_A_VALUE.match(line) or notes.is_titled_a_break(line):
             row = _row(number, line, (found.span() for found in _VALUE.finditer(line)))
+            if any(map(notes.is_prose, row.cells[:2])) and _is_timed_break(line):
+                row = Row.of(row.place, [line])
         else:
             row = _row(number, line, _heading_spans(line))
             if not _is_mostly_headings(row):
                 row = Row.of(row.place, [line])
         rows.append(row)
     return rows
+
+
+def _is_timed_break(line: str) -> bool:
+    return notes.names_a_break(line) and bool(times.lengths_in(line))
 
 
 def _is_mostly_headings(row: Row) -> bool:

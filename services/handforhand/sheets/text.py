@@ -8,7 +8,7 @@ from typing import Final
 
 from handforhand.sheets import headless, spacing
 from handforhand.sheets.headings import is_header
-from handforhand.sheets.rows import MOST_ROWS, Row, UnreadableSheet
+from handforhand.sheets.rows import MOST_ROWS, Row, UnreadableSheet, require_few_cells
 
 _MARKS: Final = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -18,6 +18,7 @@ _MARKS: Final = (
 )
 _CODE_PAGES: Final = ("cp1252", "mac_roman", "cp850")  # Excel's CSV on Windows, Mac and DOS
 _EXPECTED_LETTERS: Final = "éÉèàçî°€£\u00a0\u2013\u2014\u2019"
+_ONE_QUOTED_CELL: Final = re.compile(r'"(?:[^"]|"")*"')
 _RULE: Final = re.compile(r"[\s|+:]*[-=\u2500-\u257f]{3}[-=\s|+:\u2500-\u257f]*")
 
 
@@ -38,12 +39,15 @@ def decode(content: bytes) -> str:
 
 def rows(text: str) -> list[Row]:
     """Split in every usual way, and keep the way that looks most like a structure."""
-    lines = re.split(r"\r*\n|\r", text.rstrip("\0\x1a \t\r\n"))
+    lines = re.split(r"\r{0,2}\n|\r", text.rstrip("\0\x1a \t\r\n"))
     if len(lines) > MOST_ROWS:
         raise UnreadableSheet(f"there are more than {MOST_ROWS:,} rows")
     if any("\0" in line for line in lines):
         raise UnreadableSheet("this is not text or an xlsx workbook: save it as CSV or xlsx")
     lines = ["" if _RULE.fullmatch(line) else line for line in lines]
+    if all(_ONE_QUOTED_CELL.fullmatch(line) for line in lines if line):
+        # A spreadsheet that expected another separator saves each line as one cell.
+        lines = [line[1:-1].replace('""', '"') for line in lines]
     splits = [_separated(lines, mark) for mark in "\t;," if mark in text]
     splits += [_piped(lines), spacing.at_gaps(lines)]
     best = max(splits, key=_likeness)
@@ -54,6 +58,7 @@ def rows(text: str) -> list[Row]:
 
 def _likeness(split: list[Row]) -> tuple[bool, int]:
     """Whether there is a header with values beneath it, and how many rows of values there are."""
+    require_few_cells(split)
     header = max(filter(is_header, split), key=lambda row: len(row.cells), default=None)
     if header and len(header.cells) > 1:
         filled = sum(len(row.filled) > 1 and headless.has_amounts(row) for row in split)

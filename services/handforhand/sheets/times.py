@@ -69,11 +69,14 @@ def before_only_colon(text: str) -> int | None:
 
 
 def lengths_in(note: str) -> list[str]:
-    """The lengths that a note mentions. In `remove the 25s` and `at 21h30` there are none."""
+    """The lengths that a note gives. `Remove the 25s`, `at 21h30` and `after 2 hours` give none."""
+    written = plain(note)
     return [
         found[0]
-        for found in _WITH_UNIT.finditer(plain(note))
-        if not re.fullmatch(r"\d+s\.?", found[0]) and _number(found["h"] or "0") < 6
+        for found in _WITH_UNIT.finditer(written)
+        if not re.fullmatch(r"\d+s\.?", found[0])
+        and _number(found["h"] or "0") < 6
+        and not re.search(r"\b(after|apres|until|at|remove) $", written[: found.start()])
     ]
 
 

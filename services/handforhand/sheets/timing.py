@@ -118,7 +118,7 @@ def _with_defaults(
 ) -> list[Millis]:
     levels = [n for n, line in enumerate(lines) if line.blinds]
     given = [n for n in levels if known[n] is not None]
-    stated = notes.stated_level_length(remarks)
+    stated, stated_break = notes.stated_level_length(remarks), notes.stated_break_length(remarks)
     if not given and level_duration and stated and stated != level_duration:
         warnings.append(
             f"the sheet speaks of levels of {times.spoken(stated)}, "
@@ -128,7 +128,7 @@ def _with_defaults(
     lengths: list[Millis] = []
     for n, (line, length) in enumerate(zip(lines, known, strict=True)):
         if length is None and not line.blinds:
-            length = notes.stated_break_length(remarks)
+            length = stated_break
             if length is None:
                 raise UnreadableSheet("the break has no length: add one, as in 10 min", line.place)
         elif length is None:

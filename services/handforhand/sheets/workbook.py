@@ -97,7 +97,7 @@ def _text(value: object, number_format: str | None) -> str:
     ):
         value = value.time()
     if isinstance(value, date):
-        return f"{value:%d %B} (a date)"
+        return f"{value:%Y-%m-%d}"
     if isinstance(value, time):
         value = datetime.combine(date.min, value) - datetime.min
     if isinstance(value, timedelta):
