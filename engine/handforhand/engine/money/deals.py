@@ -10,7 +10,7 @@ from handforhand.engine.money.split import apportion
 from handforhand.engine.refusals import InvalidField, require_between
 from handforhand.engine.units import MOST_CHIPS, Chips, Money
 
-# Enough for 18 players with a prize each, or 140 with three prizes between them.
+# Enough for 18 players with a prize each, or 171 with three prizes between them.
 _MOST_STEPS: Final = 2_500_000
 # Equities are rounded to this many parts, so that float noise does not decide who gets an odd cent.
 _PARTS: Final = 10**13
