@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from handforhand.engine.button import Positions
 from handforhand.engine.hand.state import Setup, Stake
 from handforhand.engine.rules import Blinds, Rules
-from handforhand.engine.units import Chips, EntryId, Millis, PlayerId, Seat
+from handforhand.engine.units import Chips, EntryId, Millis, Money, PlayerId, Seat
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,7 @@ class Sitter:
     time_bank: Millis
     away: Wish
     dealt_in: bool
-    bounty: int = 0
+    bounty: Money = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -104,6 +104,11 @@ class PurchaseWaiting(NotNow):
         self.purchase = number
 
 
+def require_none_waiting(game: KeepsTill, player: PlayerId) -> None:
+    if earlier := game.till.by_player.get(player):
+        raise PurchaseWaiting(earlier.number)
+
+
 def ask(
     game: KeepsTill,
     player: PlayerId,
@@ -113,8 +118,7 @@ def ask(
     expires_at: Millis,
     seat: Seat = 0,
 ) -> Purchase:
-    if earlier := game.till.by_player.get(player):
-        raise PurchaseWaiting(earlier.number)
+    require_none_waiting(game, player)
     purchase = Purchase(game.till.sold + 1, player, name, goods, cost, expires_at, seat)
     game.record(PurchaseAsked(purchase))
     return purchase

@@ -6,7 +6,9 @@ A command imports gRPC, Redis or Celery inside its function, so that the others 
 import typer
 
 from handforhand.cli import money, structure
+from handforhand.cli.demo import demo
 from handforhand.cli.replay import replay
+from handforhand.cli.serve import serve
 
 app = typer.Typer(
     name="handforhand",
@@ -17,11 +19,8 @@ app = typer.Typer(
 )
 
 
-@app.callback()
-def _handforhand() -> None:
-    pass
-
-
+app.command()(demo)
+app.command()(serve)
 app.command()(replay)
 app.command()(money.payouts)
 app.command()(money.icm)

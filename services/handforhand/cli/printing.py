@@ -2,10 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any, Final, NoReturn
 
 import typer
 
 from handforhand.engine.refusals import InvalidField, Refusal
+
+# Currencies whose minor unit is a hundredth. Any other is shown as a count of its minor units.
+_IN_HUNDREDTHS: Final = (
+    "AUD BRL CAD CHF CNY CZK DKK EUR GBP HKD INR MXN NOK NZD PLN SEK SGD USD ZAR"
+)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], footer: str = "") -> None:
@@ -27,6 +33,12 @@ def warn(message: str) -> None:
     typer.secho(f"warning: {printable(message)}", fg="yellow", err=True)
 
 
+def fail(message: str, code: int = 1, trusted: bool = False) -> NoReturn:
+    """A `trusted` message holds none of a user's words, and may have several lines."""
+    typer.secho(f"error: {message if trusted else printable(message)}", fg="red", err=True)
+    raise typer.Exit(code) from None
+
+
 @contextmanager
 def reporting_refusals(**options: str) -> Iterator[None]:
     """End the command with a message. `options` gives the option behind each engine field."""
@@ -36,10 +48,20 @@ def reporting_refusals(**options: str) -> Iterator[None]:
         message, code = str(refusal), 1
         if isinstance(refusal, InvalidField) and refusal.field in options:
             message, code = options[refusal.field] + message.removeprefix(refusal.field), 2
-        typer.secho(f"error: {printable(message)}", fg="red", err=True)
-        raise typer.Exit(code) from None
+        fail(message, code)
 
 
 def printable(text: str) -> str:
     """A user's words must not drive the terminal."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def money(amount: int, currency: str) -> str:
+    if currency not in _IN_HUNDREDTHS.split():
+        return f"{amount:,} {currency}"
+    whole, hundredths = divmod(abs(amount), 100)
+    return f"{'-' * (amount < 0)}{whole:,}.{hundredths:02} {currency}"
+
+
+def blinds(of: Any) -> str:
+    return f"{of.small_blind:,}/{of.big_blind:,}" + f", ante {of.ante:,}" * bool(of.ante)

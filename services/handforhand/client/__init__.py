@@ -1,1 +1,25 @@
-"""The Python SDK, and bots built on it."""
+"""The Python SDK. It needs only the public API; docs/api.md has examples."""
+
+from handforhand.client.connection import Client
+from handforhand.client.errors import (
+    Denied,
+    InvalidRequest,
+    NotAllowedNow,
+    NotFound,
+    ServerError,
+    Unavailable,
+)
+from handforhand.client.seat import Seat
+from handforhand.client.view import TableView
+
+__all__ = [
+    "Client",
+    "Denied",
+    "InvalidRequest",
+    "NotAllowedNow",
+    "NotFound",
+    "Seat",
+    "ServerError",
+    "TableView",
+    "Unavailable",
+]

@@ -1,1 +1,1 @@
-"""The public API. It authenticates, routes and fans out, and holds no game state."""
+"""The gateway: authenticates, authorises, routes and fans out. It holds no game state."""

@@ -1,1 +1,1 @@
-"""The engine's states and events as stored records. No I/O."""
+"""The engine's states and events as stored protobuf records. No I/O."""

@@ -1,1 +1,1 @@
-"""What the services share: journal, alarms, serving, settings and logs."""
+"""What the services share: the store, journals, alarms, serving, finding each other, and logs."""

@@ -1,1 +1,1 @@
-"""Whole tournaments in one process, played by bots on a virtual clock."""
+"""A whole tournament in one process, on a virtual clock: the same engine, and no servers."""

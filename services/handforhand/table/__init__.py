@@ -1,1 +1,1 @@
-"""The table service: it plays the hands."""
+"""The table service: plays the hands that tournaments order, and runs standalone tables."""

@@ -1,1 +1,1 @@
-"""The tournament service and its Celery worker."""
+"""The tournament service, and the Celery worker that fires its timed alarms."""

@@ -1,1 +1,4 @@
-"""What each viewer may see of the engine's states and events. No I/O."""
+"""Between the engine and the public API: what each viewer may see, and what a request means.
+
+No I/O. An event that has no rendering here is sent to nobody.
+"""

@@ -55,6 +55,7 @@ class Guest:
 @dataclass(slots=True)
 class Room:
     settings: RoomSettings
+    opened_at: Millis
     guests: dict[Seat, Guest] = field(default_factory=dict)
     entries: int = 0
     recently_left: list[PlayerId] = field(default_factory=list)

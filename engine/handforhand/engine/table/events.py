@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from handforhand.engine.hand.state import Hand
+from handforhand.engine.hand.state import Hand, Stake
 from handforhand.engine.orders import Order, Wish
 from handforhand.engine.room.state import Room, RoomSettings
 from handforhand.engine.table.state import OpensHistory, Table, TableEvent, Turn
@@ -12,9 +12,10 @@ from handforhand.engine.units import EntryId, Millis
 @dataclass(slots=True)
 class RoomOpened(TableEvent):
     settings: RoomSettings
+    at: Millis
 
     def apply(self, table: Table) -> None:
-        table.room = Room(self.settings)
+        table.room = Room(self.settings, self.at)
         table.room.news = table.news
 
 
@@ -83,6 +84,7 @@ class Recalled(OpensHistory):
     hand: int
     voided: int  # the hand that was on the table and no longer counts, or 0
     closed: bool
+    restored: tuple[Stake, ...] = ()  # what the players brought to that hand
 
     def apply(self, table: Table) -> None:
         table.last_hand = self.hand

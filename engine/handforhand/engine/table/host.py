@@ -36,9 +36,9 @@ def room_of(table: Table) -> Room:
     return table.room
 
 
-def open_room(table: Table, settings: RoomSettings) -> None:
+def open_room(table: Table, settings: RoomSettings, now: Millis) -> None:
     settings.check()
-    table.record(RoomOpened(settings))
+    table.record(RoomOpened(settings, now))
 
 
 def close(table: Table, signature: Signature) -> None:

@@ -61,9 +61,11 @@ def recall(table: Table, recall: Recall) -> None:
     # A hand that has ended is void too if it is recalled: its result came too late.
     on_the_table = table.order.hand if table.order else 0
     void = on_the_table == recall.hand or (table.playing and on_the_table < recall.hand)
-    if void or recall.close or recall.hand > table.last_hand:
-        last = max(recall.hand, table.last_hand)
-        table.record(Recalled(last, on_the_table if void or table.playing else 0, recall.close))
+    last = max(recall.hand, table.last_hand)
+    if void or (recall.close and table.playing):
+        table.record(Recalled(last, on_the_table, recall.close, _hand(table).setup.stakes))
+    elif recall.close or recall.hand > table.last_hand:
+        table.record(Recalled(last, 0, recall.close))
 
 
 def act(table: Table, player: PlayerId, hand: int, turn: int, action: Action, now: Millis) -> None:
@@ -158,9 +160,10 @@ def _carry_on(table: Table, now: Millis) -> None:
 
 
 def _time_turn(table: Table, number: int, now: Millis, extensions: int = 0) -> None:
+    player = _to_act(table)
     bank_starts_at = now + (table.order.action_time if table.order else 0)
-    ends = bank_starts_at + table.time_banks[_to_act(table).entry]
-    table.record(TurnTimed(Turn(number, bank_starts_at, ends, extensions)))
+    ends = bank_starts_at + table.time_banks[player.entry]
+    table.record(TurnTimed(Turn(number, player.seat, bank_starts_at, ends, extensions)))
 
 
 def _taken_on(table: Table, turn: int) -> tuple[int, Action] | None:

@@ -6,12 +6,13 @@ from typing import Any
 from handforhand.engine.hand.state import Hand, HandEvent
 from handforhand.engine.orders import Order, Sitter, Wish
 from handforhand.engine.room.state import Room
-from handforhand.engine.units import EntryId, Millis, PlayerId
+from handforhand.engine.units import EntryId, Millis, PlayerId, Seat
 
 
 @dataclass(frozen=True, slots=True)
 class Turn:
     number: int  # from 1 in each hand
+    seat: Seat
     bank_starts_at: Millis
     deadline: Millis
     extensions: int = 0
@@ -75,6 +76,10 @@ class Table:
     @property
     def playing(self) -> bool:
         return self.hand is not None and not self.hand.over
+
+    def seat_of(self, entry: EntryId) -> Seat:
+        sitters = self.order.sitters if self.order else ()
+        return next(sitter.seat for sitter in sitters if sitter.entry == entry)
 
     def sitter(self, player: PlayerId) -> Sitter | None:
         """The player's part in the latest hand."""

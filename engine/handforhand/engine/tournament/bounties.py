@@ -23,6 +23,10 @@ def pool(t: Tournament) -> Money:
     return -t.account.bounty_stake - t.account.bounty - t.forfeited
 
 
+def on_head(t: Tournament, entry: Entry) -> Money:
+    return 0 if _is(t, BountyKind.MYSTERY) else entry.bounty
+
+
 def knock_out(t: Tournament, victim: Entry, chance: Chance) -> None:
     beaten_by = [t.entries[entry] for entry in victim.bust.beaten_by] if victim.bust else []
     hunters = [entry for entry in beaten_by if not entry.disqualified]

@@ -1,5 +1,6 @@
 """Selling entries, rebuys and the add-on, and giving refunds."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from handforhand.engine import purchases
@@ -62,8 +63,6 @@ class CannotAddOn(NotNow):
 def register(t: Tournament, player: PlayerId, name: str, now: Millis) -> Purchase | None:
     """Enter, or enter again. Like each sale, returns the purchase if it must wait for approval."""
     require_person(player, name)
-    if player not in t.till.by_player:
-        _check_room(t)
     return _sell(t, player, name, Goods.ENTRY, now)
 
 
@@ -85,7 +84,7 @@ def decline_rebuy(t: Tournament, player: PlayerId) -> None:
 def approve(t: Tournament, number: int, reference: str) -> PurchaseDecided:
     require_line("reference", reference)
     purchase = t.till.find(number)
-    price(t, purchase.player, purchase.goods)
+    _price(t, purchase.player, purchase.goods)
     decided = PurchaseDecided(purchase, Verdict.APPROVED, reference)
     t.record(decided)
     _deliver(t, purchase.player, purchase.name, purchase.goods, reference)
@@ -95,12 +94,9 @@ def approve(t: Tournament, number: int, reference: str) -> PurchaseDecided:
 def admit(t: Tournament, ticket: str, player: PlayerId, name: str, value: Money) -> bool:
     """Enter the winner of a satellite's seat, if that can be done. The answer never changes."""
     if ticket not in t.tickets:
-        accepted = value == t.settings.entry_cost and player not in t.till.by_player
-        try:
-            _check_room(t)
-            price(t, player, Goods.ENTRY)
-        except Refusal:
-            accepted = False
+        accepted = False
+        with suppress(Refusal):
+            accepted = quote(t, player, Goods.ENTRY) == value
         t.record(TicketPresented(Ticket(ticket, accepted)))
         if accepted:
             _deliver(t, player, name, Goods.ENTRY, f"satellite {ticket}")
@@ -119,8 +115,17 @@ def reverse(t: Tournament, entry: Entry, *kinds: LineKind) -> None:
         book(t, entry.player, entry.id, kind, -entry.account.total(kind), reversal=True)
 
 
-def price(t: Tournament, player: PlayerId, goods: Goods) -> Money:
-    """All that it costs. Refuses if the player may not buy it now."""
+def quote(t: Tournament, player: PlayerId, goods: Goods) -> Money:
+    """All that it costs. Refuses if the player may not ask for it now."""
+    purchases.require_none_waiting(t, player)
+    cost = _price(t, player, goods)
+    # An entry that waits for approval holds its place.
+    if goods is Goods.ENTRY and len(t.entries) + t.till.entries_waiting >= t.settings.most_entries:
+        raise TournamentFull(t.settings.most_entries)
+    return cost
+
+
+def _price(t: Tournament, player: PlayerId, goods: Goods) -> Money:
     if goods is Goods.ENTRY:
         _check_entrant(t, player)
         return t.settings.entry_cost
@@ -129,19 +134,11 @@ def price(t: Tournament, player: PlayerId, goods: Goods) -> Money:
 
 
 def _sell(t: Tournament, player: PlayerId, name: str, goods: Goods, now: Millis) -> Purchase | None:
-    cost, wait = price(t, player, goods), t.settings.timing.approval_time
+    cost, wait = quote(t, player, goods), t.settings.timing.approval_time
     if wait is not None:
         return purchases.ask(t, player, name, goods, cost, now + wait)
     _deliver(t, player, name, goods, "")
     return None
-
-
-def _check_room(t: Tournament) -> None:
-    """An entry that waits for approval holds its place."""
-    require_not_over(t)
-    full = len(t.entries) + t.till.entries_waiting >= t.settings.most_entries
-    if full and Window.REGISTRATION not in t.closed:
-        raise TournamentFull(t.settings.most_entries)
 
 
 def _check_entrant(t: Tournament, player: PlayerId) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from enum import Enum
 
 from handforhand.engine import structure
 from handforhand.engine.chance import Chance
@@ -36,6 +37,11 @@ from handforhand.engine.tournament.refusals import (
 )
 from handforhand.engine.tournament.state import Phase, Tournament, Window
 from handforhand.engine.units import MOST_CHIPS, Chips, Millis, PlayerId
+
+
+class Cancellation(Enum):
+    REFUND = "refund"
+    SETTLE = "settle"
 
 
 class TooFewEntries(NotNow):
@@ -177,10 +183,10 @@ def announce(t: Tournament, text: str, by: Signature) -> None:
     t.record(Announced(text))
 
 
-def cancel(t: Tournament, settle: bool, now: Millis, chance: Chance, by: Signature) -> None:
+def cancel(t: Tournament, how: Cancellation, now: Millis, chance: Chance, by: Signature) -> None:
     """Before the start there is nothing to settle, so it is a refund."""
     require_not_over(t)
-    settle = settle and t.phase is Phase.RUNNING
+    settle = how is Cancellation.SETTLE and t.phase is Phase.RUNNING
     by.sign(t, "cancel", "settlement" if settle else "refund")
     if settle:
         endings.settle(t, by.reason, now, chance)

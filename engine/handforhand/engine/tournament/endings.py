@@ -60,7 +60,7 @@ def refund(t: Tournament, reason: str, now: Millis) -> None:
         seating.unseat(t, entry)
         cashier.reverse(t, entry, *LineKind)
     book(t, THE_HOUSE, 0, LineKind.OVERLAY, -t.account.overlay, reversal=True)
-    _end(t, Ended(Phase.CANCELLED, now, reason))
+    _end(t, Ended(Phase.CANCELLED, now, reason, refunded=True))
 
 
 def _stop_play(t: Tournament, now: Millis, chance: Chance) -> None:

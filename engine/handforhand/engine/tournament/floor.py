@@ -13,9 +13,7 @@ from handforhand.engine.units import Millis, Seat
 
 
 @dataclass(frozen=True, slots=True)
-class OpenHand:
-    """A hand that was ordered, and whose result has not come."""
-
+class OrderedHand:
     number: int
     level: int
     blinds: Blinds
@@ -30,8 +28,8 @@ class Seating:
 
     number: int
     first_button: Seat  # drawn; the first player from this seat on takes it
-    positions: Positions | None = None  # of the last hand that counted
-    hand: OpenHand | None = None
+    last_hand: OrderedHand | None = None  # that counted
+    hand: OrderedHand | None = None  # whose result has not come
     deal_at: Millis | None = None
     bookmark: str = ""  # where the last result stands among the table's own events
     seats: dict[Seat, Entry] = field(init=False, default_factory=dict, compare=False)
@@ -46,7 +44,14 @@ class Seating:
 
     @property
     def newcomers(self) -> set[Seat]:
-        return {seat for seat, entry in self.seats.items() if entry.stack and entry.arrived_by}
+        """Those with chips who were not in the latest hand."""
+        latest = self.hand or self.last_hand
+        if latest is None:
+            return set()
+        missed_it = self.with_chips - set(latest.dealt_in)
+        if self.hand:
+            return missed_it
+        return missed_it | {seat for seat in self.with_chips if self.seats[seat].arrived_by}
 
 
 @dataclass(slots=True)

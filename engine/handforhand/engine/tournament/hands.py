@@ -8,7 +8,7 @@ from typing import Final
 
 from handforhand.engine.orders import Order, Result, Sitter
 from handforhand.engine.refusals import ChipsMiscounted
-from handforhand.engine.tournament import prizes, seating, windows
+from handforhand.engine.tournament import bounties, prizes, seating, windows
 from handforhand.engine.tournament.entry import Bust, Entry, MoveReason
 from handforhand.engine.tournament.events.course import HandForHandSet
 from handforhand.engine.tournament.events.entries import Busted, ChipsDelivered, MoveCalled, Wished
@@ -18,7 +18,7 @@ from handforhand.engine.tournament.events.tables import (
     HandScheduled,
     HandVoided,
 )
-from handforhand.engine.tournament.floor import OpenHand, Seating
+from handforhand.engine.tournament.floor import OrderedHand, Seating
 from handforhand.engine.tournament.refusals import live_entry
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import SECOND, Millis, PlayerId
@@ -47,7 +47,7 @@ def deal(t: Tournament, number: int, scheduled_for: Millis, now: Millis) -> None
             continue
         positions, dealt_in = seating.next_positions(t, table)
         level, blinds = t.clock.level, t.clock.blinds
-        hand = OpenHand(t.last_hand + 1, level, blinds, positions, tuple(sorted(dealt_in)), now)
+        hand = OrderedHand(t.last_hand + 1, level, blinds, positions, tuple(sorted(dealt_in)), now)
         t.record(HandOrdered(due, hand))
 
 
@@ -56,10 +56,6 @@ def open_order(t: Tournament, number: int) -> Order | None:
     table = t.floor.tables.get(number)
     if table is None or (hand := table.hand) is None:
         return None
-    sitters = tuple(
-        Sitter(seat, e.id, e.player, e.name, e.stack, e.time_bank, e.away, t.is_lent(e), e.bounty)
-        for seat, e in sorted(table.seats.items())
-    )
     return Order(
         hand=hand.number,
         level=hand.level,
@@ -68,7 +64,7 @@ def open_order(t: Tournament, number: int) -> Order | None:
         blinds=hand.blinds,
         positions=hand.positions,
         action_time=t.settings.timing.action_time,
-        sitters=sitters,
+        sitters=tuple(_sitter(t, entry) for _, entry in sorted(table.seats.items())),
         paused=t.paused,
     )
 
@@ -146,6 +142,11 @@ def watch_the_bubble(t: Tournament) -> None:
     on = len(t.floor.tables) > 1 and 0 < t.left - prizes.bubble(t) <= within
     if on != t.hand_for_hand:
         t.record(HandForHandSet(on))
+
+
+def _sitter(t: Tournament, e: Entry) -> Sitter:
+    dealt_in, bounty = t.is_lent(e), bounties.on_head(t, e)
+    return Sitter(e.seat, e.id, e.player, e.name, e.stack, e.time_bank, e.away, dealt_in, bounty)
 
 
 def _held(t: Tournament) -> bool:

@@ -50,10 +50,11 @@ def can_deal(t: Tournament, table: Seating) -> bool:
 def next_positions(t: Tournament, table: Seating) -> tuple[Positions, set[Seat]]:
     """Of the table's next hand, and who is dealt into it."""
     playing = table.with_chips
-    if table.positions is None:
+    if table.last_hand is None:
         first = button.clockwise(playing, table.first_button - 1)[0]
         return button.from_button(first, playing), playing
-    return button.move(t.settings.rules.button, table.positions, playing, table.newcomers)
+    rule = t.settings.rules.button
+    return button.move(rule, table.last_hand.positions, playing, table.newcomers)
 
 
 def free_seats(t: Tournament, table: Seating) -> list[Seat]:
@@ -124,12 +125,10 @@ def _due_the_big_blind(t: Tournament, table: Seating) -> Entry:
 def _wait_for_big_blind(t: Tournament, table: Seating, seat: Seat) -> tuple[bool, int]:
     """Whether that seat would start in the small blind, and the hands before its big blind."""
     playing, newcomers = table.with_chips | {seat}, table.newcomers | {seat}
-    last = table.positions
-    if table.hand:
-        last, newcomers = table.hand.positions, newcomers - set(table.hand.dealt_in)
-    if last is None or len(playing) < 2:
+    latest = table.hand or table.last_hand
+    if latest is None or len(playing) < 2:
         return False, 0
-    starts_small = False
+    last, starts_small = latest.positions, False
     for hands in range(2 * t.settings.table_size):
         last, dealt_in = button.move(t.settings.rules.button, last, playing, newcomers)
         starts_small |= seat in newcomers & dealt_in and last.small_blind == seat

@@ -99,6 +99,7 @@ class Tournament:
     started_at: Millis | None = None
     ended_at: Millis | None = None
     cancelled_because: str = ""
+    refunded: bool = False
     clock: Clock = Clock()
     paused: Wish = Wish()
     paused_because: str = ""

@@ -99,9 +99,11 @@ class Ended:
     phase: Phase
     at: Millis
     reason: str = ""
+    refunded: bool = False
 
     def apply(self, t: Tournament) -> None:
-        t.phase, t.ended_at, t.cancelled_because = self.phase, self.at, self.reason
+        t.phase, t.ended_at = self.phase, self.at
+        t.cancelled_because, t.refunded = self.reason, self.refunded
         t.clock = replace(t.clock, left=t.clock.left_at(self.at), since=None)
         t.paused, t.paused_because = replace(t.paused, on=False), ""
         t.hand_for_hand = False

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from handforhand.engine.orders import Result
 from handforhand.engine.tournament.entry import MoveReason
-from handforhand.engine.tournament.floor import OpenHand, Seating
+from handforhand.engine.tournament.floor import OrderedHand, Seating
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import EntryId, Millis, Seat
 
@@ -72,7 +72,7 @@ class HandScheduled:
 @dataclass(frozen=True, slots=True)
 class HandOrdered:
     table: int
-    hand: OpenHand
+    hand: OrderedHand
 
     def apply(self, t: Tournament) -> None:
         t.last_hand = self.hand.number
@@ -90,8 +90,7 @@ class HandRecorded:
         t.hands += 1
         t.actions += self.result.actions
         with t.floor.changing(self.table) as table:
-            table.positions = table.hand.positions if table.hand else None
-            table.hand, table.bookmark = None, self.bookmark
+            table.last_hand, table.hand, table.bookmark = table.hand, None, self.bookmark
         for outcome in self.result.outcomes:
             entry = t.entries[outcome.entry]
             t.set_stack(entry, outcome.stack)

@@ -1,0 +1,17 @@
+version: v2
+lint:
+  use:
+    - STANDARD
+    - COMMENT_FIELD
+    - COMMENT_MESSAGE
+    - COMMENT_RPC
+    - COMMENT_SERVICE
+  ignore_only:
+    # Stored records mirror the engine's dataclasses, which carry the comments.
+    COMMENT_FIELD:
+      - handforhand/store
+    COMMENT_MESSAGE:
+      - handforhand/store
+breaking:
+  use:
+    - FILE

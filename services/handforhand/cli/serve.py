@@ -1,0 +1,160 @@
+"""`handforhand serve`: the whole stack on this machine, or one service of it."""
+
+import shlex
+import signal
+import threading
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Final
+
+import typer
+
+from handforhand.cli import options
+from handforhand.cli.options import DEFAULT_PORT, LogLevel
+from handforhand.cli.printing import fail
+
+if TYPE_CHECKING:
+    from handforhand.cli.local.stack import LocalStack
+    from handforhand.runtime.settings import ServiceSettings
+
+_SHORTEST_SECRET: Final = 32
+
+
+class Service(StrEnum):
+    TABLE = "table"
+    TOURNAMENT = "tournament"
+    WORKER = "worker"
+    GATEWAY = "gateway"
+
+
+def serve(
+    service: Annotated[
+        Service | None,
+        typer.Argument(help="Run only this service, as a container does.", show_default="all"),
+    ] = None,
+    data_dir: options.DataDir = None,
+    grpc_host: Annotated[
+        str, typer.Option(envvar="HANDFORHAND_GRPC_HOST", help="Where the gateway listens.")
+    ] = "127.0.0.1",
+    grpc_port: Annotated[
+        int,
+        typer.Option(
+            envvar="HANDFORHAND_GRPC_PORT", min=0, max=65535, help="Its port; 0 is any free one."
+        ),
+    ] = DEFAULT_PORT,
+    redis_url: Annotated[
+        str | None,
+        typer.Option(
+            envvar="HANDFORHAND_REDIS_URL",
+            help="Use this Redis or Valkey, 7.0 or later.",
+            show_default="an embedded Valkey",
+        ),
+    ] = None,
+    broker_url: Annotated[
+        str | None,
+        typer.Option(
+            envvar="HANDFORHAND_BROKER_URL", help="Celery's broker.", show_default="the same Redis"
+        ),
+    ] = None,
+    secret: options.Secret = None,
+    internal_host: Annotated[
+        str,
+        typer.Option(
+            envvar="HANDFORHAND_INTERNAL_HOST",
+            help="Where a lone table or tournament service listens for the others.",
+        ),
+    ] = "127.0.0.1",
+    internal_port: Annotated[
+        int,
+        typer.Option(
+            envvar="HANDFORHAND_INTERNAL_PORT",
+            min=0,
+            max=65535,
+            help="Its port; 0 is any free one.",
+        ),
+    ] = 0,
+    advertise_host: Annotated[
+        str,
+        typer.Option(
+            envvar="HANDFORHAND_ADVERTISE_HOST",
+            help="The name by which the others reach it.",
+            show_default="where it listens",
+        ),
+    ] = "",
+    log_level: options.Logging = LogLevel.INFO,
+) -> None:
+    """Run the server until Ctrl-C. Started again on the same data, it carries on.
+
+    Example: handforhand serve --data-dir ./poker --grpc-port 50051
+    """
+    if secret is not None and len(secret) < _SHORTEST_SECRET:
+        fail(f"the secret must have at least {_SHORTEST_SECRET} characters")
+    if service is None:
+        from handforhand.cli.local.stack import LocalStack, default_data_dir
+
+        stack = LocalStack(
+            data_dir or default_data_dir(),
+            grpc_host=grpc_host,
+            grpc_port=grpc_port,
+            redis_url=redis_url,
+            broker_url=broker_url,
+            secret=secret,
+            log_level=log_level,
+        )
+        _serve_all(stack, data_dir, embedded=redis_url is None)
+        return
+    if not redis_url or not secret:
+        fail("a lone service needs HANDFORHAND_REDIS_URL and HANDFORHAND_SECRET, or their flags")
+    from handforhand.runtime.settings import ServiceSettings
+
+    where = (grpc_host, grpc_port) if service is Service.GATEWAY else (internal_host, internal_port)
+    settings = ServiceSettings(redis_url, broker_url or redis_url, secret, *where, advertise_host)
+    _serve_one(service, settings, log_level)
+
+
+def _serve_all(stack: "LocalStack", data_dir: Path | None, embedded: bool) -> None:
+    from handforhand.cli.local.stack import LaunchFailed
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    flag = f" --data-dir {shlex.quote(str(data_dir.absolute()))}" if data_dir else ""
+    try:
+        with stack:
+            typer.echo(
+                f"handforhand is serving gRPC on {stack.address}\n"
+                f"  games   {stack.log_dir.parent if embedded else 'in the Redis at --redis-url'}\n"
+                f"  logs    {stack.log_dir}\n"
+                f"The operator's token: handforhand token operator{flag}\n"
+                "Ctrl-C stops it. Hands under way carry on at the next start."
+            )
+            threading.Event().wait()
+    except KeyboardInterrupt:
+        typer.echo("Stopped.")
+    except LaunchFailed as failure:
+        fail(str(failure), trusted=True)
+
+
+def _serve_one(service: Service, settings: "ServiceSettings", log_level: str) -> None:
+    from handforhand.runtime import logs, node
+    from handforhand.runtime.serving import CannotListen
+    from handforhand.runtime.store import UnusableStore
+
+    logs.configure(service, log_level)
+    try:
+        if service is Service.WORKER:
+            from handforhand.tournament.worker import run_worker
+
+            run_worker(settings)
+        elif service is Service.TOURNAMENT:
+            from handforhand.tournament.service import tournament_service
+
+            node.run(tournament_service, settings)
+        elif service is Service.TABLE:
+            from handforhand.table.service import table_service
+
+            node.run(table_service, settings)
+        else:
+            from handforhand.gateway.service import gateway
+
+            node.run(gateway, settings)
+    except (CannotListen, UnusableStore) as failure:
+        fail(str(failure))

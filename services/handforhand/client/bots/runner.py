@@ -1,0 +1,41 @@
+"""Seating a bot in a live event."""
+
+from typing import Final
+
+from handforhand.client.bots.spot import Bot, Spot
+from handforhand.client.connection import Client
+from handforhand.client.errors import NotAllowedNow
+from handforhand.client.seat import Seat
+from handforhand.v1.play_service_pb2 import PlayResponse, SitInRequest
+
+_TOO_LATE: Final = ("STALE_TURN", "PAUSED", "ALREADY_OUT", "TOURNAMENT_OVER")
+
+
+async def play(client: Client, event_id: str, bot: Bot) -> None:
+    """Take every turn of the token's player until the event ends. They must be entered."""
+    with client.seat(event_id) as seat:
+        async for message in seat:
+            await respond(client, event_id, seat, message, bot)
+
+
+async def respond(
+    client: Client, event_id: str, seat: Seat, message: PlayResponse, bot: Bot
+) -> None:
+    """Answer a prompt, and come back after running out of time."""
+    try:
+        if message.HasField("prompt"):
+            await seat.act(message.prompt, bot(Spot(seat.view.table, message.prompt)))
+        if _was_sat_out(seat, message):
+            await client.play.SitIn(SitInRequest(event_id=event_id))
+    except NotAllowedNow as refusal:
+        if refusal.reason not in _TOO_LATE:
+            raise
+
+
+def _was_sat_out(seat: Seat, message: PlayResponse) -> bool:
+    if message.HasField("snapshot"):
+        return seat.entry.away or seat.view.seat(seat.view.own_seat).away
+    return any(
+        event.presence_changed.timed_out and event.presence_changed.seat == seat.view.own_seat
+        for event in message.table.events
+    )

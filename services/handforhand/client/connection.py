@@ -1,0 +1,140 @@
+"""The connection to a gateway, with one token."""
+
+import copy
+import uuid
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import closing
+from typing import Any, Final, Self, TypeVar, cast
+
+import grpc
+
+from handforhand.client import errors
+from handforhand.client.retries import Backoff
+from handforhand.client.seat import Seat
+from handforhand.client.streams import Resuming
+from handforhand.v1.auth_service_pb2_grpc import AuthServiceStub
+from handforhand.v1.director_service_pb2_grpc import DirectorServiceStub
+from handforhand.v1.ledger_pb2_grpc import LedgerServiceStub
+from handforhand.v1.play_service_pb2_grpc import PlayServiceStub
+from handforhand.v1.table_service_pb2 import WatchTableRequest, WatchTableResponse
+from handforhand.v1.table_service_pb2_grpc import TableServiceStub
+from handforhand.v1.tournament_service_pb2 import WatchTournamentRequest, WatchTournamentResponse
+from handforhand.v1.tournament_service_pb2_grpc import TournamentServiceStub
+
+Request = TypeVar("Request")
+Response = TypeVar("Response")
+
+_CALL_SECONDS: Final = 30
+_OPTIONS: Final = [
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1000),
+    ("grpc.max_receive_message_length", 64 * 2**20),
+    ("grpc.use_local_subchannel_pool", 1),  # or every client in a process shares one connection
+]
+
+
+class Client:
+    """Has a stub for each service: `await client.tournaments.Register(RegisterRequest(...))`.
+
+    A unary call gets a request id if it has none, is retried for `patience` seconds while the
+    server is unavailable, and raises a `ServerError`.
+    """
+
+    def __init__(self, address: str, token: str, *, patience: float = 60) -> None:
+        local = address.startswith(("127.", "localhost:", "[::1]"))
+        options = [*_OPTIONS, ("grpc.enable_http_proxy", int(not local))]
+        self._channel = grpc.aio.insecure_channel(address, options)
+        self._patience = patience
+        self._use(token)
+
+    def with_token(self, token: str) -> Self:
+        """A client for someone else, on the same connection."""
+        other = copy.copy(self)
+        other._use(token)
+        return other
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await self._channel.close(None)
+
+    def seat(self, event_id: str, cursor: str = "") -> Seat:
+        """The stream of this token's player in a tournament or at a standalone table."""
+        return Seat(self.play.Play, event_id, cursor, self._patience)
+
+    def watch_table(self, table_id: str, cursor: str = "") -> AsyncIterator[WatchTableResponse]:
+        def start(at: str) -> Any:
+            return self.tables.WatchTable(WatchTableRequest(table_id=table_id, cursor=at))
+
+        return self._watch(start, cursor)
+
+    def watch_tournament(self, id: str, cursor: str = "") -> AsyncIterator[WatchTournamentResponse]:
+        def start(at: str) -> Any:
+            request = WatchTournamentRequest(tournament_id=id, cursor=at)
+            return self.tournaments.WatchTournament(request)
+
+        return self._watch(start, cursor)
+
+    async def pages(
+        self, list_call: Callable[[Request], Awaitable[Response]], request: Request
+    ) -> AsyncIterator[Response]:
+        """Every page of a list."""
+        asked: Any = copy.deepcopy(request)
+        while True:
+            page: Any = await list_call(asked)
+            yield page
+            if not page.next_page_token:
+                return
+            asked.page_token = page.next_page_token
+
+    async def _watch(self, start: Callable[[str], Any], cursor: str) -> AsyncIterator[Any]:
+        async def open(at: str) -> Any:
+            return start(at)
+
+        with closing(Resuming[Any](open, cursor, self._patience)) as stream:
+            while message := await stream.read():
+                yield message
+
+    def _use(self, token: str) -> None:
+        channel = cast(grpc.aio.Channel, _Authorised(self._channel, token, self._patience))
+        self.auth = AuthServiceStub(channel)
+        self.director = DirectorServiceStub(channel)
+        self.ledger = LedgerServiceStub(channel)
+        self.play = PlayServiceStub(channel)
+        self.tables = TableServiceStub(channel)
+        self.tournaments = TournamentServiceStub(channel)
+
+
+class _Authorised:
+    """Stands where the generated stubs expect a channel."""
+
+    def __init__(self, channel: Any, token: str, patience: float) -> None:
+        self._channel, self._patience = channel, patience
+        self._metadata = (("authorization", f"Bearer {token}"),)
+
+    def unary_unary(self, *method: Any, **codecs: Any) -> Callable[[Any], Awaitable[Any]]:
+        async def call(request: Any) -> Any:
+            if getattr(request, "request_id", None) == "":
+                request = copy.deepcopy(request)
+                request.request_id = str(uuid.uuid4())
+            send, backoff = self._channel.unary_unary(*method, **codecs), Backoff(self._patience)
+            while True:
+                try:
+                    return await send(request, metadata=self._metadata, timeout=_CALL_SECONDS)
+                except grpc.aio.AioRpcError as error:
+                    await backoff.after(errors.from_status(error))
+
+        return call
+
+    def unary_stream(self, *method: Any, **codecs: Any) -> Callable[..., Any]:
+        return self._streaming(self._channel.unary_stream, method, codecs)
+
+    def stream_stream(self, *method: Any, **codecs: Any) -> Callable[..., Any]:
+        return self._streaming(self._channel.stream_stream, method, codecs)
+
+    def _streaming(self, kind: Any, method: Any, codecs: Any) -> Callable[..., Any]:
+        return lambda *request: kind(*method, **codecs)(*request, metadata=self._metadata)

@@ -1,0 +1,74 @@
+"""The server's refusals, as exceptions."""
+
+from collections.abc import Mapping
+from typing import Final
+
+import grpc
+from google.rpc import error_details_pb2, status_pb2
+
+from handforhand.v1.play_service_pb2 import Failure
+
+
+class ServerError(Exception):
+    """`reason` is stable, such as "RAISE_TOO_SMALL". `facts` are its particulars."""
+
+    def __init__(
+        self, code: grpc.StatusCode, reason: str, message: str, facts: Mapping[str, str]
+    ) -> None:
+        super().__init__(message)
+        self.code, self.reason, self.facts = code, reason, dict(facts)
+
+
+class InvalidRequest(ServerError):
+    """Wrong whatever the state of play."""
+
+
+class NotFound(ServerError):
+    pass
+
+
+class NotAllowedNow(ServerError):
+    """The state of play does not allow it."""
+
+
+class Denied(ServerError):
+    """The token is missing or bad, or is not for this."""
+
+
+class Unavailable(ServerError):
+    """Still no answer after retrying. The request may have taken effect."""
+
+
+_BY_CODE: Final = {
+    grpc.StatusCode.INVALID_ARGUMENT: InvalidRequest,
+    grpc.StatusCode.NOT_FOUND: NotFound,
+    grpc.StatusCode.FAILED_PRECONDITION: NotAllowedNow,
+    grpc.StatusCode.UNAUTHENTICATED: Denied,
+    grpc.StatusCode.PERMISSION_DENIED: Denied,
+    grpc.StatusCode.UNAVAILABLE: Unavailable,
+    grpc.StatusCode.DEADLINE_EXCEEDED: Unavailable,
+    grpc.StatusCode.CANCELLED: Unavailable,  # by a server that is stopping
+}
+_CODES: Final = {code.value[0]: code for code in grpc.StatusCode}
+
+
+def from_failure(failure: Failure) -> ServerError:
+    return _error(_CODES[failure.code], failure.reason, failure.message, failure.metadata)
+
+
+def from_status(error: grpc.aio.AioRpcError) -> ServerError:
+    info = error_details_pb2.ErrorInfo(reason=error.code().name)
+    for key, value in error.trailing_metadata() or ():
+        if key == "grpc-status-details-bin" and isinstance(value, bytes):
+            for detail in status_pb2.Status.FromString(value).details:
+                detail.Unpack(info)
+    return _error(error.code(), info.reason, error.details() or "", info.metadata)
+
+
+def silence(seconds: float) -> Unavailable:
+    message = f"the stream has been silent for {seconds:g} s"
+    return Unavailable(grpc.StatusCode.UNAVAILABLE, "UNAVAILABLE", message, {})
+
+
+def _error(code: grpc.StatusCode, reason: str, text: str, facts: Mapping[str, str]) -> ServerError:
+    return _BY_CODE.get(code, ServerError)(code, reason, text, facts)

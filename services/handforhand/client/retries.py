@@ -1,0 +1,31 @@
+"""Trying again while the server is unavailable."""
+
+import asyncio
+import random
+import time
+from typing import Final
+
+from handforhand.client.errors import ServerError, Unavailable
+
+_FIRST_WAIT_SECONDS: Final = 0.05
+_LONGEST_WAIT_SECONDS: Final = 1.0
+
+
+class Backoff:
+    def __init__(self, patience: float) -> None:
+        """`patience` is for how many seconds of failure in a row to keep trying."""
+        self._patience = patience
+        self.reset()
+
+    def reset(self) -> None:
+        self._give_up_at: float | None = None
+        self._wait = _FIRST_WAIT_SECONDS
+
+    async def after(self, error: ServerError) -> None:
+        """Waits until it is time to try again, or raises the error."""
+        now = time.monotonic()
+        self._give_up_at = self._give_up_at or now + self._patience
+        if not isinstance(error, Unavailable) or now >= self._give_up_at:
+            raise error from None
+        await asyncio.sleep(self._wait * random.uniform(0.5, 1))  # a crowd must not return in step
+        self._wait = min(2 * self._wait, _LONGEST_WAIT_SECONDS)

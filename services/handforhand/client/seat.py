@@ -1,0 +1,123 @@
+"""A player's stream in one event, with a current view of their table."""
+
+import asyncio
+import contextlib
+from collections import deque
+from collections.abc import Callable
+from typing import Any, Self
+
+import grpc
+
+from handforhand.client import errors
+from handforhand.client.retries import Backoff
+from handforhand.client.streams import Resuming
+from handforhand.client.view import TableView
+from handforhand.v1.play_service_pb2 import (
+    ActionResult,
+    ActRequest,
+    FollowRequest,
+    PlayRequest,
+    PlayResponse,
+)
+from handforhand.v1.table_pb2 import Action, Prompt
+from handforhand.v1.tournament_pb2 import Entry, Progress
+
+
+class Seat:
+    """Iterate over it for messages. The attributes are as of the last message given.
+
+    It reconnects and resumes by itself, and ends when the event does.
+    """
+
+    def __init__(
+        self, play: Callable[..., Any], event_id: str, cursor: str, patience: float
+    ) -> None:
+        self.view = TableView()
+        self.entry = Entry()  # in a tournament
+        self.progress = Progress()  # in a tournament
+        self.cursor = cursor
+        self._play, self._event_id, self._patience = play, event_id, patience
+        self._stream = Resuming[PlayResponse](self._open, cursor, patience)
+        self._unread: deque[PlayResponse] = deque()
+        self._ended = False
+        self._unanswered: ActRequest | None = None
+        self._result: ActionResult | None = None
+        self._reading, self._acting = asyncio.Lock(), asyncio.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stream.close()
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> PlayResponse:
+        await self._read_until(lambda: bool(self._unread))
+        if not self._unread:
+            raise StopAsyncIteration
+        message = self._unread.popleft()
+        self._take_in(message)
+        return message
+
+    async def act(self, prompt: Prompt, action: Action) -> None:
+        """Returns once the action is stored, or the event has ended. Raises if it is refused."""
+        backoff = Backoff(self._patience)
+        async with self._acting:
+            while True:
+                result = await self._send(ActRequest(turn_id=prompt.turn_id, action=action))
+                if result is None or not result.HasField("failure"):
+                    return
+                await backoff.after(errors.from_failure(result.failure))
+
+    async def _send(self, act: ActRequest) -> ActionResult | None:
+        self._unanswered, self._result = act, None
+        try:
+            if self._stream.call:
+                await _write(self._stream.call, PlayRequest(act=act))
+            await self._read_until(lambda: self._result is not None)
+        finally:
+            self._unanswered = None
+        return self._result
+
+    async def _open(self, cursor: str) -> Any:
+        call = self._play()
+        await _write(call, PlayRequest(join=FollowRequest(event_id=self._event_id, cursor=cursor)))
+        if self._unanswered:
+            await _write(call, PlayRequest(act=self._unanswered))
+        return call
+
+    async def _read_until(self, done: Callable[[], bool]) -> None:
+        """One task may wait for a message while another waits for the result of an action."""
+        while not (done() or self._ended):
+            async with self._reading:
+                if not (done() or self._ended):
+                    self._sort(await self._stream.read())
+
+    def _sort(self, message: PlayResponse | None) -> None:
+        if message is None:
+            self._ended = True
+        elif not message.HasField("action_result"):
+            self._unread.append(message)
+        elif self._unanswered and message.action_result.turn_id == self._unanswered.turn_id:
+            self._result = message.action_result
+
+    def _take_in(self, message: PlayResponse) -> None:
+        self.cursor = message.cursor
+        self.view.take_in(message)
+        if message.HasField("snapshot"):
+            self.entry, self.progress = message.snapshot.entry, message.snapshot.tournament.progress
+        for event in message.tournament.events:
+            if event.HasField("entry_changed"):
+                self.entry = event.entry_changed.entry
+                if self.entry.table_id != self.view.table.id:
+                    self.view = TableView()
+        if message.HasField("progress"):
+            self.progress = message.progress
+
+
+async def _write(call: Any, request: PlayRequest) -> None:
+    """If the call has failed, the next read says why."""
+    with contextlib.suppress(grpc.aio.AioRpcError, asyncio.InvalidStateError):
+        await call.write(request)

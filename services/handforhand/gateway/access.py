@@ -1,0 +1,131 @@
+"""Who may call what. An RPC that has no line here stops the gateway from starting."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, Final
+
+from handforhand.engine.refusals import InvalidField
+from handforhand.engine.text import require_name
+from handforhand.gateway.tokens import Grant
+from handforhand.internal.v1.internal_pb2 import Caller
+from handforhand.runtime.failures import PermissionDenied
+from handforhand.runtime.methods import Method
+from handforhand.v1.auth_service_pb2 import (
+    ROLE_AUDIT,
+    ROLE_DIRECTOR,
+    ROLE_OBSERVER,
+    ROLE_OPERATOR,
+    ROLE_PLAYER,
+    Role,
+)
+from handforhand.views import ids
+
+
+class PlayerField(Enum):
+    """What a request's `player_id` is. When a player leaves it empty, it is their own."""
+
+    ACTOR = auto()  # required, and a player may name only themselves
+    FILTER = auto()  # optional, and a player may name only themselves
+    SUBJECT = auto()  # required, and anyone may name anyone
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    roles: frozenset[int]
+    player_field: PlayerField | None = None
+    lists_events: bool = False  # so it needs to name none; it shows a limited token only its own
+
+
+_OPERATOR: Final = frozenset({ROLE_OPERATOR})
+_DIRECTORS: Final = _OPERATOR | {ROLE_DIRECTOR}
+_PLAYER: Final = frozenset({ROLE_PLAYER})
+_BOOKKEEPERS: Final = _DIRECTORS | {ROLE_AUDIT}
+_EVERYONE: Final = _BOOKKEEPERS | {ROLE_PLAYER, ROLE_OBSERVER}
+
+
+def _all(rule: Rule, names: str) -> dict[str, Rule]:
+    return dict.fromkeys(names.split(), rule)
+
+
+RULES: Final = {
+    **_all(Rule(_OPERATOR), "CreateToken RevokeToken ApprovePurchase RefusePurchase"),
+    **_all(
+        Rule(_DIRECTORS),
+        """CreateTournament StartTournament PauseTournament ResumeTournament SetClock ReplaceSteps
+        CloseRegistration VoidHand Announce CancelTournament CreateTable CloseTable""",
+    ),
+    **_all(Rule(_DIRECTORS, PlayerField.SUBJECT), "MovePlayer DisqualifyPlayer CorrectStack"),
+    **_all(
+        Rule(_DIRECTORS | _PLAYER, PlayerField.ACTOR),
+        """Register Unregister BuyRebuy DeclineRebuy BuyAddOn AnswerDeal SitOut SitIn SitDown TopUp
+        LeaveTable""",
+    ),
+    **_all(Rule(_DIRECTORS | _PLAYER), "ProposeDeal"),
+    **_all(Rule(_PLAYER), "Play Follow Act"),
+    **_all(Rule(_BOOKKEEPERS | _PLAYER, PlayerField.FILTER), "ListLedgerLines ListPurchases"),
+    **_all(Rule(_BOOKKEEPERS), "ListDirectives"),
+    **_all(
+        Rule(_EVERYONE),
+        """GetTournament WatchTournament ListStandings GetPrizes GetTable WatchTable GetHand
+        ListHands""",
+    ),
+    **_all(Rule(_EVERYONE, PlayerField.SUBJECT), "GetEntry"),
+    **_all(Rule(_EVERYONE, lists_events=True), "ListTournaments ListTables"),
+}
+
+
+class WrongRole(PermissionDenied):
+    def __init__(self, method: Method, grant: Grant) -> None:
+        allowed = sorted(_role_name(role) for role in RULES[method.name].roles)
+        super().__init__(
+            f"{method.name} is not for the {_role_name(grant.role)} role: "
+            f"it needs a token of {' or '.join(allowed)}"
+        )
+
+
+class WrongEvent(PermissionDenied):
+    def __init__(self, grant: Grant) -> None:
+        super().__init__(f"this token is only for the event {grant.event_id}")
+
+
+class WrongPlayer(PermissionDenied):
+    def __init__(self, grant: Grant) -> None:
+        super().__init__(f"this token is only for the player {grant.subject!r}")
+
+
+def require_role(method: Method, grant: Grant) -> None:
+    if grant.role not in RULES[method.name].roles:
+        raise WrongRole(method, grant)
+
+
+def admit(method: Method, request: Any, grant: Grant) -> None:
+    """Refuses a request that the token does not allow, and fills in a player's own id."""
+    require_role(method, grant)
+    rule = RULES[method.name]
+    field, id = ids.named_in(request)
+    if id or not rule.lists_events:
+        if field:
+            ids.checked(field, id)
+        if grant.event_id and ids.event_of(id) != grant.event_id:
+            raise WrongEvent(grant)
+    if rule.player_field:
+        _settle_player(rule.player_field, request, grant)
+
+
+def caller_of(grant: Grant) -> Caller:
+    return Caller(role=grant.role, subject=grant.subject)
+
+
+def _settle_player(kind: PlayerField, request: Any, grant: Grant) -> None:
+    if grant.role == ROLE_PLAYER:
+        request.player_id = request.player_id or grant.subject
+        if request.player_id != grant.subject and kind is not PlayerField.SUBJECT:
+            raise WrongPlayer(grant)
+    if not request.player_id and kind is not PlayerField.FILTER:
+        raise InvalidField("player_id", "is required")
+    if request.player_id:
+        require_name("player_id", request.player_id)
+
+
+def _role_name(role: int) -> str:
+    return Role.Name(role).removeprefix("ROLE_").lower()  # type: ignore[arg-type]

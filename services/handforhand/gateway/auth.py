@@ -1,0 +1,86 @@
+"""Knowing who calls, and minting and revoking their tokens."""
+
+import asyncio
+import time
+from typing import Final
+
+from handforhand.engine.refusals import InvalidField
+from handforhand.gateway import tokens
+from handforhand.gateway.tokens import Grant, Signer, TokenExpired
+from handforhand.runtime.failures import Unauthenticated
+from handforhand.runtime.keys import REVOCATIONS, REVOKED_TOKENS
+from handforhand.runtime.node import Node
+from handforhand.runtime.serving import Metadata
+from handforhand.v1 import auth_service_pb2 as pb
+from handforhand.views import ids, wire
+
+_MINTED_ROLES: Final = (pb.ROLE_DIRECTOR, pb.ROLE_PLAYER, pb.ROLE_OBSERVER, pb.ROLE_AUDIT)
+
+
+class TokenMissing(Unauthenticated):
+    def __init__(self) -> None:
+        super().__init__('this call needs the header "authorization: Bearer TOKEN"')
+
+
+class TokenRevoked(Unauthenticated):
+    def __init__(self) -> None:
+        super().__init__("the token has been revoked")
+
+
+class Auth:
+    def __init__(self, node: Node) -> None:
+        self._store = node.store
+        self._signer = Signer(node.settings.secret)
+        self._revoked: set[str] = set()
+        self._revocations: bytes | None = None
+
+    def authenticate(self, metadata: Metadata) -> Grant:
+        scheme, _, token = metadata.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer" or not token:
+            raise TokenMissing
+        grant = self._signer.verify(token.strip())
+        self.require_still_valid(grant)
+        return grant
+
+    def require_still_valid(self, grant: Grant) -> None:
+        if grant.id in self._revoked:
+            raise TokenRevoked
+        if grant.expires_at <= time.time():
+            raise TokenExpired
+
+    async def refresh(self) -> None:
+        """Learn of revocations at other gateways."""
+        count = await self._store.call("GET", REVOCATIONS)
+        if count != self._revocations:
+            revoked = await self._store.call("ZRANGE", REVOKED_TOKENS, 0, -1)
+            self._revoked, self._revocations = {id.decode() for id in revoked}, count
+
+    async def create_token(
+        self, request: pb.CreateTokenRequest, caller: Grant
+    ) -> pb.CreateTokenResponse:
+        if request.role not in _MINTED_ROLES:
+            raise InvalidField("role", "must be one of DIRECTOR, PLAYER, OBSERVER, AUDIT")
+        if request.role == pb.ROLE_PLAYER and not request.subject:
+            raise InvalidField("subject", "is required for a player: it is their player id")
+        if request.event_id:
+            ids.checked("event_id", request.event_id)
+        seconds = request.lifetime.seconds if request.HasField("lifetime") else tokens.DAY_SECONDS
+        grant = Grant.new(request.role, request.subject, request.event_id, seconds)
+        return pb.CreateTokenResponse(
+            token=self._signer.sign(grant),
+            token_id=grant.id,
+            expire_time=wire.timestamp(grant.expires_at * 1000),
+        )
+
+    async def revoke_token(
+        self, request: pb.RevokeTokenRequest, caller: Grant
+    ) -> pb.RevokeTokenResponse:
+        id, now = tokens.checked_id(request.token_id), int(time.time())
+        await asyncio.gather(
+            # It is remembered until any token that exists now has expired.
+            self._store.call("ZADD", REVOKED_TOKENS, now + tokens.LONGEST_SECONDS + 1, id),
+            self._store.call("ZREMRANGEBYSCORE", REVOKED_TOKENS, 0, now),
+            self._store.call("INCR", REVOCATIONS),
+        )
+        self._revoked.add(id)
+        return pb.RevokeTokenResponse()

@@ -1,0 +1,7 @@
+"""From commits in Redis to clients' streams.
+
+subscriber  one pub/sub connection for the whole gateway
+feed        one for each journal that anyone follows: its commits, in order, without a gap
+tap         one stream's place in one feed
+stream      what one client is sent
+"""

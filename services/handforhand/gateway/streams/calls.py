@@ -1,0 +1,114 @@
+"""The streaming RPCs."""
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
+from functools import partial
+
+from handforhand.engine.refusals import InvalidField, Refusal
+from handforhand.gateway import access
+from handforhand.gateway.actions import Actions
+from handforhand.gateway.auth import Auth
+from handforhand.gateway.routing import Router
+from handforhand.gateway.streams.entrant import EntrantStream
+from handforhand.gateway.streams.feed import Feeds
+from handforhand.gateway.streams.stream import Stream
+from handforhand.gateway.tokens import Grant
+from handforhand.runtime import failures, methods
+from handforhand.runtime.failures import Unavailable
+from handforhand.v1 import play_service_pb2 as pb
+from handforhand.v1.table_service_pb2 import WatchTableRequest
+from handforhand.v1.tournament_service_pb2 import WatchTournamentRequest
+from handforhand.views import ids
+
+
+class GatewayStopping(Unavailable):
+    def __init__(self) -> None:
+        super().__init__("this gateway is stopping: resume the stream from its last cursor")
+
+
+class Streams:
+    def __init__(self, router: Router, auth: Auth, actions: Actions) -> None:
+        self._router, self._auth, self._actions = router, auth, actions
+        self._feeds = Feeds(router.node)
+        self._open: dict[Stream, Grant] = {}
+        router.node.tasks.repeat(0.5, self._make_the_rounds)
+
+    def watch_table(self, request: WatchTableRequest, grant: Grant) -> AsyncGenerator[bytes, None]:
+        stream = Stream(self._router, self._feeds, request.table_id)
+        return self._serve(stream, request.cursor, grant)
+
+    def watch_tournament(
+        self, request: WatchTournamentRequest, grant: Grant
+    ) -> AsyncGenerator[bytes, None]:
+        stream = Stream(self._router, self._feeds, request.tournament_id)
+        return self._serve(stream, request.cursor, grant)
+
+    def follow(self, request: pb.FollowRequest, grant: Grant) -> AsyncGenerator[bytes, None]:
+        return self._serve(self._players_stream(request, grant), request.cursor, grant)
+
+    async def play(
+        self, requests: AsyncIterator[pb.PlayRequest], grant: Grant
+    ) -> AsyncGenerator[bytes, None]:
+        first = await anext(requests, pb.PlayRequest())
+        if not first.HasField("join"):
+            raise InvalidField("join", "must be the first message")
+        access.admit(methods.taking(pb.FollowRequest), first.join, grant)
+        stream = self._players_stream(first.join, grant)
+        acting = asyncio.create_task(self._take_actions(requests, stream, grant))
+        try:
+            async with aclosing(self._serve(stream, first.join.cursor, grant)) as messages:
+                async for message in messages:
+                    yield message
+        finally:
+            acting.cancel()
+
+    def end_all(self) -> None:
+        for stream in self._open:
+            stream.end_with(GatewayStopping())
+
+    def _players_stream(self, request: pb.FollowRequest, grant: Grant) -> Stream:
+        kind = EntrantStream if ids.is_tournament(request.event_id) else Stream
+        return kind(self._router, self._feeds, request.event_id, grant.subject)
+
+    async def _serve(
+        self, stream: Stream, cursor: str, grant: Grant
+    ) -> AsyncGenerator[bytes, None]:
+        self._open[stream] = grant
+        try:
+            async with aclosing(stream.messages(cursor)) as messages:
+                async for message in messages:
+                    yield message
+        finally:
+            del self._open[stream]
+
+    async def _take_actions(
+        self, requests: AsyncIterator[pb.PlayRequest], stream: Stream, grant: Grant
+    ) -> None:
+        """One at a time, and only as fast as the client reads the answers."""
+        try:
+            async for request in requests:
+                if not request.HasField("act"):
+                    raise InvalidField("act", "must be every message after the first")
+                await stream.answer(partial(self._result_of, request.act, grant))
+        except Exception as error:
+            stream.end_with(error)
+
+    async def _result_of(self, act: pb.ActRequest, grant: Grant) -> pb.PlayResponse:
+        result = pb.ActionResult(turn_id=act.turn_id)
+        try:
+            access.admit(methods.taking(pb.ActRequest), act, grant)
+            await self._actions.act(act, grant)
+        except Exception as error:
+            result.failure.CopyFrom(failures.failure_of(error))
+        return pb.PlayResponse(action_result=result)
+
+    async def _make_the_rounds(self) -> None:
+        now = time.monotonic()
+        for stream, grant in self._open.items():
+            stream.wake_if_quiet(now)
+            try:
+                self._auth.require_still_valid(grant)
+            except Refusal as refusal:
+                stream.end_with(refusal)

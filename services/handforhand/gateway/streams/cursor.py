@@ -1,0 +1,29 @@
+"""Where a client is in a stream. To clients it is opaque."""
+
+from typing import NamedTuple
+
+from handforhand.engine.refusals import InvalidField
+from handforhand.runtime.journal.log import START, Position
+
+
+class Cursor(NamedTuple):
+    journal: str
+    position: Position
+    table: int = 0  # on a player's stream in a tournament: the table that it follows too
+    table_position: Position = START
+
+    def __str__(self) -> str:
+        return f"{self.journal}.{self.position}.{self.table}.{self.table_position}"
+
+    @classmethod
+    def parse(cls, text: str, journal: str) -> "Cursor":
+        try:
+            named, position, table, table_position = text.split(".")
+            cursor = cls(
+                named, Position.parse(position), int(table), Position.parse(table_position)
+            )
+        except ValueError:
+            cursor = None
+        if cursor is None or cursor.journal != journal or not 0 <= cursor.table < 10**9:
+            raise InvalidField("cursor", "is not one that this stream gave")
+        return cursor

@@ -1,0 +1,26 @@
+"""What is kept of an event's books for as long as the event is: each with its commit's time."""
+
+from dataclasses import dataclass
+from typing import Any, Final
+
+from handforhand.engine.directives import Directed
+from handforhand.engine.ledger import Line
+from handforhand.engine.units import Millis
+from handforhand.records.codec import Codec
+from handforhand.store.v1 import books_pb2
+
+
+@dataclass(frozen=True, slots=True)
+class DatedLine:
+    line: Line
+    at: Millis
+
+
+@dataclass(frozen=True, slots=True)
+class DatedDirective:
+    directive: Directed
+    at: Millis
+
+
+LINE: Final = Codec[DatedLine, Any](DatedLine, books_pb2.DatedLine)
+DIRECTIVE: Final = Codec[DatedDirective, Any](DatedDirective, books_pb2.DatedDirective)

@@ -1,0 +1,88 @@
+"""The one place where an error becomes a gRPC status, and a status an error again."""
+
+from typing import Any, Final, NoReturn
+
+import grpc
+import structlog
+from google.rpc import error_details_pb2, status_pb2
+from grpc_status import rpc_status
+
+from handforhand.engine.refusals import Malformed, Missing, NotNow, Refusal
+from handforhand.v1.play_service_pb2 import Failure
+
+DOMAIN: Final = "handforhand"
+
+log = structlog.get_logger()
+
+
+class Unauthenticated(Refusal):
+    pass
+
+
+class PermissionDenied(Refusal):
+    pass
+
+
+class Unavailable(Refusal):
+    """Try again. Unlike other refusals, the request may have taken effect."""
+
+
+class Relayed(Exception):
+    """Another service's refusal, to pass on as it is."""
+
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure.message)
+        self.failure = failure
+
+
+_CODES: Final = {
+    Malformed: grpc.StatusCode.INVALID_ARGUMENT,
+    Missing: grpc.StatusCode.NOT_FOUND,
+    NotNow: grpc.StatusCode.FAILED_PRECONDITION,
+    Unauthenticated: grpc.StatusCode.UNAUTHENTICATED,
+    PermissionDenied: grpc.StatusCode.PERMISSION_DENIED,
+    Unavailable: grpc.StatusCode.UNAVAILABLE,
+}
+
+
+def failure_of(error: Exception) -> Failure:
+    if isinstance(error, Relayed):
+        return error.failure
+    for kind, code in _CODES.items():
+        if isinstance(error, kind):
+            return Failure(
+                code=code.value[0], reason=error.reason, message=str(error), metadata=error.facts
+            )
+    log.error("request failed", exc_info=error)
+    code = grpc.StatusCode.INTERNAL
+    return Failure(code=code.value[0], reason="INTERNAL", message="the server's log has the cause")
+
+
+def is_missing(error: Relayed) -> bool:
+    return bool(error.failure.code == grpc.StatusCode.NOT_FOUND.value[0])
+
+
+async def abort(context: "grpc.aio.ServicerContext[Any, Any]", error: Exception) -> NoReturn:
+    failure = failure_of(error)
+    info = error_details_pb2.ErrorInfo(
+        reason=failure.reason, domain=DOMAIN, metadata=failure.metadata
+    )
+    status = status_pb2.Status(code=failure.code, message=failure.message)
+    status.details.add().Pack(info)
+    sent = rpc_status.to_status(status)
+    await context.abort(sent.code, sent.details, sent.trailing_metadata)
+
+
+def refusal_in(error: grpc.aio.AioRpcError) -> Relayed | None:
+    """None if the status did not come from one of our services, but from gRPC on the way."""
+    for key, value in error.trailing_metadata() or ():
+        if key == "grpc-status-details-bin" and isinstance(value, bytes):
+            status, info = status_pb2.Status.FromString(value), error_details_pb2.ErrorInfo()
+            status.details[0].Unpack(info)
+            facts = dict(info.metadata)
+            return Relayed(
+                Failure(
+                    code=status.code, reason=info.reason, message=status.message, metadata=facts
+                )
+            )
+    return None

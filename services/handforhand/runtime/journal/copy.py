@@ -1,0 +1,122 @@
+"""One journal's state in memory, and the writes that would make Redis agree with it."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Final, Generic
+
+from handforhand.engine.refusals import NotNow
+from handforhand.engine.units import Millis
+from handforhand.runtime import alarms, directories
+from handforhand.runtime.journal import log
+from handforhand.runtime.journal.game import Game, S
+from handforhand.runtime.journal.log import START, Commit, Position
+from handforhand.runtime.keys import JournalKeys
+from handforhand.runtime.store import Command, Store
+from handforhand.store.v1.journal_pb2 import Alarm
+
+FORMAT: Final = 1
+
+_LEAST_BYTES_BETWEEN_SNAPSHOTS: Final = 32_000
+
+
+class NewerFormat(NotNow):
+    def __init__(self, journal: str, found: int) -> None:
+        super().__init__(
+            f"{journal} is stored in format {found}, and this version reads up to {FORMAT}: upgrade"
+        )
+
+
+@dataclass(slots=True)
+class Draft:
+    """Commits that have been decided and not yet stored."""
+
+    commits: list[Commit] = field(default_factory=list)
+    events: list[Any] = field(default_factory=list)
+    alarms: dict[str, Alarm] = field(default_factory=dict)  # one without a message clears
+    writes: list[Command] = field(default_factory=list)
+
+
+class Copy(Generic[S]):
+    def __init__(self, journal: str, keys: JournalKeys, game: Game[S], state: S) -> None:
+        self.journal, self.keys, self.game, self.state = journal, keys, game, state
+        self.position = START
+        self._snapshot_size = 0
+        self._bytes_since_snapshot = 0
+
+    @classmethod
+    async def load(cls, store: Store, journal: str, keys: JournalKeys, game: Game[S]) -> "Copy[S]":
+        found, (position, snapshot) = await asyncio.gather(
+            store.call("HGET", keys.head, "format"),
+            store.call("HMGET", keys.snapshot, "position", "state"),
+        )
+        if found and int(found) > FORMAT:
+            raise NewerFormat(journal, int(found))
+        copy = cls(journal, keys, game, game.decode_state(snapshot) if position else game.new())
+        copy.position, copy._snapshot_size = Position.parse(position), len(snapshot or b"")
+        if found:
+            await copy.catch_up(store)
+        return copy
+
+    async def catch_up(self, store: Store) -> None:
+        while commits := await log.read_after(store, self.keys, self.position):
+            for commit in commits:
+                for event in self.game.decode_events(commit.events):
+                    self.state.record(event)
+                self.state.take_news()
+                self._pass(commit)
+
+    def add_news(self, draft: Draft, now: Millis) -> None:
+        """Whatever the state has recorded since the last call becomes the next commit."""
+        events = self.state.take_news()
+        if not events:
+            return
+        after = self.game.consequences(self.journal, self.state, events, now)
+        commit = Commit(
+            self.position,
+            self.position.next(),
+            self.game.encode_events(events),
+            after.broadcast.SerializeToString(),
+        )
+        self._pass(commit)
+        draft.commits.append(commit)
+        draft.events += events
+        for alarm in after.alarms:
+            draft.alarms[alarm.name] = Alarm(
+                journal=self.journal,
+                name=alarm.name,
+                due=alarm.due or now,
+                position=str(commit.position),
+                message=self.game.encode_message(alarm.message) if alarm.message else b"",
+            )
+        draft.writes += [
+            ("HSET", self.keys.shelf(s.shelf), s.number, s.record) for s in after.shelved
+        ]
+        draft.writes += [directories.write(self.journal, listing) for listing in after.listings]
+
+    def writes(self, draft: Draft) -> Sequence[Command]:
+        """The log comes first: if anything is amiss with the journal, that is what fails."""
+        keys = self.keys
+        writes = [commit.addition(keys) for commit in draft.commits]
+        writes.append(("HSET", keys.head, "position", str(self.position), "format", FORMAT))
+        writes += draft.writes
+        for alarm in draft.alarms.values():
+            writes += alarms.writes(self.game.name, alarm)
+        # So that snapshots cost a fixed part of the log's bytes, however large the state is.
+        due_after = max(_LEAST_BYTES_BETWEEN_SNAPSHOTS, 2 * self._snapshot_size)
+        if self._bytes_since_snapshot > due_after:
+            writes += self._snapshot()
+        return writes + [commit.announcement(keys) for commit in draft.commits]
+
+    def _snapshot(self) -> list[Command]:
+        snapshot = self.game.encode_state(self.state)
+        self._snapshot_size, self._bytes_since_snapshot = len(snapshot), 0
+        oldest_kept = max(0, self.position.number - self.game.commits_kept)
+        return [
+            ("HSET", self.keys.snapshot, "position", str(self.position), "state", snapshot),
+            ("XTRIM", self.keys.log, "MINID", oldest_kept),
+        ]
+
+    def _pass(self, commit: Commit) -> None:
+        self.position = commit.position
+        self._bytes_since_snapshot += len(commit.events) + len(commit.broadcast)

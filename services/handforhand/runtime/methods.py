@@ -1,0 +1,71 @@
+"""RPCs as their descriptors give them, so that serving and calling need no code for each."""
+
+import re
+from dataclasses import dataclass
+
+from google.protobuf import message_factory
+from google.protobuf.descriptor import FileDescriptor
+from google.protobuf.message import Message
+
+from handforhand.internal.v1 import internal_pb2
+from handforhand.v1 import (
+    auth_service_pb2,
+    director_service_pb2,
+    ledger_pb2,
+    play_service_pb2,
+    table_service_pb2,
+    tournament_service_pb2,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Method:
+    service: str
+    name: str
+    request: type[Message]
+    response: type[Message]
+    streams_requests: bool
+    streams_responses: bool
+
+    @property
+    def path(self) -> str:
+        return f"/{self.service}/{self.name}"
+
+    @property
+    def python_name(self) -> str:
+        return re.sub(r"(?<!^)(?=[A-Z])", "_", self.name).lower()
+
+
+def _methods_in(*files: FileDescriptor) -> tuple[Method, ...]:
+    return tuple(
+        Method(
+            service.full_name,
+            method.name,
+            message_factory.GetMessageClass(method.input_type),
+            message_factory.GetMessageClass(method.output_type),
+            method.client_streaming,
+            method.server_streaming,
+        )
+        for file in files
+        for service in file.services_by_name.values()
+        for method in service.methods
+    )
+
+
+PUBLIC = _methods_in(
+    auth_service_pb2.DESCRIPTOR,
+    director_service_pb2.DESCRIPTOR,
+    ledger_pb2.DESCRIPTOR,
+    play_service_pb2.DESCRIPTOR,
+    table_service_pb2.DESCRIPTOR,
+    tournament_service_pb2.DESCRIPTOR,
+)
+ALL = PUBLIC + _methods_in(internal_pb2.DESCRIPTOR)
+
+
+_BY_REQUEST = {method.request: method for method in ALL}
+
+
+def taking(request_type: type[Message]) -> Method:
+    """Every RPC has a request type of its own."""
+    return _BY_REQUEST[request_type]

@@ -1,0 +1,108 @@
+"""One process of any service: how it starts, is found, is health-checked and stops."""
+
+import asyncio
+import signal
+import socket
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import dataclass
+from typing import Any, Final, TypeAlias
+
+import grpc
+import structlog
+import uvloop
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+
+from handforhand.runtime import serving
+from handforhand.runtime.peers import Peers
+from handforhand.runtime.roster import Roster
+from handforhand.runtime.settings import ServiceSettings
+from handforhand.runtime.store import Store
+from handforhand.runtime.tasks import Tasks
+
+_GRACE_SECONDS: Final = 2
+_HEALTH_SECONDS: Final = 0.1
+_EVERY_INTERFACE: Final = ("0.0.0.0", "::")
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    settings: ServiceSettings
+    tasks: Tasks
+    store: Store
+    roster: Roster
+    peers: Peers
+
+    @asynccontextmanager
+    async def serve(
+        self, service: str, server: grpc.aio.Server, needs: tuple[str, ...] = ()
+    ) -> AsyncIterator[str]:
+        """Gives the address. The server is healthy while Redis and the services it needs are."""
+        host = self.settings.host
+        port = serving.listen(server, host, self.settings.port)
+        reachable_at = socket.gethostname() if host in _EVERY_INTERFACE else host
+        address = serving.address(self.settings.advertise or reachable_at, port)
+        checks: Any = health.aio.HealthServicer()
+        health_pb2_grpc.add_HealthServicer_to_server(checks, server)
+        await self._watch_health(checks, (service, *needs))
+        await server.start()
+        await self.roster.join(service, address)
+        log.info("serving", address=address)
+        try:
+            yield address
+        finally:
+            await self.roster.leave()
+            await server.stop(_GRACE_SECONDS)
+
+    async def _watch_health(self, checks: Any, services: tuple[str, ...]) -> None:
+        statuses, told = health_pb2.HealthCheckResponse, None
+
+        async def check() -> None:
+            nonlocal told
+            if (up := all(map(self.roster.is_up, services))) != told:
+                told = up
+                await checks.set("", statuses.SERVING if up else statuses.NOT_SERVING)
+
+        await check()
+        self.tasks.repeat(_HEALTH_SECONDS, check)
+
+
+Service: TypeAlias = Callable[[Node], AbstractAsyncContextManager[str]]
+
+
+@asynccontextmanager
+async def connect(settings: ServiceSettings) -> AsyncIterator[Node]:
+    tasks = Tasks()
+    store = Store(settings.redis_url, tasks)
+    roster = Roster(store)
+    peers = Peers(roster, settings.secret)
+    try:
+        await store.open()
+        await roster.start(tasks)
+        tasks.repeat(60, peers.close_unused)
+        yield Node(settings, tasks, store, roster, peers)
+    finally:
+        await tasks.close()
+        await peers.close()
+        await store.close()
+
+
+def run(service: Service, settings: ServiceSettings) -> None:
+    """Until SIGTERM or SIGINT."""
+
+    async def live() -> None:
+        async with connect(settings) as node, service(node):
+            await asyncio.Event().wait()
+
+    async def main() -> None:
+        living = asyncio.create_task(live())
+        for signum in signal.SIGTERM, signal.SIGINT:
+            asyncio.get_running_loop().add_signal_handler(signum, living.cancel)
+        try:
+            await living
+        except asyncio.CancelledError:
+            log.info("stopped")
+
+    uvloop.run(main())

@@ -1,0 +1,69 @@
+"""Calling another service. Services prove themselves with a key derived from their secret."""
+
+import hmac
+from typing import Any, Final
+
+import grpc
+from google.protobuf.message import Message
+
+from handforhand.internal.v1.internal_pb2 import Caller
+from handforhand.runtime import failures, methods, serving
+from handforhand.runtime.failures import Unauthenticated
+from handforhand.runtime.roster import Roster, ServiceDown
+
+CALL_SECONDS: Final = 10
+
+_CHANNEL_OPTIONS: Final = [
+    *serving.KEEPALIVE,
+    ("grpc.enable_http_proxy", 0),
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1000),
+    ("grpc.max_receive_message_length", 64 * 2**20),
+]
+
+
+class Peers:
+    def __init__(self, roster: Roster, secret: str) -> None:
+        self.roster = roster
+        self._key = hmac.new(secret.encode(), b"between services", "sha256").hexdigest()
+        self._channels: dict[str, grpc.aio.Channel] = {}
+
+    @property
+    def credentials(self) -> tuple[tuple[str, Any], ...]:
+        return (("service-key", self._key),)
+
+    def authenticate(self, metadata: serving.Metadata) -> Caller:
+        if not hmac.compare_digest(metadata.get("service-key", ""), self._key):
+            raise Unauthenticated("only services with the same secret may call this port")
+        return Caller.FromString(metadata.get("caller-bin", b""))
+
+    async def call(
+        self, service: str, journal: str, request: Message, caller: Caller | None = None
+    ) -> Any:
+        """The request's type says which RPC this is."""
+        address, method = self.roster.choose(service, journal), methods.taking(type(request))
+        metadata = self.credentials
+        if caller:
+            metadata += (("caller-bin", caller.SerializeToString()),)
+        call: Any = self.channel(address).unary_unary(method.path)
+        try:
+            reply = await call(request.SerializeToString(), metadata=metadata, timeout=CALL_SECONDS)
+        except grpc.aio.AioRpcError as error:
+            if refusal := failures.refusal_in(error):
+                raise refusal from None
+            self.roster.suspect(address)
+            raise ServiceDown(service) from None
+        return method.response.FromString(reply)
+
+    def channel(self, address: str) -> grpc.aio.Channel:
+        if address not in self._channels:
+            self._channels[address] = grpc.aio.insecure_channel(address, _CHANNEL_OPTIONS)
+        return self._channels[address]
+
+    async def close_unused(self) -> None:
+        for address in [address for address in self._channels if not self.roster.knows(address)]:
+            await self._channels.pop(address).close(None)
+
+    async def close(self) -> None:
+        while self._channels:
+            await self._channels.popitem()[1].close(None)

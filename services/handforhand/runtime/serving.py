@@ -1,0 +1,129 @@
+"""A gRPC server made of plain functions: `async def get_table(request, caller) -> response`.
+
+A function for a streamed response is an async generator, and one for streamed requests takes an
+async iterator. It may give its response as bytes that are already encoded.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import aclosing
+from typing import Any, Final, TypeAlias
+
+import grpc
+import structlog
+from google.protobuf.message import DecodeError, Message
+
+from handforhand.engine.refusals import Malformed
+from handforhand.runtime import failures
+from handforhand.runtime.methods import ALL, Method
+from handforhand.views import ids
+
+Metadata: TypeAlias = Mapping[str, Any]
+Authenticate: TypeAlias = Callable[[Metadata], Any]  # gives the caller, or refuses
+Handlers: TypeAlias = Mapping[Method, Callable[..., Any]]
+Context: TypeAlias = "grpc.aio.ServicerContext[bytes, bytes]"
+
+KEEPALIVE: Final = [
+    ("grpc.keepalive_time_ms", 10_000),
+    ("grpc.http2.ping_timeout_ms", 10_000),
+    ("grpc.http2.max_pings_without_data", 0),
+]
+_OPTIONS: Final = [
+    *KEEPALIVE,
+    ("grpc.http2.min_ping_interval_without_data_ms", 1000),
+    ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.so_reuseport", 0),  # or two servers would share a port in silence
+    # With the defaults, a third of a burst of 5,000 new streams fails.
+    ("grpc.server.max_pending_requests", 100_000),
+    ("grpc.server.max_pending_requests_hard_limit", 100_000),
+]
+
+
+class CannotListen(Exception):
+    pass
+
+
+class UndecodableRequest(Malformed):
+    def __init__(self, method: Method) -> None:
+        super().__init__(f"the request is not a valid {method.request.__name__}")
+
+
+def handlers_of(*servicers: object) -> Handlers:
+    """Their methods that are named after RPCs."""
+    return {
+        method: getattr(servicer, method.python_name)
+        for servicer in servicers
+        for method in ALL
+        if hasattr(servicer, method.python_name)
+    }
+
+
+def create(handlers: Handlers, authenticate: Authenticate) -> grpc.aio.Server:
+    services: dict[str, dict[str, Any]] = defaultdict(dict)
+    for method, handler in handlers.items():
+        services[method.service][method.name] = _adapt(method, handler, authenticate)
+    generic = [grpc.method_handlers_generic_handler(*service) for service in services.items()]
+    return grpc.aio.server(handlers=generic, options=_OPTIONS)
+
+
+def listen(server: grpc.aio.Server, host: str, port: int) -> int:
+    try:
+        return server.add_insecure_port(address(host, port))
+    except RuntimeError:
+        raise CannotListen(f"cannot listen on {address(host, port)}: is it in use?") from None
+
+
+def address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def _adapt(method: Method, handler: Callable[..., Any], authenticate: Authenticate) -> Any:
+    def decode(request: bytes) -> Message:
+        try:
+            return method.request.FromString(request)
+        except DecodeError:
+            raise UndecodableRequest(method) from None
+
+    def begin(request: Any, context: Context) -> Any:
+        metadata: Iterable[Any] = context.invocation_metadata() or ()
+        caller = authenticate(dict(metadata))
+        if method.streams_requests:
+            return handler((decode(each) async for each in request), caller)
+        decoded = decode(request)
+        if id := ids.named_in(decoded)[1][:60]:
+            structlog.contextvars.bind_contextvars(**ids.for_logs(id))
+        return handler(decoded, caller)
+
+    async def reply(request: Any, context: Context) -> bytes:
+        try:
+            return _encoded(await begin(request, context))
+        except Exception as error:
+            await failures.abort(context, error)
+
+    async def stream(request: Any, context: Context) -> None:
+        try:
+            async with aclosing(begin(request, context)) as responses:
+                async for response in responses:
+                    if not await _write(context, _encoded(response)):
+                        return
+        except Exception as error:
+            await failures.abort(context, error)
+
+    if method.streams_requests:
+        return grpc.stream_stream_rpc_method_handler(stream)
+    if method.streams_responses:
+        return grpc.unary_stream_rpc_method_handler(stream)
+    return grpc.unary_unary_rpc_method_handler(reply)
+
+
+async def _write(context: Context, response: bytes) -> bool:
+    """False if the client has gone."""
+    try:
+        await context.write(response)
+    except grpc.aio.BaseError:
+        return False
+    return True
+
+
+def _encoded(response: Message | bytes) -> bytes:
+    return response if isinstance(response, bytes) else response.SerializeToString()

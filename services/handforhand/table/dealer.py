@@ -1,0 +1,121 @@
+"""What every table does: take orders and actions, keep time, report results and show itself."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from functools import partial
+
+from handforhand.engine.alarms import Wake
+from handforhand.engine.chance import Chance
+from handforhand.engine.orders import Order
+from handforhand.engine.table import host, play
+from handforhand.engine.table.state import Table
+from handforhand.engine.units import Millis
+from handforhand.internal.v1 import internal_pb2 as pb
+from handforhand.internal.v1.internal_pb2 import Caller
+from handforhand.records import tables as records
+from handforhand.runtime import failures
+from handforhand.runtime.journal.journals import Journals
+from handforhand.runtime.outbox import Outbox
+from handforhand.runtime.peers import Peers
+from handforhand.store.v1.journal_pb2 import Alarm
+from handforhand.table.game import HANDS
+from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
+from handforhand.v1.table_service_pb2 import HISTORY_FORMAT_PHH
+from handforhand.views import histories, ids, requests, tables
+
+
+@dataclass(frozen=True)
+class Dealer:
+    journals: Journals[Table]
+    peers: Peers
+    chance: Chance
+
+    async def instruct(self, request: pb.InstructRequest, caller: Caller) -> pb.InstructResponse:
+        instruction = records.INSTRUCTION.unpack(request.instruction)
+
+        def heed(table: Table, now: Millis) -> None:
+            if isinstance(instruction, Order):
+                play.take_order(table, instruction, now, self.chance)
+            else:
+                play.recall(table, instruction)
+
+        await self.journals.run(request.table_id, heed, creates=True)
+        return pb.InstructResponse()
+
+    async def take_actions(
+        self, batches: AsyncIterator[pb.TakeActionsRequest], caller: Caller
+    ) -> AsyncIterator[pb.TakeActionsResponse]:
+        answers: Outbox[pb.ActionAnswer] = Outbox()
+
+        def answer(serial: int, taken: asyncio.Future[None]) -> None:
+            error = taken.exception()
+            failure = failures.failure_of(error) if isinstance(error, Exception) else None
+            answers.put(pb.ActionAnswer(serial=serial, failure=failure))
+
+        async def take_all() -> None:
+            async for batch in batches:
+                for signed in batch.actions:
+                    self._act(signed).add_done_callback(partial(answer, signed.serial))
+
+        async for ready in answers.batches_while(take_all()):
+            yield pb.TakeActionsResponse(answers=ready)
+
+    async def on_alarm(self, alarm: Alarm) -> None:
+        message = records.MESSAGE.decode(alarm.message)
+        if isinstance(message, Wake):
+            await self.journals.run(alarm.journal, partial(self._wake, alarm.due))
+            return
+        result = records.RESULT.pack(message)
+        report = pb.RecordResultRequest(
+            table_id=alarm.journal, result=result, position=alarm.position
+        )
+        await self.peers.call("tournament", ids.event_of(alarm.journal), report)
+
+    async def get_snapshot(
+        self, request: pb.GetSnapshotRequest, caller: Caller
+    ) -> pb.GetSnapshotResponse:
+        def look(table: Table, now: Millis) -> pb.GetSnapshotResponse:
+            seen = pb.GetSnapshotResponse()
+            seen.snapshot.table.CopyFrom(tables.seen_by(request.journal, table, request.player_id))
+            if (asked := tables.prompt(request.journal, table)) and asked[0] == request.player_id:
+                seen.prompt.CopyFrom(asked[1])
+            if owner := table.sitter(request.player_id):
+                seen.hole_cards.CopyFrom(tables.hole_cards(request.journal, table, owner))
+            return seen
+
+        response, position = await self.journals.read(request.journal, look)
+        response.position = str(position)
+        return response
+
+    async def read_hands(
+        self, request: pb.ReadHandsRequest, caller: Caller
+    ) -> pb.ReadHandsResponse:
+        render = histories.as_phh if request.format == HISTORY_FORMAT_PHH else histories.as_events
+        player = caller.subject if caller.role == ROLE_PLAYER else ""
+        wanted = [ids.split(hand_id) for hand_id in request.hand_ids]
+        shelved = await asyncio.gather(*(self.journals.shelved(id, HANDS, [n]) for id, n in wanted))
+        response = pb.ReadHandsResponse()
+        for (table_id, number), (stored,) in zip(wanted, shelved, strict=True):
+            if stored is None:
+                raise ids.HandNotFound(ids.within(table_id, number))
+            history = records.decode_events(stored)
+            visible = None if request.all_cards else histories.visible_to(history, player)
+            response.hands.append(render(table_id, history, visible))
+            await asyncio.sleep(0)  # a page of hands must not hold up play
+        return response
+
+    def _act(self, signed: pb.SignedAction) -> asyncio.Future[None]:
+        hand_id, turn = ids.split(signed.act.turn_id)
+        table_id, hand = ids.split(hand_id)
+
+        def act(table: Table, now: Millis) -> None:
+            play.act(table, signed.player_id, hand, turn, requests.action(signed.act.action), now)
+            host.proceed(table, now, self.chance)
+
+        return self.journals.run(table_id, act)
+
+    def _wake(self, due: Millis, table: Table, now: Millis) -> None:
+        now = max(now, due)  # another replica's reading of the time may be a little ahead
+        play.enforce_deadline(table, now)
+        host.proceed(table, now, self.chance)

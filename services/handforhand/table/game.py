@@ -1,0 +1,74 @@
+"""Tables as journals: what is committed along with their events, and what is logged."""
+
+from collections.abc import Sequence
+from typing import Any, Final
+
+import structlog
+
+from handforhand.engine.hand.events import HandEnded
+from handforhand.engine.table import events as facts
+from handforhand.engine.table.alarms import alarms
+from handforhand.engine.table.state import Table
+from handforhand.engine.units import Millis
+from handforhand.records import tables as records
+from handforhand.runtime import books, directories
+from handforhand.runtime.journal.game import Consequences, Game, Listing, Shelved
+from handforhand.views import ids, table_events
+
+HANDS: Final = "hands"
+
+log = structlog.get_logger()
+
+
+def _consequences(id: str, table: Table, events: Sequence[Any], now: Millis) -> Consequences:
+    after = Consequences(table_events.broadcast(id, table, events, now), alarms(table, events))
+    if any(isinstance(event, HandEnded) for event in events):
+        after.shelved.append(Shelved(HANDS, table.last_hand, records.encode_events(table.history)))
+        if table.room:
+            hand_id = ids.within(id, table.last_hand).encode()
+            after.shelved.append(Shelved(books.HAND_IDS, table.room.hands, hand_id))
+    if room := table.room:
+        after.shelved += books.to_shelve(events, now)
+        if table.closed or isinstance(events[0], facts.RoomOpened):
+            after.listings += [
+                Listing(directories.TABLES, room.opened_at),
+                Listing(directories.OPEN_TABLES, room.opened_at, listed=not table.closed),
+            ]
+    return after
+
+
+def _report(id: str, table: Table, events: Sequence[Any]) -> None:
+    def about(hand: int) -> Any:
+        return log.bind(**ids.for_logs(ids.within(id, hand) or id))
+
+    for event in events:
+        match event:
+            case facts.OrderTaken(order):
+                about(order.hand).debug("hand started", level=order.level)
+            case HandEnded():
+                about(table.last_hand).debug("hand ended")
+            case facts.PresenceChanged(entry, timed_out=True):
+                about(table.last_hand).info("player ran out of time", entry=entry)
+            case facts.TurnTimed(turn) if turn.extensions:
+                about(table.last_hand).warning("deadline was noticed late, and is extended")
+            case facts.Recalled(voided=voided) if voided:
+                about(voided).info("hand voided")
+            case facts.RoomOpened():
+                about(0).info("table opened")
+            case facts.Recalled(closed=True):
+                about(0).debug("table closed")
+
+
+TABLES: Final = Game(
+    name="table",
+    commits_kept=256,
+    new=Table,
+    missing=ids.TableNotFound,
+    encode_state=records.encode_state,
+    decode_state=records.decode_state,
+    encode_events=records.encode_events,
+    decode_events=records.decode_events,
+    encode_message=records.MESSAGE.encode,
+    consequences=_consequences,
+    report=_report,
+)

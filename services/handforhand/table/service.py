@@ -1,0 +1,29 @@
+"""Puts the table service together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from secrets import SystemRandom
+
+from handforhand.engine.table.host import room_of
+from handforhand.runtime import serving
+from handforhand.runtime.alarms import Alarms
+from handforhand.runtime.books import Books
+from handforhand.runtime.journal.journals import Journals
+from handforhand.runtime.node import Node
+from handforhand.table.dealer import Dealer
+from handforhand.table.game import TABLES
+from handforhand.table.standalone import Standalone
+
+
+@asynccontextmanager
+async def table_service(node: Node) -> AsyncIterator[str]:
+    alarms = Alarms(TABLES.name, node.store, node.tasks)
+    journals = Journals(TABLES, node.store, alarms, node.tasks)
+    chance = SystemRandom()
+    dealer = Dealer(journals, node.peers, chance)
+    books = Books(journals, keeper=room_of, has_ended=lambda table: table.closed)
+    handlers = serving.handlers_of(dealer, Standalone(journals, chance), books)
+    server = serving.create(handlers, node.peers.authenticate)
+    with alarms.firing(dealer.on_alarm):
+        async with node.serve(TABLES.name, server) as address:
+            yield address

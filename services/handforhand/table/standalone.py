@@ -1,0 +1,162 @@
+"""The public calls for standalone tables."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from google.protobuf.message import Message
+
+from handforhand.engine import purchases
+from handforhand.engine.chance import Chance
+from handforhand.engine.purchases import Purchase
+from handforhand.engine.room import guests
+from handforhand.engine.table import host
+from handforhand.engine.table.host import room_of
+from handforhand.engine.table.state import Table
+from handforhand.engine.units import Millis
+from handforhand.internal.v1.internal_pb2 import Caller
+from handforhand.runtime.books import signature
+from handforhand.runtime.journal.journals import Journals
+from handforhand.runtime.journal.receipts import once
+from handforhand.v1 import director_service_pb2, ledger_pb2, play_service_pb2
+from handforhand.v1 import table_service_pb2 as pb
+from handforhand.views import books, ids, requests, tables
+
+M = TypeVar("M", bound=Message)
+
+
+@dataclass(frozen=True)
+class Standalone:
+    journals: Journals[Table]
+    chance: Chance
+
+    async def create_table(
+        self, request: pb.CreateTableRequest, caller: Caller
+    ) -> pb.CreateTableResponse:
+        settings, receipt = requests.table_settings(request.settings), once(request, caller)
+        id = ids.new_standalone(receipt.digest if receipt else None)
+
+        def create(table: Table, now: Millis) -> pb.CreateTableResponse:
+            if table.room is None:  # else it is a repeat, later than its receipt was kept
+                host.open_room(table, settings, now)
+            return pb.CreateTableResponse(table=tables.seen_by(id, table, ""))
+
+        return await self.journals.run(id, create, receipt, creates=True)
+
+    async def sit_down(self, request: pb.SitDownRequest, caller: Caller) -> pb.SitDownResponse:
+        player, name = request.player_id, request.display_name or request.player_id
+
+        def sit(table: Table, now: Millis) -> pb.SitDownResponse:
+            waiting = guests.sit_down(
+                room_of(table), player, name, request.seat, request.chips, now
+            )
+            return pb.SitDownResponse(**self._bought(request, table, waiting, now))
+
+        return await self._run(request.table_id, request, caller, sit)
+
+    async def top_up(self, request: pb.TopUpRequest, caller: Caller) -> pb.TopUpResponse:
+        def buy(table: Table, now: Millis) -> pb.TopUpResponse:
+            waiting = guests.top_up(room_of(table), request.player_id, request.chips, now)
+            return pb.TopUpResponse(**self._bought(request, table, waiting, now))
+
+        return await self._run(request.table_id, request, caller, buy)
+
+    async def leave_table(
+        self, request: pb.LeaveTableRequest, caller: Caller
+    ) -> pb.LeaveTableResponse:
+        def leave(table: Table, now: Millis) -> pb.LeaveTableResponse:
+            guests.leave(room_of(table), request.player_id)
+            host.proceed(table, now, self.chance)
+            if room_of(table).guest(request.player_id):
+                return pb.LeaveTableResponse()
+            theirs = (n for n in books.lines_among(table.news) if n.player == request.player_id)
+            return pb.LeaveTableResponse(cashed_out=sum(line.amount for line in theirs))
+
+        return await self._run(request.table_id, request, caller, leave)
+
+    async def close_table(
+        self, request: pb.CloseTableRequest, caller: Caller
+    ) -> pb.CloseTableResponse:
+        id, by = request.table_id, signature(caller, request.reason)
+
+        def close(table: Table, now: Millis) -> pb.CloseTableResponse:
+            host.close(table, by)
+            host.proceed(table, now, self.chance)
+            currency, lines = room_of(table).settings.currency, books.lines_among(table.news)
+            return pb.CloseTableResponse(
+                table=tables.seen_by(id, table, ""),
+                ledger_lines=[books.line(id, currency, line, now) for line in lines],
+            )
+
+        return await self._run(id, request, caller, close)
+
+    async def void_hand(
+        self, request: director_service_pb2.VoidHandRequest, caller: Caller
+    ) -> director_service_pb2.VoidHandResponse:
+        (id, hand), by = ids.split(request.hand_id), signature(caller, request.reason)
+
+        def void(table: Table, now: Millis) -> director_service_pb2.VoidHandResponse:
+            host.void_hand(table, hand, by)
+            return director_service_pb2.VoidHandResponse(effect=director_service_pb2.Effect())
+
+        return await self._run(id, request, caller, void)
+
+    async def sit_out(
+        self, request: play_service_pb2.SitOutRequest, caller: Caller
+    ) -> play_service_pb2.SitOutResponse:
+        def sit_out(table: Table, now: Millis) -> play_service_pb2.SitOutResponse:
+            guests.set_away(room_of(table), request.player_id, True)
+            return play_service_pb2.SitOutResponse()
+
+        return await self._run(request.event_id, request, caller, sit_out)
+
+    async def sit_in(
+        self, request: play_service_pb2.SitInRequest, caller: Caller
+    ) -> play_service_pb2.SitInResponse:
+        def sit_in(table: Table, now: Millis) -> play_service_pb2.SitInResponse:
+            guests.set_away(room_of(table), request.player_id, False, request.post_blind)
+            return play_service_pb2.SitInResponse()
+
+        return await self._run(request.event_id, request, caller, sit_in)
+
+    async def approve_purchase(
+        self, request: ledger_pb2.ApprovePurchaseRequest, caller: Caller
+    ) -> ledger_pb2.ApprovePurchaseResponse:
+        def approve(table: Table, now: Millis) -> ledger_pb2.ApprovePurchaseResponse:
+            room = room_of(table)
+            decided = guests.approve(room, request.purchase_id, request.reference)
+            purchase = books.purchase(request.event_id, room.settings.currency, decided)
+            return ledger_pb2.ApprovePurchaseResponse(purchase=purchase)
+
+        return await self._run(request.event_id, request, caller, approve)
+
+    async def refuse_purchase(
+        self, request: ledger_pb2.RefusePurchaseRequest, caller: Caller
+    ) -> ledger_pb2.RefusePurchaseResponse:
+        def refuse(table: Table, now: Millis) -> ledger_pb2.RefusePurchaseResponse:
+            room = room_of(table)
+            decided = purchases.refuse(room, request.purchase_id, request.reason)
+            purchase = books.purchase(request.event_id, room.settings.currency, decided)
+            return ledger_pb2.RefusePurchaseResponse(purchase=purchase)
+
+        return await self._run(request.event_id, request, caller, refuse)
+
+    async def _run(
+        self, id: str, request: Any, caller: Caller, command: Callable[[Table, Millis], M]
+    ) -> M:
+        def and_proceed(table: Table, now: Millis) -> M:
+            reply = command(table, now)
+            host.proceed(table, now, self.chance)
+            return reply
+
+        return await self.journals.answer(id, request, caller, and_proceed)
+
+    def _bought(
+        self, request: Any, table: Table, waiting: Purchase | None, now: Millis
+    ) -> dict[str, Any]:
+        if waiting:
+            currency = room_of(table).settings.currency
+            return {"purchase": books.purchase(request.table_id, currency, waiting)}
+        host.proceed(table, now, self.chance)
+        seats = tables.seen_by(request.table_id, table, "").seats
+        return {"seat": next((s for s in seats if s.player_id == request.player_id), None)}

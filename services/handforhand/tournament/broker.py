@@ -1,0 +1,73 @@
+"""Handing timed alarms to Celery.
+
+A task waits for its ETA in a worker's memory, and is stranded if that worker dies. So an alarm is
+handed over only just before it is due, and again for as long as it stays set.
+"""
+
+import asyncio
+import base64
+from concurrent.futures import ThreadPoolExecutor
+from typing import Final
+
+from celery import Celery
+from kombu.exceptions import OperationalError
+
+from handforhand.engine.units import SECOND, Millis
+from handforhand.runtime.failures import Unavailable
+from handforhand.runtime.node import Node
+from handforhand.runtime.roster import ServiceDown
+from handforhand.store.v1.journal_pb2 import Alarm
+
+FIRE: Final = "handforhand.fire"
+LEAD: Final[Millis] = 2 * SECOND
+
+
+class BrokerUnavailable(Unavailable):
+    def __init__(self, cause: Exception) -> None:
+        super().__init__(f"the Celery broker is not answering: {cause}")
+
+
+def celery_app(broker_url: str) -> Celery:
+    app = Celery("handforhand", broker=broker_url, set_as_current=False)
+    app.conf.update(
+        task_default_queue="handforhand",
+        task_ignore_result=True,
+        task_publish_retry=False,
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        broker_transport_options={
+            "socket_timeout": 5,  # off by default, and then a frozen broker blocks for ever
+            "socket_connect_timeout": 5,
+            "visibility_timeout": 60,
+        },
+        # Tasks that wait for their ETA must not keep out those that are due now.
+        worker_prefetch_multiplier=0,
+        worker_enable_remote_control=False,
+        worker_hijack_root_logger=False,
+    )
+    return app
+
+
+class Broker:
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._app = celery_app(node.settings.broker_url)
+        self._app.conf.broker_transport_options["max_retries"] = 0  # the alarm is the retry
+        self._publisher = ThreadPoolExecutor(1, "celery")  # publishing blocks
+
+    async def hand_over(self, alarm: Alarm) -> None:
+        if not self._node.roster.is_up("worker"):  # or repeats would pile up in the broker
+            raise ServiceDown("worker")
+        try:
+            await asyncio.get_running_loop().run_in_executor(self._publisher, self._publish, alarm)
+        except OperationalError as error:
+            raise BrokerUnavailable(error) from None
+
+    def close(self) -> None:
+        self._publisher.shutdown(cancel_futures=True)
+        self._app.close()
+
+    def _publish(self, alarm: Alarm) -> None:
+        wait = alarm.due - self._node.store.now()
+        body = base64.b64encode(alarm.SerializeToString()).decode()
+        self._app.send_task(FIRE, [body], countdown=wait / 1000 if wait > 0 else None)

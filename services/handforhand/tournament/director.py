@@ -1,0 +1,106 @@
+"""The director's commands. Each is signed, and answered with its effect."""
+
+from collections.abc import Callable
+from typing import Any
+
+from google.protobuf.message import Message
+
+from handforhand.engine.directives import Signature
+from handforhand.engine.refusals import InvalidField
+from handforhand.engine.tournament import desk
+from handforhand.engine.tournament.entry import Destination
+from handforhand.engine.tournament.state import Tournament
+from handforhand.engine.units import Millis
+from handforhand.internal.v1.internal_pb2 import Caller
+from handforhand.runtime import methods
+from handforhand.runtime.books import signature
+from handforhand.tournament.servicer import Servicer
+from handforhand.v1 import director_service_pb2 as pb
+from handforhand.views import ids, requests, tournaments, wire
+
+
+class Director(Servicer):
+    async def start_tournament(self, request: pb.StartTournamentRequest, caller: Caller) -> Message:
+        return await self._direct(request, caller, desk.start)
+
+    async def pause_tournament(self, request: pb.PauseTournamentRequest, caller: Caller) -> Message:
+        return await self._direct(request, caller, lambda t, _, by: desk.pause(t, by))
+
+    async def resume_tournament(
+        self, request: pb.ResumeTournamentRequest, caller: Caller
+    ) -> Message:
+        return await self._direct(request, caller, desk.resume)
+
+    async def set_clock(self, request: pb.SetClockRequest, caller: Caller) -> Message:
+        level = request.level if request.HasField("level") else None
+        left = wire.millis_or(request, "time_left", None)
+        return await self._direct(
+            request, caller, lambda t, now, by: desk.set_clock(t, level, left, now, by)
+        )
+
+    async def replace_steps(self, request: pb.ReplaceStepsRequest, caller: Caller) -> Message:
+        coming = requests.steps(request.steps)
+        return await self._direct(
+            request, caller, lambda t, _, by: desk.replace_coming_steps(t, coming, by)
+        )
+
+    async def close_registration(
+        self, request: pb.CloseRegistrationRequest, caller: Caller
+    ) -> Message:
+        return await self._direct(request, caller, lambda t, _, by: desk.close_registration(t, by))
+
+    async def move_player(self, request: pb.MovePlayerRequest, caller: Caller) -> Message:
+        if ids.event_of(ids.checked("table_id", request.table_id)) != request.tournament_id:
+            raise InvalidField("table_id", "must be a table of this tournament")
+        to = Destination(ids.split(request.table_id)[1], request.seat)
+        return await self._direct(
+            request, caller, lambda t, _, by: desk.move(t, request.player_id, to, by)
+        )
+
+    async def disqualify_player(
+        self, request: pb.DisqualifyPlayerRequest, caller: Caller
+    ) -> Message:
+        return await self._direct(
+            request, caller, lambda t, _, by: desk.disqualify(t, request.player_id, by)
+        )
+
+    async def correct_stack(self, request: pb.CorrectStackRequest, caller: Caller) -> Message:
+        player, chips = request.player_id, request.chips
+        return await self._direct(
+            request, caller, lambda t, _, by: desk.correct_stack(t, player, chips, by)
+        )
+
+    async def void_hand(self, request: pb.VoidHandRequest, caller: Caller) -> Message:
+        table_id, hand = ids.split(request.hand_id)
+        id, table = ids.split(table_id)
+        return await self._direct(
+            request, caller, lambda t, _, by: desk.void_hand(t, table, hand, by), id
+        )
+
+    async def announce(self, request: pb.AnnounceRequest, caller: Caller) -> Message:
+        return await self._direct(
+            request, caller, lambda t, _, by: desk.announce(t, request.text, by)
+        )
+
+    async def cancel_tournament(
+        self, request: pb.CancelTournamentRequest, caller: Caller
+    ) -> Message:
+        how = wire.member(desk.Cancellation, request, "cancellation")
+        return await self._direct(
+            request, caller, lambda t, now, by: desk.cancel(t, how, now, self.chance, by)
+        )
+
+    async def _direct(
+        self,
+        request: Any,
+        caller: Caller,
+        command: Callable[[Tournament, Millis, Signature], None],
+        id: str = "",
+    ) -> Message:
+        id, by = id or request.tournament_id, signature(caller, request.reason)
+        response: Callable[..., Message] = methods.taking(type(request)).response
+
+        def reply(t: Tournament, _: None, now: Millis) -> Message:
+            return response(effect=tournaments.effect(id, t, t.news, now))
+
+        return await self._answer(id, request, caller, lambda t, now: command(t, now, by), reply)

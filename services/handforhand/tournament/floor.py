@@ -1,0 +1,89 @@
+"""A tournament's dealings with its tables, its worker and other tournaments."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from handforhand.engine.orders import Order
+from handforhand.engine.tournament import cashier, hands, places
+from handforhand.engine.tournament.alarms import NextHand, SeatClaim, ToTable
+from handforhand.engine.tournament.state import Tournament
+from handforhand.engine.units import SECOND, Millis
+from handforhand.internal.v1 import internal_pb2 as pb
+from handforhand.internal.v1.internal_pb2 import Caller
+from handforhand.records import tables as table_records
+from handforhand.records import tournaments as records
+from handforhand.runtime.alarms import OVERDUE_AFTER
+from handforhand.runtime.failures import Relayed, is_missing
+from handforhand.runtime.node import Node
+from handforhand.store.v1.journal_pb2 import Alarm
+from handforhand.tournament.broker import Broker
+from handforhand.tournament.servicer import Servicer
+from handforhand.views import ids
+
+# In case a failover lost the order at the table, or the result here.
+_ORDER_AGAIN_AFTER: Final[Millis] = 30 * SECOND
+
+
+@dataclass(frozen=True)
+class Floor(Servicer):
+    node: Node
+    broker: Broker
+
+    async def record_result(
+        self, request: pb.RecordResultRequest, caller: Caller
+    ) -> pb.RecordResultResponse:
+        id, table = ids.split(request.table_id)
+        result = table_records.RESULT.unpack(request.result)
+        await self._run(id, lambda t, now: hands.record(t, table, result, request.position, now))
+        return pb.RecordResultResponse()
+
+    async def fire(self, request: pb.FireRequest, caller: Caller) -> pb.FireResponse:
+        message = records.MESSAGE.decode(request.alarm.message)
+
+        def heed(t: Tournament, now: Millis) -> None:
+            """A `Wake` needs nothing here: every command does whatever has fallen due."""
+            if isinstance(message, NextHand):
+                hands.deal(t, message.table, message.scheduled_for, now)
+
+        await self.node.store.sleep_until(request.alarm.due)  # the worker has a clock of its own
+        await self._run(request.alarm.journal, heed)
+        return pb.FireResponse()
+
+    async def admit(self, request: pb.AdmitRequest, caller: Caller) -> pb.AdmitResponse:
+        seat = request.ticket, request.player_id, request.display_name, request.value
+        accepted = await self._run(request.tournament_id, lambda t, _: cashier.admit(t, *seat))
+        return pb.AdmitResponse(accepted=accepted)
+
+    async def on_alarm(self, alarm: Alarm) -> Millis | None:
+        message = records.MESSAGE.decode(alarm.message)
+        if isinstance(message, ToTable):
+            table_id = ids.within(alarm.journal, message.table)
+            instruction = table_records.INSTRUCTION.pack(message.message)
+            request = pb.InstructRequest(table_id=table_id, instruction=instruction)
+            await self.node.peers.call("table", table_id, request)
+            open_order = isinstance(message.message, Order)
+            return self.node.store.now() + _ORDER_AGAIN_AFTER if open_order else None
+        if isinstance(message, SeatClaim):
+            accepted = await self._claim(alarm.journal, message)
+            await self._run(
+                alarm.journal, lambda t, _: places.settle_seat(t, message.entry, accepted)
+            )
+            return None
+        await self.broker.hand_over(alarm)
+        # It stays set until its task has had its effect, so losing the broker loses nothing.
+        return alarm.due + OVERDUE_AFTER
+
+    async def _claim(self, satellite: str, claim: SeatClaim) -> bool:
+        request = pb.AdmitRequest(
+            tournament_id=claim.target,
+            ticket=f"{satellite}/{claim.entry}",
+            player_id=claim.player,
+            display_name=claim.name,
+            value=claim.value,
+        )
+        try:
+            return bool((await self.node.peers.call("tournament", claim.target, request)).accepted)
+        except Relayed as refusal:
+            if is_missing(refusal):
+                return False
+            raise

@@ -1,0 +1,81 @@
+"""Tournaments as journals: what is committed along with their events, and what is logged."""
+
+from collections.abc import Sequence
+from typing import Any, Final
+
+import structlog
+
+from handforhand.engine.directives import Directed
+from handforhand.engine.tournament.alarms import alarms
+from handforhand.engine.tournament.events import course, entries, tables
+from handforhand.engine.tournament.state import Tournament
+from handforhand.engine.units import Millis
+from handforhand.records import tournaments as records
+from handforhand.runtime import books, directories
+from handforhand.runtime.journal.game import Consequences, Game, Listing, Shelved
+from handforhand.views import ids, tournament_events
+
+log = structlog.get_logger()
+
+
+def _consequences(id: str, t: Tournament, events: Sequence[Any], now: Millis) -> Consequences:
+    after = Consequences(tournament_events.broadcast(id, t, events, now), alarms(t, events))
+    after.shelved += books.to_shelve(events, now)
+    for event in events:
+        match event:
+            case tables.HandRecorded(table, result):
+                hand_id = ids.within(ids.within(id, table), result.hand)
+                after.shelved.append(Shelved(books.HAND_IDS, t.hands, hand_id.encode()))
+            case entries.Registered(_, player) | entries.Unregistered(_, player):
+                entered = player in t.by_player
+                after.listings.append(
+                    Listing(directories.entered_by(player), t.created_at, entered)
+                )
+            case course.Created() | course.Ended():
+                after.listings += [
+                    Listing(directories.TOURNAMENTS, t.created_at),
+                    Listing(directories.OPEN_TOURNAMENTS, t.created_at, listed=not t.over),
+                ]
+    return after
+
+
+def _report(id: str, t: Tournament, events: Sequence[Any]) -> None:
+    def about(table: int = 0, hand: int = 0) -> Any:
+        table_id = ids.within(id, table)
+        return log.bind(**ids.for_logs(ids.within(table_id, hand) or table_id or id))
+
+    for event in events:
+        match event:
+            case tables.HandRecorded(table, result):
+                about(table, result.hand).info("hand recorded", actions=result.actions)
+            case tables.Seated(entry, table, seat, reason, from_table) if from_table:
+                about(table).info("player moved", entry=entry, seat=seat, reason=reason.value)
+            case entries.Placed(tied):
+                about().info("entries placed", entries=tied)
+            case course.ClockSet(clock, course.ClockCause.NEW_STEP):
+                about().info("break began" if clock.on_break else "level began", number=clock.level)
+            case course.ClockSet(_, course.ClockCause.OUTAGE):
+                about().warning("clock tick came late: the gap does not count")
+            case course.Created():
+                about().info("tournament created")
+            case course.Started():
+                about().info("tournament started", entries=len(t.entries))
+            case course.Ended(phase):
+                about().info(f"tournament {phase.value}")
+            case Directed(_, by, command, detail, reason):
+                about().info("directed", by=by, command=command, detail=detail, reason=reason)
+
+
+TOURNAMENTS: Final = Game(
+    name="tournament",
+    commits_kept=10_000,
+    new=Tournament,
+    missing=ids.TournamentNotFound,
+    encode_state=records.encode_state,
+    decode_state=records.decode_state,
+    encode_events=records.encode_events,
+    decode_events=records.decode_events,
+    encode_message=records.MESSAGE.encode,
+    consequences=_consequences,
+    report=_report,
+)

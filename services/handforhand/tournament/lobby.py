@@ -1,0 +1,148 @@
+"""Creating tournaments, and reading them."""
+
+from dataclasses import replace
+from itertools import islice
+
+from handforhand.engine.purchases import Goods
+from handforhand.engine.refusals import InvalidField, Refusal
+from handforhand.engine.tournament import cashier, flow, places
+from handforhand.engine.tournament.refusals import NotRegistered
+from handforhand.engine.tournament.settings import Satellite, Settings
+from handforhand.engine.tournament.state import Tournament, Window
+from handforhand.engine.units import Millis, Money, PlayerId
+from handforhand.internal.v1 import internal_pb2
+from handforhand.internal.v1.internal_pb2 import Caller
+from handforhand.runtime.journal.receipts import once
+from handforhand.tournament.servicer import Servicer
+from handforhand.v1 import table_service_pb2
+from handforhand.v1 import tournament_service_pb2 as pb
+from handforhand.views import ids, paging, requests, tournaments
+
+
+class Lobby(Servicer):
+    async def create_tournament(
+        self, request: pb.CreateTournamentRequest, caller: Caller
+    ) -> pb.CreateTournamentResponse:
+        settings, receipt = requests.tournament_settings(request.settings), once(request, caller)
+        id = ids.new_tournament(receipt.digest if receipt else None)
+        target = await self._target_of(settings)
+
+        def create(t: Tournament, now: Millis) -> pb.CreateTournamentResponse:
+            if not t.created_at:  # else it is a repeat, later than its receipt was kept
+                flow.create(t, _with_seat_value(settings, *target) if target else settings, now)
+                flow.proceed(t, now, self.chance)
+            return pb.CreateTournamentResponse(tournament=tournaments.tournament(id, t, now))
+
+        return await self.journals.run(id, create, receipt, creates=True)
+
+    async def get_tournament(
+        self, request: pb.GetTournamentRequest, caller: Caller
+    ) -> pb.GetTournamentResponse:
+        id = request.tournament_id
+        found = await self.journals.run(id, lambda t, now: tournaments.tournament(id, t, now))
+        return pb.GetTournamentResponse(tournament=found)
+
+    async def get_entry(self, request: pb.GetEntryRequest, caller: Caller) -> pb.GetEntryResponse:
+        id, player = request.tournament_id, request.player_id
+
+        def look(t: Tournament, now: Millis) -> pb.GetEntryResponse:
+            entry = t.latest(player)
+            if entry is None:
+                raise NotRegistered(player)
+            return pb.GetEntryResponse(
+                entry=tournaments.entry(id, t, entry),
+                re_entry_cost=_cost_if_allowed(t, player, Goods.ENTRY),
+                rebuy_cost=_cost_if_allowed(t, player, Goods.REBUY),
+                add_on_cost=_cost_if_allowed(t, player, Goods.ADD_ON),
+            )
+
+        return await self.journals.run(id, look)
+
+    async def list_standings(
+        self, request: pb.ListStandingsRequest, caller: Caller
+    ) -> pb.ListStandingsResponse:
+        def look(t: Tournament, now: Millis) -> pb.ListStandingsResponse:
+            page = paging.page(request, len(t.entries))
+            ranked = islice(places.standings(t, page.start), len(page.numbers))
+            return pb.ListStandingsResponse(
+                entries=[tournaments.entry(request.tournament_id, t, entry) for entry in ranked],
+                next_page_token=page.next_token,
+                total_size=page.total,
+            )
+
+        return await self.journals.run(request.tournament_id, look)
+
+    async def get_prizes(
+        self, request: pb.GetPrizesRequest, caller: Caller
+    ) -> pb.GetPrizesResponse:
+        return await self.journals.run(
+            request.tournament_id, lambda t, _: tournaments.prize_list(t)
+        )
+
+    async def list_tables(
+        self, request: table_service_pb2.ListTablesRequest, caller: Caller
+    ) -> table_service_pb2.ListTablesResponse:
+        id = request.tournament_id
+
+        def look(t: Tournament, now: Millis) -> table_service_pb2.ListTablesResponse:
+            numbers, next_token = paging.sparse(request, list(t.floor.tables), paging.DEFAULT_SIZE)
+            tables = [tournaments.table(id, t, t.floor.tables[number]) for number in numbers]
+            return table_service_pb2.ListTablesResponse(tables=tables, next_page_token=next_token)
+
+        return await self.journals.run(id, look)
+
+    async def get_table(
+        self, request: table_service_pb2.GetTableRequest, caller: Caller
+    ) -> table_service_pb2.GetTableResponse:
+        """For a table that has no hand of its own to show."""
+        id, number = ids.split(request.table_id)
+
+        def look(t: Tournament, now: Millis) -> table_service_pb2.GetTableResponse:
+            if number not in t.floor.tables:
+                raise ids.TableNotFound(request.table_id)
+            table = tournaments.table(id, t, t.floor.tables[number])
+            return table_service_pb2.GetTableResponse(table=table)
+
+        return await self.journals.run(id, look)
+
+    async def get_snapshot(
+        self, request: internal_pb2.GetSnapshotRequest, caller: Caller
+    ) -> internal_pb2.GetSnapshotResponse:
+        def look(t: Tournament, now: Millis) -> internal_pb2.GetSnapshotResponse:
+            seen = internal_pb2.GetSnapshotResponse()
+            seen.snapshot.tournament.CopyFrom(tournaments.tournament(request.journal, t, now))
+            if entry := t.latest(request.player_id):
+                seen.snapshot.entry.CopyFrom(tournaments.entry(request.journal, t, entry))
+            return seen
+
+        response, position = await self.journals.read(request.journal, look)
+        response.position = str(position)
+        return response
+
+    async def _target_of(self, settings: Settings) -> tuple[Settings, bool] | None:
+        """A satellite's target, and whether its registration is open."""
+        if settings.satellite is None:
+            return None
+        target = ids.checked("tournament_id", settings.satellite.target, "target_tournament_id")
+        return await self.journals.run(
+            target, lambda t, _: (t.settings, Window.REGISTRATION not in t.closed)
+        )
+
+
+def _with_seat_value(settings: Settings, target: Settings, is_open: bool) -> Settings:
+    field = "satellite.target_tournament_id"
+    if not is_open:
+        raise InvalidField(field, "names a tournament whose registration has closed")
+    if target.currency != settings.currency:
+        raise InvalidField(field, f"names a tournament in {target.currency}, another currency")
+    if not target.entry_cost:
+        raise InvalidField(field, "names a free tournament, whose seats have no value")
+    target_id = settings.satellite.target if settings.satellite else ""
+    return replace(settings, satellite=Satellite(target_id, target.entry_cost))
+
+
+def _cost_if_allowed(t: Tournament, player: PlayerId, goods: Goods) -> Money | None:
+    try:
+        return cashier.quote(t, player, goods)
+    except Refusal:
+        return None

@@ -1,0 +1,170 @@
+"""What players do away from their turns: buy, withdraw, sit out, and talk about a deal."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from handforhand.engine import purchases
+from handforhand.engine.purchases import Purchase
+from handforhand.engine.tournament import cashier, deals, hands
+from handforhand.engine.tournament.state import DealKind, Tournament
+from handforhand.engine.units import Millis
+from handforhand.internal.v1.internal_pb2 import Caller
+from handforhand.runtime.books import signature
+from handforhand.tournament.servicer import Servicer
+from handforhand.v1 import ledger_pb2, play_service_pb2, tournament_pb2
+from handforhand.v1 import tournament_service_pb2 as pb
+from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
+from handforhand.views import books, tournaments, wire
+
+Bought = TypeVar("Bought", pb.RegisterResponse, pb.BuyRebuyResponse, pb.BuyAddOnResponse)
+
+
+class Players(Servicer):
+    async def register(self, request: pb.RegisterRequest, caller: Caller) -> pb.RegisterResponse:
+        player, name = request.player_id, request.display_name or request.player_id
+        return await self._sell(
+            request,
+            caller,
+            pb.RegisterResponse,
+            lambda t, now: cashier.register(t, player, name, now),
+        )
+
+    async def buy_rebuy(self, request: pb.BuyRebuyRequest, caller: Caller) -> pb.BuyRebuyResponse:
+        player = request.player_id
+        return await self._sell(
+            request, caller, pb.BuyRebuyResponse, lambda t, now: cashier.rebuy(t, player, now)
+        )
+
+    async def buy_add_on(self, request: pb.BuyAddOnRequest, caller: Caller) -> pb.BuyAddOnResponse:
+        player = request.player_id
+        return await self._sell(
+            request, caller, pb.BuyAddOnResponse, lambda t, now: cashier.add_on(t, player, now)
+        )
+
+    async def decline_rebuy(
+        self, request: pb.DeclineRebuyRequest, caller: Caller
+    ) -> pb.DeclineRebuyResponse:
+        return await self._answer(
+            request.tournament_id,
+            request,
+            caller,
+            lambda t, _: cashier.decline_rebuy(t, request.player_id),
+            lambda t, *_: pb.DeclineRebuyResponse(entry=_their_entry(request, t)),
+        )
+
+    async def unregister(
+        self, request: pb.UnregisterRequest, caller: Caller
+    ) -> pb.UnregisterResponse:
+        return await self._answer(
+            request.tournament_id,
+            request,
+            caller,
+            lambda t, _: cashier.unregister(t, request.player_id),
+            lambda *_: pb.UnregisterResponse(),
+        )
+
+    async def approve_purchase(
+        self, request: ledger_pb2.ApprovePurchaseRequest, caller: Caller
+    ) -> ledger_pb2.ApprovePurchaseResponse:
+        return await self._answer(
+            request.event_id,
+            request,
+            caller,
+            lambda t, _: cashier.approve(t, request.purchase_id, request.reference),
+            lambda t, decided, _: ledger_pb2.ApprovePurchaseResponse(
+                purchase=books.purchase(request.event_id, t.settings.currency, decided)
+            ),
+        )
+
+    async def refuse_purchase(
+        self, request: ledger_pb2.RefusePurchaseRequest, caller: Caller
+    ) -> ledger_pb2.RefusePurchaseResponse:
+        return await self._answer(
+            request.event_id,
+            request,
+            caller,
+            lambda t, _: purchases.refuse(t, request.purchase_id, request.reason),
+            lambda t, decided, _: ledger_pb2.RefusePurchaseResponse(
+                purchase=books.purchase(request.event_id, t.settings.currency, decided)
+            ),
+        )
+
+    async def sit_out(
+        self, request: play_service_pb2.SitOutRequest, caller: Caller
+    ) -> play_service_pb2.SitOutResponse:
+        return await self._answer(
+            request.event_id,
+            request,
+            caller,
+            lambda t, _: hands.set_away(t, request.player_id, True),
+            lambda *_: play_service_pb2.SitOutResponse(),
+        )
+
+    async def sit_in(
+        self, request: play_service_pb2.SitInRequest, caller: Caller
+    ) -> play_service_pb2.SitInResponse:
+        return await self._answer(
+            request.event_id,
+            request,
+            caller,
+            lambda t, _: hands.set_away(t, request.player_id, False),
+            lambda *_: play_service_pb2.SitInResponse(),
+        )
+
+    async def propose_deal(
+        self, request: pb.ProposeDealRequest, caller: Caller
+    ) -> pb.ProposeDealResponse:
+        kind, by = wire.member(DealKind, request, "kind"), signature(caller, request.reason)
+        player = caller.subject if caller.role == ROLE_PLAYER else None
+
+        def propose(t: Tournament, now: Millis) -> None:
+            deals.propose(t, kind, request.left_to_play_for, dict(request.amounts), player)
+            by.sign(t, "propose_deal", kind.value)
+
+        return await self._answer(
+            request.tournament_id,
+            request,
+            caller,
+            propose,
+            lambda t, *_: pb.ProposeDealResponse(deal=_latest_deal(t)),
+        )
+
+    async def answer_deal(
+        self, request: pb.AnswerDealRequest, caller: Caller
+    ) -> pb.AnswerDealResponse:
+        def answer(t: Tournament, now: Millis) -> None:
+            deals.answer(t, request.deal_id, request.player_id, request.accept)
+            command = "accept_deal" if request.accept else "reject_deal"
+            signature(caller).sign(t, command, f"deal {request.deal_id}, for {request.player_id}")
+
+        return await self._answer(
+            request.tournament_id,
+            request,
+            caller,
+            answer,
+            lambda t, *_: pb.AnswerDealResponse(deal=_latest_deal(t)),
+        )
+
+    async def _sell(
+        self,
+        request: Any,
+        caller: Caller,
+        response: type[Bought],
+        sale: Callable[[Tournament, Millis], Purchase | None],
+    ) -> Bought:
+        id = request.tournament_id
+
+        def reply(t: Tournament, waiting: Purchase | None, now: Millis) -> Bought:
+            if waiting:
+                return response(purchase=books.purchase(id, t.settings.currency, waiting))
+            return response(entry=_their_entry(request, t))
+
+        return await self._answer(id, request, caller, sale, reply)
+
+
+def _their_entry(request: Any, t: Tournament) -> tournament_pb2.Entry:
+    return tournaments.entry(request.tournament_id, t, t.by_player[request.player_id][-1])
+
+
+def _latest_deal(t: Tournament) -> tournament_pb2.Deal | None:
+    return tournaments.deal(t, t.deal) if t.deal else None

@@ -1,0 +1,36 @@
+"""Puts the tournament service together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from secrets import SystemRandom
+
+from handforhand.runtime import serving
+from handforhand.runtime.alarms import Alarms
+from handforhand.runtime.books import Books
+from handforhand.runtime.journal.journals import Journals
+from handforhand.runtime.node import Node
+from handforhand.tournament.broker import LEAD, Broker
+from handforhand.tournament.director import Director
+from handforhand.tournament.floor import Floor
+from handforhand.tournament.game import TOURNAMENTS
+from handforhand.tournament.lobby import Lobby
+from handforhand.tournament.players import Players
+
+
+@asynccontextmanager
+async def tournament_service(node: Node) -> AsyncIterator[str]:
+    alarms = Alarms(TOURNAMENTS.name, node.store, node.tasks, LEAD)
+    journals = Journals(TOURNAMENTS, node.store, alarms, node.tasks)
+    chance, broker = SystemRandom(), Broker(node)
+    floor = Floor(journals, chance, node, broker)
+    handlers = serving.handlers_of(
+        floor,
+        Lobby(journals, chance),
+        Players(journals, chance),
+        Director(journals, chance),
+        Books(journals, keeper=lambda t: t, has_ended=lambda t: t.over),
+    )
+    server = serving.create(handlers, node.peers.authenticate)
+    with closing(broker), alarms.firing(floor.on_alarm):
+        async with node.serve(TOURNAMENTS.name, server) as address:
+            yield address

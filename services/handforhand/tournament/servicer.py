@@ -1,0 +1,44 @@
+"""What the tournament service's groups of calls have in common."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from google.protobuf.message import Message
+
+from handforhand.engine.chance import Chance
+from handforhand.engine.tournament import flow
+from handforhand.engine.tournament.state import Tournament
+from handforhand.engine.units import Millis
+from handforhand.internal.v1.internal_pb2 import Caller
+from handforhand.runtime.journal.journals import Journals
+
+T = TypeVar("T")
+M = TypeVar("M", bound=Message)
+
+
+@dataclass(frozen=True)
+class Servicer:
+    journals: Journals[Tournament]
+    chance: Chance
+
+    async def _run(self, id: str, command: Callable[[Tournament, Millis], T]) -> T:
+        def run(t: Tournament, now: Millis) -> T:
+            return flow.run(t, now, self.chance, lambda: command(t, now))
+
+        return await self.journals.run(id, run)
+
+    async def _answer(
+        self,
+        id: str,
+        request: Any,
+        caller: Caller,
+        command: Callable[[Tournament, Millis], T],
+        reply: Callable[[Tournament, T, Millis], M],
+    ) -> M:
+        """`reply` sees the tournament after the command and all that follows from it."""
+
+        def run(t: Tournament, now: Millis) -> M:
+            return reply(t, flow.run(t, now, self.chance, lambda: command(t, now)), now)
+
+        return await self.journals.answer(id, request, caller, run)

@@ -1,0 +1,71 @@
+"""The Celery worker. Its one task is a thin call to the tournament service, safe to repeat.
+
+Celery has the main thread. Beside it, an event loop keeps the worker on the roster and makes the
+calls.
+"""
+
+import asyncio
+import base64
+import os
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, contextmanager
+from typing import Any, Final
+
+import structlog
+import uvloop
+from celery import signals
+
+from handforhand.internal.v1.internal_pb2 import FireRequest
+from handforhand.runtime import node as nodes
+from handforhand.runtime.failures import Relayed, Unavailable
+from handforhand.runtime.settings import ServiceSettings
+from handforhand.store.v1.journal_pb2 import Alarm
+from handforhand.tournament.broker import FIRE, celery_app
+from handforhand.views import ids
+
+_THREADS: Final = 32
+
+log = structlog.get_logger()
+
+
+def run_worker(settings: ServiceSettings) -> None:
+    """Until SIGTERM or SIGINT."""
+    app, name = celery_app(settings.broker_url), f"{socket.gethostname()}:{os.getpid()}"
+    with _node_in_a_thread(settings) as (node, loop):
+
+        @app.task(name=FIRE, shared=False)
+        def fire(body: str) -> None:
+            alarm = Alarm.FromString(base64.b64decode(body))
+            call = node.peers.call("tournament", alarm.journal, FireRequest(alarm=alarm))
+            try:
+                asyncio.run_coroutine_threadsafe(call, loop).result()
+            except (Unavailable, Relayed) as error:
+                about = ids.for_logs(alarm.journal)
+                log.warning("alarm will come again", alarm=alarm.name, cause=str(error), **about)
+
+        def join(**_: Any) -> None:
+            asyncio.run_coroutine_threadsafe(node.roster.join("worker", name), loop)
+            log.info("serving")
+
+        signals.setup_logging.connect(lambda **_: None, weak=False)  # ours is set up already
+        signals.worker_ready.connect(join, weak=False)
+        options = ["--pool=threads", f"--concurrency={_THREADS}", f"--hostname=handforhand@{name}"]
+        alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+        app.worker_main(["--quiet", "worker", *options, *alone])
+
+
+@contextmanager
+def _node_in_a_thread(
+    settings: ServiceSettings,
+) -> Iterator[tuple[nodes.Node, asyncio.AbstractEventLoop]]:
+    loop, running = uvloop.new_event_loop(), AsyncExitStack()
+    threading.Thread(target=loop.run_forever, name="node", daemon=True).start()
+    connecting = running.enter_async_context(nodes.connect(settings))
+    node = asyncio.run_coroutine_threadsafe(connecting, loop).result()
+    running.push_async_callback(node.roster.leave)
+    try:
+        yield node, loop
+    finally:
+        asyncio.run_coroutine_threadsafe(running.aclose(), loop).result()

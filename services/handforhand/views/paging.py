@@ -1,0 +1,56 @@
+"""Pages of things that are numbered from 1."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, Final
+
+from handforhand.engine.refusals import InvalidField
+
+DEFAULT_SIZE: Final = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    start: int  # how many come before it
+    stop: int
+    total: int
+
+    @property
+    def numbers(self) -> range:
+        return range(self.start + 1, self.stop + 1)
+
+    @property
+    def end_token(self) -> str:
+        return f"after-{self.stop}"
+
+    @property
+    def next_token(self) -> str:
+        return self.end_token if self.stop < self.total else ""
+
+
+def size(request: Any, most: int = 1000) -> int:
+    if request.page_size < 0:
+        raise InvalidField("page_size", "must not be negative")
+    return min(int(request.page_size) or DEFAULT_SIZE, most)
+
+
+def token(request: Any, form: str) -> str:
+    if request.page_token and not re.fullmatch(form, request.page_token):
+        raise InvalidField("page_token", "is not one that this call gave")
+    return str(request.page_token)
+
+
+def after(request: Any) -> int:
+    return int(token(request, "after-[0-9]{1,12}").removeprefix("after-") or 0)
+
+
+def page(request: Any, total: int, most: int = 1000) -> Page:
+    start = after(request)
+    return Page(start, max(start, min(total, start + size(request, most))), total)
+
+
+def sparse(request: Any, numbers: list[int], most: int = 1000) -> tuple[list[int], str]:
+    """A page of rising numbers that have gaps, and the token for the next."""
+    start, count = after(request), size(request, most)
+    rest = [number for number in numbers if number > start]
+    return rest[:count], f"after-{rest[count - 1]}" if len(rest) > count else ""

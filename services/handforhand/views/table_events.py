@@ -1,0 +1,126 @@
+"""A table's events as its audiences get them. Hole cards go only into their owner's notice."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from handforhand.engine import ranking
+from handforhand.engine.hand import events as hand_events
+from handforhand.engine.hand.state import Hand
+from handforhand.engine.purchases import PurchaseAsked, PurchaseDecided
+from handforhand.engine.room.events import GuestChanged, GuestLeft
+from handforhand.engine.table import events as table_events
+from handforhand.engine.table.state import Table
+from handforhand.engine.units import Millis, PlayerId
+from handforhand.store.v1.journal_pb2 import Broadcast, Notice
+from handforhand.v1 import table_pb2 as pb
+from handforhand.v1.play_service_pb2 import PlayResponse
+from handforhand.views import books, ids, tables, terms, wire
+
+
+def broadcast(table_id: str, table: Table, events: Sequence[Any], now: Millis) -> Broadcast:
+    """`table` is as it stands after the events, which are all of one command."""
+    told = [message for event in events for message in public(table_id, table, event)]
+    shared = PlayResponse()
+    if told:
+        update = pb.TableUpdate(table_id=table_id, time=wire.timestamp(now), events=told)
+        shared = PlayResponse(table=update)
+    notices = [
+        Notice(player=player, part=part.SerializeToString())
+        for player, part in _private(table_id, table, events).items()
+    ]
+    return Broadcast(shared=shared.SerializeToString(), notices=notices, last=table.closed)
+
+
+def public(table_id: str, table: Table, event: Any) -> Iterator[pb.TableEvent]:
+    if table.hand and (told := _of_hand(table_id, table, table.hand, event)):
+        yield told
+        return
+    match event:
+        case table_events.OrderTaken(order, at):
+            dealt = tables.as_dealt(table_id, order, at)
+            if table.room:
+                dealt.settings.CopyFrom(terms.table(table.room.settings))
+                for seat in dealt.seats:
+                    guest = table.room.guests.get(seat.seat)
+                    seat.owes_blind = bool(guest and guest.owes_blind)
+            yield pb.TableEvent(hand_started=dealt)
+        case table_events.TurnTimed(turn):
+            yield pb.TableEvent(turn_started=tables.turn(turn))
+        case table_events.TimeBankUsed(entry, left):
+            used = pb.TimeBankUsed(seat=table.seat_of(entry), time_bank=wire.duration(left))
+            yield pb.TableEvent(time_bank_used=used)
+        case table_events.PresenceChanged(entry, away, timed_out):
+            change = pb.PresenceChanged(
+                seat=table.seat_of(entry), away=away.on, timed_out=timed_out
+            )
+            yield pb.TableEvent(presence_changed=change)
+        case table_events.PauseChanged(paused):
+            state = pb.TABLE_STATE_PAUSED if paused.on else pb.TABLE_STATE_PLAYING
+            yield pb.TableEvent(state_changed=state)
+        case table_events.Recalled(_, voided, closed, restored):
+            if voided:
+                stacks = [pb.SeatStack(seat=stake.seat, stack=stake.stack) for stake in restored]
+                void = pb.HandVoided(hand_id=ids.within(table_id, voided), stacks=stacks)
+                yield pb.TableEvent(hand_voided=void)
+            if closed:
+                yield pb.TableEvent(state_changed=pb.TABLE_STATE_CLOSED)
+        case GuestChanged(guest):
+            seats = tables.seen_by(table_id, table, "").seats
+            now = next(
+                (seat for seat in seats if seat.entry_id == guest.entry), tables.guest(guest)
+            )
+            yield pb.TableEvent(seat_changed=now)
+        case GuestLeft(guest):
+            yield pb.TableEvent(seat_left=tables.guest(guest))
+
+
+def _of_hand(table_id: str, table: Table, hand: Hand, event: Any) -> pb.TableEvent | None:
+    match event:
+        case hand_events.Acted(seat, move, bet, stack):
+            acted = pb.Acted(seat=seat, move=wire.enum(pb.Move, move), bet=bet, stack=stack)
+            return pb.TableEvent(acted=acted)
+        case hand_events.Posted(seat, kind, amount):
+            posted = pb.Posted(seat=seat, kind=wire.enum(pb.PostKind, kind), amount=amount)
+            return pb.TableEvent(posted=posted)
+        case hand_events.BetReturned(seat, amount):
+            return pb.TableEvent(bet_returned=pb.BetReturned(seat=seat, amount=amount))
+        case hand_events.BoardDealt(cards):
+            dealt = pb.BoardDealt(cards=wire.cards(cards), pots=tables.pots_of(hand))
+            return pb.TableEvent(board_dealt=dealt)
+        case hand_events.Shown(seat, cards):
+            return pb.TableEvent(shown=pb.Shown(seat=seat, cards=wire.cards(cards)))
+        case hand_events.Mucked(seat):
+            return pb.TableEvent(mucked=pb.Mucked(seat=seat))
+        case hand_events.PotAwarded():
+            return pb.TableEvent(pot_awarded=_award(hand, event))
+        case hand_events.HandEnded():
+            stacks = [pb.SeatStack(seat=seat, stack=p.stack) for seat, p in hand.at.items()]
+            hand_id = ids.within(table_id, table.last_hand)
+            return pb.TableEvent(hand_ended=pb.HandEnded(hand_id=hand_id, stacks=stacks))
+    return None
+
+
+def _award(hand: Hand, event: hand_events.PotAwarded) -> pb.PotAwarded:
+    award = pb.PotAwarded()
+    for share in event.shares:
+        told, winner = award.shares.add(seat=share.seat, amount=share.amount), hand.at[share.seat]
+        if event.rank is not None and winner.shown:
+            told.best_five.extend(wire.cards(ranking.best_five(winner.cards + hand.board)))
+            award.category = wire.enum(pb.HandCategory, ranking.category(event.rank))
+    return award
+
+
+def _private(table_id: str, table: Table, events: Sequence[Any]) -> dict[PlayerId, PlayResponse]:
+    parts: dict[PlayerId, PlayResponse] = defaultdict(PlayResponse)
+    for event in events:
+        match event:
+            case hand_events.HoleCardsDealt(entry) if table.order:
+                owner = next(sitter for sitter in table.order.sitters if sitter.entry == entry)
+                parts[owner.player].hole_cards.CopyFrom(tables.hole_cards(table_id, table, owner))
+            case table_events.TurnTimed() if asked := tables.prompt(table_id, table):
+                parts[asked[0]].prompt.CopyFrom(asked[1])
+            case PurchaseAsked(bought) | PurchaseDecided(bought) if table.room:
+                told = books.purchase(table_id, table.room.settings.currency, event)
+                parts[bought.player].purchase.CopyFrom(told)
+    return parts

@@ -1,0 +1,187 @@
+"""A tournament as anyone may see it. It holds no cards."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any, Final
+
+from handforhand.engine import structure
+from handforhand.engine.tournament import bounties, places, prizes, windows
+from handforhand.engine.tournament.entry import Entry, SeatPrize
+from handforhand.engine.tournament.floor import Seating
+from handforhand.engine.tournament.state import Deal, Phase, Tournament, Window
+from handforhand.engine.units import Millis
+from handforhand.v1 import director_service_pb2, table_pb2, tournament_service_pb2
+from handforhand.v1 import tournament_pb2 as pb
+from handforhand.views import books, ids, tables, terms, wire
+
+_LEADERS: Final = 3
+_MOST_IN_AN_EFFECT: Final = 1000
+
+
+def tournament(id: str, t: Tournament, now: Millis) -> pb.Tournament:
+    return pb.Tournament(
+        id=id,
+        settings=terms.tournament(t.settings),
+        progress=progress(t, now),
+        create_time=wire.timestamp(t.created_at),
+        start_time=wire.timestamp(t.started_at),
+        end_time=wire.timestamp(t.ended_at),
+        deal=deal(t, t.deal) if t.deal else None,
+    )
+
+
+def progress(t: Tournament, now: Millis) -> pb.Progress:
+    left = 0 if t.over else t.left
+    leaders = [t.entries[entry] for _, entry in t.by_stack.islice(0, min(left, _LEADERS))]
+    return pb.Progress(
+        state=pb.TOURNAMENT_STATE_PAUSED if t.paused.on else wire.enum(pb.TournamentState, t.phase),
+        reason=t.paused_because or t.cancelled_because,
+        clock=None if t.started_at is None else _clock(t, now),
+        entries=len(t.entries),
+        players_left=left,
+        tables=len(t.floor.tables),
+        chips=t.chips if left else 0,
+        average_stack=t.chips // left if left else 0,
+        prize_pool=0 if t.refunded else prizes.pool(t),
+        bounty_pool=0 if t.over else bounties.pool(t),
+        paid_places=0 if t.refunded else prizes.paid_places(t),
+        prizes_final=bool(t.prizes) or t.over,
+        hand_for_hand=t.hand_for_hand,
+        registration_open=Window.REGISTRATION not in t.closed,
+        rebuys_open=windows.rebuys_open(t),
+        add_on_open=windows.add_on_open(t),
+        hands=t.hands,
+        actions=t.actions,
+        leaders=[
+            pb.Leader(player_id=e.player, display_name=e.name, stack=e.stack) for e in leaders
+        ],
+    )
+
+
+def entry(id: str, t: Tournament, of: Entry) -> pb.Entry:
+    prize = of.account.prize + of.account.seat
+    if t.settings.satellite and of.seat_prize is SeatPrize.CLAIMED:
+        prize += t.settings.satellite.seat_value
+    return pb.Entry(
+        id=of.id,
+        player_id=of.player,
+        display_name=of.name,
+        state=_entry_state(t, of),
+        stack=of.stack,
+        table_id=ids.within(id, of.table),
+        seat=of.seat,
+        away=of.away.on,
+        time_bank=wire.duration(of.time_bank),
+        place=0 if t.refunded else places.place(t, of) or 0,
+        prize=prize,
+        bounty=0 if t.over else bounties.on_head(t, of),
+        bounties_won=of.account.bounty,
+        knockouts=of.knockouts,
+        rebuys=of.rebuys,
+        added_on=of.added_on,
+        rebuy_deadline=wire.timestamp((of.bust and of.bust.rebuy_by) or None),
+        pending_chips=of.chips_due,
+        pending_table_id=ids.within(id, of.move_due.table if of.move_due else 0),
+        disqualified=of.disqualified,
+        seat_prize=wire.enum(pb.SeatPrize, of.seat_prize),
+    )
+
+
+def deal(t: Tournament, of: Deal) -> pb.Deal:
+    return pb.Deal(
+        id=of.number,
+        kind=wire.enum(pb.DealKind, of.kind),
+        state=wire.enum(pb.DealState, of.stage),
+        left_to_play_for=of.left_to_play_for,
+        expire_time=wire.timestamp(of.expires_at),
+        shares=[
+            pb.DealShare(
+                player_id=t.entries[share.entry].player,
+                display_name=t.entries[share.entry].name,
+                stack=share.stack,
+                amount=share.amount,
+                accepted=share.accepted,
+            )
+            for share in of.shares
+        ],
+    )
+
+
+def table(id: str, t: Tournament, of: Seating) -> table_pb2.Table:
+    """As the tournament knows it: without what has happened in the hand under way."""
+    table_id = ids.within(id, of.number)
+    message = tables.empty(table_id, t.settings.table_size)
+    for seat, sitting in sorted(of.seats.items()):
+        message.seats.add(
+            seat=seat,
+            player_id=sitting.player,
+            display_name=sitting.name,
+            entry_id=sitting.id,
+            stack=sitting.stack,
+            away=sitting.away.on,
+            time_bank=wire.duration(sitting.time_bank),
+            bounty=bounties.on_head(t, sitting),
+            dealt_in=t.is_lent(sitting),
+        )
+    if of.hand:
+        message.hand.CopyFrom(tables.hand(table_id, of.hand))
+        paused = t.paused.on
+        message.state = table_pb2.TABLE_STATE_PAUSED if paused else table_pb2.TABLE_STATE_PLAYING
+    return message
+
+
+def prize_list(t: Tournament) -> tournament_service_pb2.GetPrizesResponse:
+    message = tournament_service_pb2.GetPrizesResponse(final=bool(t.prizes) or t.over)
+    if t.refunded:
+        return message
+    standing, place = prizes.as_they_stand(t), 0
+    message.seats = standing.seats_to_win
+    for amount, band in groupby(standing.prizes):
+        first, place = place + 1, place + len(list(band))
+        message.prizes.add(first_place=first, last_place=place, amount=amount)
+    left = Counter(() if t.over else t.envelopes)
+    for amount, count in Counter(t.envelopes_published).items():
+        message.envelopes.add(amount=amount, count=count, left=left[amount])
+    return message
+
+
+def effect(
+    id: str, t: Tournament, events: Sequence[Any], now: Millis
+) -> director_service_pb2.Effect:
+    lines = books.lines_among(events)
+    named = [line.entry for line in lines]
+    for event in events:
+        named += getattr(event, "entries", None) or [getattr(event, "entry", 0)]
+    changed = [t.entries[number] for number in dict.fromkeys(named) if number in t.entries]
+    return director_service_pb2.Effect(
+        tournament=tournament(id, t, now),
+        entries=[entry(id, t, each) for each in changed[:_MOST_IN_AN_EFFECT]],
+        ledger_lines=[
+            books.line(id, t.settings.currency, line, now) for line in lines[:_MOST_IN_AN_EFFECT]
+        ],
+        truncated=max(len(lines), len(changed)) > _MOST_IN_AN_EFFECT,
+    )
+
+
+def _clock(t: Tournament, now: Millis) -> pb.Clock:
+    clock = t.clock
+    return pb.Clock(
+        level=clock.level,
+        blinds=terms.blinds(clock.blinds),
+        on_break=clock.on_break,
+        time_left=wire.duration(clock.left_at(now)),
+        end_time=None if clock.since is None else wire.timestamp(clock.since + clock.left),
+        next=terms.step(structure.step_at(t.settings.steps, clock.step + 1)),
+        step=clock.step,
+    )
+
+
+def _entry_state(t: Tournament, of: Entry) -> "pb.EntryState.ValueType":
+    if t.refunded:
+        return pb.ENTRY_STATE_REFUNDED
+    if of.finish:
+        return pb.ENTRY_STATE_OUT
+    if t.phase is Phase.REGISTERING:
+        return pb.ENTRY_STATE_REGISTERED
+    return pb.ENTRY_STATE_BUSTED if of.bust else pb.ENTRY_STATE_PLAYING
