@@ -4,6 +4,7 @@ import secrets
 
 import pytest
 
+from handforhand.cli.local.stack import LocalStack
 from handforhand.cli.local.supervisor import Supervisor
 from handforhand.cli.local.valkey import launch_valkey
 
@@ -22,6 +23,13 @@ def redis_url(tmp_path_factory):
         directory = tmp_path_factory.mktemp("valkey")
         with Supervisor(directory, print) as supervisor:
             yield launch_valkey(supervisor, directory, print).url()
+
+
+@pytest.fixture(scope="session")
+def stack(redis_url, tmp_path_factory):
+    """The four services, each a process of its own, on that server. Tests must not stop them."""
+    with LocalStack(tmp_path_factory.mktemp("stack"), redis_url=redis_url, log_level="debug") as up:
+        yield up
 
 
 def valkey_container(password):

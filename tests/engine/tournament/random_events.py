@@ -1,0 +1,218 @@
+"""Tournaments of every format, with random players, a random director and an unreliable post."""
+
+import contextlib
+from functools import partial
+
+from handforhand.engine import purchases
+from handforhand.engine.alarms import Wake
+from handforhand.engine.directives import Signature
+from handforhand.engine.hand import betting
+from handforhand.engine.hand.actions import Call, Check, Fold, RaiseTo
+from handforhand.engine.refusals import Refusal
+from handforhand.engine.rules import AnteKind, Blinds, ButtonRule, MinRaise, Rules
+from handforhand.engine.structure import Break, Level
+from handforhand.engine.table import play
+from handforhand.engine.table.events import TurnTimed
+from handforhand.engine.timing import Timing
+from handforhand.engine.tournament import cashier, deals, desk, hands, places
+from handforhand.engine.tournament.alarms import SeatClaim
+from handforhand.engine.tournament.entry import Destination
+from handforhand.engine.tournament.settings import (
+    Bounty,
+    BountyKind,
+    Payouts,
+    Satellite,
+    Settings,
+    TopUp,
+)
+from handforhand.engine.tournament.state import DealKind, Phase
+from handforhand.engine.units import HOUR, MINUTE, SECOND
+from handforhand.simulation.venue import OPENING_TIME, Venue
+from tests.engine.tournament.inspector import Inspector
+
+BY = Signature("director:test", "a test")
+
+
+def random_steps(random, count):
+    steps, big = [], random.choice([2, 20, 100])
+    for _ in range(count):
+        blinds = Blinds(big // 2, big, random.choice([0, 0, big // 10, big]))
+        steps.append(Level(blinds, random.randint(20, 120) * SECOND))
+        if random.random() < 0.25:
+            steps.append(Break(random.randint(5, 60) * SECOND))
+        big = big * 3 // 2
+    return steps
+
+
+def random_settings(random, plain=False):
+    def sometimes(value, otherwise=None, chance=0.3):
+        return value if not plain and random.random() < chance else otherwise
+
+    first = Level(Blinds(5, 10), MINUTE)
+    late, satellite = (
+        sometimes(random.randint(1, 4), 0, 0.6),
+        sometimes(Satellite("t", 2500), None, 0.15),
+    )
+    payouts = [
+        Payouts(),
+        Payouts(4000),
+        Payouts(shares=(5000, 3000, 2000)),
+        Payouts(amounts=(7, 3)),
+    ]
+    return Settings(
+        name="Random",
+        starting_stack=random.choice([1, 300, 1000, 1000]),
+        steps=(first, first, Break(20 * SECOND), *random_steps(random, random.randint(0, 5))),
+        table_size=random.choice([2, 2, 3, 3, 4, 6, 9, 10]),
+        rules=Rules(*(random.choice(list(kind)) for kind in (MinRaise, AnteKind, ButtonRule))),
+        timing=Timing(
+            5 * SECOND, 3 * SECOND, random.choice([500, 3 * SECOND]), sometimes(15 * SECOND)
+        ),
+        buy_in=random.choice([0, 1, 997, 1000]),
+        fee=sometimes(101, 0),
+        guarantee=sometimes(random.choice([1, 10_001, 100_000]), 0),
+        payouts=Payouts() if satellite else random.choice(payouts),
+        least_entries=sometimes(4, 2, 0.1),
+        most_entries=sometimes(12, 1000),
+        start_at=OPENING_TIME + MINUTE,
+        start_when_full=sometimes(True, False),
+        late_levels=late,
+        re_entries=sometimes(2, 0, 0.6) if late else 0,
+        rebuy=sometimes(TopUp(500, 499, 3, 2, random.randint(1, 3))),
+        add_on=sometimes(TopUp(700, 333, 0, 2)),
+        bounty=sometimes(Bounty(random.choice(list(BountyKind)), 501), None, 0.6),
+        satellite=satellite,
+        hand_for_hand=sometimes(random.choice([0, 1, 8])),
+    )
+
+
+class RandomEvent(Venue):
+    def __init__(self, random, plain=False):
+        """A `plain` event is a freezeout that nobody meddles with."""
+        super().__init__(random_settings(random, plain), random)
+        self.random, self.inspector = random, Inspector()
+        self.players = [f"p{n}" for n in range(random.choice([2, 3, 5, 8, 13, 21, 34]))]
+        self.absence = random.choice([0, 0, 0.02, 1])
+        self.directed = not plain and random.random() < 0.7
+        for player in self.players:
+            if plain or random.random() < 0.8:
+                self.attempt(lambda t, p=player: cashier.register(t, p, p, self.now))
+        self.command(lambda t: None)
+        if not plain:
+            self.meddle()
+
+    def play_out(self):
+        self.run(until=lambda: self.now > OPENING_TIME + 12 * HOUR)
+        self.inspector.check_ending(self.tournament)
+        assert all(table.closed for table in self.tables.values())
+
+    def after_tournament(self, events):
+        self.inspector.check(self.tournament, events)
+
+    def after_table(self, number, events):
+        timed = [event.turn for event in events if isinstance(event, TurnTimed)]
+        if timed and self.random.random() >= self.absence:
+            table = self.tables[number]
+            player = next(s.player for s in table.order.sitters if s.seat == timed[-1].seat)
+            act = partial(self.act, number, player, table.last_hand, timed[-1].number)
+            self.at(self.now + self.random.choice([100, 900, 1500, 6000]), act)
+
+    def act(self, number, player, hand, turn):
+        def act(table):
+            action = self.choose(betting.legal(table.hand)) if table.playing else Fold()
+            play.act(table, player, hand, turn, action, self.now)
+
+        with contextlib.suppress(play.StaleTurn, play.Paused):
+            self.at_table(number, act)
+
+    def choose(self, legal):
+        draw = self.random.random()
+        if legal.raise_to and draw < 0.2:
+            return RaiseTo(self.random.choice(legal.raise_to))
+        if not legal.to_call:
+            return Check()
+        return Fold() if draw < 0.65 else Call()
+
+    def deliver(self, owner, message):
+        """Messages come late, out of order and twice."""
+        if isinstance(message, Wake):
+            super().deliver(owner, message)
+            return
+        for _ in range(self.random.choice([1, 1, 1, 2])):
+            delay = self.random.choice([0, 0, 20, 700, 4000])
+            self.at(self.now + delay, partial(self.arrive, owner, message))
+
+    def arrive(self, owner, message):
+        if isinstance(message, SeatClaim):
+            accepted = self.random.random() < 0.7
+            self.command(lambda t: places.settle_seat(t, message.entry, accepted))
+        else:
+            super().deliver(owner, message)
+
+    def attempt(self, command):
+        def checked(t):
+            before = len(t.news)
+            try:
+                command(t)
+            except Refusal:
+                assert len(t.news) == before, "a refused command recorded something"
+
+        self.command(checked)
+
+    def meddle(self):
+        t, random = self.tournament, self.random
+        if t.over:
+            return
+        for _ in range(3):
+            self.attempt(random.choice(self.players_wishes(t)))
+        if self.directed and t.phase is Phase.RUNNING and random.random() < 0.3:
+            self.attempt(random.choice(self.directors_commands(t)))
+        if t.paused.on and random.random() < 0.3:
+            self.attempt(lambda t: desk.resume(t, self.now, BY))
+        if random.random() < 0.005:
+            self.now += random.randint(2, 60) * SECOND  # an outage
+        self.at(self.now + random.randint(1, 6 * SECOND), self.meddle)
+
+    def players_wishes(self, t):
+        random, now = self.random, self.now
+        player = random.choice(self.players)
+        purchase = random.choice([0, *t.till.waiting])
+        busted = t.entries[t.busted[0][2]].player if t.busted else player
+        deal = t.deal.number if t.deal else 0
+        left = random.choice(t.alive()).player if t.left else player
+        return [
+            *[lambda t: cashier.register(t, player, player, now)] * 2,
+            *[lambda t: cashier.approve(t, purchase, "paid")] * 3,
+            *[lambda t: deals.answer(t, deal, left, random.random() < 0.97)] * 3,
+            lambda t: cashier.admit(t, f"s/{random.randint(1, 3)}", player, player, 1000),
+            lambda t: purchases.refuse(t, purchase, "no funds"),
+            lambda t: cashier.unregister(t, player) if random.random() < 0.2 else None,
+            lambda t: cashier.rebuy(t, random.choice([busted, player]), now),
+            lambda t: cashier.decline_rebuy(t, busted),
+            lambda t: cashier.add_on(t, player, now),
+            lambda t: hands.set_away(t, player, random.random() < 0.2),
+        ]
+
+    def directors_commands(self, t):
+        random, now = self.random, self.now
+        player = random.choice(t.alive()).player
+        table = random.choice(list(t.floor.tables.values()))
+        hand = table.hand.number if table.hand else 0
+        keep = random.choice([0, 0, 10])
+        agreed = {entry.player: 0 for entry in t.alive()} | {player: sum(t.prizes[: t.left]) - keep}
+        kind = random.choice(list(DealKind))
+        how = random.choice(list(desk.Cancellation))
+        return [
+            lambda t: desk.pause(t, BY),
+            lambda t: desk.set_clock(t, random.randint(1, 8), random.choice([None, 0]), now, BY),
+            lambda t: desk.set_clock(t, None, random.randint(0, MINUTE), now, BY),
+            lambda t: desk.replace_coming_steps(t, random_steps(random, 2), BY),
+            lambda t: desk.close_registration(t, BY) if random.random() < 0.2 else None,
+            lambda t: desk.move(t, player, Destination(table.number, random.randint(0, 3)), BY),
+            lambda t: desk.disqualify(t, player, BY),
+            lambda t: desk.correct_stack(t, player, random.randint(-400, 400), BY),
+            lambda t: desk.void_hand(t, table.number, hand, BY),
+            lambda t: desk.announce(t, "Hello", BY),
+            lambda t: deals.propose(t, kind, keep, agreed if kind is DealKind.AGREED else {}),
+            lambda t: desk.cancel(t, how, now, random, BY) if random.random() < 0.15 else None,
+        ]
