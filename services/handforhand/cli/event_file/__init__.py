@@ -1,0 +1,67 @@
+"""An event, described in a short TOML file. docs/directing.md lists the keys."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Final
+
+from handforhand.cli.event_file.keys import fill
+from handforhand.cli.event_file.levels import lay_out
+from handforhand.engine.presets import PRESETS
+from handforhand.engine.refusals import InvalidField, Malformed
+from handforhand.sheets import UnreadableSheet
+from handforhand.sheets.text import decode
+from handforhand.v1.settings_pb2 import TournamentSettings
+
+_MOST_BYTES: Final = 2**20
+
+
+class UnreadableEvent(Malformed):
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(f"{path}: {cause}")
+
+
+def load(path: Path, overrides: Mapping[str, object] | None = None) -> TournamentSettings:
+    """`overrides` replace the file's keys. Bounds are left to whoever plays the event."""
+    keys, overrides = {"name": path.stem} | _read(path), overrides or {}
+    sheet = keys.get("structure")
+    if isinstance(sheet, str) and sheet not in PRESETS:
+        keys["structure"] = str(path.parent / sheet)
+    if "structure" in overrides:
+        keys.pop("steps", None)
+    try:
+        return described_by({**keys, **overrides})
+    except InvalidField as fault:
+        if fault.field in overrides:
+            raise
+        raise UnreadableEvent(path, str(fault)) from None
+    except UnreadableSheet as fault:
+        if "structure" in overrides:
+            raise
+        raise UnreadableEvent(path, f"structure: {fault}") from None
+
+
+def described_by(keys: Mapping[str, object]) -> TournamentSettings:
+    settings = TournamentSettings()
+    fill(settings, keys)
+    lay_out(settings, keys.get("structure"), keys.get("level_minutes"))
+    return settings
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(_MOST_BYTES + 1)
+    except OSError as error:
+        raise UnreadableEvent(path, str(error.strerror).lower()) from None
+    if len(content) > _MOST_BYTES:
+        raise UnreadableEvent(path, "it is over 1 MB, which is too long for an event")
+    # Text that was copied from a web page has no-break spaces.
+    lines = decode(content).replace("\xa0", " ").rstrip("\0\x1a").splitlines()
+    try:
+        keys = tomllib.loads("\n".join(lines) + "\n")
+    except (ValueError, RecursionError) as error:
+        raise UnreadableEvent(path, f"not valid TOML: {error}") from None
+    if not keys:
+        raise UnreadableEvent(path, 'it is empty: an event has keys such as name = "Friday"')
+    return keys

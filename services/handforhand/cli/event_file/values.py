@@ -1,0 +1,73 @@
+"""One value of an event file, as its field needs it."""
+
+import json
+import re
+from decimal import Decimal
+from typing import Any, Final
+
+from google.protobuf.descriptor import FieldDescriptor
+
+from handforhand.engine.refusals import InvalidField
+
+WHOLE: Final = 10_000  # basis points
+
+_MONEY: Final = ("buy_in", "fee", "guarantee", "price", "amount", "amounts", "seat_value")
+# The API takes 0 in these for "the default", which nobody who writes `max_count = 0` means.
+_NEVER_ZERO: Final = (
+    "starting_stack table_size min_entries max_entries chips level max_count paid_basis_points"
+)
+
+
+def scalar(field: FieldDescriptor, key: str, value: object) -> object:
+    if field.enum_type:
+        return _choice(field.enum_type, key, value)
+    if field.type == field.TYPE_BOOL:
+        if not isinstance(value, bool):
+            raise _wrong(key, "true or false", value)
+    elif field.type == field.TYPE_STRING:
+        if not isinstance(value, str):
+            raise _wrong(key, "text in quotes", value)
+    else:
+        _require_whole(field, key, value)
+    return value
+
+
+def listed(key: str, value: object) -> list[object]:
+    if not isinstance(value, list) or not value:
+        raise _wrong(key, "a list in square brackets, with something in it", value)
+    return value
+
+
+def basis_points(key: str, percent: object) -> int:
+    if isinstance(percent, int | float) and not isinstance(percent, bool) and 0 < percent <= 100:
+        points = Decimal(str(percent)) * 100
+        if points == int(points):
+            return int(points)
+    raise _wrong(key, "from 0.01 to 100, with at most two decimals", percent)
+
+
+def _require_whole(field: FieldDescriptor, key: str, value: object) -> None:
+    if isinstance(value, bool) or not isinstance(value, int):
+        in_cents = " of minor units, such as 1050 for 10.50" * (field.name in _MONEY)
+        raise _wrong(key, f"a whole number{in_cents}", value)
+    if value < 0:
+        raise InvalidField(key, f"cannot be negative, and is {value:,}")
+    if value >= 2 ** (31 if field.type == field.TYPE_INT32 else 63):
+        raise InvalidField(key, "is far too large")
+    if value == 0 and field.name in _NEVER_ZERO.split():
+        raise InvalidField(key, "cannot be 0: leave it out for the default")
+
+
+def _choice(kind: Any, key: str, value: object) -> int:
+    unspecified, *choices = kind.values
+    prefix = unspecified.name.removesuffix("UNSPECIFIED")
+    numbers: dict[str, int] = {c.name.removeprefix(prefix).lower(): c.number for c in choices}
+    name = re.sub("[ -]", "_", str(value).strip().lower())
+    if name not in numbers:
+        raise _wrong(key, f"one of {', '.join(numbers)}", value)
+    return numbers[name]
+
+
+def _wrong(key: str, wanted: str, value: object) -> InvalidField:
+    written = json.dumps(value, default=str, ensure_ascii=False)
+    return InvalidField(key, f"must be {wanted}, not {written[:60]}")

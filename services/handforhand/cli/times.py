@@ -1,0 +1,68 @@
+"""Lengths of time and moments, as people type them and read them."""
+
+import re
+from datetime import datetime, time, timedelta
+from fractions import Fraction
+from typing import Final
+
+from handforhand.engine.refusals import InvalidField
+from handforhand.engine.units import HOUR, MINUTE, SECOND, Millis
+
+_DAY: Final[Millis] = 24 * HOUR
+_LONGEST: Final[Millis] = 10_000 * _DAY
+_UNITS: Final = {
+    name: length
+    for length, names in (
+        (1, "ms"),
+        (SECOND, "s sec secs second seconds"),
+        (MINUTE, "m min mins minute minutes"),
+        (HOUR, "h hr hrs hour hours"),
+        (_DAY, "d day days"),
+    )
+    for name in names.split()
+}
+_PART: Final = r"(\d{1,12}(?:\.\d{1,9})?)\s*([a-z]+)\s*"
+
+
+def length(field: str, given: object) -> Millis:
+    """A bare number is refused, since it could be seconds or minutes."""
+    text = given.strip().lower() if isinstance(given, str) else ""
+    parts = re.findall(_PART, text) if re.fullmatch(f"(?:{_PART})+", text) else []
+    if not parts or any(unit not in _UNITS for _, unit in parts):
+        examples = '"20s", "12 min" or "1h30m"'
+        raise InvalidField(
+            field, f'must be a length with its unit, such as {examples}, not "{given}"'
+        )
+    total = round(sum(Fraction(number) * _UNITS[unit] for number, unit in parts))
+    if total > _LONGEST:
+        raise InvalidField(field, f'is too long: "{given}"')
+    return total
+
+
+def moment(field: str, given: object) -> Millis:
+    """With no offset it is local time. A time of day alone is the next such time."""
+    text, now = str(given).strip(), datetime.now()
+    if text.startswith("in "):
+        return round(now.timestamp() * SECOND) + length(field, text.removeprefix("in "))
+    try:
+        if re.match(r"\d\d?:", text):
+            at = datetime.combine(now, time.fromisoformat(re.sub(r"^(\d:)", r"0\1", text)))
+            at += timedelta(days=at.timestamp() < now.timestamp())
+        elif re.match(r"\d{4}-\d\d-\d\d[Tt ]\d\d:", text):
+            at = datetime.fromisoformat(text)
+        else:
+            raise ValueError(text)
+        return round(at.timestamp() * SECOND)
+    except (ValueError, OverflowError):
+        examples = '2030-01-31 19:30:00, "19:30" or "in 10 min"'
+        raise InvalidField(field, f'must be a time, such as {examples}, not "{given}"') from None
+
+
+def countdown(left: Millis) -> str:
+    minutes, seconds = divmod(-(-left // SECOND), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
+
+
+def local(at: Millis, form: str = "%Y-%m-%d %H:%M:%S") -> str:
+    return datetime.fromtimestamp(at // SECOND).strftime(form)
