@@ -61,9 +61,13 @@ class Payouts:
         if self.shares and self.amounts:
             raise InvalidField("payouts", "must give shares or amounts, not both")
         if self.shares:
-            payouts.by_shares(self.shares, len(self.shares), 0)
+            payouts.require_descending("payouts.share_basis_points", self.shares, least=1)
+            if (total := sum(self.shares)) != payouts.WHOLE:
+                problem = f"must sum to 100%, which is 10,000, not {total / 100:g}%"
+                raise InvalidField("payouts.share_basis_points", problem)
         if self.amounts:
-            payouts.by_amounts(self.amounts, len(self.amounts), 1)
+            payouts.require_descending("payouts.amounts", self.amounts, least=0)
+            require_between("payouts.amounts[0]", self.amounts[0], 1, MOST_CHIPS)
 
 
 @dataclass(frozen=True, slots=True)
