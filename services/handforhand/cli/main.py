@@ -9,6 +9,7 @@ from handforhand.cli import money, structure
 from handforhand.cli.demo import demo
 from handforhand.cli.replay import replay
 from handforhand.cli.serve import serve
+from handforhand.cli.simulate import simulate
 
 app = typer.Typer(
     name="handforhand",
@@ -21,6 +22,7 @@ app = typer.Typer(
 
 app.command()(demo)
 app.command()(serve)
+app.command()(simulate)
 app.command()(replay)
 app.command()(money.payouts)
 app.command()(money.icm)

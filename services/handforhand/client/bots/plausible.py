@@ -1,4 +1,7 @@
-"""A bot that plays like a fair amateur: by its cards, the price and its stack."""
+"""A bot that plays like a fair amateur: by its cards, its position, the price and its stack.
+
+Before the flop it thinks in ranges, each a share of all starting hands, the best first.
+"""
 
 from dataclasses import dataclass
 from random import Random
@@ -8,13 +11,62 @@ from handforhand.client.bots import odds
 from handforhand.client.bots.spot import Bot, Spot
 from handforhand.v1.table_pb2 import Action
 
-_SHORT_STACK: Final = 10  # big blinds, at which it only folds or goes all-in
+_SHORT_STACK: Final = 11  # big blinds, at which it opens only by going all-in
+_COMMITTED: Final = 0.5  # of its chips: rather than bet more than that, it bets them all
+_PREMIUM: Final = 0.015  # queens or better, which it never folds before the flop
 
 
 def plausible(random: Random | None = None) -> Bot:
     """Each has a temperament of its own. With a seeded `random`, it always plays the same."""
     random = random or Random()
-    return _Amateur(random, looseness=random.uniform(0.8, 1.4), nerve=random.uniform(0.04, 0.2))
+    return _Amateur(random, looseness=random.uniform(0.8, 1.3), nerve=random.uniform(0.08, 0.28))
+
+
+@dataclass(slots=True)
+class _Reading:
+    """What it takes from a spot. Each field is read from the protobuf messages only once."""
+
+    spot: Spot
+    cards: list[str]
+    board: list[str]
+    big_blind: int
+    pot: int
+    to_call: int
+    price: int  # the highest bet on this street
+    reach: int  # the most that it can bet on this street and be called for
+    opponents: int
+
+    @classmethod
+    def of(cls, spot: Spot) -> "_Reading":
+        me, opponents, hand = spot.me, spot.opponents, spot.table.hand
+        to_call = spot.prompt.to_call
+        return cls(
+            spot,
+            cards=me.cards[:],
+            board=hand.board[:],
+            big_blind=hand.blinds.big_blind,
+            pot=hand.pot,
+            to_call=to_call,
+            price=max([seat.bet for seat in opponents]),
+            reach=min(me.stack + me.bet, max([seat.stack + seat.bet for seat in opponents])),
+            opponents=len(opponents),
+        )
+
+    @property
+    def depth(self) -> float:
+        return self.reach / self.big_blind
+
+    @property
+    def pot_odds(self) -> float:
+        """The share of the pot that a call must win to pay."""
+        return self.to_call / (self.pot + self.to_call)
+
+    def raise_to(self, chips: float) -> Action:
+        """To a round amount."""
+        if chips > _COMMITTED * self.reach:
+            return self.spot.all_in()
+        unit = max(1, self.big_blind // 10)
+        return self.spot.raise_to(round(chips / unit) * unit)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,43 +76,61 @@ class _Amateur:
     nerve: float  # how often it bluffs
 
     def __call__(self, spot: Spot) -> Action:
-        return self._after_flop(spot) if spot.table.hand.board else self._before_flop(spot)
+        now = _Reading.of(spot)
+        if now.board:
+            return self._facing_a_bet(now) if now.to_call else self._checked_to(now)
+        rank = odds.top_share(now.cards) / self.looseness
+        if now.price > now.big_blind:
+            return self._facing_a_raise(now, rank)
+        return self._first_in(now, rank)
 
-    def _before_flop(self, spot: Spot) -> Action:
-        me, big_blind, to_call = spot.me, spot.table.hand.blinds.big_blind, spot.prompt.to_call
-        price, depth = me.bet + to_call, (me.stack + me.bet) / big_blind
-        rank = odds.top_share(me.cards) / self.looseness
-        opens = 0.08 + 0.6 / len(spot.opponents)
-        if max(seat.bet for seat in spot.opponents) <= big_blind:
-            if depth <= _SHORT_STACK:
-                return spot.all_in() if rank < opens + 0.4 / max(depth, 1) else spot.check_or_fold()
-            if rank < opens:
-                return spot.raise_to(_round(2.5 * big_blind, big_blind))
-            return spot.check_or_call() if rank < 1.4 * opens else spot.check_or_fold()
-        # The less that a call costs beside the pot, and the shorter the stacks, the more it plays.
-        pot_odds = to_call / (spot.table.hand.pot + to_call)
-        plays = (0.62 - pot_odds) * min(1.0, 0.15 + 2.5 * big_blind / price + 2 / max(depth, 1))
-        if rank < plays / 4:
-            committed = 3 * price > 0.4 * (me.stack + me.bet)
-            return spot.all_in() if committed else spot.raise_to(3 * price)
-        return spot.check_or_call() if rank < plays else spot.check_or_fold()
+    def _first_in(self, now: _Reading, rank: float) -> Action:
+        spot, opens = now.spot, _opening_range(now.opponents)
+        if not now.to_call:
+            opens /= 2
+        if now.depth <= _SHORT_STACK:
+            pushes = opens * (0.6 + 4 / now.depth)
+            return spot.all_in() if rank < pushes else spot.check_or_fold()
+        if rank < opens:
+            return now.raise_to(1.5 * now.big_blind + now.pot / 3)
+        limps = opens * (1.4 if now.depth > 40 else 1)
+        return spot.check_or_call() if rank < limps else spot.check_or_fold()
 
-    def _after_flop(self, spot: Spot) -> Action:
-        me, hand, to_call = spot.me, spot.table.hand, spot.prompt.to_call
-        strength = odds.equity(me.cards, hand.board, self.random) ** len(spot.opponents)
-        size = self.random.choice((0.4, 0.6, 0.8)) * (hand.pot + to_call)
-        bet = spot.raise_to(me.bet + to_call + _round(size, hand.blinds.big_blind))
-        if not to_call:
-            bets = strength > 0.66 or self.random.random() < self.nerve
-            return bet if bets else spot.check_or_call()
-        if strength > 0.93:
-            return bet
-        # Whoever bets has better than a random hand, and more so the larger the bet.
-        against_bettor = strength ** (2 + 2 * to_call / (to_call + me.stack))
-        worth_it = against_bettor * self.looseness > to_call / (hand.pot + to_call)
-        return spot.check_or_call() if worth_it else spot.check_or_fold()
+    def _facing_a_raise(self, now: _Reading, rank: float) -> Action:
+        """It puts the raiser on a range, narrower for a larger raise and at a fuller table."""
+        spot, price = now.spot, min(now.price, now.reach)
+        dealt_in = sum(seat.dealt_in for seat in spot.table.seats)
+        theirs = _opening_range(dealt_in / 2) * min(1, 3 * now.big_blind / price) ** 0.8
+        theirs *= 1 + min(1.5, 4 / now.depth)  # short stacks cannot wait for a hand
+        if rank < max(_PREMIUM, theirs / 6):
+            return now.raise_to(3 * now.price)
+        calls = theirs * (0.27 / now.pot_odds) ** 2
+        if price > now.reach / 3 and rank < calls:
+            return spot.all_in()
+        return spot.check_or_call() if rank < calls else spot.check_or_fold()
+
+    def _checked_to(self, now: _Reading) -> Action:
+        """The more big blinds in the pot, the better the hand that it wants to add to them."""
+        wanted = min(0.92, 0.62 + 0.03 * len(now.board) + 0.006 * now.pot / now.big_blind)
+        for_value = odds.strength(now.cards, now.board) > wanted
+        bluffs = self.nerve * (1 + odds.outs(now.cards, now.board) / 4) / now.opponents
+        if now.pot > now.reach:
+            bluffs /= 3
+        if self.random.random() < (0.85 if for_value else bluffs):
+            return now.raise_to(self.random.choice((0.35, 0.5, 0.65)) * now.pot)
+        return now.spot.check_or_call()
+
+    def _facing_a_bet(self, now: _Reading) -> Action:
+        spot, strength = now.spot, odds.strength(now.cards, now.board)
+        # Whoever bets has better than a random hand, and more so the more big blinds they bet.
+        respect = 1 + 0.2 * now.opponents + 1.3 * (now.to_call / now.big_blind) ** 0.5
+        ahead = strength ** min(respect, 11)
+        if ahead > 0.75 and self.random.random() < 0.5:
+            return now.raise_to(2.7 * now.price)
+        equity = ahead + (1 - ahead) * 0.024 * odds.outs(now.cards, now.board)
+        pays = equity * self.looseness > now.pot_odds
+        return spot.check_or_call() if pays else spot.check_or_fold()
 
 
-def _round(chips: float, big_blind: int) -> int:
-    unit = max(1, big_blind // 2)
-    return round(chips / unit) * unit
+def _opening_range(to_get_past: float) -> float:
+    return 0.06 + 0.55 / to_get_past

@@ -16,7 +16,8 @@ class Spot:
 
     @property
     def me(self) -> pb.Seat:
-        return next(seat for seat in self.table.seats if seat.seat == self.table.hand.turn.seat)
+        mine = self.table.hand.turn.seat
+        return next(seat for seat in self.table.seats if seat.seat == mine)
 
     @property
     def opponents(self) -> list[pb.Seat]:

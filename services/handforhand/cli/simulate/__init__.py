@@ -1,0 +1,101 @@
+"""`handforhand simulate`: rehearse an event with bots, on a virtual clock."""
+
+import json
+import secrets
+import signal
+from typing import Annotated, Final
+
+import typer
+
+from handforhand.cli import options
+from handforhand.cli.printing import reporting_refusals
+from handforhand.engine.units import MOST_AT_ONCE
+
+_SEEDS_DRAWN: Final = 1_000_000
+
+
+def simulate(
+    event: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[EVENT.toml]",
+            help="An event's file; or, for a freezeout, a sheet of blinds, turbo, regular or deep.",
+            show_default="the demo's freezeout",
+        ),
+    ] = None,
+    players: Annotated[
+        int | None,
+        typer.Option(
+            min=2,
+            max=100_000,
+            metavar="N",
+            help="How many bots come, late ones included.",
+            show_default="27, or as near as the event allows",
+        ),
+    ] = None,
+    seed: Annotated[
+        int | None,
+        typer.Option(metavar="S", help="The same seed gives the same play.", show_default="drawn"),
+    ] = None,
+    runs: Annotated[
+        int, typer.Option(min=1, max=10_000, metavar="R", help="Play it this often, for a range.")
+    ] = 1,
+    table_size: Annotated[
+        int | None,
+        typer.Option(min=2, max=10, help="Seats at each table.", show_default="the event's, or 9"),
+    ] = None,
+    stack: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=MOST_AT_ONCE,
+            help="The starting stack, in chips.",
+            show_default="the event's",
+        ),
+    ] = None,
+    level_minutes: Annotated[
+        float | None,
+        typer.Option(metavar="M", help="The length of a preset's levels, or of any with none."),
+    ] = None,
+    seat_value: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=MOST_AT_ONCE,
+            metavar="AMOUNT",
+            help="What a satellite's seat is worth, in minor units.",
+            show_default="the file's, or ten buy-ins",
+        ),
+    ] = None,
+    histories: options.Histories = None,
+    as_json: options.Json = False,
+) -> None:
+    """Rehearse an event with bots: how long it lasts, and when the bubble and final table come.
+
+    It needs no server. With several runs, the standings and the histories are of the first.
+
+    Examples:
+
+    handforhand simulate friday.toml --players 60 --runs 20
+
+    handforhand simulate blinds.csv --stack 20000 --players 40 --seed 7 --histories friday.phhs
+    """
+    from handforhand.cli import results
+    from handforhand.cli.simulate import figures, report, terms
+    from handforhand.cli.simulate.playing import play_runs
+
+    with reporting_refusals(
+        players="--players", level_minutes="--level-minutes", seat_value="--seat-value"
+    ):
+        settings = terms.settings(event, table_size, stack, level_minutes, seat_value)
+        players = terms.field_size(settings, players)
+    if seed is None:
+        seed = secrets.randbelow(_SEEDS_DRAWN)
+        typer.echo(f"To repeat this rehearsal, add --seed {seed}.", err=True)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with results.history_file(histories) as file:
+        first, forecast = play_runs(settings, players, seed, runs, file)
+    if as_json:
+        typer.echo(json.dumps(results.as_json(*first.results()) | figures.as_json(seed, forecast)))
+    else:
+        report.print_forecast(settings, players, seed, forecast)

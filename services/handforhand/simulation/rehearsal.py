@@ -1,0 +1,90 @@
+"""One run of an event, played by bots at a human pace."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from random import Random
+from typing import Any, Final
+
+from handforhand.client.bots import Bot, plausible
+from handforhand.engine.hand.state import Hand
+from handforhand.engine.orders import Order
+from handforhand.engine.table import play
+from handforhand.engine.table.state import Table
+from handforhand.engine.tournament import places
+from handforhand.engine.tournament.alarms import ToTable
+from handforhand.engine.tournament.events.tables import HandRecorded
+from handforhand.engine.tournament.settings import Settings
+from handforhand.engine.units import Millis, PlayerId
+from handforhand.simulation import pace
+from handforhand.simulation.crowd import Crowd
+from handforhand.simulation.names import bot_names
+from handforhand.simulation.sight import Sight
+from handforhand.simulation.timeline import Timeline
+from handforhand.simulation.venue import Venue
+from handforhand.v1 import tournament_pb2 as pb
+from handforhand.views import histories, ids, requests, tournaments
+
+_ID: Final = ids.new_tournament("0" * 16)
+
+
+class Rehearsal(Venue):
+    def __init__(
+        self, settings: Settings, players: int, seed: str, guests: Mapping[PlayerId, Bot] = {}
+    ) -> None:
+        """The same `seed` gives the same run. `guests` take the places of as many usual bots."""
+        super().__init__(replace(settings, start_at=None), Random(f"cards {seed}"))
+        self._random = Random(f"people {seed}")
+        usual = {name: plausible(self._random) for name in bot_names(players - len(guests))}
+        self._bots = {**usual, **guests}
+        self._crowd = Crowd(self, self._random)
+        self.timeline = Timeline()
+        self.after_hand: Callable[[int], None] = lambda table: None
+
+    def play(self) -> Timeline:
+        self._crowd.arrive(list(self._bots))
+        self.run()
+        return self.timeline
+
+    def last_hand_at(self, table: int) -> str:
+        """In PHH, with all the cards."""
+        return histories.as_phh(ids.within(_ID, table), self.tables[table].history, None).phh
+
+    def results(self) -> tuple[pb.Tournament, list[pb.Entry]]:
+        """The tournament and its standings, as the API would give them."""
+        t = self.tournament
+        standings = [tournaments.entry(_ID, t, entry) for entry in places.standings(t)]
+        return tournaments.tournament(_ID, t, self.now), standings
+
+    def after_tournament(self, events: Sequence[Any]) -> None:
+        self.timeline.observe(self.tournament, self.now)
+        self._crowd.react(events)
+        for event in events:
+            if isinstance(event, HandRecorded):
+                self.after_hand(event.table)
+
+    def deliver(self, owner: int, message: Any) -> None:
+        match message:
+            case ToTable(number, Order() as order):
+                self._play_ahead(number, order)
+            case _:
+                super().deliver(owner, message)
+
+    def _play_ahead(self, number: int, order: Order) -> None:
+        """Nothing outside a hand changes it, so it is played at once and its result held back."""
+        table = self.tables.get(number) or self.tables.setdefault(number, Table())
+        play.take_order(table, order, self.now, self.chance)
+        if table.hand:
+            end = self._take_turns(ids.within(_ID, number), table, table.hand, order)
+            table.take_news()
+            self.at(end, partial(self.deliver, number, play.result(table)))
+
+    def _take_turns(self, table_id: str, table: Table, hand: Hand, order: Order) -> Millis:
+        sight, now, board = Sight(table_id, table, hand), self.now, None
+        while turn := sight.next_turn():
+            player, spot = turn
+            action = requests.action(self._bots[player](spot))
+            thought = pace.thinking_time(hand, action, hand.board != board, self._random)
+            now, board = now + min(thought, order.action_time), hand.board
+            play.act(table, player, order.hand, hand.actions + 1, action, now)
+        return now + pace.time_to_settle(hand)
