@@ -5,7 +5,7 @@ A command imports gRPC, Redis or Celery inside its function, so that the others 
 
 import typer
 
-from handforhand.cli import money, structure
+from handforhand.cli import money, remote, structure
 from handforhand.cli.demo import demo
 from handforhand.cli.replay import replay
 from handforhand.cli.serve import serve
@@ -27,6 +27,9 @@ app.command()(replay)
 app.command()(money.payouts)
 app.command()(money.icm)
 app.add_typer(structure.app, name="structure")
+app.add_typer(remote.tournament)
+app.add_typer(remote.table)
+app.add_typer(remote.token)
 
 
 def main() -> None:

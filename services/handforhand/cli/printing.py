@@ -1,6 +1,6 @@
 """Tables for people on standard output; warnings and refusals on standard error."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Final, NoReturn
 
@@ -14,23 +14,40 @@ _IN_HUNDREDTHS: Final = (
 )
 
 
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], footer: str = "") -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
+def print_table(
+    headings: Sequence[str],
+    rows: Iterable[Sequence[str]],
+    footer: str = "",
+    text: Container[str] = (),
+) -> None:
+    """Columns whose headings are in `text` align left. No cell is ever cut short or folded."""
+    from rich.cells import cell_len
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
-    for heading in headings:
-        table.add_column(heading, justify="right", overflow="fold")  # a number is never cut short
-    for row in rows:
-        table.add_row(*map(printable, row))
-    Console(markup=False, emoji=False, highlight=False).print(table)
+    cells = [headings, *([printable(cell) for cell in row] for row in rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+
+    def padded(cell: str, heading: str, width: int) -> str:
+        gap = " " * (width - cell_len(cell))
+        return cell + gap if heading in text else gap + cell
+
+    head, *body = (f" {'   '.join(map(padded, row, headings, widths))}".rstrip() for row in cells)
+    typer.secho(head, bold=True)
+    typer.echo("\n".join(["─" * (sum(widths) + 3 * len(widths) - 1), *body]))
     if footer:
         typer.echo(f"\n{printable(footer)}")
 
 
+def say(*lines: str) -> None:
+    typer.echo("\n".join(map(printable, lines)))
+
+
 def warn(message: str) -> None:
     typer.secho(f"warning: {printable(message)}", fg="yellow", err=True)
+
+
+def complain(message: str) -> None:
+    """An error after which the command goes on."""
+    typer.secho(f"error: {printable(message)}", fg="red", err=True)
 
 
 def fail(message: str, code: int = 1, trusted: bool = False) -> NoReturn:
@@ -65,3 +82,7 @@ def money(amount: int, currency: str) -> str:
 
 def blinds(of: Any) -> str:
     return f"{of.small_blind:,}/{of.big_blind:,}" + f", ante {of.ante:,}" * bool(of.ante)
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"

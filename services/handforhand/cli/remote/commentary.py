@@ -1,0 +1,114 @@
+"""Events, told a line at a time. Those that a person would not care for are passed over."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from handforhand.cli.printing import blinds, money
+from handforhand.cli.remote import listings, words
+from handforhand.cli.remote.words import word
+from handforhand.client import TableView
+from handforhand.v1 import table_pb2 as tables
+from handforhand.v1 import tournament_pb2 as pb
+
+_CLOCK_MILESTONES: Final = (
+    pb.MILESTONE_LEVEL_BEGAN,
+    pb.MILESTONE_BREAK_BEGAN,
+    pb.MILESTONE_CLOCK_CHANGED,
+    pb.MILESTONE_PAUSED,
+    pb.MILESTONE_RESUMED,
+    pb.MILESTONE_FINISHED,
+    pb.MILESTONE_CANCELLED,
+)
+_MOVES: Final = {
+    tables.MOVE_FOLD: "folds",
+    tables.MOVE_CHECK: "checks",
+    tables.MOVE_CALL: "calls {:,}",
+    tables.MOVE_BET: "bets {:,}",
+    tables.MOVE_RAISE: "raises to {:,}",
+}
+
+
+def in_tournament(event: pb.TournamentEvent, progress: pb.Progress, currency: str) -> Iterator[str]:
+    match event.WhichOneof("kind"):
+        case "milestone" if event.milestone in _CLOCK_MILESTONES:
+            yield words.status(progress)
+        case "milestone":
+            yield f"{word(pb.Milestone, event.milestone).capitalize()}."
+        case "entry_changed":
+            news = event.entry_changed
+            yield f"{news.entry.display_name} {_change(news, currency)}."
+        case "knockout":
+            for share in event.knockout.shares:
+                prize = f", for {money(share.paid, currency)}" * bool(share.paid)
+                yield f"{share.player_id} knocks out {event.knockout.player_id}{prize}."
+        case "deal_changed":
+            deal = event.deal_changed
+            yeses = f"{sum(share.accepted for share in deal.shares)} of {len(deal.shares)}"
+            yield f"Deal {deal.id}: {word(pb.DealState, deal.state)}; {yeses} have accepted."
+        case "hand_voided":
+            yield f"Hand {event.hand_voided} is void."
+        case "table_closed":
+            yield f"Table {words.table_number(event.table_closed)} is closed."
+        case "announcement":
+            yield f"Announcement: {event.announcement}"
+
+
+def at_table(event: tables.TableEvent, view: TableView) -> Iterator[str]:
+    """`view` has the table as it was before the event."""
+    kind = event.WhichOneof("kind")
+    seat = getattr(getattr(event, kind), "seat", 0) if kind else 0
+    name = view.seat(seat).display_name
+    match kind:
+        case "hand_started":
+            table = event.hand_started
+            stacks = ", ".join(f"{s.display_name} {s.stack:,}" for s in table.seats if s.dealt_in)
+            yield f"Hand {table.hand.number}, at {blinds(table.hand.blinds)}: {stacks}."
+        case "posted":
+            post = word(tables.PostKind, event.posted.kind)
+            yield f"{name} posts the {post}, {event.posted.amount:,}."
+        case "acted":
+            move = _MOVES.get(event.acted.move, "acts").format(event.acted.bet)
+            yield f"{name} {move}{', all-in' * (not event.acted.stack)}."
+        case "bet_returned":
+            yield f"{name} takes back {event.bet_returned.amount:,}."
+        case "board_dealt":
+            yield f"Board: {' '.join([*view.table.hand.board, *event.board_dealt.cards])}."
+        case "shown":
+            yield f"{name} shows {' '.join(event.shown.cards)}."
+        case "mucked":
+            yield f"{name} mucks."
+        case "pot_awarded":
+            category = event.pot_awarded.category
+            made = f" ({word(tables.HandCategory, category)})" * bool(category)
+            for share in event.pot_awarded.shares:
+                yield f"{view.seat(share.seat).display_name} wins {share.amount:,}{made}."
+        case "hand_voided":
+            yield "The hand is void."
+        case "presence_changed":
+            change = event.presence_changed
+            away = "ran out of time, and sits out" if change.timed_out else "sits out"
+            yield f"{name} {away if change.away else 'is back'}."
+        case "state_changed":
+            yield f"The table is {word(tables.TableState, event.state_changed)}."
+        case "seat_changed":
+            now, notes = event.seat_changed, listings.seat(event.seat_changed)["Notes"]
+            yield f"Seat {seat}: {now.display_name}, {now.stack:,}{f', {notes}' * bool(notes)}."
+        case "seat_left":
+            yield f"{event.seat_left.display_name} leaves with {event.seat_left.stack:,}."
+
+
+def _change(news: pb.EntryChanged, currency: str) -> str:
+    entry, move = news.entry, news.seat_change
+    match news.change:
+        case pb.ENTRY_CHANGE_REGISTERED | pb.ENTRY_CHANGE_UNREGISTERED:
+            return f"is {word(pb.EntryChange, news.change)}"
+        case pb.ENTRY_CHANGE_SEATED:
+            reason = word(pb.MoveReason, move.reason)
+            return f"takes table {words.table_number(move.to_table_id)} seat {move.seat} ({reason})"
+        case pb.ENTRY_CHANGE_PRESENCE:
+            return "sits out" if entry.away else "is back"
+        case pb.ENTRY_CHANGE_PLACED:
+            prize = f", for {money(entry.prize, currency)}" * bool(entry.prize)
+            return f"takes place {entry.place:,}{prize}"
+        case _:
+            return f"is now: {words.position(entry)}"

@@ -1,0 +1,57 @@
+"""Which commands each group has, in the order of its help."""
+
+from typing import Final
+
+import typer
+
+from handforhand.cli.remote import (
+    books,
+    deals,
+    directing,
+    entering,
+    finding,
+    lobby,
+    standalone,
+    tokens,
+    watching,
+)
+from handforhand.cli.remote.wiring import Group
+
+_BOOKS: Final = (books.ledger, books.log, books.purchases, books.approve, books.refuse)
+
+
+def _tournament() -> typer.Typer:
+    group = Group("tournament", finding.tournament)
+    group.add("The lobby", lobby.create, lobby.list_, lobby.show, lobby.levels, lobby.standings)
+    group.add("The lobby", lobby.tables, lobby.prizes, watch=watching.watch_tournament)
+    group.add("Players", entering.register, entering.unregister, entering.rebuy)
+    group.add("Players", entering.decline_rebuy, entering.add_on, entering.sit_out, entering.sit_in)
+    group.add("The clock", directing.start, directing.pause, directing.resume, directing.set_level)
+    group.add("The clock", directing.set_time, directing.edit_levels, directing.close_registration)
+    group.add("The floor", directing.move, directing.disqualify, directing.correct_stack)
+    group.add("The floor", directing.void_hand, directing.announce, directing.cancel)
+    group.add("The books", *_BOOKS)
+    deal = Group("deal", finding.tournament, help="Share the prizes that are left.")
+    deal.add(None, deals.propose, deals.accept, deals.reject)
+    group.app.add_typer(deal.app, rich_help_panel="The floor")
+    return group.app
+
+
+def _table() -> typer.Typer:
+    group = Group("table", finding.table)
+    group.add("Tables", standalone.create, standalone.list_, standalone.show)
+    group.add("Tables", standalone.void_hand, standalone.close, watch=watching.watch_table)
+    group.add("Players", standalone.sit, standalone.top_up, entering.sit_out, standalone.sit_in)
+    group.add("Players", standalone.leave)
+    group.add("The books", *_BOOKS)
+    return group.app
+
+
+def _token() -> typer.Typer:
+    group = Group("token", finding.event)
+    group.app.command()(tokens.operator)
+    group.add(None, tokens.create, tokens.revoke)
+    return group.app
+
+
+GROUPS: Final = {"tournament": _tournament(), "table": _table(), "token": _token()}

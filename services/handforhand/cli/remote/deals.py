@@ -1,0 +1,105 @@
+"""Deals: the players who are left share the prizes that are left."""
+
+import re
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from handforhand.cli.printing import say
+from handforhand.cli.remote.arguments import Player, Players
+from handforhand.cli.remote.desk import Desk, Why
+from handforhand.cli.remote.effects import print_headline
+from handforhand.cli.remote.listings import print_deal
+from handforhand.engine.refusals import InvalidField, NotNow
+from handforhand.v1 import tournament_service_pb2 as pb
+from handforhand.v1.tournament_pb2 import DEAL_STATE_STRUCK, DealKind, Tournament
+
+_DealId = Annotated[
+    int | None, typer.Option(metavar="N", help="Its number.", show_default="the latest")
+]
+
+
+class Kind(StrEnum):
+    ICM = "icm"
+    CHIP_CHOP = "chip-chop"
+    AGREED = "agreed"
+
+
+async def propose(
+    desk: Desk,
+    tournament: Tournament,
+    why: Why,
+    kind: Annotated[Kind, typer.Argument(help="How the amounts are found.")],
+    amounts: Annotated[
+        list[str] | None,
+        typer.Argument(help="If agreed: PLAYER=AMOUNT for everyone left, in minor units."),
+    ] = None,
+    leave: Annotated[int, typer.Option(help="Minor units left for the winner to play for.")] = 0,
+) -> None:
+    """Propose a deal. No new hand starts until it is answered, or lapses after five minutes.
+
+    Examples:
+
+    handforhand tournament deal propose Friday icm --leave 1000 --preview
+
+    handforhand tournament deal propose Friday agreed ann=3500 bob=2500
+    """
+    request = pb.ProposeDealRequest(
+        tournament_id=tournament.id,
+        kind=DealKind.Value(f"DEAL_KIND_{kind.name}"),
+        left_to_play_for=leave,
+        amounts=_by_player(amounts or []),
+        **why,
+    )
+    response = await desk.client.tournaments.ProposeDeal(request)
+
+    def for_people() -> None:
+        print_headline(why, "A deal is proposed.")
+        print_deal(response.deal, tournament.settings.currency)
+
+    desk.show(response, for_people)
+
+
+async def accept(
+    desk: Desk, tournament: Tournament, players: Players, deal: _DealId = None
+) -> None:
+    """Say yes for players. The last yes strikes the deal.
+
+    Example: handforhand tournament deal accept Friday ann bob
+    """
+
+    def for_people(player: str, response: pb.AnswerDealResponse) -> None:
+        say(f"{player}: accepted.")
+        if player == players[-1] or response.deal.state == DEAL_STATE_STRUCK:
+            print_deal(response.deal, tournament.settings.currency)
+
+    answer = desk.client.tournaments.AnswerDeal
+    await desk.for_each(players, lambda p: answer(_answer(tournament, deal, p, True)), for_people)
+
+
+async def reject(desk: Desk, tournament: Tournament, player: Player, deal: _DealId = None) -> None:
+    """Say no for a player, which ends the deal. Play goes on.
+
+    Example: handforhand tournament deal reject Friday bob
+    """
+    response = await desk.client.tournaments.AnswerDeal(_answer(tournament, deal, player, False))
+    desk.show(response, lambda: print_deal(response.deal, tournament.settings.currency))
+
+
+def _answer(to: Tournament, deal: int | None, player: str, yes: bool) -> pb.AnswerDealRequest:
+    if not to.HasField("deal"):
+        raise NotNow("no deal has been proposed")
+    id = to.deal.id if deal is None else deal
+    return pb.AnswerDealRequest(tournament_id=to.id, player_id=player, deal_id=id, accept=yes)
+
+
+def _by_player(amounts: list[str]) -> dict[str, int]:
+    shares: dict[str, int] = {}
+    for given in amounts:
+        if not (found := re.fullmatch(r"(.+)=(\d{1,18})", given)):
+            raise InvalidField(given, "must be PLAYER=AMOUNT in minor units, such as ann=3500")
+        if found[1] in shares:
+            raise InvalidField(found[1], "is given two amounts")
+        shares[found[1]] = int(found[2])
+    return shares

@@ -1,0 +1,97 @@
+"""What every command has to hand: a connection, and a way to show the answer."""
+
+import json
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from typing import Any, Final, Self, TypedDict, TypeVar
+
+import typer
+from google.protobuf.message import Message
+
+from handforhand.cli.printing import complain
+from handforhand.cli.remote.json_form import json_form
+from handforhand.client import Client, Denied, InvalidRequest, NotAllowedNow, NotFound
+
+Request = TypeVar("Request")
+Response = TypeVar("Response", bound=Message)
+
+_PATIENCE_SECONDS: Final = 1.5
+
+
+class Why(TypedDict):
+    """The fields that every director's request has."""
+
+    reason: str
+    validate_only: bool
+
+
+class Desk:
+    def __init__(self, address: str, token: Callable[[], str], as_json: bool) -> None:
+        self._address, self._token, self._as_json = address, token, as_json
+        self._connection = Client(address, token(), patience=_PATIENCE_SECONDS)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._connection.close()
+
+    @property
+    def client(self) -> Client:
+        return self._connection.with_token(self._token())
+
+    def show(self, response: Message, for_people: Callable[[], object]) -> None:
+        if self._as_json:
+            typer.echo(json.dumps(json_form(response)))
+        else:
+            for_people()
+
+    async def all_pages(
+        self, list_call: Callable[[Request], Awaitable[Response]], request: Request
+    ) -> Response:
+        """As if the list had come on one page."""
+        whole, *rest = [page async for page in self.client.pages(list_call, request)]
+        for page in rest:
+            whole.MergeFrom(page)
+        whole.ClearField("next_page_token")
+        return whole
+
+    async def for_each(
+        self,
+        players: Sequence[str],
+        call: Callable[[str], Awaitable[Response]],
+        for_people: Callable[[str, Response], object],
+    ) -> None:
+        """One player's refusal does not stop the others, but the command fails in the end."""
+        responses = []
+        try:
+            for player in players:
+                try:
+                    responses.append(await call(player))
+                except (InvalidRequest, NotAllowedNow, NotFound) as refusal:
+                    complain(f"{player}: {refusal}")
+                    continue
+                if not self._as_json:
+                    for_people(player, responses[-1])
+        finally:
+            if self._as_json:
+                typer.echo(json.dumps([json_form(response) for response in responses]))
+        if len(responses) < len(players):
+            raise typer.Exit(1)
+
+    async def follow(
+        self, watch: Callable[[Client, str], AsyncIterator[Any]]
+    ) -> AsyncIterator[Any]:
+        """A stream from its snapshot to its end. It outlasts a restart, and a short-lived token."""
+        cursor = ""
+        while True:
+            token = self._token()
+            try:
+                async with Client(self._address, token) as patient:
+                    async for message in watch(patient, cursor):
+                        cursor = message.cursor or cursor
+                        if not message.HasField("heartbeat"):
+                            yield message
+                return
+            except Denied as denial:
+                if denial.reason != "TOKEN_EXPIRED" or token == self._token():
+                    raise

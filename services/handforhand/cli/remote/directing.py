@@ -1,0 +1,211 @@
+"""The director's commands. Each is recorded with its reason, and each can be previewed."""
+
+from typing import Annotated
+
+import typer
+
+from handforhand.cli import times
+from handforhand.cli.event_file.levels import steps_of
+from handforhand.cli.remote import finding, words
+from handforhand.cli.remote.arguments import HandNumber, LevelMinutes, Player, TableNumber
+from handforhand.cli.remote.desk import Desk, Why
+from handforhand.cli.remote.effects import show_effect
+from handforhand.engine.refusals import InvalidField, require_between
+from handforhand.v1 import director_service_pb2 as pb
+from handforhand.v1.table_pb2 import Table
+from handforhand.v1.tournament_pb2 import Tournament
+
+
+async def start(desk: Desk, tournament: Tournament, why: Why) -> None:
+    """Draw the seats and start the clock.
+
+    Example: handforhand tournament start Friday
+    """
+    request = pb.StartTournamentRequest(tournament_id=tournament.id, **why)
+    show_effect(desk, await desk.client.director.StartTournament(request), why, "Seats are drawn.")
+
+
+async def pause(desk: Desk, tournament: Tournament, why: Why) -> None:
+    """Stop the clock, and every hand where it stands. Players are shown the reason.
+
+    Example: handforhand tournament pause Friday --reason "Dinner"
+    """
+    request = pb.PauseTournamentRequest(tournament_id=tournament.id, **why)
+    show_effect(desk, await desk.client.director.PauseTournament(request), why, "Play is stopped.")
+
+
+async def resume(desk: Desk, tournament: Tournament, why: Why) -> None:
+    """Carry on after a pause. Whoever was to act has their full time again.
+
+    Example: handforhand tournament resume Friday
+    """
+    request = pb.ResumeTournamentRequest(tournament_id=tournament.id, **why)
+    show_effect(desk, await desk.client.director.ResumeTournament(request), why, "Play goes on.")
+
+
+async def set_level(
+    desk: Desk,
+    tournament: Tournament,
+    why: Why,
+    level: Annotated[int, typer.Argument(help="From 1.")],
+    time_left: Annotated[
+        str | None, typer.Option(help="Such as 5m.", show_default="the whole level")
+    ] = None,
+) -> None:
+    """Go to a level. Registration and rebuys that have closed stay closed.
+
+    Example: handforhand tournament set-level Friday 4 --time-left 5m
+    """
+    request = pb.SetClockRequest(tournament_id=tournament.id, level=level, **why)
+    if time_left is not None:
+        request.time_left.FromMilliseconds(times.length("--time-left", time_left))
+    show_effect(desk, await desk.client.director.SetClock(request), why, "The level is set.")
+
+
+async def set_time(
+    desk: Desk,
+    tournament: Tournament,
+    why: Why,
+    time_left: Annotated[str, typer.Argument(help="Such as 90s or 5m. 0s ends it.")],
+) -> None:
+    """Set the time left in the level or break under way.
+
+    Example: handforhand tournament set-time Friday 7m30s
+    """
+    request = pb.SetClockRequest(tournament_id=tournament.id, **why)
+    request.time_left.FromMilliseconds(times.length("the time left", time_left))
+    show_effect(desk, await desk.client.director.SetClock(request), why, "The time is set.")
+
+
+async def edit_levels(
+    desk: Desk,
+    tournament: Tournament,
+    why: Why,
+    file: Annotated[str, typer.Argument(help="A sheet of blinds, or turbo, regular or deep.")],
+    from_level: Annotated[
+        int, typer.Option(metavar="N", help="Take the sheet from its level N on.")
+    ] = 1,
+    level_minutes: LevelMinutes = None,
+) -> None:
+    """Replace all that follows the level or break under way; before the start, everything.
+
+    Example: handforhand tournament edit-levels Friday turbo --from-level 5 --preview
+    """
+    steps = steps_of(file, level_minutes)
+    levels = [index for index, step in enumerate(steps) if not step.is_break]
+    require_between("--from-level", from_level, 1, len(levels))
+    coming = steps[levels[from_level - 1] :] if from_level > 1 else steps
+    request = pb.ReplaceStepsRequest(tournament_id=tournament.id, steps=coming, **why)
+    done = f"The levels are replaced. Next is {words.step(coming[0])}."
+    show_effect(desk, await desk.client.director.ReplaceSteps(request), why, done)
+
+
+async def close_registration(desk: Desk, tournament: Tournament, why: Why) -> None:
+    """Let nobody else enter or re-enter.
+
+    Example: handforhand tournament close-registration Friday
+    """
+    request = pb.CloseRegistrationRequest(tournament_id=tournament.id, **why)
+    response = await desk.client.director.CloseRegistration(request)
+    show_effect(desk, response, why, "Registration is closed.")
+
+
+async def move(
+    desk: Desk,
+    tournament: Tournament,
+    why: Why,
+    player: Player,
+    number: TableNumber,
+    seat: Annotated[
+        int, typer.Option(help="A free seat.", show_default="the next to take the big blind")
+    ] = 0,
+) -> None:
+    """Move a player when their hand ends. Tables are then balanced as usual.
+
+    Example: handforhand tournament move Friday ann --table 2 --reason "Plays with a relative"
+    """
+    table = await finding.numbered_table(desk, tournament, number)
+    request = pb.MovePlayerRequest(
+        tournament_id=tournament.id, player_id=player, table_id=table.id, seat=seat, **why
+    )
+    done = f"{player} moves to table {number}."
+    show_effect(desk, await desk.client.director.MovePlayer(request), why, done)
+
+
+async def disqualify(desk: Desk, tournament: Tournament, why: Why, player: Player) -> None:
+    """Put a player out when their hand ends, with no prize. Their chips leave play.
+
+    Example: handforhand tournament disqualify Friday bob --reason "Collusion" --preview
+    """
+    request = pb.DisqualifyPlayerRequest(tournament_id=tournament.id, player_id=player, **why)
+    done = f"{player} is disqualified."
+    show_effect(desk, await desk.client.director.DisqualifyPlayer(request), why, done)
+
+
+async def correct_stack(
+    desk: Desk,
+    tournament: Tournament,
+    why: Why,
+    player: Player,
+    by: Annotated[int, typer.Option(metavar="CHIPS", help="To add, or to take if negative.")],
+) -> None:
+    """Add chips to a stack or take them from it, when the player's hand ends.
+
+    Example: handforhand tournament correct-stack Friday ann --by -500 --reason "Penalty"
+    """
+    request = pb.CorrectStackRequest(tournament_id=tournament.id, player_id=player, chips=by, **why)
+    done = f"{player}'s stack changes by {by:+,}."
+    show_effect(desk, await desk.client.director.CorrectStack(request), why, done)
+
+
+async def void_hand(
+    desk: Desk, tournament: Tournament, why: Why, number: TableNumber, hand: HandNumber = None
+) -> None:
+    """Throw away the hand under way at a table. Its stacks and button are restored.
+
+    Example: handforhand tournament void-hand Friday --table 1 --reason "Cards were seen"
+    """
+    await void_hand_at(desk, await finding.numbered_table(desk, tournament, number), why, hand)
+
+
+async def void_hand_at(desk: Desk, table: Table, why: Why, hand: int | None) -> None:
+    request = pb.VoidHandRequest(hand_id=finding.hand_under_way(table, hand), **why)
+    done = f"Hand {table.hand.number} is void."
+    show_effect(desk, await desk.client.director.VoidHand(request), why, done)
+
+
+async def announce(
+    desk: Desk,
+    tournament: Tournament,
+    why: Why,
+    text: Annotated[str, typer.Argument(help="One line, in quotes.")],
+) -> None:
+    """Send a message to every player and watcher.
+
+    Example: handforhand tournament announce Friday "Dinner is after this level"
+    """
+    request = pb.AnnounceRequest(tournament_id=tournament.id, text=text, **why)
+    show_effect(desk, await desk.client.director.Announce(request), why, "It is announced.")
+
+
+async def cancel(
+    desk: Desk,
+    tournament: Tournament,
+    why: Why,
+    refund: Annotated[
+        bool, typer.Option("--refund", help="Reverse the whole ledger, with prizes already won.")
+    ] = False,
+    settle: Annotated[
+        bool, typer.Option("--settle", help="Share the pool among those who are left.")
+    ] = False,
+) -> None:
+    """End a tournament early, voiding the hands under way. Players are shown the reason.
+
+    Example: handforhand tournament cancel Friday --settle --reason "Power cut" --preview
+    """
+    if refund == settle:
+        raise InvalidField("cancel", "needs either --refund or --settle")
+    how = pb.CANCELLATION_REFUND if refund else pb.CANCELLATION_SETTLE
+    request = pb.CancelTournamentRequest(tournament_id=tournament.id, cancellation=how, **why)
+    done = f"It is cancelled and {'refunded' if refund else 'settled'}."
+    show_effect(desk, await desk.client.director.CancelTournament(request), why, done)

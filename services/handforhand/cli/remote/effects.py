@@ -1,0 +1,30 @@
+"""What a director's command did, or would do."""
+
+from typing import Any
+
+from handforhand.cli.printing import say
+from handforhand.cli.remote import listings, words
+from handforhand.cli.remote.desk import Desk, Why
+from handforhand.v1.director_service_pb2 import Effect
+
+
+def show_effect(desk: Desk, response: Any, why: Why, done: str) -> None:
+    desk.show(response, lambda: print_effect(response.effect, why, done))
+
+
+def print_effect(effect: Effect, why: Why, done: str) -> None:
+    print_headline(why, done)
+    if effect.HasField("tournament"):
+        say(words.status(effect.tournament.progress))
+    currency = effect.tournament.settings.currency
+    entries = [listings.entry(entry, currency) for entry in effect.entries]
+    lines = [listings.ledger_line(line) for line in effect.ledger_lines]
+    for table in filter(None, (entries, lines)):
+        say("")
+        listings.rows(table)
+    if effect.truncated:
+        say("", "Only the first 1,000 entries and lines are shown.")
+
+
+def print_headline(why: Why, done: str) -> None:
+    say(f"Preview, which changed nothing: {done}" if why["validate_only"] else done)

@@ -1,0 +1,124 @@
+"""What players ask for. A director may ask on behalf of several at once."""
+
+from handforhand.cli.printing import say
+from handforhand.cli.remote import words
+from handforhand.cli.remote.arguments import DisplayName, Players
+from handforhand.cli.remote.desk import Desk
+from handforhand.cli.remote.finding import Event
+from handforhand.engine.refusals import InvalidField
+from handforhand.v1 import tournament_service_pb2 as pb
+from handforhand.v1.play_service_pb2 import SitInRequest, SitOutRequest
+from handforhand.v1.tournament_pb2 import Tournament
+
+
+async def register(
+    desk: Desk, tournament: Tournament, players: Players, name: DisplayName = ""
+) -> None:
+    """Enter players, or re-enter those who are out.
+
+    Example: handforhand tournament register Friday ann bob cy
+    """
+    if name and len(players) > 1:
+        raise InvalidField("--name", "is for one player at a time")
+    await desk.for_each(
+        players,
+        lambda player: desk.client.tournaments.Register(
+            pb.RegisterRequest(tournament_id=tournament.id, player_id=player, display_name=name)
+        ),
+        lambda player, response: _print_sale(player, response, "registered"),
+    )
+
+
+async def unregister(desk: Desk, tournament: Tournament, players: Players) -> None:
+    """Withdraw and refund players, before the start.
+
+    Example: handforhand tournament unregister Friday cy
+    """
+    await desk.for_each(
+        players,
+        lambda player: desk.client.tournaments.Unregister(
+            pb.UnregisterRequest(tournament_id=tournament.id, player_id=player)
+        ),
+        lambda player, _: say(f"{player}: unregistered and refunded."),
+    )
+
+
+async def rebuy(desk: Desk, tournament: Tournament, players: Players) -> None:
+    """Buy a rebuy for players at or below the starting stack.
+
+    Example: handforhand tournament rebuy Friday ann
+    """
+    await desk.for_each(
+        players,
+        lambda player: desk.client.tournaments.BuyRebuy(
+            pb.BuyRebuyRequest(tournament_id=tournament.id, player_id=player)
+        ),
+        lambda player, response: _print_sale(player, response, "rebought"),
+    )
+
+
+async def decline_rebuy(desk: Desk, tournament: Tournament, players: Players) -> None:
+    """Take busted players out, without waiting for their time to rebuy.
+
+    Example: handforhand tournament decline-rebuy Friday ann
+    """
+    await desk.for_each(
+        players,
+        lambda player: desk.client.tournaments.DeclineRebuy(
+            pb.DeclineRebuyRequest(tournament_id=tournament.id, player_id=player)
+        ),
+        lambda player, response: say(f"{player}: declined; {words.position(response.entry)}."),
+    )
+
+
+async def add_on(desk: Desk, tournament: Tournament, players: Players) -> None:
+    """Buy the add-on, during its break.
+
+    Example: handforhand tournament add-on Friday ann bob
+    """
+    await desk.for_each(
+        players,
+        lambda player: desk.client.tournaments.BuyAddOn(
+            pb.BuyAddOnRequest(tournament_id=tournament.id, player_id=player)
+        ),
+        lambda player, response: _print_sale(player, response, "added on"),
+    )
+
+
+async def sit_out(desk: Desk, event: Event, players: Players) -> None:
+    """Sit players out. It does not spare them the blinds.
+
+    Example: handforhand {group} sit-out Friday ann
+    """
+    await desk.for_each(
+        players,
+        lambda player: desk.client.play.SitOut(SitOutRequest(event_id=event.id, player_id=player)),
+        lambda player, _: say(f"{player}: sitting out."),
+    )
+
+
+async def sit_in(desk: Desk, tournament: Tournament, players: Players) -> None:
+    """Bring back players who sat out or ran out of time.
+
+    Example: handforhand tournament sit-in Friday ann
+    """
+    await bring_back(desk, tournament, players, post_blind=False)
+
+
+async def bring_back(desk: Desk, event: Event, players: list[str], post_blind: bool) -> None:
+    await desk.for_each(
+        players,
+        lambda player: desk.client.play.SitIn(
+            SitInRequest(event_id=event.id, player_id=player, post_blind=post_blind)
+        ),
+        lambda player, _: say(f"{player}: back."),
+    )
+
+
+def _print_sale(
+    player: str, sale: pb.RegisterResponse | pb.BuyRebuyResponse | pb.BuyAddOnResponse, done: str
+) -> None:
+    if sale.HasField("purchase"):
+        say(f"{player}: {words.waiting(sale.purchase)}.")
+    else:
+        say(f"{player}: {done}; {words.position(sale.entry)}.")

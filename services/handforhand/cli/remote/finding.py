@@ -1,0 +1,71 @@
+"""Events by their ids or their names, and a tournament's tables by their numbers."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TypeAlias
+
+from handforhand.cli.remote.desk import Desk
+from handforhand.client import NotFound
+from handforhand.engine.refusals import Missing, NotNow, Refusal
+from handforhand.v1 import table_pb2
+from handforhand.v1.table_pb2 import Table
+from handforhand.v1.table_service_pb2 import GetTableRequest, ListTablesRequest
+from handforhand.v1.tournament_pb2 import Tournament
+from handforhand.v1.tournament_service_pb2 import GetTournamentRequest, ListTournamentsRequest
+
+Event: TypeAlias = Tournament | Table
+
+
+async def tournament(desk: Desk, named: str) -> Tournament:
+    service = desk.client.tournaments
+    with suppress(NotFound):
+        return (await service.GetTournament(GetTournamentRequest(tournament_id=named))).tournament
+    for open_only in True, False:
+        request = ListTournamentsRequest(open_only=open_only)
+        listed = await desk.all_pages(service.ListTournaments, request)
+        if id := _id_of(named, listed.tournaments):
+            return (await service.GetTournament(GetTournamentRequest(tournament_id=id))).tournament
+    raise Missing(f"there is no tournament {named!r}: see `handforhand tournament list`")
+
+
+async def table(desk: Desk, named: str) -> Table:
+    service = desk.client.tables
+    with suppress(NotFound):
+        return (await service.GetTable(GetTableRequest(table_id=named))).table
+    for open_only in True, False:
+        listed = await desk.all_pages(service.ListTables, ListTablesRequest(open_only=open_only))
+        if id := _id_of(named, listed.tables):
+            return (await service.GetTable(GetTableRequest(table_id=id))).table
+    raise Missing(f"there is no table {named!r}: see `handforhand table list`")
+
+
+async def event(desk: Desk, named: str) -> Event:
+    for find in tournament, table:
+        with suppress(Missing):
+            return await find(desk, named)
+    raise Missing(f"there is no tournament or standalone table {named!r}")
+
+
+async def numbered_table(desk: Desk, within: Tournament, number: int) -> Table:
+    request = ListTablesRequest(tournament_id=within.id)
+    tables = (await desk.all_pages(desk.client.tables.ListTables, request)).tables
+    for listed in tables:
+        if listed.number == number:
+            return listed
+    raise Missing(f"there is no table {number} in play: see `handforhand tournament tables`")
+
+
+def hand_under_way(at: Table, number: int | None) -> str:
+    """Its id. With a `number`, a command that comes late cannot land on the next hand."""
+    if at.state not in (table_pb2.TABLE_STATE_PLAYING, table_pb2.TABLE_STATE_PAUSED):
+        raise NotNow("no hand is under way at that table")
+    if number not in (None, at.hand.number):
+        raise NotNow(f"hand {number} is not under way at that table: hand {at.hand.number} is")
+    return at.hand.id
+
+
+def _id_of(name: str, events: Sequence[Event]) -> str:
+    ids = [each.id for each in events if each.settings.name.casefold() == name.casefold()]
+    if len(ids) > 1:
+        raise Refusal(f"{len(ids)} are named {name!r}: give an id, such as the newest's, {ids[0]}")
+    return ids[0] if ids else ""

@@ -1,0 +1,201 @@
+"""Creating tournaments, and looking at them."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from handforhand.cli import event_file
+from handforhand.cli.printing import counted, money, say
+from handforhand.cli.remote import arguments, finding, listings, words
+from handforhand.cli.remote.desk import Desk
+from handforhand.cli.remote.overview import entry_cost, print_overview
+from handforhand.v1 import tournament_service_pb2 as pb
+from handforhand.v1.table_pb2 import Table, TableState
+from handforhand.v1.table_service_pb2 import GetTableRequest, ListTablesRequest
+from handforhand.v1.tournament_pb2 import Tournament, TournamentState
+
+
+def _setting(help: str, metavar: str | None = None) -> Any:
+    return typer.Option(help=help, metavar=metavar, rich_help_panel="Settings, over the file's")
+
+
+async def create(
+    desk: Desk,
+    file: Annotated[
+        str,
+        typer.Argument(help="An EVENT.toml; or a sheet of blinds; or turbo, regular or deep."),
+    ] = "regular",
+    name: Annotated[str | None, _setting("What it is called.")] = None,
+    buy_in: Annotated[int | None, _setting("Minor units for the prize pool.")] = None,
+    fee: Annotated[int | None, _setting("Minor units for the house.")] = None,
+    guarantee: Annotated[int | None, _setting("The least prize pool, in minor units.")] = None,
+    currency: Annotated[str | None, _setting("Such as EUR.")] = None,
+    stack: Annotated[int | None, _setting("Chips for each entry.")] = None,
+    table_size: Annotated[int | None, _setting("Seats at each table.")] = None,
+    structure: Annotated[str | None, _setting("A sheet of blinds, or a preset.")] = None,
+    level_minutes: Annotated[
+        float | None, _setting("The length of a preset's levels, or of those that have none.", "M")
+    ] = None,
+    late_levels: Annotated[int | None, _setting("Register until this level ends.")] = None,
+    re_entries: Annotated[int | None, _setting("How often a player may enter again.")] = None,
+    max_entries: Annotated[int | None, _setting("The most entries.")] = None,
+    start: Annotated[str | None, _setting('As "2030-01-31 19:30", 19:30 or "in 10 min".')] = None,
+    target: Annotated[str | None, _setting("Make it a satellite to this tournament.")] = None,
+) -> None:
+    """Open a tournament for registration. Money is in minor units: 2000 is 20.00.
+
+    Examples:
+
+    handforhand tournament create examples/events/freezeout.toml --name Friday
+
+    handforhand tournament create turbo --name Quick --buy-in 2000 --start "in 10 min"
+    """
+    flags = {
+        "name": name,
+        "buy_in": buy_in,
+        "fee": fee,
+        "guarantee": guarantee,
+        "currency": currency,
+        "starting_stack": stack,
+        "table_size": table_size,
+        "structure": structure,
+        "level_minutes": level_minutes,
+        "late_registration_levels": late_levels,
+        "max_re_entries": re_entries,
+        "max_entries": max_entries,
+        "start_time": start,
+    }
+    path, keys = Path(file), {key: value for key, value in flags.items() if value is not None}
+    if path.suffix.lower() == ".toml":
+        settings = event_file.load(path, keys)
+    else:
+        settings = event_file.described_by({"name": path.stem, "structure": file} | keys)
+    if target := target or settings.satellite.target_tournament_id:
+        settings.satellite.target_tournament_id = (await finding.tournament(desk, target)).id
+    request = pb.CreateTournamentRequest(settings=settings)
+    response = await desk.client.tournaments.CreateTournament(request)
+    desk.show(response, lambda: print_overview(response.tournament))
+
+
+async def list_(
+    desk: Desk,
+    open_only: arguments.OpenOnly = False,
+    player: Annotated[str, typer.Option(help="Only those that this player has entered.")] = "",
+) -> None:
+    """List the tournaments, newest first.
+
+    Example: handforhand tournament list --open
+    """
+    request = pb.ListTournamentsRequest(open_only=open_only, entered_by=player)
+    response = await desk.all_pages(desk.client.tournaments.ListTournaments, request)
+    rows = map(_tournament_row, response.tournaments)
+    desk.show(response, lambda: listings.rows(rows, "There are no tournaments."))
+
+
+async def show(desk: Desk, tournament: Tournament) -> None:
+    """Show how a tournament stands, its terms, and any deal.
+
+    Example: handforhand tournament show Friday
+    """
+    desk.show(pb.GetTournamentResponse(tournament=tournament), lambda: print_overview(tournament))
+
+
+async def levels(desk: Desk, tournament: Tournament) -> None:
+    """List the levels and breaks.
+
+    Example: handforhand tournament levels Friday
+    """
+    in_play = tournament.progress.HasField("clock") and not tournament.HasField("end_time")
+    now = tournament.progress.clock.step if in_play else None
+    rows = listings.steps(tournament.settings.steps, now)
+    desk.show(pb.GetTournamentResponse(tournament=tournament), lambda: listings.rows(rows))
+
+
+async def standings(
+    desk: Desk,
+    tournament: Tournament,
+    top: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=1000, help="Only the first N.")
+    ] = None,
+) -> None:
+    """List the entries: those still in by their stacks, then the others by their places.
+
+    Example: handforhand tournament standings Friday --top 10
+    """
+    call = desk.client.tournaments.ListStandings
+    request = pb.ListStandingsRequest(tournament_id=tournament.id, page_size=top or 1000)
+    response = await (call(request) if top else desk.all_pages(call, request))
+    rows = (listings.entry(entry, tournament.settings.currency) for entry in response.entries)
+    footer = words.status(tournament.progress)
+    desk.show(response, lambda: listings.rows(rows, "Nobody has entered.", footer))
+
+
+async def tables(desk: Desk, tournament: Tournament, number: arguments.OneTable = None) -> None:
+    """List the tables in play, or show the seats and the hand at one.
+
+    Example: handforhand tournament tables Friday --table 2
+    """
+    if number is not None:
+        id = (await finding.numbered_table(desk, tournament, number)).id
+        one = await desk.client.tables.GetTable(GetTableRequest(table_id=id))
+        desk.show(one, lambda: listings.print_seats(one.table))
+        return
+    request = ListTablesRequest(tournament_id=tournament.id)
+    response = await desk.all_pages(desk.client.tables.ListTables, request)
+    rows = map(_table_row, response.tables)
+    desk.show(response, lambda: listings.rows(rows, "No table is in play."))
+
+
+async def prizes(desk: Desk, tournament: Tournament) -> None:
+    """List the prizes, and any mystery envelopes.
+
+    Example: handforhand tournament prizes Friday
+    """
+    request = pb.GetPrizesRequest(tournament_id=tournament.id)
+    response = await desk.client.tournaments.GetPrizes(request)
+    desk.show(response, lambda: _print_prizes(response, tournament.settings.currency))
+
+
+def _tournament_row(tournament: Tournament) -> listings.Row:
+    settings, progress = tournament.settings, tournament.progress
+    return {
+        "Id": tournament.id,
+        "Name": settings.name,
+        "State": words.word(TournamentState, progress.state),
+        "Starts": words.when(tournament.start_time) or words.when(settings.start_time),
+        "Entry": entry_cost(settings),
+        "Entries": f"{progress.entries:,}",
+        "Left": words.figure(progress.players_left),
+        "Prize pool": money(progress.prize_pool, settings.currency),
+    }
+
+
+def _table_row(table: Table) -> listings.Row:
+    return {
+        "Table": str(table.number),
+        "Id": table.id,
+        "State": words.word(TableState, table.state),
+        "Hand": words.figure(table.hand.number),
+        "Players": f"{len(table.seats)} of {table.seat_count}",
+        "Chips": f"{sum(seat.stack for seat in table.seats):,}",
+    }
+
+
+def _print_prizes(prizes: pb.GetPrizesResponse, currency: str) -> None:
+    bands = (
+        {
+            "Place": "-".join(f"{n:,}" for n in sorted({band.first_place, band.last_place})),
+            "Prize": money(band.amount, currency),
+        }
+        for band in prizes.prizes
+    )
+    seats = f"The prizes include {counted(prizes.seats, 'seat')}. " * bool(prizes.seats)
+    outlook = "They are final." if prizes.final else "They may change while more can be bought."
+    listings.rows(bands, "There are no prizes.", seats + outlook)
+    if prizes.envelopes:
+        say("")
+        listings.rows(
+            {"Envelope": money(e.amount, currency), "Count": f"{e.count:,}", "Left": f"{e.left:,}"}
+            for e in prizes.envelopes
+        )

@@ -1,0 +1,97 @@
+"""One tournament on one screen: how it stands, and its terms."""
+
+from collections.abc import Iterator
+
+from handforhand.cli import times
+from handforhand.cli.printing import counted, money, say
+from handforhand.cli.remote import listings, words
+from handforhand.cli.remote.words import when, word
+from handforhand.v1 import game_pb2
+from handforhand.v1.settings_pb2 import AddOn, BountyKind, Rebuy, TournamentSettings
+from handforhand.v1.tournament_pb2 import Tournament
+
+Facts = Iterator[tuple[str, str]]
+
+
+def print_overview(tournament: Tournament) -> None:
+    settings = tournament.settings
+    say(f"{settings.name} ({tournament.id})", words.status(tournament.progress), "")
+    facts = [*_standing(tournament), *_prices(settings), *_play(settings)]
+    say(*(f"  {label:<14}{fact}" for label, fact in facts if fact))
+    if tournament.HasField("deal"):
+        say("")
+        listings.print_deal(tournament.deal, settings.currency)
+
+
+def entry_cost(settings: TournamentSettings) -> str:
+    return money(settings.buy_in + settings.bounty.amount + settings.fee, settings.currency)
+
+
+def _standing(tournament: Tournament) -> Facts:
+    progress, settings = tournament.progress, tournament.settings
+    if not progress.HasField("clock") and not tournament.HasField("end_time"):
+        full = f"with {settings.max_entries:,} entries" * settings.start_when_full
+        yield "Starts", " or ".join(filter(None, (when(settings.start_time), full))) or "on command"
+    yield "Started", when(tournament.start_time)
+    yield "Ended", when(tournament.end_time)
+    if progress.HasField("clock") and not tournament.HasField("end_time"):
+        yield "Next", words.step(progress.clock.next)
+        yield "Average stack", words.figure(progress.average_stack)
+        yield (
+            "Leaders",
+            ", ".join(f"{each.display_name} {each.stack:,}" for each in progress.leaders),
+        )
+    yield "Hands", words.figure(progress.hands)
+    windows = {
+        "registration": progress.registration_open,
+        "rebuys": progress.rebuys_open,
+        "the add-on": progress.add_on_open,
+    }
+    yield "Open", ", ".join(window for window, is_open in windows.items() if is_open)
+    if progress.prize_pool:
+        pool, places = money(progress.prize_pool, settings.currency), progress.paid_places
+        so_far = "" if progress.prizes_final else ", so far"
+        yield "Prize pool", f"{pool} for {counted(places, 'place')}{so_far}"
+    yield "Bounty pool", words.cash(progress.bounty_pool, settings.currency)
+
+
+def _prices(settings: TournamentSettings) -> Facts:
+    currency = settings.currency
+    yield "Entry", f"{entry_cost(settings)} for {settings.starting_stack:,} chips"
+    yield "  its fee", words.cash(settings.fee, currency)
+    if settings.HasField("bounty"):
+        kind = word(BountyKind, settings.bounty.kind)
+        yield "  its bounty", f"{money(settings.bounty.amount, currency)}, {kind}"
+    yield "Guarantee", words.cash(settings.guarantee, currency)
+    if settings.late_registration_levels:
+        yield "Late entries", f"through level {settings.late_registration_levels}"
+    yield "Re-entries", words.figure(settings.max_re_entries)
+    if settings.HasField("rebuy"):
+        limits = f"through level {settings.rebuy.level}, at most {settings.rebuy.max_count:,}"
+        yield "Rebuys", f"{_offer(settings.rebuy, currency)}, {limits}"
+    if settings.HasField("add_on"):
+        break_ = f"at the break after level {settings.add_on.level}"
+        yield "Add-on", f"{_offer(settings.add_on, currency)}, {break_}"
+    if settings.HasField("satellite"):
+        value = money(settings.satellite.seat_value, currency)
+        yield "Seats", f"in {settings.satellite.target_tournament_id}, worth {value}"
+    if approval := settings.timing.approval_time.ToMilliseconds():
+        yield "Purchases", f"wait up to {times.countdown(approval)} for approval"
+
+
+def _offer(of: Rebuy | AddOn, currency: str) -> str:
+    return f"{money(of.price + of.fee, currency)} for {of.chips:,} chips"
+
+
+def _play(settings: TournamentSettings) -> Facts:
+    rules, timing = settings.rules, settings.timing
+    yield "First level", words.step(settings.steps[0])
+    yield "Table size", str(settings.table_size)
+    chosen = (
+        f"least raise: {word(game_pb2.MinRaise, rules.min_raise)}",
+        f"ante: {word(game_pb2.AnteKind, rules.ante_kind)}",
+        f"button: {word(game_pb2.ButtonRule, rules.button)}",
+    )
+    yield "Rules", "; ".join(chosen)
+    action, bank = (t.ToMilliseconds() / 1000 for t in (timing.action_time, timing.time_bank))
+    yield "Time to act", f"{action:g} s, and a bank of {bank:g} s"

@@ -1,0 +1,185 @@
+"""Standalone tables, where one chip is one minor unit."""
+
+import re
+from typing import Annotated
+
+import typer
+
+from handforhand.cli import options, printing
+from handforhand.cli.event_file.keys import fill
+from handforhand.cli.printing import money, say
+from handforhand.cli.remote import arguments, listings, words
+from handforhand.cli.remote.arguments import Player, Players
+from handforhand.cli.remote.desk import Desk, Why
+from handforhand.cli.remote.directing import void_hand_at
+from handforhand.cli.remote.effects import print_effect
+from handforhand.cli.remote.entering import bring_back
+from handforhand.engine.refusals import InvalidField
+from handforhand.v1 import table_service_pb2 as pb
+from handforhand.v1.director_service_pb2 import Effect
+from handforhand.v1.table_pb2 import TABLE_STATE_CLOSED, Table, TableSettings, TableState
+
+_Chips = Annotated[int, typer.Argument(help="One chip is one minor unit.")]
+
+
+async def create(
+    desk: Desk,
+    name: Annotated[str, typer.Option(help="What it is called.")],
+    blinds: Annotated[str, typer.Option(metavar="SMALL/BIG", help="In chips.")],
+    ante: Annotated[int, typer.Option(help="In chips.")] = 0,
+    table_size: options.TableSize = 9,
+    min_buy_in: Annotated[int, typer.Option(help="In chips.", show_default="20 big blinds")] = 0,
+    max_buy_in: Annotated[int, typer.Option(help="In chips.", show_default="100 big blinds")] = 0,
+    currency: Annotated[str, typer.Option(help="One chip is one of its minor units.")] = "USD",
+    rules: Annotated[str, typer.Option(help="house or tda.")] = "house",
+    action_time: Annotated[str, typer.Option(help="For each decision.")] = "20s",
+    time_bank: Annotated[str, typer.Option(help="Extra time for each player.")] = "60s",
+    hand_pause: Annotated[str, typer.Option(help="Between hands.")] = "3s",
+    approval_time: Annotated[
+        str | None, typer.Option(help="Make each purchase wait this long for approval.")
+    ] = None,
+) -> None:
+    """Open a standalone table. It deals whenever two players are ready.
+
+    Example: handforhand table create --name Friday --blinds 50/100 --table-size 6
+    """
+    if not (found := re.fullmatch(r"(\d{1,18}) ?/ ?(\d{1,18})", blinds.strip())):
+        raise InvalidField("--blinds", f"must be whole chips, such as 50/100, not {blinds}")
+    timing = {"action_time": action_time, "time_bank": time_bank, "hand_pause": hand_pause}
+    if approval_time is not None:
+        timing["approval_time"] = approval_time
+    settings = TableSettings(name=name, seat_count=table_size, currency=currency)
+    keys = {
+        "blinds": {"small_blind": int(found[1]), "big_blind": int(found[2]), "ante": ante},
+        "min_buy_in": min_buy_in,
+        "max_buy_in": max_buy_in,
+        "rules": {"preset": rules},
+        "timing": timing,
+    }
+    fill(settings, keys)
+    response = await desk.client.tables.CreateTable(pb.CreateTableRequest(settings=settings))
+    desk.show(response, lambda: listings.print_seats(response.table))
+
+
+async def list_(desk: Desk, open_only: arguments.OpenOnly = False) -> None:
+    """List the standalone tables, newest first.
+
+    Example: handforhand table list --open
+    """
+    request = pb.ListTablesRequest(open_only=open_only)
+    response = await desk.all_pages(desk.client.tables.ListTables, request)
+    rows = map(_table_row, response.tables)
+    desk.show(response, lambda: listings.rows(rows, "There are no standalone tables."))
+
+
+async def show(desk: Desk, table: Table) -> None:
+    """Show the seats and the hand at any table.
+
+    Example: handforhand table show Friday
+    """
+    desk.show(pb.GetTableResponse(table=table), lambda: listings.print_seats(table))
+
+
+async def sit(
+    desk: Desk,
+    table: Table,
+    player: Player,
+    chips: _Chips,
+    seat: Annotated[int, typer.Option(help="A free seat.", show_default="the first")] = 0,
+    name: arguments.DisplayName = "",
+) -> None:
+    """Buy a player in.
+
+    Example: handforhand table sit Friday ann 10000 --seat 3
+    """
+    request = pb.SitDownRequest(
+        table_id=table.id, player_id=player, display_name=name, chips=chips, seat=seat
+    )
+    response = await desk.client.tables.SitDown(request)
+    desk.show(response, lambda: _print_sale(player, response))
+
+
+async def top_up(desk: Desk, table: Table, player: Player, chips: _Chips) -> None:
+    """Buy more chips. During a hand, they arrive when it ends.
+
+    Example: handforhand table top-up Friday ann 2500
+    """
+    request = pb.TopUpRequest(table_id=table.id, player_id=player, chips=chips)
+    response = await desk.client.tables.TopUp(request)
+    desk.show(response, lambda: _print_sale(player, response))
+
+
+async def sit_in(
+    desk: Desk,
+    table: Table,
+    players: Players,
+    post_blind: Annotated[
+        bool, typer.Option("--post-blind", help="Post a missed big blind, and do not wait for it.")
+    ] = False,
+) -> None:
+    """Bring back players who sat out or ran out of time.
+
+    Example: handforhand table sit-in Friday ann --post-blind
+    """
+    await bring_back(desk, table, players, post_blind)
+
+
+async def leave(desk: Desk, table: Table, players: Players) -> None:
+    """Cash players out. Those in a hand leave when it ends.
+
+    Example: handforhand table leave Friday ann
+    """
+
+    def for_people(player: str, response: pb.LeaveTableResponse) -> None:
+        if response.HasField("cashed_out"):
+            say(f"{player}: left with {money(response.cashed_out, table.settings.currency)}.")
+        else:
+            say(f"{player}: leaves when the hand ends.")
+
+    await desk.for_each(
+        players,
+        lambda player: desk.client.tables.LeaveTable(
+            pb.LeaveTableRequest(table_id=table.id, player_id=player)
+        ),
+        for_people,
+    )
+
+
+async def void_hand(desk: Desk, table: Table, why: Why, hand: arguments.HandNumber = None) -> None:
+    """Throw away the hand under way. Its stacks and button are restored.
+
+    Example: handforhand table void-hand Friday --reason "Cards were seen"
+    """
+    await void_hand_at(desk, table, why, hand)
+
+
+async def close(desk: Desk, table: Table, why: Why) -> None:
+    """Cash everyone out and close the table, once the hand under way has ended.
+
+    Example: handforhand table close Friday --reason "Closing time" --preview
+    """
+    response = await desk.client.tables.CloseTable(pb.CloseTableRequest(table_id=table.id, **why))
+    closed = response.table.state == TABLE_STATE_CLOSED
+    done = "The table is closed." if closed else "The table closes when the hand ends."
+    desk.show(response, lambda: print_effect(Effect(ledger_lines=response.ledger_lines), why, done))
+
+
+def _table_row(table: Table) -> listings.Row:
+    settings = table.settings
+    return {
+        "Id": table.id,
+        "Name": settings.name,
+        "State": words.word(TableState, table.state),
+        "Blinds": printing.blinds(settings.blinds),
+        "Buy-in": f"{settings.min_buy_in:,} to {settings.max_buy_in:,}",
+        "Players": f"{len(table.seats)} of {table.seat_count}",
+    }
+
+
+def _print_sale(player: str, sale: pb.SitDownResponse | pb.TopUpResponse) -> None:
+    if sale.HasField("purchase"):
+        say(f"{player}: {words.waiting(sale.purchase)}.")
+        return
+    seat = sale.seat
+    pending = f", and {seat.pending_chips:,} more when the hand ends" * bool(seat.pending_chips)
+    say(f"{player}: seat {seat.seat}, {seat.stack:,} chips{pending}.")

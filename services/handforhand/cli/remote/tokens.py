@@ -1,0 +1,91 @@
+"""Tokens. One goes alone to standard output, so that a shell can capture it."""
+
+import json
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from handforhand.cli import options, times
+from handforhand.cli.local.failure import LaunchFailed
+from handforhand.cli.printing import fail
+from handforhand.cli.remote import credentials, words
+from handforhand.cli.remote.desk import Desk
+from handforhand.cli.remote.finding import Event
+from handforhand.cli.remote.json_form import json_form
+from handforhand.engine.refusals import Refusal
+from handforhand.engine.units import SECOND
+from handforhand.gateway.tokens import Grant
+from handforhand.v1 import auth_service_pb2 as pb
+
+_Lifetime = Annotated[str, typer.Option(help="How long it works, from 1s to 366d.")]
+
+
+class Role(StrEnum):
+    DIRECTOR = "director"
+    PLAYER = "player"
+    OBSERVER = "observer"
+    AUDIT = "audit"
+
+
+def operator(
+    data_dir: options.DataDir = None,
+    secret: options.Secret = None,
+    lifetime: _Lifetime = "24h",
+    subject: Annotated[
+        str, typer.Option(help="Who holds it, for the record.", show_default="your login name")
+    ] = "",
+    as_json: options.Json = False,
+) -> None:
+    """Mint the operator's token from the installation's secret. It needs no server.
+
+    Example: handforhand token operator --data-dir ./poker --lifetime 8h
+    """
+    try:
+        seconds = times.length("--lifetime", lifetime) // SECOND
+        grant = Grant.new(pb.ROLE_OPERATOR, subject or credentials.login_name(), seconds=seconds)
+        token = credentials.signer_for(data_dir, secret).sign(grant)
+    except (Refusal, LaunchFailed) as refusal:
+        fail(str(refusal))
+    minted = pb.CreateTokenResponse(token=token, token_id=grant.id)
+    minted.expire_time.FromSeconds(grant.expires_at)
+    if as_json:
+        typer.echo(json.dumps(json_form(minted)))
+    else:
+        _print_token(minted)
+
+
+async def create(
+    desk: Desk,
+    role: Annotated[Role, typer.Argument(help="What it may do.")],
+    subject: Annotated[str, typer.Argument(help="Who holds it. A player's needs their id.")] = "",
+    event: Event | None = None,
+    lifetime: _Lifetime = "24h",
+) -> None:
+    """Mint a token, as the operator. With --event it is only for that tournament or table.
+
+    Example: handforhand token create player ann --event Friday --lifetime 12h
+    """
+    request = pb.CreateTokenRequest(
+        role=pb.Role.Value(f"ROLE_{role.name}"), subject=subject, event_id=event.id if event else ""
+    )
+    request.lifetime.FromMilliseconds(times.length("--lifetime", lifetime))
+    response = await desk.client.auth.CreateToken(request)
+    desk.show(response, lambda: _print_token(response))
+
+
+async def revoke(
+    desk: Desk, token_id: Annotated[str, typer.Argument(help="The id that came with the token.")]
+) -> None:
+    """Stop a token from working, and end its streams.
+
+    Example: handforhand token revoke 5f0c1d2e3a4b5c6d7e8f9a0b
+    """
+    response = await desk.client.auth.RevokeToken(pb.RevokeTokenRequest(token_id=token_id))
+    desk.show(response, lambda: typer.echo("The token is revoked."))
+
+
+def _print_token(minted: pb.CreateTokenResponse) -> None:
+    typer.echo(minted.token)
+    expires = words.when(minted.expire_time)
+    typer.echo(f"It works until {expires}. Its id, to revoke it, is {minted.token_id}.", err=True)

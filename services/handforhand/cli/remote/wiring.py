@@ -1,0 +1,118 @@
+"""Turns `async def pause(desk, tournament, why)` into a command.
+
+A parameter's name says what stands for it on the command line:
+
+desk                        --json, and the options that reach a server
+why                         --reason and --preview
+tournament, table, event    an argument with its id or name, which is looked up
+"""
+
+import asyncio
+import inspect
+from collections.abc import Awaitable, Callable, Iterable
+from typing import Annotated, Any, Final
+
+import typer
+
+from handforhand.cli import options
+from handforhand.cli.local.failure import LaunchFailed
+from handforhand.cli.printing import fail
+from handforhand.cli.remote import credentials
+from handforhand.cli.remote.desk import Desk, Why
+from handforhand.client import Denied, ServerError, Unavailable
+from handforhand.engine.refusals import Refusal
+
+Command = Callable[..., Awaitable[None]]
+Finder = Callable[[Desk, str], Awaitable[Any]]
+
+_LOOKED_UP: Final = ("tournament", "table", "event")
+
+_Server = Annotated[
+    str, typer.Option(envvar="HANDFORHAND_SERVER", metavar="HOST:PORT", help="The gateway.")
+]
+_Token = Annotated[
+    str | None,
+    typer.Option(
+        envvar="HANDFORHAND_TOKEN",
+        help="Prefer the variable, since other users can read a command line.",
+        show_default="the operator's, for a server on this machine",
+    ),
+]
+_Reason = Annotated[str, typer.Option(help="Why, for the record.", show_default=False)]
+_Preview = Annotated[bool, typer.Option("--preview", help="Show what it would do, and stop there.")]
+
+
+def _option(name: str, annotation: object, default: object) -> inspect.Parameter:
+    kind = inspect.Parameter.KEYWORD_ONLY
+    return inspect.Parameter(name, kind, annotation=annotation, default=default)
+
+
+_WHY: Final = (_option("reason", _Reason, ""), _option("preview", _Preview, False))
+_DESK: Final = (
+    _option("as_json", options.Json, False),
+    _option("server", _Server, f"127.0.0.1:{options.DEFAULT_PORT}"),
+    _option("token", _Token, None),
+    _option("data_dir", options.DataDir, None),
+    _option("secret", options.Secret, None),
+)
+
+
+class Group:
+    def __init__(self, name: str, find: Finder, help: str = "") -> None:
+        self.app = typer.Typer(name=name, help=help, no_args_is_help=True)
+        self._name, self._find = name, find
+
+    def add(self, panel: str | None, *commands: Command, **renamed: Command) -> None:
+        named = {command.__name__.strip("_").replace("_", "-"): command for command in commands}
+        for name, command in (named | renamed).items():
+            help = (inspect.getdoc(command) or "").replace("{group}", self._name)
+            self.app.command(name, help=help, rich_help_panel=panel)(self._callback(command))
+
+    def _callback(self, command: Command) -> Callable[..., None]:
+        own = inspect.signature(command).parameters
+
+        def callback(**given: Any) -> None:
+            if "why" in own:
+                given["why"] = Why(reason=given.pop("reason"), validate_only=given.pop("preview"))
+            connection = {option.name: given.pop(option.name) for option in _DESK}
+            try:
+                asyncio.run(self._run(command, given, **connection))
+            except (Refusal, LaunchFailed) as refusal:
+                fail(str(refusal))
+            except ValueError as error:  # protobuf's word for what no field can hold
+                fail(f"that cannot be sent: {error}")
+
+        parameters = [*_on_the_command_line(own.values()), *_WHY * ("why" in own), *_DESK]
+        vars(callback)["__signature__"] = inspect.Signature(parameters)
+        return callback
+
+    async def _run(
+        self, command: Command, given: dict[str, Any], as_json: bool, server: str, **proofs: Any
+    ) -> None:
+        address = credentials.address_of(server)
+        try:
+            async with Desk(address, credentials.for_server(address, **proofs), as_json) as desk:
+                for name in given.keys() & _LOOKED_UP:
+                    if given[name] is not None:
+                        given[name] = await self._find(desk, given[name])
+                await command(desk, **given)
+        except ServerError as error:
+            fail(_explained(error, address, minted=not proofs["token"]))
+
+
+def _on_the_command_line(parameters: Iterable[inspect.Parameter]) -> Iterable[inspect.Parameter]:
+    for parameter in parameters:
+        if parameter.name in _LOOKED_UP:
+            form = typer.Argument if parameter.default is parameter.empty else typer.Option
+            annotation = Annotated[str, form(help="Its id, or its name.")]
+            yield parameter.replace(annotation=annotation)
+        elif parameter.name not in ("desk", "why"):
+            yield parameter
+
+
+def _explained(error: ServerError, address: str, minted: bool) -> str:
+    if isinstance(error, Unavailable):
+        return f"no answer from {address}: start `handforhand serve`, or give another --server"
+    if isinstance(error, Denied) and minted:
+        return f"{address} has another secret: give the --data-dir that it uses, or a --token"
+    return str(error)
