@@ -119,5 +119,5 @@ class Seat:
 
 async def _write(call: Any, request: PlayRequest) -> None:
     """If the call has failed, the next read says why."""
-    with contextlib.suppress(grpc.aio.AioRpcError, asyncio.InvalidStateError):
+    with contextlib.suppress(grpc.RpcError, grpc.aio.BaseError, asyncio.InvalidStateError):
         await call.write(request)

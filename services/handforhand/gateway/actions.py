@@ -47,7 +47,7 @@ class Actions:
         call = open_stream(metadata=peers.credentials)
         try:
             await self._links[address].carry(call)
-        except (grpc.aio.BaseError, asyncio.InvalidStateError):
+        except (grpc.RpcError, grpc.aio.BaseError, asyncio.InvalidStateError):
             self._node.roster.suspect(address)
         finally:
             call.cancel()

@@ -32,4 +32,5 @@ def configure(service: str, level: str) -> None:
     handler.setFormatter(
         structlog.stdlib.ProcessorFormatter(processor=renderer, foreign_pre_chain=shared)
     )
+    logging.captureWarnings(True)
     logging.basicConfig(level=max(threshold, logging.WARNING), handlers=[handler], force=True)

@@ -44,7 +44,7 @@ def _report(id: str, table: Table, events: Sequence[Any]) -> None:
     for event in events:
         match event:
             case facts.OrderTaken(order):
-                about(order.hand).debug("hand started", level=order.level)
+                about(order.hand).debug("hand started", blind_level=order.level)
             case HandEnded():
                 about(table.last_hand).debug("hand ended")
             case facts.PresenceChanged(entry, timed_out=True):

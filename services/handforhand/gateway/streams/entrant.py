@@ -22,7 +22,8 @@ class EntrantStream(Stream):
     async def _next_part(self) -> bytes:
         while True:
             at_table = await self._peek(self._taps[1]) if self._table else None
-            if news := await self._peek(self._taps[0]):
+            news = await self._peek(self._taps[0])
+            if news and not (at_table and at_table.at <= news.at):
                 part = await self._from_tournament(news)
             elif not at_table:
                 return b""

@@ -72,6 +72,7 @@ class Copy(Generic[S]):
         if not events:
             return
         after = self.game.consequences(self.journal, self.state, events, now)
+        after.broadcast.time = now
         commit = Commit(
             self.position,
             self.position.next(),

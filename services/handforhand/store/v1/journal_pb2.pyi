@@ -90,6 +90,7 @@ class Broadcast(_message.Message):
     PROGRESS_FIELD_NUMBER: _builtins.int
     NOTICES_FIELD_NUMBER: _builtins.int
     LAST_FIELD_NUMBER: _builtins.int
+    TIME_FIELD_NUMBER: _builtins.int
     shared: _builtins.bytes
     """For watchers. At a table it is for the players too."""
     everyone: _builtins.bytes
@@ -98,6 +99,8 @@ class Broadcast(_message.Message):
     """A tournament's figures."""
     last: _builtins.bool
     """Nothing will ever follow that a stream would tell."""
+    time: _builtins.int
+    """Orders the commits of two journals on one stream."""
     @_builtins.property
     def notices(self) -> _containers.RepeatedCompositeFieldContainer[Global___Notice]: ...
     def __init__(
@@ -108,10 +111,11 @@ class Broadcast(_message.Message):
         progress: _builtins.bytes = ...,
         notices: _abc.Iterable[Global___Notice] | None = ...,
         last: _builtins.bool = ...,
+        time: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["everyone", b"everyone", "last", b"last", "notices", b"notices", "progress", b"progress", "shared", b"shared"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["everyone", b"everyone", "last", b"last", "notices", b"notices", "progress", b"progress", "shared", b"shared", "time", b"time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

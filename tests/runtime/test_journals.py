@@ -1,0 +1,101 @@
+"""The journal, on a real server, with two replicas that know nothing of each other."""
+
+import asyncio
+
+import pytest
+from redis import Redis
+
+from handforhand.engine.refusals import Missing, NotNow
+from handforhand.internal.v1.internal_pb2 import Caller
+from handforhand.runtime.journal import log
+from handforhand.runtime.journal.copy import FORMAT, NewerFormat
+from handforhand.runtime.keys import JournalKeys
+from handforhand.runtime.store import StoreUnavailable
+from handforhand.v1.table_service_pb2 import LeaveTableRequest, LeaveTableResponse
+from tests.runtime.tally import add, total
+
+
+async def test_a_journal_that_was_never_created_is_missing(one):
+    with pytest.raises(Missing):
+        await one.journals.run("never", add(1))
+
+
+async def test_two_replicas_take_turns_and_lose_no_command(one, other, journal):
+    totals = []
+    for _ in range(20):
+        both = (each.journals.run(journal, add(1)) for each in (one, other) for _ in range(3))
+        totals += await asyncio.gather(*both)
+    assert sorted(totals) == list(range(2, 122))
+
+
+async def test_a_stale_copy_neither_reads_nor_refuses(one, other, journal):
+    assert await one.journals.run(journal, total) == 1
+    await other.journals.run(journal, add(10))
+    assert await one.journals.run(journal, total) == 11
+    await other.journals.run(journal, add(10))
+    assert await one.journals.run(journal, add(-21)) == 0
+    with pytest.raises(NotNow):
+        await other.journals.run(journal, add(-1))
+
+
+async def test_a_request_that_reaches_both_replicas_takes_effect_once(one, other, journal):
+    def command(tally, now):
+        return LeaveTableResponse(cashed_out=add(5)(tally, now))
+
+    request, caller = LeaveTableRequest(request_id="r"), Caller(subject="ann")
+    asked = (each.journals.answer(journal, request, caller, command) for each in (one, other, one))
+    assert [reply.cashed_out for reply in await asyncio.gather(*asked)] == [6, 6, 6]
+    assert await one.journals.run(journal, total) == 6
+
+
+async def test_a_command_that_breaks_stores_nothing_and_spares_its_neighbours(one, journal):
+    def broken(tally, now):
+        tally.record(1000)
+        raise ZeroDivisionError
+
+    commands = (one.journals.run(journal, command) for command in (add(1), broken, add(1)))
+    first, failed, last = await asyncio.gather(*commands, return_exceptions=True)
+    assert (first, type(failed), last) == (2, ZeroDivisionError, 3)
+
+
+async def test_the_log_is_trimmed_behind_a_snapshot_and_the_state_still_loads(one, other, journal):
+    assert await other.journals.run(journal, total) == 1
+    for _ in range(100):
+        await one.journals.run(journal, add(1))
+    assert await one.store.call("XLEN", JournalKeys(journal).log) < 50
+    assert await other.journals.run(journal, total) == 101
+    with pytest.raises(log.HistoryLost):
+        await log.read_after(one.store, JournalKeys(journal), log.START)
+
+
+async def test_a_copy_that_is_ahead_of_a_rolled_back_server_is_dropped(
+    one, other, journal, redis_url
+):
+    keys = JournalKeys(journal)
+    with Redis.from_url(redis_url) as redis:
+        saved = {key: redis.dump(key) for key in (keys.head, keys.log)}
+        await one.journals.run(journal, add(100))
+        for key, dump in saved.items():
+            redis.restore(key, 0, dump, replace=True)
+    await other.journals.run(journal, add(10))  # its commit has the same number as the lost one
+    assert await one.journals.run(journal, add(1)) == 12
+
+
+async def test_a_failed_commit_leaves_no_trace_in_memory(one, journal, redis_url):
+    assert await one.journals.run(journal, total) == 1
+    with Redis.from_url(redis_url) as redis:
+        redis.client_kill_filter(_id=await one.store.call("CLIENT", "ID"))
+    with pytest.raises(StoreUnavailable):
+        await one.journals.run(journal, add(100))
+    assert await one.journals.run(journal, total) == 1
+
+
+async def test_a_flushed_script_is_loaded_again(one, journal):
+    await one.store.call("SCRIPT", "FLUSH")
+    assert await one.journals.run(journal, add(1)) == 2
+
+
+async def test_a_newer_format_is_refused(one, journal):
+    await one.store.call("HSET", JournalKeys(journal).head, "format", FORMAT + 1)
+    with pytest.raises(NewerFormat, match="upgrade"):
+        await one.journals.run(journal, total)
