@@ -28,6 +28,12 @@ def clockwise(seats: Iterable[Seat], after: Seat) -> list[Seat]:
     return order[split:] + order[:split]
 
 
+def between(seats: Iterable[Seat], start: Seat, end: Seat) -> list[Seat]:
+    """The seats after `start` and before `end`, in order of play."""
+    order = clockwise({*seats, end}, start)
+    return order[: order.index(end)]
+
+
 def from_button(button: Seat, dealt_in: Collection[Seat]) -> Positions:
     order = clockwise(dealt_in, button)
     if len(order) == 2:
@@ -42,10 +48,10 @@ def move(
 
     `newcomers` are the seated who were not dealt into the last hand, those who waited included.
     """
-    passed_over = _between_button_and_small_blind(rule, last, seated, newcomers)
-    dealt_in = set(seated) - passed_over
-    if len(dealt_in) < 2:
-        return _behind_next_big_blind(last, seated), set(seated)
+    waiting = _between_button_and_small_blind(rule, last, seated, newcomers)
+    dealt_in = set(seated) - waiting
+    needed = max(0, 2 - len(dealt_in))
+    dealt_in.update(clockwise(waiting, last.big_blind)[:needed])
     if last.heads_up or len(dealt_in) == 2:
         return _behind_next_big_blind(last, dealt_in), dealt_in
     if rule is ButtonRule.FORWARD:
@@ -63,16 +69,12 @@ def _behind_next_big_blind(last: Positions, dealt_in: Collection[Seat]) -> Posit
 def _between_button_and_small_blind(
     rule: ButtonRule, last: Positions, seated: Collection[Seat], newcomers: Collection[Seat]
 ) -> set[Seat]:
+    """Dealing one of these newcomers in would make somebody post the same blind again."""
     if last.heads_up or not newcomers:
         return set()
     if rule is ButtonRule.DEAD:
-        start, end = last.small_blind, last.big_blind
-    else:
-        # The stretch starts at the last button: a newcomer who took the button from there would
-        # make both blinds post again.
-        regulars = clockwise((seat for seat in seated if seat not in newcomers), last.button)
-        if len(regulars) < 2:
-            return set()
-        start, end = last.button, regulars[1]
-    order = clockwise({*newcomers, end}, start)
-    return set(order[: order.index(end)])
+        return set(between(newcomers, last.small_blind, last.big_blind))
+    # A forward button cannot jump a player who is dealt in, so they wait until it has gone by.
+    passed_over = set(between(newcomers, last.button, last.small_blind))
+    from_next_button = between(set(seated) - passed_over, last.button, last.big_blind)
+    return passed_over | {seat for seat in from_next_button[1:] if seat in newcomers}

@@ -131,6 +131,12 @@ def refuse(game: KeepsTill, number: int, reason: str) -> PurchaseDecided:
     return decided
 
 
+def lapse_for(game: KeepsTill, player: PlayerId) -> None:
+    """Drop the purchase of a player who has gone, so that it does not bar their way back."""
+    if purchase := game.till.by_player.get(player):
+        game.record(PurchaseDecided(purchase, Verdict.LAPSED))
+
+
 def lapse(game: KeepsTill, now: Millis | None = None) -> None:
     """Drop the purchases that have waited until `now`, or all of them."""
     while (first := next(iter(game.till.waiting.values()), None)) is not None:

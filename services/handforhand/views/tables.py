@@ -1,6 +1,7 @@
 """A table as one viewer may see it. The only hidden cards in it are those of `visible` entries."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from handforhand.engine import button
 from handforhand.engine.button import Positions
@@ -19,8 +20,10 @@ from handforhand.views import ids, terms, wire
 def seen_by(table_id: str, table: Table, player: PlayerId) -> pb.Table:
     """With an empty `player`, as anyone may see it."""
     sitter = table.sitter(player)
-    message = empty(table_id, table.order.seat_count if table.order else 0)
-    if table.order and table.hand:
+    message = empty(table_id, 0)
+    if table.withdrawn:
+        message = _after_recall(table_id, table, table.withdrawn)
+    elif table.order and table.hand:
         dealt = next(e for e in (*table.news[::-1], *table.history) if isinstance(e, OrderTaken))
         message = as_dealt(table_id, table.order, dealt.at)
         _bring_up_to_date(message, table, table.hand, [sitter.entry] if sitter else [])
@@ -100,7 +103,8 @@ def turn(of: Turn) -> pb.Turn:
 
 def hole_cards(table_id: str, table: Table, owner: Sitter) -> pb.HoleCards:
     cards = wire.cards(table.hand.at[owner.seat].cards if table.hand else ())
-    return pb.HoleCards(hand_id=ids.within(table_id, table.last_hand), seat=owner.seat, cards=cards)
+    hand_id = ids.within(table_id, table.order.hand if table.order else 0)
+    return pb.HoleCards(hand_id=hand_id, seat=owner.seat, cards=cards)
 
 
 def prompt(table_id: str, table: Table) -> tuple[PlayerId, pb.Prompt] | None:
@@ -150,6 +154,16 @@ def _seat(sitter: Sitter, position: "pb.Position.ValueType | None") -> pb.Seat:
         dealt_in=sitter.dealt_in,
         position=position if sitter.dealt_in and position else pb.POSITION_UNSPECIFIED,
     )
+
+
+def _after_recall(table_id: str, table: Table, order: Order) -> pb.Table:
+    """Until the table closes, everyone sits behind the stack that they brought to the void hand."""
+    message = empty(table_id, order.seat_count)
+    for sitter in () if table.closed else order.sitters:
+        away, time_bank = table.away[sitter.entry], table.time_banks[sitter.entry]
+        idle = replace(sitter, away=away, time_bank=time_bank, dealt_in=False)
+        message.seats.append(_seat(idle, None))
+    return message
 
 
 def _bring_up_to_date(

@@ -5,15 +5,16 @@ from handforhand.engine.hand.state import Setup, Stake
 from handforhand.engine.phh.reader import Record
 from handforhand.engine.phh.refusals import BadRecord
 from handforhand.engine.rules import LEAST_SEATS, MOST_SEATS, AnteKind, Blinds, MinRaise, Rules
-from handforhand.engine.units import MOST_CHIPS, Chips
+from handforhand.engine.units import MOST_CHIPS, Chips, Seat
 
 
 def setup(record: Record, min_raise: MinRaise) -> Setup:
     if (variant := _field(record, "variant")) != "NT":
         raise BadRecord(f"variant is {variant!r}: only 'NT', No-Limit Texas Hold'em, is played")
     stacks = _starting_stacks(record)
-    antes = _forced_bets(record, "antes", len(stacks))
-    positions, small, big = _blinds(_forced_bets(record, "blinds_or_straddles", len(stacks)))
+    antes = _amounts("antes", _forced_bets(record, "antes", len(stacks)))
+    in_turn, posts = _without_posts(_forced_bets(record, "blinds_or_straddles", len(stacks)))
+    positions, small, big = _blinds(in_turn)
     min_bet = _chips("min_bet", _field(record, "min_bet"))
     poster = positions.big_blind - 1
     written_as_posted = stacks[poster] - antes[poster] <= big < min_bet
@@ -21,11 +22,15 @@ def setup(record: Record, min_raise: MinRaise) -> Setup:
         raise BadRecord(f"min_bet is {min_bet}, but the least bet is the big blind, {big}")
     if small > min_bet:
         raise BadRecord(f"blinds_or_straddles has a small blind of {small}, above the big blind")
+    for seat, post in posts.items():
+        if not min(min_bet, stacks[seat - 1] - antes[seat - 1]) <= post <= min_bet:
+            raise BadRecord(f"blinds_or_straddles has a post of {post}, which is not a big blind")
     return Setup(
         Rules(min_raise, _ante_kind(record, antes, stacks, poster)),
         Blinds(small, min_bet, max(antes)),
         positions,
         tuple([Stake(seat, seat, stack) for seat, stack in enumerate(stacks, 1)]),
+        tuple(posts),
     )
 
 
@@ -57,10 +62,23 @@ def _starting_stacks(record: Record) -> list[Chips]:
     return stacks
 
 
-def _forced_bets(record: Record, name: str, players: int) -> list[Chips]:
+def _forced_bets(record: Record, name: str, players: int) -> list[object]:
     """From p1 on. Heads-up they are written the other way round."""
-    amounts = _amounts(name, _one_each(record, name, players))
+    amounts = _one_each(record, name, players)
     return amounts[::-1] if players == 2 else amounts
+
+
+def _without_posts(written: list[object]) -> tuple[list[Chips], dict[Seat, Chips]]:
+    """The blinds, and the posts: big blinds paid out of turn, which are written negative."""
+    name = "blinds_or_straddles"
+    posts = {
+        seat: _chips(name, -amount)
+        for seat, amount in enumerate(written, 1)
+        if (type(amount) is int or type(amount) is float) and amount < 0
+    }
+    if posts:
+        written = [0 if seat in posts else amount for seat, amount in enumerate(written, 1)]
+    return _amounts(name, written), posts
 
 
 def _blinds(forced: list[Chips]) -> tuple[Positions, Chips, Chips]:

@@ -34,15 +34,13 @@ def write(
     """
     if not hand.over:
         raise ValueError("only a finished hand has a history")
-    rules, blinds, positions = hand.setup.rules, hand.setup.blinds, hand.setup.positions
+    rules, blinds = hand.setup.rules, hand.setup.blinds
     brought = {stake.seat: stake.stack for stake in hand.setup.stakes}
     fields: dict[str, object] = {
         "variant": "NT",
         "ante_trimming_status": rules.ante_kind is AnteKind.EACH,
         "antes": _by_position(hand, _antes(hand)),
-        "blinds_or_straddles": _by_position(
-            hand, {positions.small_blind: blinds.small, positions.big_blind: blinds.big}
-        ),
+        "blinds_or_straddles": _by_position(hand, _blinds(hand)),
         "min_bet": blinds.big,
         "starting_stacks": [brought[player.seat] for player in hand.players],
         "actions": list(_actions(hand, visible)),
@@ -53,6 +51,13 @@ def write(
         raise ValueError(f"the hand itself gives {', '.join(sorted(taken))}")
     fields.update(details)
     return "".join(f"{_key(name)} = {_toml(value)}\n" for name, value in fields.items())
+
+
+def _blinds(hand: Hand) -> dict[Seat, Chips]:
+    """A big blind posted out of turn is negative, which tells it from a straddle."""
+    blinds, positions = hand.setup.blinds, hand.setup.positions
+    in_turn = {positions.small_blind: blinds.small, positions.big_blind: blinds.big}
+    return in_turn | dict.fromkeys(hand.setup.posting, -blinds.big)
 
 
 def _antes(hand: Hand) -> dict[Seat, Chips]:

@@ -11,6 +11,8 @@ from handforhand.engine.units import EntryId, Millis
 
 @dataclass(slots=True)
 class RoomOpened(TableEvent):
+    is_history = False  # the room is stored whole
+
     settings: RoomSettings
     at: Millis
 
@@ -28,7 +30,7 @@ class OrderTaken(OpensHistory):
         order = table.order = self.order
         table.last_hand = order.hand
         table.hand = Hand(order.setup(), table.news)
-        table.turn = None
+        table.turn = table.withdrawn = None
         table.paused = order.paused
         table.away = {sitter.entry: sitter.away for sitter in order.sitters}
         table.time_banks = {sitter.entry: sitter.time_bank for sitter in order.sitters}
@@ -80,7 +82,7 @@ class ResultRepeated(TableEvent):
 
 
 @dataclass(slots=True)
-class Recalled(OpensHistory):
+class Recalled(TableEvent):
     hand: int
     voided: int  # the hand that was on the table and no longer counts, or 0
     closed: bool
@@ -89,4 +91,6 @@ class Recalled(OpensHistory):
     def apply(self, table: Table) -> None:
         table.last_hand = self.hand
         table.closed = self.closed
-        table.order = table.hand = table.turn = None
+        if table.order and (self.voided or self.closed):
+            table.withdrawn = table.order
+            table.order = table.hand = table.turn = None

@@ -68,6 +68,8 @@ def proceed(table: Table, now: Millis, chance: Chance) -> None:
     purchases.lapse(room, now)
     for guest in room.guests.values():
         play.change_presence(table, guest.entry, guest.away, now)
+    if room.deal_at is not None:
+        _settle_up(room)  # chips bought between hands play in the next
     can_deal = len(lineup.willing(room)) >= 2 and not room.closing
     if can_deal and room.deal_at is not None and room.deal_at <= now:
         _deal(table, room, now, chance)
@@ -85,7 +87,8 @@ def proceed(table: Table, now: Millis, chance: Chance) -> None:
 
 
 def _deal(table: Table, room: Room, now: Millis, chance: Chance) -> None:
-    chosen, settings = lineup.next_lineup(room, chance), room.settings
+    voided_button = table.withdrawn.positions.button if table.withdrawn else None
+    chosen, settings = lineup.next_lineup(room, chance, voided_button), room.settings
     sitters = tuple(
         Sitter(
             seat, g.entry, g.player, g.name, g.stack, g.time_bank, g.away, seat in chosen.dealt_in
@@ -135,6 +138,7 @@ def _settle_up(room: Room) -> None:
             guest = replace(guest, stack=guest.stack + guest.chips_due, chips_due=0)
             room.record(GuestChanged(guest))
         if guest.leaving or room.closing:
+            purchases.lapse_for(room, guest.player)
             room.record(GuestLeft(replace(guest)))
             book(room, guest.player, guest.entry, LineKind.CASH_OUT, guest.stack)
     counted = sum(guest.stack + guest.chips_due for guest in room.guests.values())

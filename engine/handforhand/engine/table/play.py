@@ -48,7 +48,7 @@ def take_order(table: Table, order: Order, now: Millis, chance: Chance) -> None:
         table.record(OrderTaken(order, now))
         dealer.deal(_hand(table), shuffled_deck(chance))
         _carry_on(table, now)
-    elif table.order and order.hand == table.order.hand:
+    elif table.order and order.hand == table.order.hand == table.last_hand:
         if table.playing:
             _heed_wishes(table, order, now)
         else:
@@ -71,7 +71,7 @@ def recall(table: Table, recall: Recall) -> None:
 def act(table: Table, player: PlayerId, hand: int, turn: int, action: Action, now: Millis) -> None:
     """An action that was already taken on that turn succeeds again, and changes nothing."""
     sitter = table.sitter(player)
-    if hand != table.last_hand or table.turn is None:
+    if table.order is None or hand != table.order.hand or table.turn is None:
         raise StaleTurn
     to_act = _hand(table).to_act
     if to_act is None or turn != table.turn.number:
@@ -82,10 +82,8 @@ def act(table: Table, player: PlayerId, hand: int, turn: int, action: Action, no
         raise OutOfTurn(to_act.seat)
     if table.paused.on:
         raise Paused
-    overtime = now - table.turn.bank_starts_at
     dealer.act(_hand(table), sitter.seat, action)
-    if overtime > 0:
-        table.record(TimeBankUsed(sitter.entry, max(0, table.time_banks[sitter.entry] - overtime)))
+    _charge_time_bank(table, sitter.entry, now)
     _carry_on(table, now)
 
 
@@ -99,7 +97,7 @@ def enforce_deadline(table: Table, now: Millis) -> None:
     if due is None or due > now or table.turn is None:
         return
     player = _to_act(table)
-    if now - due > OUTAGE and table.turn.extensions < MOST_EXTENSIONS:
+    if _spans_an_outage(table.turn, now):
         _time_turn(table, table.turn.number, now, table.turn.extensions + 1)
         return
     table.record(TimeBankUsed(player.entry, 0))
@@ -111,6 +109,7 @@ def change_presence(table: Table, entry: EntryId, away: Wish, now: Millis) -> No
     if table.playing and entry in table.away and away.number > table.away[entry].number:
         table.record(PresenceChanged(entry, away))
         if away.on and _to_act(table).entry == entry:
+            _charge_time_bank(table, entry, now)
             _carry_on(table, now)
 
 
@@ -144,8 +143,22 @@ def _heed_wishes(table: Table, order: Order, now: Millis) -> None:
     for sitter in order.sitters:
         if sitter.entry in table.away and sitter.away.number > table.away[sitter.entry].number:
             table.record(PresenceChanged(sitter.entry, sitter.away))
-    if was_paused or table.away[waiting_for].on:
+    if was_paused:
         _carry_on(table, now)
+    elif table.away[waiting_for].on:
+        _charge_time_bank(table, waiting_for, now)
+        _carry_on(table, now)
+
+
+def _charge_time_bank(table: Table, entry: EntryId, now: Millis) -> None:
+    """However the turn ends: or sitting out at the last second would make the bank endless."""
+    turn = table.turn
+    if turn and now > turn.bank_starts_at and not _spans_an_outage(turn, now):
+        table.record(TimeBankUsed(entry, max(0, turn.deadline - now)))
+
+
+def _spans_an_outage(turn: Turn, now: Millis) -> bool:
+    return now - turn.deadline > OUTAGE and turn.extensions < MOST_EXTENSIONS
 
 
 def _carry_on(table: Table, now: Millis) -> None:

@@ -1,7 +1,7 @@
 """What is true of a table. All but its room follows from `history`, so only that is stored."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 from handforhand.engine.hand.state import Hand, HandEvent
 from handforhand.engine.orders import Order, Sitter, Wish
@@ -20,6 +20,7 @@ class Turn:
 
 class TableEvent:
     __slots__ = ()
+    is_history: ClassVar[bool] = True
 
     def apply(self, table: "Table") -> None:
         raise NotImplementedError
@@ -40,6 +41,7 @@ class Table:
     last_hand: int = field(init=False, default=0)
     closed: bool = field(init=False, default=False)
     order: Order | None = field(init=False, default=None)
+    withdrawn: Order | None = field(init=False, default=None)  # the latest, once it was recalled
     hand: Hand | None = field(init=False, default=None)
     turn: Turn | None = field(init=False, default=None)
     paused: Wish = field(init=False, default=Wish())
@@ -69,7 +71,9 @@ class Table:
         for event in news:
             if isinstance(event, OpensHistory):
                 self.history = [event]
-            elif self.history and isinstance(event, TableEvent | HandEvent):
+            elif isinstance(event, HandEvent) or (
+                isinstance(event, TableEvent) and event.is_history
+            ):
                 self.history.append(event)
         return news
 
@@ -78,7 +82,8 @@ class Table:
         return self.hand is not None and not self.hand.over
 
     def seat_of(self, entry: EntryId) -> Seat:
-        sitters = self.order.sitters if self.order else ()
+        order = self.order or self.withdrawn
+        sitters = order.sitters if order else ()
         return next(sitter.seat for sitter in sitters if sitter.entry == entry)
 
     def sitter(self, player: PlayerId) -> Sitter | None:

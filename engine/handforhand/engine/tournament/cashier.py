@@ -8,7 +8,7 @@ from handforhand.engine.ledger import LineKind, book
 from handforhand.engine.purchases import Goods, Purchase, PurchaseDecided, Verdict
 from handforhand.engine.refusals import NotNow, Refusal
 from handforhand.engine.text import require_line, require_person
-from handforhand.engine.tournament import hands, windows
+from handforhand.engine.tournament import hands, prizes, windows
 from handforhand.engine.tournament.entry import Entry
 from handforhand.engine.tournament.events.entries import (
     Busted,
@@ -26,7 +26,7 @@ from handforhand.engine.tournament.refusals import (
 )
 from handforhand.engine.tournament.settings import TopUp
 from handforhand.engine.tournament.state import Ticket, Tournament, Window
-from handforhand.engine.units import Millis, Money, PlayerId
+from handforhand.engine.units import MOST_CHIPS, Millis, Money, PlayerId
 
 
 class RegistrationClosed(NotNow):
@@ -58,6 +58,11 @@ class CannotRebuy(NotNow):
 class CannotAddOn(NotNow):
     def __init__(self, why: str) -> None:
         super().__init__(f"cannot add on: {why}")
+
+
+class TooMuchInPlay(NotNow):
+    def __init__(self) -> None:
+        super().__init__(f"a tournament cannot hold more than {MOST_CHIPS:,} chips or minor units")
 
 
 def register(t: Tournament, player: PlayerId, name: str, now: Millis) -> Purchase | None:
@@ -128,9 +133,15 @@ def quote(t: Tournament, player: PlayerId, goods: Goods) -> Money:
 def _price(t: Tournament, player: PlayerId, goods: Goods) -> Money:
     if goods is Goods.ENTRY:
         _check_entrant(t, player)
-        return t.settings.entry_cost
-    terms = _terms(t, live_entry(t, player), goods)
-    return terms.price + terms.fee
+        chips, cost = t.settings.starting_stack, t.settings.entry_cost
+    else:
+        terms = _terms(t, live_entry(t, player), goods)
+        chips, cost = terms.chips, terms.price + terms.fee
+    # Refused here, while there is someone to refuse: such a pool could not be divided later.
+    taken = prizes.paid_in(t) - t.account.bounty_stake - t.account.fee
+    if chips > t.room_for_chips or taken + cost + t.settings.guarantee > MOST_CHIPS:
+        raise TooMuchInPlay
+    return cost
 
 
 def _sell(t: Tournament, player: PlayerId, name: str, goods: Goods, now: Millis) -> Purchase | None:

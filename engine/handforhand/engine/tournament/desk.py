@@ -36,7 +36,7 @@ from handforhand.engine.tournament.refusals import (
     require_running,
 )
 from handforhand.engine.tournament.state import Phase, Tournament, Window
-from handforhand.engine.units import MOST_CHIPS, Chips, Millis, PlayerId
+from handforhand.engine.units import Chips, Millis, PlayerId
 
 
 class Cancellation(Enum):
@@ -90,6 +90,7 @@ def resume(t: Tournament, now: Millis, by: Signature) -> None:
     by.sign(t, "resume")
     t.record(PauseSet(t.paused.changed_to(False), ""))
     hands.renew_rebuy_offers(t, now)
+    hands.reschedule(t, now + t.settings.timing.hand_pause)
 
 
 def set_clock(
@@ -159,7 +160,7 @@ def correct_stack(t: Tournament, player: PlayerId, chips: Chips, by: Signature) 
     require_running(t)
     entry = live_entry(t, player)
     held = entry.stack + entry.chips_due
-    require_between("chips", chips, min(0, 1 - held), max(0, MOST_CHIPS - t.chips))
+    require_between("chips", chips, min(0, 1 - held), max(0, t.room_for_chips))
     if not chips:
         raise InvalidField("chips", "must not be 0")
     by.sign(t, "correct_stack", f"{player}: {chips:+} chips")
@@ -173,7 +174,7 @@ def void_hand(t: Tournament, number: int, hand: int, by: Signature) -> None:
     if table.hand is None or table.hand.number != hand:
         raise NoHandUnderWay(hand)
     by.sign(t, "void_hand", f"hand {hand} at table {number}")
-    hands.void(t, table)
+    hands.deal_again(t, table)
 
 
 def announce(t: Tournament, text: str, by: Signature) -> None:

@@ -43,13 +43,18 @@ class Seating:
         return {seat for seat, entry in self.seats.items() if entry.stack}
 
     @property
+    def latest_positions(self) -> Positions | None:
+        latest = self.hand or self.last_hand
+        return latest.positions if latest else None
+
+    @property
     def newcomers(self) -> set[Seat]:
         """Those with chips who were not in the latest hand."""
         latest = self.hand or self.last_hand
         if latest is None:
             return set()
         missed_it = self.with_chips - set(latest.dealt_in)
-        if self.hand:
+        if self.hand:  # a lent seat cannot change hands, and its player may be playing their first
             return missed_it
         return missed_it | {seat for seat in self.with_chips if self.seats[seat].arrived_by}
 
@@ -63,16 +68,22 @@ class Floor:
     by_size: "SortedList[tuple[int, int]]" = field(init=False, compare=False)
     between_hands: "SortedList[tuple[int, int]]" = field(init=False, compare=False)  # by size too
     due: set[int] = field(init=False, default_factory=set, compare=False)
-    resting: set[int] = field(init=False, default_factory=set, compare=False)  # with no hand due
+    # By size too: those with no hand due, though two players have chips.
+    resting: "SortedList[tuple[int, int]]" = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
-        self.by_size, self.between_hands = SortedList(), SortedList()
+        self.by_size, self.between_hands, self.resting = SortedList(), SortedList(), SortedList()
         for table in self.tables.values():
             self._index(table)
 
     @property
     def dealing(self) -> int:
         return len(self.tables) - len(self.between_hands)
+
+    @property
+    def least_to_deal(self) -> int:
+        """A table that is three or more short of the fullest waits for players."""
+        return self.by_size[-1][0] - 2
 
     def open(self, table: Seating) -> None:
         self.tables[table.number] = table
@@ -81,6 +92,11 @@ class Floor:
 
     def close(self, number: int) -> None:
         self._unindex(self.tables.pop(number))
+
+    def recount(self, number: int) -> None:
+        """Somebody at the table has run out of chips, or has some again."""
+        self._unindex(self.tables[number])
+        self._index(self.tables[number])
 
     @contextmanager
     def changing(self, number: int) -> Iterator[Seating]:
@@ -94,11 +110,14 @@ class Floor:
         self.by_size.add((table.size, table.number))
         if table.hand is None:
             self.between_hands.add((table.size, table.number))
-            (self.resting if table.deal_at is None else self.due).add(table.number)
+            if table.deal_at is not None:
+                self.due.add(table.number)
+            elif len(table.with_chips) >= 2:
+                self.resting.add((table.size, table.number))
 
     def _unindex(self, table: Seating) -> None:
         self.seated -= table.size
         self.by_size.remove((table.size, table.number))
         self.between_hands.discard((table.size, table.number))
         self.due.discard(table.number)
-        self.resting.discard(table.number)
+        self.resting.discard((table.size, table.number))

@@ -30,15 +30,22 @@ HAND_FOR_HAND_WITHIN: Final = 5
 def schedule(t: Tournament, now: Millis) -> None:
     if _held(t) or mid_round(t):
         return
-    for number in sorted(t.floor.resting):
-        if seating.can_deal(t, t.floor.tables[number]):
-            t.record(HandScheduled(number, now + t.settings.timing.hand_pause))
+    for number in sorted(n for _, n in t.floor.resting.irange((t.floor.least_to_deal, 0))):
+        t.record(HandScheduled(number, now + t.settings.timing.hand_pause))
+
+
+def reschedule(t: Tournament, at: Millis | None) -> None:
+    """Put off every hand that is due, or with None call them off."""
+    for number in sorted(t.floor.due):
+        t.record(HandScheduled(number, at))
 
 
 def deal(t: Tournament, number: int, scheduled_for: Millis, now: Millis) -> None:
     """Move the table's button and order its next hand. Hand-for-hand, every table's at once."""
     table = t.floor.tables.get(number)
     if table is None or table.deal_at != scheduled_for:
+        return
+    if t.paused.on:  # the hand stays due, so that the table keeps its part in a round
         return
     for due in sorted(t.floor.due) if t.hand_for_hand else [number]:
         table = t.floor.tables[due]
@@ -93,6 +100,14 @@ def void(t: Tournament, table: Seating) -> None:
         _release(t, table)
 
 
+def deal_again(t: Tournament, table: Seating) -> None:
+    """Void the hand. Hand-for-hand, the round waits for the one that replaces it."""
+    voided = table.hand
+    void(t, table)
+    if voided and t.hand_for_hand:
+        t.record(HandScheduled(table.number, voided.ordered_at + t.settings.timing.hand_pause))
+
+
 def void_all(t: Tournament) -> None:
     for number in sorted(t.floor.tables):
         void(t, t.floor.tables[number])
@@ -142,6 +157,7 @@ def watch_the_bubble(t: Tournament) -> None:
     on = len(t.floor.tables) > 1 and 0 < t.left - prizes.bubble(t) <= within
     if on != t.hand_for_hand:
         t.record(HandForHandSet(on))
+        reschedule(t, None)  # the first round is only the hands under way
 
 
 def _sitter(t: Tournament, e: Entry) -> Sitter:

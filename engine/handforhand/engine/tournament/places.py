@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
+from handforhand.engine import purchases
 from handforhand.engine.chance import Chance
 from handforhand.engine.ledger import LineKind
 from handforhand.engine.money.split import apportion
@@ -48,6 +49,7 @@ def eliminate(t: Tournament, now: Millis, chance: Chance) -> None:
     """Those who go out together rank by the stacks that they started the hand with."""
     if going := _out_of_time(t, now):
         windows.close_if_money_is_reached(t, sum(map(len, going)))
+        bounties.publish_envelopes(t)  # a small field may have been in the money all along
         going = _out_of_time(t, now)
     if sum(map(len, going)) == t.left:
         going = going[:-1]  # they won by default
@@ -70,6 +72,7 @@ def share_next_places(t: Tournament, tied: Sequence[Entry]) -> None:
 
 def award(t: Tournament, tied: Sequence[Entry], amounts: Sequence[Money]) -> None:
     for entry, amount in zip(tied, amounts, strict=True):
+        purchases.lapse_for(t, entry.player)
         seating.unseat(t, entry)
         prizes.pay(t, entry, LineKind.PRIZE, amount)
     t.record(Placed(tuple(entry.id for entry in tied)))

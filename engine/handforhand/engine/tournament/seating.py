@@ -43,18 +43,12 @@ def final_table_is_due(t: Tournament) -> bool:
 
 
 def can_deal(t: Tournament, table: Seating) -> bool:
-    fullest, _ = t.floor.by_size[-1]
-    return len(table.with_chips) >= 2 and fullest - table.size < 3
+    return len(table.with_chips) >= 2 and table.size >= t.floor.least_to_deal
 
 
 def next_positions(t: Tournament, table: Seating) -> tuple[Positions, set[Seat]]:
     """Of the table's next hand, and who is dealt into it."""
-    playing = table.with_chips
-    if table.last_hand is None:
-        first = button.clockwise(playing, table.first_button - 1)[0]
-        return button.from_button(first, playing), playing
-    rule = t.settings.rules.button
-    return button.move(rule, table.last_hand.positions, playing, table.newcomers)
+    return _after(t, table, table.latest_positions, table.with_chips, table.newcomers)
 
 
 def free_seats(t: Tournament, table: Seating) -> list[Seat]:
@@ -125,14 +119,22 @@ def _due_the_big_blind(t: Tournament, table: Seating) -> Entry:
 def _wait_for_big_blind(t: Tournament, table: Seating, seat: Seat) -> tuple[bool, int]:
     """Whether that seat would start in the small blind, and the hands before its big blind."""
     playing, newcomers = table.with_chips | {seat}, table.newcomers | {seat}
-    latest = table.hand or table.last_hand
-    if latest is None or len(playing) < 2:
+    if len(playing) < 2:
         return False, 0
-    last, starts_small = latest.positions, False
+    last, starts_small = table.latest_positions, False
     for hands in range(2 * t.settings.table_size):
-        last, dealt_in = button.move(t.settings.rules.button, last, playing, newcomers)
+        last, dealt_in = _after(t, table, last, playing, newcomers)
         starts_small |= seat in newcomers & dealt_in and last.small_blind == seat
         if last.big_blind == seat:
             return starts_small, hands
         newcomers -= dealt_in
     return starts_small, 2 * t.settings.table_size
+
+
+def _after(
+    t: Tournament, table: Seating, last: Positions | None, playing: set[Seat], newcomers: set[Seat]
+) -> tuple[Positions, set[Seat]]:
+    if last is None:
+        first = button.clockwise(playing, table.first_button - 1)[0]
+        return button.from_button(first, playing), playing
+    return button.move(t.settings.rules.button, last, playing, newcomers)

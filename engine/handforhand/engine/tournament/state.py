@@ -13,7 +13,7 @@ from handforhand.engine.rules import Blinds
 from handforhand.engine.tournament.entry import Account, Bust, Entry
 from handforhand.engine.tournament.floor import Floor
 from handforhand.engine.tournament.settings import Settings
-from handforhand.engine.units import Chips, EntryId, Millis, Money, PlayerId
+from handforhand.engine.units import MOST_CHIPS, Chips, EntryId, Millis, Money, PlayerId
 
 
 class Phase(Enum):
@@ -129,6 +129,7 @@ class Tournament:
 
     news: list[Any] = field(init=False, default_factory=list, compare=False)
     chips: Chips = field(init=False, default=0)
+    chips_due: Chips = field(init=False, default=0)  # the most that pending changes may add
     by_player: dict[PlayerId, list[Entry]] = field(init=False, default_factory=dict, compare=False)
     by_stack: "SortedList[tuple[Chips, EntryId]]" = field(init=False, compare=False)  # negated
     busted: "SortedList[tuple[Millis, Chips, EntryId]]" = field(init=False, compare=False)
@@ -163,6 +164,10 @@ class Tournament:
     def over(self) -> bool:
         return self.phase in (Phase.FINISHED, Phase.CANCELLED)
 
+    @property
+    def room_for_chips(self) -> Chips:
+        return MOST_CHIPS - self.chips - self.chips_due
+
     def alive(self) -> list[Entry]:
         """Everyone without a place, the chip leader first."""
         return [self.entries[entry] for _, entry in self.by_stack]
@@ -180,6 +185,7 @@ class Tournament:
             return
         self.by_stack.add((-entry.stack, entry.id))
         self.chips += entry.stack
+        self.chips_due += max(0, entry.chips_due)
         if entry.bust:
             self.busted.add((entry.bust.rebuy_by, entry.bust.started_with, entry.id))
         if entry.disqualified:
@@ -193,6 +199,7 @@ class Tournament:
     def retire(self, entry: Entry) -> None:
         """Take an entry that has no seat out of the running."""
         self.set_bust(entry, None)
+        self.set_chips_due(entry, 0)
         self.by_stack.remove((-entry.stack, entry.id))
         self.chips -= entry.stack
         self.unseated.discard(entry.id)
@@ -203,7 +210,13 @@ class Tournament:
             self.by_stack.remove((-entry.stack, entry.id))
             self.by_stack.add((-stack, entry.id))
             self.chips += stack - entry.stack
-            entry.stack = stack
+            had_chips, entry.stack = bool(entry.stack), stack
+            if entry.table and had_chips != bool(stack):
+                self.floor.recount(entry.table)
+
+    def set_chips_due(self, entry: Entry, chips: Chips) -> None:
+        self.chips_due += max(0, chips) - max(0, entry.chips_due)
+        entry.chips_due = chips
 
     def set_bust(self, entry: Entry, bust: Bust | None) -> None:
         if entry.bust:

@@ -67,7 +67,7 @@ class ChipsPromised:
 
     def apply(self, t: Tournament) -> None:
         entry = t.entries[self.entry]
-        entry.chips_due += self.chips
+        t.set_chips_due(entry, entry.chips_due + self.chips)
         entry.rebuys += self.source is ChipSource.REBUY
         entry.added_on |= self.source is ChipSource.ADD_ON
 
@@ -79,7 +79,7 @@ class ChipsDelivered:
 
     def apply(self, t: Tournament) -> None:
         entry = t.entries[self.entry]
-        entry.chips_due = 0
+        t.set_chips_due(entry, 0)
         t.set_stack(entry, self.stack)
         if self.stack:
             t.set_bust(entry, None)
@@ -122,7 +122,7 @@ class Placed:
         finish = Finish(len(t.out), len(self.entries))
         for entry in map(t.entries.__getitem__, self.entries):
             t.retire(entry)
-            entry.finish, entry.move_due, entry.chips_due = finish, None, 0
+            entry.finish, entry.move_due = finish, None
             if entry.disqualified:
                 entry.stack = 0
         t.out += reversed(self.entries)
