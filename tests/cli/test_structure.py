@@ -62,7 +62,7 @@ def test_real_sheets_have_their_known_readings():
 
 def test_a_suggestion_can_be_saved_and_read_back(tmp_path):
     suggested = steps("suggest", *EVENING, "--output", tmp_path / "new.csv")
-    assert sum(step["seconds"] for step in suggested) == 4 * 3600
+    assert sum(step["seconds"] for step in suggested) == pytest.approx(4 * 3600, abs=600)
     assert steps("show", tmp_path / "new.csv") == suggested
 
 

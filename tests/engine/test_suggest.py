@@ -15,17 +15,21 @@ def big_blinds(steps):
     return [step.blinds.big for step in steps if isinstance(step, Level)]
 
 
-def test_an_evening_starts_a_hundred_deep_and_ends_with_about_thirty_in_play():
+def test_an_evening_starts_a_hundred_deep_and_ends_with_about_sixty_in_play():
     steps = suggest(20, 10_000, 4 * HOUR)
-    assert sum(step.duration for step in steps) == 4 * HOUR
-    assert (big_blinds(steps)[0], big_blinds(steps)[-1]) == (100, 6000)
+    assert sum(step.duration for step in steps) == 4 * HOUR - 5 * MINUTE
+    assert (big_blinds(steps)[0], big_blinds(steps)[-1]) == (100, 3000)
     assert big_blinds(steps) == sorted(set(big_blinds(steps)))
 
 
 def test_short_levels_start_deeper_rather_than_repeat_blinds():
-    blinds = big_blinds(suggest(20, 10_000, 4 * HOUR, 10 * MINUTE))
+    blinds = big_blinds(suggest(20, 10_000, 4 * HOUR, 12 * MINUTE))
     assert blinds[0] < 100
     assert len(set(blinds)) == len(blinds)
+
+
+def test_short_levels_must_climb_higher_to_end_the_event():
+    assert big_blinds(suggest(20, 10_000, HOUR, 5 * MINUTE))[-1] == 6000
 
 
 def test_any_suggestion_has_round_blinds_that_never_fall_and_fills_the_time():

@@ -1,11 +1,13 @@
 """Proposing a structure that ends at about the time wanted.
 
-An event ends near the level at which all its chips make thirty big blinds. The blinds climb to
-that level by even steps along a ladder of round amounts.
+An event ends near the level at which all its chips make a certain number of big blinds: more with
+longer levels, which leave more hands to go broke in. The blinds climb to that level by even steps
+along a ladder of round amounts.
 """
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from math import sqrt
 from typing import Final
 
 from handforhand.engine.refusals import require_between
@@ -13,7 +15,6 @@ from handforhand.engine.rules import Blinds
 from handforhand.engine.structure import Break, Level, Step
 from handforhand.engine.units import HOUR, MINUTE, MOST_CHIPS, Chips, Millis
 
-_BIG_BLINDS_AT_THE_END: Final = 30
 _USUAL_DEPTH: Final = 100  # big blinds in a starting stack
 _GREATEST_DEPTH: Final = 500
 _MOST_LEVELS: Final = 200
@@ -34,14 +35,14 @@ def suggest(
     require_between("stack", stack, 20, MOST_CHIPS // players)
     require_between("duration", duration // MINUTE, 10, 200 * HOUR // MINUTE, " minutes")
     usual = _rung(stack // _USUAL_DEPTH)
-    last = max(usual + 1, _rung(players * stack // _BIG_BLINDS_AT_THE_END))
     if level_duration is None:
-        level_duration = _level_duration(duration, last - usual + 1)
+        level_duration = _level_duration(duration, usual, players * stack)
     shortest = max(1, duration // MINUTE // _MOST_LEVELS)
     require_between(
         "level_duration", level_duration // MINUTE, shortest, duration // MINUTE // 2, " minutes"
     )
     levels = _levels_in(duration, level_duration)
+    last = _last_rung(usual, players * stack, level_duration)
     # Time to spare goes into a deeper start, and only then into playing the same blinds twice.
     first = max(_rung(stack // _GREATEST_DEPTH), min(usual, last - levels + 1))
     rungs = (first + round((last - first) * n / (levels - 1)) for n in range(levels))
@@ -69,10 +70,19 @@ def _levels_in(duration: Millis, level_duration: Millis) -> int:
     return max(2, sessions * between + min(between, round(rest / level_duration)))
 
 
-def _level_duration(duration: Millis, rungs: int) -> Millis:
+def _last_rung(first: int, chips: Chips, level_duration: Millis) -> int:
+    """Fitted to rehearsals: 31 big blinds in play with levels of 5 minutes, and 63 with 20."""
+    big_blinds_at_the_end = round(14 * sqrt(level_duration / MINUTE))
+    return max(first + 1, _rung(chips // big_blinds_at_the_end))
+
+
+def _level_duration(duration: Millis, first: int, chips: Chips) -> Millis:
     """The shortest usual length at which every level can have blinds of its own."""
     lengths = [minutes * MINUTE for minutes in _USUAL_MINUTES if 2 * minutes * MINUTE <= duration]
-    return next((each for each in lengths if _levels_in(duration, each) <= rungs), lengths[-1])
+    for each in lengths:
+        if _levels_in(duration, each) <= _last_rung(first, chips, each) - first + 1:
+            return each
+    return lengths[-1]
 
 
 def _rung(big_blind: Chips) -> int:

@@ -1,4 +1,4 @@
-"""How long people take, playing online. A full table gets through about 75 hands an hour."""
+"""How long people take, playing online. A full table gets through about 65 hands an hour."""
 
 from random import Random
 from typing import Final
@@ -9,8 +9,8 @@ from handforhand.engine.units import SECOND, Millis
 
 _TO_SEE_NEW_CARDS: Final[Millis] = SECOND
 _TO_WATCH_A_SHOWDOWN: Final[Millis] = 2 * SECOND
-_BEFORE_THE_FLOP: Final = {Fold: 2.2, Check: 2.0, Call: 3.5, RaiseTo: 4.0}  # median seconds
-_AFTER_THE_FLOP: Final = {Fold: 4.0, Check: 2.5, Call: 4.5, RaiseTo: 5.0}
+_BEFORE_THE_FLOP: Final = {Fold: 2.7, Check: 2.5, Call: 4.0, RaiseTo: 4.5}  # median seconds
+_AFTER_THE_FLOP: Final = {Fold: 4.5, Check: 3.0, Call: 5.0, RaiseTo: 5.5}
 _SPREAD: Final = 0.6  # one decision in twenty takes over 2.7 times the median
 
 

@@ -42,12 +42,17 @@ class Sight:
         hand, public = self._hand, self._public.hand
         if len(hand.board) > len(public.board):
             public.board[:] = wire.cards(hand.board)
-            del public.pots[:]
-            public.pots.extend(tables.pots_of(hand))
+            self._cut_pots()
             for player in hand.players:
                 self._amend(player)
         elif self._last:
             self._amend(self._last)
+            if hand.board and self._last.folded:
+                self._cut_pots()
+
+    def _cut_pots(self) -> None:
+        del self._public.hand.pots[:]
+        self._public.hand.pots.extend(tables.pots_of(self._hand))
 
     def _amend(self, player: Player) -> None:
         seat = self._public.seats[self._index[player.seat]]

@@ -6,7 +6,7 @@ from typing import Final
 
 import typer
 
-from handforhand.cli.printing import money, print_table, printable
+from handforhand.cli.printing import money, printable
 from handforhand.cli.simulate import chart
 from handforhand.cli.simulate.chart import clock
 from handforhand.engine.tournament.settings import Settings
@@ -19,23 +19,22 @@ _CALLED: Final = {
     Milestone.FINAL_TABLE: "Final table",
     Milestone.END: "End",
 }
+_HEADINGS: Final = ("Level", "Starts", "Blinds", "Players left", "Average stack", "In big blinds")
 
 
 def print_forecast(settings: Settings, players: int, seed: int, forecast: Forecast) -> None:
     encoding = sys.stdout.encoding or "ascii"
+    ink = chart.ink_for(encoding)
     sections = (
         _heading(settings, players, seed, forecast),
-        _chart(forecast, chart.ink_for(encoding)),
+        _chart(forecast, ink),
         _milestones(forecast),
         _totals(settings, players, forecast),
+        _levels(forecast, ink),
+        _footnotes(forecast),
     )
     text = "\n\n".join("\n".join(map(printable, lines)) for lines in sections)
-    typer.echo(text.encode(encoding, "replace").decode(encoding) + "\n")
-    print_table(
-        ("Level", "Starts", "Blinds", "Players left", "Average stack", "In big blinds"),
-        (_row(level, len(forecast.runs)) for level in forecast.levels()),
-        _footnote(forecast),
-    )
+    typer.echo(text.encode(encoding, "replace").decode(encoding))
 
 
 def _heading(settings: Settings, players: int, seed: int, forecast: Forecast) -> Iterator[str]:
@@ -95,6 +94,13 @@ def _totals(settings: Settings, players: int, forecast: Forecast) -> Iterator[st
         yield f"Up to {turned_away:,} of the late players found registration closed or full."
 
 
+def _levels(forecast: Forecast, ink: chart.Ink) -> list[str]:
+    rows = [_HEADINGS, *(_row(level, len(forecast.runs)) for level in forecast.levels())]
+    widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)]
+    head, *body = ("".join(map(str.rjust, row, widths)) for row in rows)
+    return [head, "  " + ink.base * (len(head) - 2), *body]
+
+
 def _row(level: LevelForecast, runs: int) -> tuple[str, ...]:
     blinds = level.blinds
     return (
@@ -107,12 +113,11 @@ def _row(level: LevelForecast, runs: int) -> tuple[str, ...]:
     )
 
 
-def _footnote(forecast: Forecast) -> str:
+def _footnotes(forecast: Forecast) -> Iterator[str]:
     runs = len(forecast.runs)
-    note = "Each row is as its level starts."
-    if runs > 1:
-        note += " Figures are median (least-most)."
-    return note + " * Some runs had ended." * (forecast.levels()[-1].runs < runs)
+    yield "Each row is as its level starts." + " Figures are median (least-most)." * (runs > 1)
+    if forecast.levels()[-1].runs < runs:
+        yield "* Some runs had ended by then."
 
 
 def _ranged(spread: Spread, shown: Callable[[int], str] = "{:,}".format, to: str = "-") -> str:

@@ -28,7 +28,7 @@ def strength(cards: Sequence[str], board: Sequence[str]) -> float:
     if made == _FULL_HOUSE:
         return made
     if of_suit + len(suited) >= 5:
-        return 0.92 + 0.005 * max(suited) if of_suit == 3 else 0.55 + 0.03 * max(suited, default=0)
+        return 0.91 + 0.005 * max(suited) if of_suit == 3 else 0.55 + 0.03 * max(suited, default=0)
     on_board = frozenset(shared)
     if _top_of_straight(on_board.union(mine)) > _top_of_straight(on_board):
         made = 0.96

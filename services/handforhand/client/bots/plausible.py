@@ -14,6 +14,8 @@ from handforhand.v1.table_pb2 import Action
 _SHORT_STACK: Final = 11  # big blinds, at which it opens only by going all-in
 _COMMITTED: Final = 0.5  # of its chips: rather than bet more than that, it bets them all
 _PREMIUM: Final = 0.015  # queens or better, which it never folds before the flop
+_HUGE_RAISE: Final = 12  # big blinds
+_MEMORY: Final = 20  # decisions before the flop
 
 
 def plausible(random: Random | None = None) -> Bot:
@@ -69,16 +71,19 @@ class _Reading:
         return self.spot.raise_to(round(chips / unit) * unit)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Amateur:
     random: Random
     looseness: float  # widens every range
     nerve: float  # how often it bluffs
+    wildness: float = 0  # how often it has lately met a huge raise, and so how little one means
 
     def __call__(self, spot: Spot) -> Action:
         now = _Reading.of(spot)
         if now.board:
             return self._facing_a_bet(now) if now.to_call else self._checked_to(now)
+        huge = now.price > _HUGE_RAISE * now.big_blind
+        self.wildness += (huge - self.wildness) / _MEMORY
         rank = odds.top_share(now.cards) / self.looseness
         if now.price > now.big_blind:
             return self._facing_a_raise(now, rank)
@@ -102,9 +107,10 @@ class _Amateur:
         dealt_in = sum(seat.dealt_in for seat in spot.table.seats)
         theirs = _opening_range(dealt_in / 2) * min(1, 3 * now.big_blind / price) ** 0.8
         theirs *= 1 + min(1.5, 4 / now.depth)  # short stacks cannot wait for a hand
-        if rank < max(_PREMIUM, theirs / 6):
+        theirs += min(1, 4 * self.wildness**2)
+        if rank < max(_PREMIUM, theirs / 7):
             return now.raise_to(3 * now.price)
-        calls = theirs * (0.27 / now.pot_odds) ** 2
+        calls = theirs * (0.26 / now.pot_odds) ** 2
         if price > now.reach / 3 and rank < calls:
             return spot.all_in()
         return spot.check_or_call() if rank < calls else spot.check_or_fold()
@@ -123,8 +129,8 @@ class _Amateur:
     def _facing_a_bet(self, now: _Reading) -> Action:
         spot, strength = now.spot, odds.strength(now.cards, now.board)
         # Whoever bets has better than a random hand, and more so the more big blinds they bet.
-        respect = 1 + 0.2 * now.opponents + 1.3 * (now.to_call / now.big_blind) ** 0.5
-        ahead = strength ** min(respect, 11)
+        respect = 1 + 0.2 * now.opponents + 1.5 * (now.to_call / now.big_blind) ** 0.5
+        ahead = strength ** (min(respect, 12) * (1 - 0.9 * self.wildness) ** 2)
         if ahead > 0.75 and self.random.random() < 0.5:
             return now.raise_to(2.7 * now.price)
         equity = ahead + (1 - ahead) * 0.024 * odds.outs(now.cards, now.board)
