@@ -18,7 +18,7 @@ def simulate(
     event: Annotated[
         str | None,
         typer.Argument(
-            metavar="[EVENT.toml]",
+            metavar="EVENT.toml",
             help="An event's file; or, for a freezeout, a sheet of blinds, turbo, regular or deep.",
             show_default="the demo's freezeout",
         ),

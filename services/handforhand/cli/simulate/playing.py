@@ -22,13 +22,14 @@ def play_runs(
 ) -> tuple[Rehearsal, Forecast]:
     """The first run, and what all of them say."""
     first = nth_run(settings, players, seed, 1)
+    which = f"Run 1 of {runs:,}. " * (runs > 1)
     with _ticker() as ticker, after_the_first(settings, players, seed, runs) as others:
 
         def after_hand(table: int) -> None:
             if histories:
                 histories.add(first.last_hand_at(table))
             t = first.tournament
-            ticker.say(f"Run 1 of {runs:,}: level {t.clock.level}, {t.left:,} players left.")
+            ticker.say(f"{which}Level {t.clock.level}: {t.left:,} players left.")
 
         first.after_hand = after_hand
         timelines = [first.play()]
