@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import astuple
 
 import pytest
@@ -82,6 +83,30 @@ def test_a_newcomer_does_not_wait_unless_two_others_are_dealt_in(rule):
     assert after(rule, (1, 3, 5), {4, 5}, {4}) == ((5, 5, 4), set())
 
 
+def test_a_forward_button_goes_by_before_a_newcomer_who_waited_is_dealt_in():
+    seated = {1, 3, 4, 5, 7}
+    assert after(FORWARD, (1, 3, 5), seated, {4}) == ((3, 5, 7), {4})
+    assert after(FORWARD, (3, 5, 7), seated, {4}) == ((5, 7, 1), {4})
+    assert after(FORWARD, (5, 7, 1), seated, {4}) == ((7, 1, 3), set())
+
+
+def test_a_newcomer_takes_a_forward_button_or_small_blind_if_no_blind_is_then_repeated():
+    assert after(FORWARD, (1, 3, 5), {1, 4, 5, 7}, {4}) == ((4, 5, 7), set())
+    assert after(FORWARD, (1, 3, 5), {1, 5, 7}, {7}) == ((5, 7, 1), set())
+
+
+@either_rule
+def test_a_newcomer_waits_only_between_the_button_and_the_small_blind_and_not_for_long(rule):
+    for rng in seeded(300):
+        waited = Counter()
+        for last, now, dealt_in, newcomers in comings_and_goings(rng, rule):
+            waited = Counter({seat: waited[seat] + 1 for seat in newcomers - dealt_in})
+            for seat, hands in waited.items():
+                assert hands <= (2 if rule is FORWARD else 1)
+                gaps = [(now.button, now.small_blind), (last.button, last.small_blind)]
+                assert now.heads_up or any(button.between({seat}, *gap) for gap in gaps)
+
+
 def comings_and_goings(rng, rule):
     """Each hand at a changing table: the last positions, the next, who plays and who waits."""
     chairs = range(1, rng.randint(2, 10) + 1)
@@ -123,11 +148,10 @@ def test_under_a_dead_button_nobody_skips_or_repeats_the_big_blind():
 
 def test_a_forward_button_goes_to_the_next_player_and_both_blinds_are_posted():
     for rng in seeded(300):
-        for last, now, dealt_in, newcomers in comings_and_goings(rng, FORWARD):
+        for last, now, dealt_in, _ in comings_and_goings(rng, FORWARD):
             assert set(astuple(now)) <= dealt_in
             if last.heads_up or now.heads_up:
                 assert now.big_blind == clockwise(dealt_in, last.big_blind)[0]
             else:
                 assert now.button == clockwise(dealt_in, last.button)[0]
-            if len(dealt_in - newcomers) > 1:
-                assert now.big_blind != last.big_blind or now.big_blind in newcomers
+            assert now.big_blind != last.big_blind

@@ -21,7 +21,8 @@ class TableView:
             self.apply(event)
         if hasattr(message, "hole_cards") and message.HasField("hole_cards"):
             self.own_seat = message.hole_cards.seat
-            self.seat(self.own_seat).cards[:] = message.hole_cards.cards
+            if self.seat(self.own_seat).dealt_in:  # else it has changed hands since
+                self.seat(self.own_seat).cards[:] = message.hole_cards.cards
 
     def seat(self, number: int) -> pb.Seat:
         """An empty seat that belongs to no table, if nobody sits there."""
@@ -51,6 +52,9 @@ class TableView:
         self.table.hand.pot += acted.bet - seat.bet
         self.table.hand.ClearField("turn")
         seat.bet, seat.stack, seat.folded = acted.bet, acted.stack, acted.move == pb.MOVE_FOLD
+        for pot in self.table.hand.pots:
+            if seat.folded and acted.seat in pot.seats:
+                pot.seats.remove(acted.seat)
 
     def _bet_returned(self, returned: pb.BetReturned) -> None:
         seat = self.seat(returned.seat)

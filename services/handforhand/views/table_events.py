@@ -21,6 +21,7 @@ from handforhand.views import books, ids, tables, terms, wire
 def broadcast(table_id: str, table: Table, events: Sequence[Any], now: Millis) -> Broadcast:
     """`table` is as it stands after the events, which are all of one command."""
     told = [message for event in events for message in public(table_id, table, event)]
+    told += _changed_seats(table_id, table, events)
     shared = PlayResponse()
     if told:
         update = pb.TableUpdate(table_id=table_id, time=wire.timestamp(now), events=told)
@@ -65,14 +66,19 @@ def public(table_id: str, table: Table, event: Any) -> Iterator[pb.TableEvent]:
                 yield pb.TableEvent(hand_voided=void)
             if closed:
                 yield pb.TableEvent(state_changed=pb.TABLE_STATE_CLOSED)
-        case GuestChanged(guest):
-            seats = tables.seen_by(table_id, table, "").seats
-            now = next(
-                (seat for seat in seats if seat.entry_id == guest.entry), tables.guest(guest)
-            )
-            yield pb.TableEvent(seat_changed=now)
         case GuestLeft(guest):
             yield pb.TableEvent(seat_left=tables.guest(guest))
+
+
+def _changed_seats(table_id: str, table: Table, events: Sequence[Any]) -> list[pb.TableEvent]:
+    """A standalone table's. They come last, since each is as all of the events have left it."""
+    if table.room is None:
+        return []
+    changed = {event.guest.seat for event in events if isinstance(event, GuestChanged)}
+    if any(isinstance(event, table_events.Recalled) for event in events):
+        changed.update(table.room.guests)  # a void hand gives time banks back too
+    seats = tables.seen_by(table_id, table, "").seats if changed else ()
+    return [pb.TableEvent(seat_changed=seat) for seat in seats if seat.seat in changed]
 
 
 def _of_hand(table_id: str, table: Table, hand: Hand, event: Any) -> pb.TableEvent | None:

@@ -65,12 +65,14 @@ def deal(
     ante_kind=AnteKind.BIG_BLIND,
     min_raise=MinRaise.DOUBLE,
     positions=None,
+    posting=(),
     holes=BEST_FIRST,
     board=DRY_BOARD,
 ):
     """A stack of None is an empty seat. Entries are numbered from 101, to tell them from seats."""
     stakes = tuple(Stake(seat, 100 + seat, stack) for seat, stack in enumerate(stacks, 1) if stack)
     positions = positions or button.from_button(len(stacks), [stake.seat for stake in stakes])
-    hand = Hand(Setup(Rules(min_raise, ante_kind), Blinds(*blinds, ante), positions, stakes))
+    rules = Rules(min_raise, ante_kind)
+    hand = Hand(Setup(rules, Blinds(*blinds, ante), positions, stakes, posting))
     dealer.deal(hand, cards.parse("".join(holes.split()[: len(stakes)]) + board))
     return Story(hand)

@@ -6,6 +6,7 @@ from pokerkit import HandHistory, parse_action
 from handforhand.engine import phh
 from handforhand.engine.hand.events import Post, Posted, PotAwarded
 from tests.engine.hand.chance import SCALE, finished_hand, seeded
+from tests.engine.hand.story import deal
 
 pytestmark = pytest.mark.filterwarnings("ignore:There is no reason for this player to fold")
 
@@ -38,6 +39,13 @@ def played_by_pokerkit(text):
         parse_action(state, action)
     assert not state.status
     return state.stacks
+
+
+@pytest.mark.parametrize("posting", [(1,), (3,), (4,), (3, 4)])
+def test_a_big_blind_posted_out_of_turn_is_live_for_both(posting):
+    story = deal([1000] * 4, posting=posting).play("raise 300", "fold").call_down()
+    text = phh.write(story.hand, details={})
+    assert played_by_pokerkit(text) == phh.replay(*phh.read(text)).stacks == story.stacks
 
 
 def test_random_hands_end_with_the_same_stacks():

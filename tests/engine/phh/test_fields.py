@@ -49,6 +49,8 @@ def test_whole_numbers_may_be_written_as_floats():
     [
         ({"variant": "PO"}, "variant is 'PO': only 'NT'"),
         ({"blinds_or_straddles": [50, 100, 200]}, "straddle"),
+        ({"blinds_or_straddles": [50, 100, -50]}, "post of 50, which is not a big blind"),
+        ({"blinds_or_straddles": [0, 0, -100]}, "no big blind"),
         ({"blinds_or_straddles": [0, 0, 0]}, "no big blind"),
         ({"blinds_or_straddles": [200, 100, 0]}, "above the big blind"),
         ({"blinds_or_straddles": [50, 100]}, "must list 3 players, not 2"),

@@ -46,6 +46,11 @@ def test_with_a_dead_small_blind_the_big_blind_is_p1():
     assert (fields["antes"], fields["blinds_or_straddles"]) == ([30, 0, 0], [100, 0, 0])
 
 
+def test_a_big_blind_posted_out_of_turn_is_negative():
+    story = deal([1000] * 4, posting=(3,)).call_down()
+    assert written(story)["blinds_or_straddles"] == [50, 100, -100, 0]
+
+
 def test_a_big_blind_ante_is_written_as_paid_and_everyones_as_owed():
     assert written(deal([1000, 140, 1000], ante=100).call_down())["antes"] == [0, 40, 0]
     each = written(deal([1000, 10, 1000], ante=25, ante_kind=AnteKind.EACH).call_down())

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from handforhand.engine import button, structure
 from handforhand.engine.ledger import Booked, LineKind
+from handforhand.engine.purchases import Goods
 from handforhand.engine.rules import ButtonRule
 from handforhand.engine.tournament import bounties, places, prizes
 from handforhand.engine.tournament.entry import MoveReason, SeatPrize
@@ -87,6 +88,7 @@ class Inspector:
         last, sat = self.last_hand[table]
         regulars = {s for s, e in sat.items() if e in self.stayed[table] and self.stacks[e]}
         assert regulars <= dealt_in, "only a newcomer waits"
+        assert now.big_blind != last.positions.big_blind
         if now.heads_up or last.positions.heads_up or t.settings.rules.button is ButtonRule.DEAD:
             assert now.big_blind == button.clockwise(dealt_in, last.positions.big_blind)[0]
         else:
@@ -96,6 +98,7 @@ class Inspector:
     def check_chips(self, t):
         assert {entry.id: entry.stack for entry in t.alive()} == self.stacks
         assert t.chips == sum(self.stacks.values())
+        assert t.chips_due == sum(max(0, entry.chips_due) for entry in t.alive())
 
     def check_seats(self, t):
         assert max(Counter(entry.player for entry in t.alive()).values(), default=1) == 1
@@ -107,12 +110,18 @@ class Inspector:
             return
         assert seated.keys() == self.stacks.keys()
         assert all(1 <= seat <= t.settings.table_size for _, seat in seated.values())
+        idle = [table for table in floor.tables.values() if not (table.hand or table.deal_at)]
+        assert {n for _, n in floor.resting} == {i.number for i in idle if len(i.with_chips) > 1}
         sizes = [table.size for table in floor.tables.values()]
         if not floor.dealing and not (t.hand_for_hand and floor.due):
             assert max(sizes) - min(sizes) <= 1
             assert len(sizes) == -(-len(seated) // t.settings.table_size)
 
     def check_money(self, t):
+        assert all(
+            purchase.goods is Goods.ENTRY or not t.latest(purchase.player).finish
+            for purchase in t.till.waiting.values()
+        )
         if t.over:
             return
         won = sum(line.amount for line in self.lines if line.kind is LineKind.PRIZE)

@@ -29,6 +29,7 @@ from handforhand.engine.tournament.state import DealKind, Phase
 from handforhand.engine.units import HOUR, MINUTE, SECOND
 from handforhand.simulation.venue import OPENING_TIME, Venue
 from tests.engine.tournament.inspector import Inspector
+from tests.engine.tournament.reach import reached_by
 
 BY = Signature("director:test", "a test")
 
@@ -49,10 +50,8 @@ def random_settings(random, plain=False):
         return value if not plain and random.random() < chance else otherwise
 
     first = Level(Blinds(5, 10), MINUTE)
-    late, satellite = (
-        sometimes(random.randint(1, 4), 0, 0.6),
-        sometimes(Satellite("t", 2500), None, 0.15),
-    )
+    late = sometimes(random.randint(1, 4), 0, 0.6)
+    satellite = sometimes(Satellite("t", random.choice([3, 1500, 2500])), None, 0.2)
     payouts = [
         Payouts(),
         Payouts(4000),
@@ -62,7 +61,7 @@ def random_settings(random, plain=False):
     return Settings(
         name="Random",
         starting_stack=random.choice([1, 300, 1000, 1000]),
-        steps=(first, first, Break(20 * SECOND), *random_steps(random, random.randint(0, 5))),
+        steps=(first, first, Break(40 * SECOND), *random_steps(random, random.randint(0, 5))),
         table_size=random.choice([2, 2, 3, 3, 4, 6, 9, 10]),
         rules=Rules(*(random.choice(list(kind)) for kind in (MinRaise, AnteKind, ButtonRule))),
         timing=Timing(
@@ -77,9 +76,9 @@ def random_settings(random, plain=False):
         start_at=OPENING_TIME + MINUTE,
         start_when_full=sometimes(True, False),
         late_levels=late,
-        re_entries=sometimes(2, 0, 0.6) if late else 0,
+        re_entries=sometimes(2, 0, 0.8) if late else 0,
         rebuy=sometimes(TopUp(500, 499, 3, 2, random.randint(1, 3))),
-        add_on=sometimes(TopUp(700, 333, 0, 2)),
+        add_on=sometimes(TopUp(700, 333, 0, 2), None, 0.5),
         bounty=sometimes(Bounty(random.choice(list(BountyKind)), 501), None, 0.6),
         satellite=satellite,
         hand_for_hand=sometimes(random.choice([0, 1, 8])),
@@ -90,8 +89,8 @@ class RandomEvent(Venue):
     def __init__(self, random, plain=False):
         """A `plain` event is a freezeout that nobody meddles with."""
         super().__init__(random_settings(random, plain), random)
-        self.random, self.inspector = random, Inspector()
-        self.players = [f"p{n}" for n in range(random.choice([2, 3, 5, 8, 13, 21, 34]))]
+        self.random, self.inspector, self.reached = random, Inspector(), set()
+        self.players = [f"p{n}" for n in range(random.choice([2, 3, 5, 8, 13, 17, 25]))]
         self.absence = random.choice([0, 0, 0.02, 1])
         self.directed = not plain and random.random() < 0.7
         for player in self.players:
@@ -108,6 +107,8 @@ class RandomEvent(Venue):
 
     def after_tournament(self, events):
         self.inspector.check(self.tournament, events)
+        for event in events:
+            self.reached.update(reached_by(self.tournament, event))
 
     def after_table(self, number, events):
         timed = [event.turn for event in events if isinstance(event, TurnTimed)]
@@ -180,16 +181,19 @@ class RandomEvent(Venue):
         busted = t.entries[t.busted[0][2]].player if t.busted else player
         deal = t.deal.number if t.deal else 0
         left = random.choice(t.alive()).player if t.left else player
+        out = t.entries[t.out[-1]].player if t.out else player
+        value = random.choice([t.settings.entry_cost, 1000])
         return [
-            *[lambda t: cashier.register(t, player, player, now)] * 2,
+            lambda t: cashier.register(t, player, player, now),
+            lambda t: cashier.register(t, out, out, now),
             *[lambda t: cashier.approve(t, purchase, "paid")] * 3,
             *[lambda t: deals.answer(t, deal, left, random.random() < 0.97)] * 3,
-            lambda t: cashier.admit(t, f"s/{random.randint(1, 3)}", player, player, 1000),
+            lambda t: cashier.admit(t, f"s/{random.randint(1, 9)}", player, player, value),
             lambda t: purchases.refuse(t, purchase, "no funds"),
             lambda t: cashier.unregister(t, player) if random.random() < 0.2 else None,
             lambda t: cashier.rebuy(t, random.choice([busted, player]), now),
             lambda t: cashier.decline_rebuy(t, busted),
-            lambda t: cashier.add_on(t, player, now),
+            *[lambda t: cashier.add_on(t, left, now)] * 2,
             lambda t: hands.set_away(t, player, random.random() < 0.2),
         ]
 
@@ -198,21 +202,22 @@ class RandomEvent(Venue):
         player = random.choice(t.alive()).player
         table = random.choice(list(t.floor.tables.values()))
         hand = table.hand.number if table.hand else 0
+        level = t.clock.level + random.randint(-1, 3)
         keep = random.choice([0, 0, 10])
         agreed = {entry.player: 0 for entry in t.alive()} | {player: sum(t.prizes[: t.left]) - keep}
         kind = random.choice(list(DealKind))
         how = random.choice(list(desk.Cancellation))
         return [
             lambda t: desk.pause(t, BY),
-            lambda t: desk.set_clock(t, random.randint(1, 8), random.choice([None, 0]), now, BY),
+            lambda t: desk.set_clock(t, level, random.choice([None, 0]), now, BY),
             lambda t: desk.set_clock(t, None, random.randint(0, MINUTE), now, BY),
             lambda t: desk.replace_coming_steps(t, random_steps(random, 2), BY),
             lambda t: desk.close_registration(t, BY) if random.random() < 0.2 else None,
             lambda t: desk.move(t, player, Destination(table.number, random.randint(0, 3)), BY),
-            lambda t: desk.disqualify(t, player, BY),
+            lambda t: desk.disqualify(t, player, BY) if random.random() < 0.5 else None,
             lambda t: desk.correct_stack(t, player, random.randint(-400, 400), BY),
             lambda t: desk.void_hand(t, table.number, hand, BY),
             lambda t: desk.announce(t, "Hello", BY),
             lambda t: deals.propose(t, kind, keep, agreed if kind is DealKind.AGREED else {}),
-            lambda t: desk.cancel(t, how, now, random, BY) if random.random() < 0.15 else None,
+            lambda t: desk.cancel(t, how, now, random, BY) if random.random() < 0.1 else None,
         ]

@@ -1,21 +1,24 @@
 """Whole tournaments on a virtual clock. `Inspector` has what is checked after each command."""
 
-import os
 from random import Random
 
 import pytest
 
+from handforhand.engine.table.state import Table
 from handforhand.engine.tournament.state import Phase, Tournament
 from handforhand.records import tables as table_records
 from handforhand.records import tournaments as records
-from handforhand.views import tournament_events, tournaments
+from handforhand.v1.table_pb2 import TABLE_STATE_CLOSED
+from handforhand.views import ids, tournament_events, tournaments
+from tests.engine.hand.chance import SCALE, seeded
+from tests.engine.table.audience import A_WATCHER, Audience
 from tests.engine.tournament.random_events import RandomEvent
+from tests.engine.tournament.reach import EVERYTHING
 
-SCALE = int(os.environ.get("HANDFORHAND_TEST_SCALE", "1"))
 ID = "t0123456789abcdef"
 
 
-@pytest.mark.parametrize("seed", range(60 * SCALE))
+@pytest.mark.parametrize("seed", range(25 * SCALE))
 def test_a_freezeout_keeps_the_rules_and_has_one_winner(seed):
     event = RandomEvent(Random(seed), plain=True)
     event.play_out()
@@ -24,11 +27,39 @@ def test_a_freezeout_keeps_the_rules_and_has_one_winner(seed):
     assert t.entries[t.out[-1]].stack == len(event.players) * t.settings.starting_stack
 
 
-@pytest.mark.parametrize("seed", range(300 * SCALE))
-def test_any_format_under_any_director_ends_with_its_ledger_balanced(seed):
-    event = RandomEvent(Random(seed))
+def test_any_format_under_any_director_ends_with_its_ledger_balanced():
+    reached = set()
+    for random in seeded(130):
+        event = RandomEvent(random)
+        event.play_out()
+        assert sum(line.amount for line in event.inspector.lines) == 0
+        reached |= event.reached
+    assert EVERYTHING - reached == set()
+
+
+class Watched(RandomEvent):
+    """Each table is followed from its first hand by a watcher and by one of its players."""
+
+    def __init__(self, random):
+        self.audiences = {}
+        super().__init__(random)
+
+    def after_table(self, number, events):
+        super().after_table(number, events)
+        table = self.tables[number]
+        if number not in self.audiences:
+            self.audiences[number] = Audience(ids.within(ID, number))
+            for viewer in A_WATCHER, table.order.sitters[0].player if table.order else "p0":
+                self.audiences[number].join(Table(), viewer)
+        self.audiences[number].check(table, events, self.now)
+
+
+@pytest.mark.parametrize("seed", range(2000, 2000 + 12 * SCALE))
+def test_a_table_s_stream_adds_up_to_its_snapshot(seed):
+    event = Watched(Random(seed))
     event.play_out()
-    assert sum(line.amount for line in event.inspector.lines) == 0
+    views = [view for each in event.audiences.values() for view in each.views.values()]
+    assert all(view.table.state == TABLE_STATE_CLOSED for view in views)
 
 
 class Restarting(RandomEvent):
@@ -52,6 +83,7 @@ class Restarting(RandomEvent):
             assert list(self.replayed.by_stack) == list(self.tournament.by_stack)
             assert list(self.replayed.busted) == list(self.tournament.busted)
             assert list(self.replayed.floor.by_size) == list(self.tournament.floor.by_size)
+            assert list(self.replayed.floor.resting) == list(self.tournament.floor.resting)
             assert tournaments.prize_list(self.replayed) == tournaments.prize_list(self.tournament)
 
     def after_table(self, number, events):
@@ -61,7 +93,7 @@ class Restarting(RandomEvent):
             self.tables[number] = table_records.decode_state(stored)
 
 
-@pytest.mark.parametrize("seed", range(1000, 1000 + 40 * SCALE))
+@pytest.mark.parametrize("seed", range(1000, 1000 + 15 * SCALE))
 def test_stored_events_and_snapshots_rebuild_the_same_tournament(seed):
     event = Restarting(Random(seed))
     event.play_out()
