@@ -19,3 +19,11 @@ class Timing:
         require_between("timing.hand_pause", self.hand_pause, 0, MINUTE, " ms")
         if self.approval_time is not None:
             require_between("timing.approval_time", self.approval_time, 50, 720 * HOUR, " ms")
+
+
+@dataclass(frozen=True, slots=True)
+class Outage:
+    """The latest time in which the server may have kept players from acting."""
+
+    until: Millis = 0  # may be ahead, while they find their way back
+    total: bool = False  # it is going on, and nobody at all can act

@@ -56,6 +56,14 @@ def serve(
             envvar="HANDFORHAND_BROKER_URL", help="Celery's broker.", show_default="the same Redis"
         ),
     ] = None,
+    wait_for_replicas: Annotated[
+        int,
+        typer.Option(
+            envvar="HANDFORHAND_WAIT_FOR_REPLICAS",
+            min=0,
+            help="Acknowledge nothing until this many Redis replicas have it.",
+        ),
+    ] = 0,
     secret: options.Secret = None,
     internal_host: Annotated[
         str,
@@ -92,6 +100,8 @@ def serve(
     if service is None:
         from handforhand.cli.local.stack import LocalStack, default_data_dir
 
+        if wait_for_replicas and not redis_url:
+            fail("the embedded server has no replicas to wait for: give --redis-url")
         stack = LocalStack(
             data_dir or default_data_dir(),
             grpc_host=grpc_host,
@@ -100,6 +110,7 @@ def serve(
             broker_url=broker_url,
             secret=secret,
             log_level=log_level,
+            settings={"WAIT_FOR_REPLICAS": str(wait_for_replicas)},
         )
         _serve_all(stack, data_dir, embedded=redis_url is None)
         return
@@ -108,7 +119,9 @@ def serve(
     from handforhand.runtime.settings import ServiceSettings
 
     where = (grpc_host, grpc_port) if service is Service.GATEWAY else (internal_host, internal_port)
-    settings = ServiceSettings(redis_url, broker_url or redis_url, secret, *where, advertise_host)
+    settings = ServiceSettings(
+        redis_url, broker_url or redis_url, secret, wait_for_replicas, *where, advertise_host
+    )
     _serve_one(service, settings, log_level)
 
 

@@ -28,6 +28,9 @@ _CALL_SECONDS: Final = 30
 _OPTIONS: Final = [
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
+    ("grpc.keepalive_time_ms", 10_000),  # with the next two, this notices a frozen gateway
+    ("grpc.http2.ping_timeout_ms", 5000),
+    ("grpc.http2.max_pings_without_data", 0),
     ("grpc.max_receive_message_length", 64 * 2**20),
     ("grpc.use_local_subchannel_pool", 1),  # or every client in a process shares one connection
 ]
@@ -41,7 +44,7 @@ class Client:
     """
 
     def __init__(self, address: str, token: str, *, patience: float = 60) -> None:
-        local = address.startswith(("127.", "localhost:", "[::1]"))
+        local = address.startswith(("127.", "ipv4:127.", "localhost:", "[::1]"))
         options = [*_OPTIONS, ("grpc.enable_http_proxy", int(not local))]
         self._channel = grpc.aio.insecure_channel(address, options)
         self._patience = patience

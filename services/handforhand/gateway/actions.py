@@ -46,8 +46,9 @@ class Actions:
         )
         call = open_stream(metadata=peers.credentials)
         try:
-            await self._links[address].carry(call)
-        except (grpc.RpcError, grpc.aio.BaseError, asyncio.InvalidStateError):
+            async with peers.unless_outlived("table", address):
+                await self._links[address].carry(call)
+        except (ServiceDown, grpc.RpcError, grpc.aio.BaseError, asyncio.InvalidStateError):
             self._node.roster.suspect(address)
         finally:
             call.cancel()

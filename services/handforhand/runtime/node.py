@@ -1,6 +1,7 @@
 """One process of any service: how it starts, is found, is health-checked and stops."""
 
 import asyncio
+import os
 import signal
 import socket
 from collections.abc import AsyncIterator, Callable
@@ -15,12 +16,12 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
 from handforhand.runtime import serving
 from handforhand.runtime.peers import Peers
-from handforhand.runtime.roster import Roster
+from handforhand.runtime.roster import BEAT_SECONDS, Roster
 from handforhand.runtime.settings import ServiceSettings
 from handforhand.runtime.store import Store
 from handforhand.runtime.tasks import Tasks
 
-_GRACE_SECONDS: Final = 2
+_GRACE_SECONDS: Final = 1
 _HEALTH_SECONDS: Final = 0.1
 _EVERY_INTERFACE: Final = ("0.0.0.0", "::")
 
@@ -48,12 +49,15 @@ class Node:
         health_pb2_grpc.add_HealthServicer_to_server(checks, server)
         await self._watch_health(checks, (service, *needs))
         await server.start()
-        await self.roster.join(service, address)
+        # A gateway comes back on its old port, and must not pass for one that never went away.
+        await self.roster.join(service, f"{address}#{os.getpid()}" if needs else address)
         log.info("serving", address=address)
         try:
             yield address
         finally:
+            await checks.enter_graceful_shutdown()
             await self.roster.leave()
+            await asyncio.sleep(2 * BEAT_SECONDS)  # for the others to notice, and call elsewhere
             await server.stop(_GRACE_SECONDS)
 
     async def _watch_health(self, checks: Any, services: tuple[str, ...]) -> None:
@@ -75,7 +79,7 @@ Service: TypeAlias = Callable[[Node], AbstractAsyncContextManager[str]]
 @asynccontextmanager
 async def connect(settings: ServiceSettings) -> AsyncIterator[Node]:
     tasks = Tasks()
-    store = Store(settings.redis_url, tasks)
+    store = Store(settings.redis_url, tasks, settings.wait_for_replicas)
     roster = Roster(store)
     peers = Peers(roster, settings.secret)
     try:

@@ -1,6 +1,9 @@
 """Calling another service. Services prove themselves with a key derived from their secret."""
 
+import asyncio
 import hmac
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Any, Final
 
 import grpc
@@ -45,15 +48,38 @@ class Peers:
         metadata = self.credentials
         if caller:
             metadata += (("caller-bin", caller.SerializeToString()),)
-        call: Any = self.channel(address).unary_unary(method.path)
+        start: Any = self.channel(address).unary_unary(method.path)
+        call = start(request.SerializeToString(), metadata=metadata, timeout=CALL_SECONDS)
         try:
-            reply = await call(request.SerializeToString(), metadata=metadata, timeout=CALL_SECONDS)
+            async with self.unless_outlived(service, address):
+                reply = await call
         except grpc.aio.AioRpcError as error:
             if refusal := failures.refusal_in(error):
                 raise refusal from None
             self.roster.suspect(address)
             raise ServiceDown(service) from None
         return method.response.FromString(reply)
+
+    @asynccontextmanager
+    async def unless_outlived(self, service: str, address: str) -> AsyncIterator[None]:
+        """Stop waiting for a replica that has frozen, as soon as another could answer."""
+        outlived = self.roster.outlived(address)
+        try:
+            async with asyncio.timeout(None) as limit:
+
+                def give_up(_: object) -> None:
+                    if waiting:
+                        limit.reschedule(0)
+
+                waiting = True
+                outlived.add_done_callback(give_up)
+                try:
+                    yield
+                finally:
+                    waiting = False
+                    outlived.remove_done_callback(give_up)
+        except TimeoutError:
+            raise ServiceDown(service) from None
 
     def channel(self, address: str) -> grpc.aio.Channel:
         if address not in self._channels:

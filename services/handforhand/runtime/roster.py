@@ -1,10 +1,11 @@
-"""Which replicas are alive. Each says so in Redis twice a second."""
+"""Which replicas are alive, and when any was not. Each says so in Redis four times a second."""
 
 import asyncio
 import contextlib
 import hashlib
 from typing import Final
 
+from handforhand.engine.timing import Outage
 from handforhand.engine.units import SECOND, Millis
 from handforhand.runtime import keys
 from handforhand.runtime.failures import Unavailable
@@ -12,10 +13,13 @@ from handforhand.runtime.store import Store
 from handforhand.runtime.tasks import Tasks
 
 SERVICES: Final = ("table", "tournament", "worker", "gateway")
+BEAT_SECONDS: Final = 0.25
 
-_BEAT_SECONDS: Final = 0.5
-_SILENT_AFTER: Final[Millis] = 2 * SECOND
+_SILENT_AFTER: Final[Millis] = 1500
 _FORGOTTEN_AFTER: Final[Millis] = 60 * SECOND
+# How long after a replica's last heartbeat its players may still be cut off. A client takes up to
+# 15 s to notice that its gateway has frozen.
+_RECOVERY: Final = {"gateway": 20 * SECOND, "table": 3 * SECOND}
 
 
 class ServiceDown(Unavailable):
@@ -30,12 +34,15 @@ class Roster:
         self._me: tuple[str, str] | None = None
         self._beats: dict[str, dict[str, Millis]] = {service: {} for service in SERVICES}
         self._failed_at: dict[str, Millis] = {}
+        self._silences: dict[str, asyncio.Future[None]] = {}
         self._read_at: Millis = 0
+        self._halted_until: Millis = 0
+        self._cut_off_until: Millis = 0
 
     async def start(self, tasks: Tasks) -> None:
         with contextlib.suppress(Unavailable):
             await self._beat()
-        tasks.repeat(_BEAT_SECONDS, self._beat)
+        tasks.repeat(BEAT_SECONDS, self._beat)
 
     async def join(self, service: str, address: str) -> None:
         self._me = service, address
@@ -73,6 +80,36 @@ class Roster:
         self._failed_at = {a: at for a, at in self._failed_at.items() if self.knows(a)}
         self._failed_at[address] = self._store.now()
 
+    def outlived(self, address: str) -> asyncio.Future[None]:
+        """Done when that replica has fallen silent and another could take its calls."""
+        if address not in self._silences:
+            self._silences[address] = asyncio.get_running_loop().create_future()
+        return self._silences[address]
+
+    def halted_until(self) -> Millis:
+        """The last moment at which Redis or a whole service was down, so that nobody could play."""
+        now = self._store.now()
+        return now if self._in_the_dark(now) else self._halted_until
+
+    def outage(self) -> Outage:
+        """The last in which any player may have been unable to act."""
+        now = self._store.now()
+        if self._in_the_dark(now) or not self.is_up("gateway"):
+            return Outage(max(now, self._cut_off_until), total=True)
+        return Outage(self._cut_off_until)
+
+    async def outage_as_of(self, moment: Millis) -> Outage:
+        """Waits to hear from each replica since `moment`, or to know that it has fallen silent."""
+        while not self._in_the_dark(now := self._store.now()):
+            beats = [beat for service in _RECOVERY for beat in self._beats[service].values()]
+            if not any(self._read_at - _SILENT_AFTER < beat < moment for beat in beats):
+                break
+            await self._store.sleep_until(now + 50)
+        return self.outage()
+
+    def _in_the_dark(self, now: Millis) -> bool:
+        return now - self._read_at > _SILENT_AFTER or self._store.failed_at >= self._read_at
+
     async def _beat(self) -> None:
         store, now = self._store, self._store.now()
         writes = []
@@ -85,4 +122,24 @@ class Roster:
         for service, flat in zip(SERVICES, rosters, strict=True):
             pairs = zip(flat[::2], flat[1::2], strict=True)
             self._beats[service] = {address.decode(): int(beat) for address, beat in pairs}
+        self._note_outages(store.now())
         self._read_at = now
+
+    def _note_outages(self, now: Millis) -> None:
+        dark = self._in_the_dark(now)
+        if dark or not all(map(self.is_up, SERVICES)):
+            self._halted_until = now
+        if dark or not all(map(self.is_up, _RECOVERY)):
+            self._cut_off_until = max(self._cut_off_until, now)
+        if dark:  # the others have not had their chance to be heard
+            return
+        for service, beats in self._beats.items():
+            for address, beat in beats.items():
+                if now - beat <= _SILENT_AFTER:
+                    continue
+                if service in _RECOVERY:
+                    self._cut_off_until = max(self._cut_off_until, beat + _RECOVERY[service])
+                if address in self._silences and self.is_up(service):
+                    self._silences.pop(address).set_result(None)
+        for address in [address for address in self._silences if not self.knows(address)]:
+            del self._silences[address]

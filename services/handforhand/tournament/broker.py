@@ -6,16 +6,21 @@ handed over only just before it is due, and again for as long as it stays set.
 
 import asyncio
 import base64
+import ssl
 from concurrent.futures import ThreadPoolExecutor
 from typing import Final
+from urllib.parse import quote
 
 from celery import Celery
-from kombu.exceptions import OperationalError
+from kombu.exceptions import KombuError
+from redis.exceptions import RedisError
 
 from handforhand.engine.units import SECOND, Millis
 from handforhand.runtime.failures import Unavailable
 from handforhand.runtime.node import Node
 from handforhand.runtime.roster import ServiceDown
+from handforhand.runtime.serving import address
+from handforhand.runtime.store import Location, UnusableStore
 from handforhand.store.v1.journal_pb2 import Alarm
 
 FIRE: Final = "handforhand.fire"
@@ -27,14 +32,18 @@ class BrokerUnavailable(Unavailable):
         super().__init__(f"the Celery broker is not answering: {cause}")
 
 
-def celery_app(broker_url: str) -> Celery:
-    app = Celery("handforhand", broker=broker_url, set_as_current=False)
+def celery_app(node: Node) -> Celery:
+    url = node.settings.broker_url
+    if url == node.settings.redis_url and node.store.topology.is_cluster:
+        raise UnusableStore("Celery's broker cannot be a Redis Cluster: give it a --broker-url")
+    app = Celery("handforhand", broker=url, set_as_current=False)
     app.conf.update(
         task_default_queue="handforhand",
         task_ignore_result=True,
         task_publish_retry=False,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
+        broker_channel_error_retry=True,  # as when the broker is full, or has become a replica
         broker_transport_options={
             "socket_timeout": 5,  # off by default, and then a frozen broker blocks for ever
             "socket_connect_timeout": 5,
@@ -45,13 +54,35 @@ def celery_app(broker_url: str) -> Celery:
         worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
     )
+    if url.startswith("redis"):
+        _point_at_redis(app, Location.parse(url))
     return app
+
+
+def _point_at_redis(app: Celery, location: Location) -> None:
+    """Celery has forms of its own for Sentinel and for TLS."""
+    options = location.options
+    tls = {name: value for name, value in options.items() if name.startswith("ssl_")}
+    if location.uses_tls:
+        tls["ssl_cert_reqs"] = ssl.CERT_REQUIRED
+        app.conf.broker_use_ssl = tls
+    login = ":".join(quote(options.get(part, ""), safe="") for part in ("username", "password"))
+    scheme = "sentinel" if location.sentinel_name else "rediss" if location.uses_tls else "redis"
+    app.conf["broker_url"] = ";".join(
+        f"{scheme}://{login}@{address(*seed)}/{options.get('db', 0)}" for seed in location.seeds
+    )
+    if location.sentinel_name:
+        to_sentinels = {"password": location.sentinel_password, "ssl": location.uses_tls, **tls}
+        app.conf.broker_transport_options.update(
+            master_name=location.sentinel_name,
+            sentinel_kwargs={**to_sentinels, "socket_timeout": 1},
+        )
 
 
 class Broker:
     def __init__(self, node: Node) -> None:
         self._node = node
-        self._app = celery_app(node.settings.broker_url)
+        self._app = celery_app(node)
         self._app.conf.broker_transport_options["max_retries"] = 0  # the alarm is the retry
         self._publisher = ThreadPoolExecutor(1, "celery")  # publishing blocks
 
@@ -60,7 +91,7 @@ class Broker:
             raise ServiceDown("worker")
         try:
             await asyncio.get_running_loop().run_in_executor(self._publisher, self._publish, alarm)
-        except OperationalError as error:
+        except (KombuError, RedisError, OSError) as error:
             raise BrokerUnavailable(error) from None
 
     def close(self) -> None:

@@ -32,8 +32,8 @@ log = structlog.get_logger()
 
 def run_worker(settings: ServiceSettings) -> None:
     """Until SIGTERM or SIGINT."""
-    app, name = celery_app(settings.broker_url), f"{socket.gethostname()}:{os.getpid()}"
     with _node_in_a_thread(settings) as (node, loop):
+        app, name = celery_app(node), f"{socket.gethostname()}:{os.getpid()}"
 
         @app.task(name=FIRE, shared=False)
         def fire(body: str) -> None:

@@ -1,14 +1,15 @@
 """Valkey and the four services, as supervised processes on this machine."""
 
+import asyncio
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
 import grpc
-import redis
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 
 from handforhand.cli.local.child import Program
@@ -21,7 +22,8 @@ from handforhand.cli.local.data_dir import (
 from handforhand.cli.local.failure import LaunchFailed
 from handforhand.cli.local.ports import LOOPBACK, available_port, join_address
 from handforhand.cli.local.supervisor import Report, Supervisor
-from handforhand.cli.local.valkey import launch_valkey, ping
+from handforhand.cli.local.valkey import launch_valkey
+from handforhand.runtime.store import StoreUnavailable, UnusableStore, probe
 
 __all__ = ["LaunchFailed", "LocalStack", "default_data_dir", "read_secret"]
 
@@ -41,7 +43,8 @@ class LocalStack:
     """Entering returns once the gateway serves. Leaving stops the services, and then Valkey.
 
     `report` hears of fetches and restarts, the latter from the supervisor's thread. A `secret`
-    that is given is used in place of the stored one, and is not stored.
+    that is given is used in place of the stored one, and is not stored. `settings` are more
+    variables for the services, named without their HANDFORHAND_.
     """
 
     address: str
@@ -58,6 +61,7 @@ class LocalStack:
         broker_url: str | None = None,
         secret: str | None = None,
         log_level: str = "info",
+        settings: Mapping[str, str] | None = None,
         report: Report = _report_on_stderr,
         command: Sequence[str] = HANDFORHAND,
     ) -> None:
@@ -68,6 +72,7 @@ class LocalStack:
         self._given_broker_url = broker_url
         self._given_secret = secret
         self._log_level = log_level
+        self._settings = settings or {}
         self._report = report
         self._command = command
         self.log_dir = self._data_dir / "logs"
@@ -105,8 +110,9 @@ class LocalStack:
         """The URLs for the journals and, unless another is given, for the broker."""
         if url := self._given_redis_url:
             try:
-                ping(url)
-            except (redis.RedisError, ValueError, TypeError) as error:
+                with ThreadPoolExecutor(1) as thread:  # the caller may have a loop of its own
+                    thread.submit(asyncio.run, probe(url)).result()
+            except (StoreUnavailable, UnusableStore) as error:
                 raise LaunchFailed(f"Cannot use the server at --redis-url: {error}") from error
             return url, url
         valkey = launch_valkey(self._supervisor, self._data_dir / "valkey", self._report)
@@ -121,6 +127,7 @@ class LocalStack:
             "HANDFORHAND_SECRET": self.secret,
             "HANDFORHAND_LOG_LEVEL": self._log_level,
             "PYTHONUNBUFFERED": "1",
+            **{f"HANDFORHAND_{name}": value for name, value in self._settings.items()},
         }
         if name == "gateway":
             environment |= listening

@@ -33,6 +33,7 @@ class Streams:
         self._router, self._auth, self._actions = router, auth, actions
         self._feeds = Feeds(router.node)
         self._open: dict[Stream, Grant] = {}
+        self._stopping = False
         router.node.tasks.repeat(0.5, self._make_the_rounds)
 
     def watch_table(self, request: WatchTableRequest, grant: Grant) -> AsyncGenerator[bytes, None]:
@@ -65,6 +66,7 @@ class Streams:
             acting.cancel()
 
     def end_all(self) -> None:
+        self._stopping = True
         for stream in self._open:
             stream.end_with(GatewayStopping())
 
@@ -75,6 +77,8 @@ class Streams:
     async def _serve(
         self, stream: Stream, cursor: str, grant: Grant
     ) -> AsyncGenerator[bytes, None]:
+        if self._stopping:
+            raise GatewayStopping
         self._open[stream] = grant
         try:
             async with aclosing(stream.messages(cursor)) as messages:

@@ -1,4 +1,4 @@
-"""The gateway's one pub/sub connection. It is only the fast path: it may miss messages."""
+"""One pub/sub connection to each server. It is only the fast path: it may miss messages."""
 
 import asyncio
 from typing import Final, Protocol
@@ -8,6 +8,7 @@ from redis.exceptions import RedisError
 
 from handforhand.runtime.outbox import Outbox
 from handforhand.runtime.store import Command, Store
+from handforhand.runtime.store.location import Address
 
 _RECONNECT_SECONDS: Final = 0.2
 _PING_SECONDS: Final = 2  # well within the connection's timeout, which notices a dead server
@@ -22,45 +23,56 @@ class Listener(Protocol):
 
 class Subscriber:
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self._store, self._topology = store, store.topology
         self._listeners: dict[bytes, Listener] = {}
-        self._outbox: Outbox[Command] = Outbox()
+        self._outboxes: dict[Address, Outbox[Command]] = {}  # of the servers that are connected
 
     def subscribe(self, channel: str, listener: Listener) -> None:
         self._listeners[channel.encode()] = listener
-        self._outbox.put(("SSUBSCRIBE", channel))
+        self._send("SSUBSCRIBE", channel)
 
     def unsubscribe(self, channel: str) -> None:
         del self._listeners[channel.encode()]
-        self._outbox.put(("SUNSUBSCRIBE", channel))
+        self._send("SUNSUBSCRIBE", channel)
 
     async def run(self) -> None:
         while True:
-            connection = self._store.new_connection()
+            self._topology = self._store.topology
+            async with asyncio.TaskGroup() as group:
+                lines = [group.create_task(self._stay_on(p)) for p in self._topology.primaries]
+                while self._topology == self._store.topology:  # noqa: ASYNC110
+                    await asyncio.sleep(_RECONNECT_SECONDS)
+                for line in lines:
+                    line.cancel()
+
+    def _send(self, command: str, channel: str) -> None:
+        if outbox := self._outboxes.get(self._topology.home_of(channel)):
+            outbox.put((command, channel))
+
+    async def _stay_on(self, primary: Address) -> None:
+        while True:
+            connection = self._store.new_connection(primary)
             try:
-                await self._listen(connection)
+                await self._listen(primary, connection)
             except* (RedisError, OSError):
                 pass
             finally:
+                self._outboxes.pop(primary, None)
                 await connection.disconnect(nowait=True)
             await asyncio.sleep(_RECONNECT_SECONDS)
 
-    async def _listen(self, connection: Connection) -> None:
+    async def _listen(self, primary: Address, connection: Connection) -> None:
         await connection.connect()  # type: ignore[no-untyped-call]
-        self._outbox = Outbox()
+        outbox = self._outboxes[primary] = Outbox()
         for channel in self._listeners:
-            self._outbox.put(("SSUBSCRIBE", channel))
+            if self._topology.home_of(channel) == primary:
+                outbox.put(("SSUBSCRIBE", channel))
         async with asyncio.TaskGroup() as group:
-            group.create_task(self._ping())
-            async for commands in self._outbox.batches_while(self._hear(connection)):
+            group.create_task(_ping(outbox))
+            async for commands in outbox.batches_while(self._hear(connection)):
                 if not connection.is_connected:  # sending would quietly open another
                     raise ConnectionResetError
                 await connection.send_packed_command(connection.pack_commands(commands))
-
-    async def _ping(self) -> None:
-        while True:
-            await asyncio.sleep(_PING_SECONDS)
-            self._outbox.put(("PING",))
 
     async def _hear(self, connection: Connection) -> None:
         while True:
@@ -69,3 +81,9 @@ class Subscriber:
                     self._listeners[channel].heard(message)
                 case [b"ssubscribe", channel, _] if channel in self._listeners:
                     self._listeners[channel].subscribed()
+
+
+async def _ping(outbox: Outbox[Command]) -> None:
+    while True:
+        await asyncio.sleep(_PING_SECONDS)
+        outbox.put(("PING",))

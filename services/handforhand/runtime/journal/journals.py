@@ -177,7 +177,9 @@ class Journals(Generic[S]):
         return outcome
 
     async def _store_draft(self, copy: Copy[S], head: Position, draft: Draft) -> bool:
-        if not (draft.commits or draft.writes):
+        # With replicas to wait for, even a read is a write: what it saw may not have reached them.
+        must_write = self._store.wait_for_replicas and head != START
+        if not (draft.commits or draft.writes or must_write):
             return await log.read_head(self._store, copy.keys) == head
         if not await log.write_if_head_is(self._store, copy.keys, head, copy.writes(draft)):
             return False

@@ -91,7 +91,7 @@ async def write_if_head_is(
     for command, key, *rest in writes:
         key_words.append(key)
         arguments += (len(rest), command, *rest)
-    return bool(await store.run(_COMMIT, key_words, arguments))
+    return bool(await store.run(_COMMIT, key_words, arguments, durable=True))
 
 
 async def read_head(store: Store, keys: JournalKeys) -> Position:
