@@ -82,10 +82,8 @@ class Standalone:
         def close(table: Table, now: Millis) -> pb.CloseTableResponse:
             host.close(table, by)
             host.proceed(table, now, self.chance)
-            currency, lines = room_of(table).settings.currency, books.lines_among(table.news)
             return pb.CloseTableResponse(
-                table=tables.seen_by(id, table, ""),
-                ledger_lines=[books.line(id, currency, line, now) for line in lines],
+                table=tables.seen_by(id, table, ""), ledger_lines=_just_booked(id, table, now)
             )
 
         return await self._run(id, request, caller, close)
@@ -97,7 +95,9 @@ class Standalone:
 
         def void(table: Table, now: Millis) -> director_service_pb2.VoidHandResponse:
             host.void_hand(table, hand, by)
-            return director_service_pb2.VoidHandResponse(effect=director_service_pb2.Effect())
+            host.proceed(table, now, self.chance)
+            effect = director_service_pb2.Effect(ledger_lines=_just_booked(id, table, now))
+            return director_service_pb2.VoidHandResponse(effect=effect)
 
         return await self._run(id, request, caller, void)
 
@@ -160,3 +160,8 @@ class Standalone:
         host.proceed(table, now, self.chance)
         seats = tables.seen_by(request.table_id, table, "").seats
         return {"seat": next((s for s in seats if s.player_id == request.player_id), None)}
+
+
+def _just_booked(id: str, table: Table, now: Millis) -> list[ledger_pb2.LedgerLine]:
+    currency = room_of(table).settings.currency
+    return [books.line(id, currency, line, now) for line in books.lines_among(table.news)]
