@@ -1,5 +1,6 @@
 """Tables for people on standard output; warnings and refusals on standard error."""
 
+import sys
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Final, NoReturn
@@ -32,7 +33,8 @@ def print_table(
 
     head, *body = (f" {'   '.join(map(padded, row, headings, widths))}".rstrip() for row in cells)
     typer.secho(head, bold=True)
-    typer.echo("\n".join(["─" * (sum(widths) + 3 * len(widths) - 1), *body]))
+    rule = "─" if (sys.stdout.encoding or "").lower().startswith("utf") else "-"
+    typer.echo("\n".join([rule * (sum(widths) + 3 * len(widths) - 1), *body]))
     if footer:
         typer.echo(f"\n{printable(footer)}")
 

@@ -110,5 +110,7 @@ def _change(news: pb.EntryChanged, currency: str) -> str:
         case pb.ENTRY_CHANGE_PLACED:
             prize = f", for {money(entry.prize, currency)}" * bool(entry.prize)
             return f"takes place {entry.place:,}{prize}"
+        case pb.ENTRY_CHANGE_BUSTED:
+            return "has no chips left"
         case _:
             return f"is now: {words.position(entry)}"

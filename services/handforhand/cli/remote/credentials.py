@@ -11,8 +11,7 @@ from handforhand.cli.local.data_dir import default_data_dir, read_secret
 from handforhand.cli.local.failure import LaunchFailed
 from handforhand.cli.options import DEFAULT_PORT
 from handforhand.engine.refusals import InvalidField
-from handforhand.gateway.tokens import Grant, Signer
-from handforhand.v1.auth_service_pb2 import ROLE_OPERATOR
+from handforhand.v1.auth_service_pb2 import ROLE_OPERATOR, CreateTokenResponse
 
 _BORROWED_SECONDS: Final = 300
 
@@ -35,17 +34,26 @@ def for_server(
     if not _is_loopback(address):
         raise InvalidField("--token", f"or HANDFORHAND_TOKEN is needed for {address}")
     try:
-        signer = signer_for(data_dir, secret)
+        known = secret_of(data_dir, secret)
     except LaunchFailed as failure:
         raise LaunchFailed(f"{failure} Or give a --token, or the server's --data-dir.") from None
-    return lambda: signer.sign(Grant.new(ROLE_OPERATOR, login_name(), seconds=_BORROWED_SECONDS))
+    return lambda: mint_operator(known, _BORROWED_SECONDS).token
 
 
-def signer_for(data_dir: Path | None, secret: str | None) -> Signer:
-    return Signer(secret or read_secret(data_dir or default_data_dir()))
+def secret_of(data_dir: Path | None, given: str | None) -> str:
+    return given or read_secret(data_dir or default_data_dir())
 
 
-def login_name() -> str:
+def mint_operator(secret: str, seconds: int, subject: str = "") -> CreateTokenResponse:
+    from handforhand.gateway.tokens import Grant, Signer  # slow, and needless with a --token
+
+    grant = Grant.new(ROLE_OPERATOR, subject or _login_name(), seconds=seconds)
+    minted = CreateTokenResponse(token=Signer(secret).sign(grant), token_id=grant.id)
+    minted.expire_time.FromSeconds(grant.expires_at)
+    return minted
+
+
+def _login_name() -> str:
     try:
         return getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name

@@ -23,7 +23,7 @@ async def tournament(desk: Desk, named: str) -> Tournament:
     for open_only in True, False:
         request = ListTournamentsRequest(open_only=open_only)
         listed = await desk.all_pages(service.ListTournaments, request)
-        if id := _id_of(named, listed.tournaments):
+        if id := _id_of(named, listed.tournaments, open_only):
             return (await service.GetTournament(GetTournamentRequest(tournament_id=id))).tournament
     raise Missing(f"there is no tournament {named!r}: see `handforhand tournament list`")
 
@@ -34,7 +34,7 @@ async def table(desk: Desk, named: str) -> Table:
         return (await service.GetTable(GetTableRequest(table_id=named))).table
     for open_only in True, False:
         listed = await desk.all_pages(service.ListTables, ListTablesRequest(open_only=open_only))
-        if id := _id_of(named, listed.tables):
+        if id := _id_of(named, listed.tables, open_only):
             return (await service.GetTable(GetTableRequest(table_id=id))).table
     raise Missing(f"there is no table {named!r}: see `handforhand table list`")
 
@@ -64,8 +64,9 @@ def hand_under_way(at: Table, number: int | None) -> str:
     return at.hand.id
 
 
-def _id_of(name: str, events: Sequence[Event]) -> str:
+def _id_of(name: str, events: Sequence[Event], are_open: bool) -> str:
+    """Of events that have ended, the newest will do, since no command can change it."""
     ids = [each.id for each in events if each.settings.name.casefold() == name.casefold()]
-    if len(ids) > 1:
+    if are_open and len(ids) > 1:
         raise Refusal(f"{len(ids)} are named {name!r}: give an id, such as the newest's, {ids[0]}")
     return ids[0] if ids else ""

@@ -1,5 +1,6 @@
 """Creating tournaments, and looking at them."""
 
+import time
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,6 +11,7 @@ from handforhand.cli.printing import counted, money, say
 from handforhand.cli.remote import arguments, finding, listings, words
 from handforhand.cli.remote.desk import Desk
 from handforhand.cli.remote.overview import entry_cost, print_overview
+from handforhand.engine.refusals import InvalidField
 from handforhand.v1 import tournament_service_pb2 as pb
 from handforhand.v1.table_pb2 import Table, TableState
 from handforhand.v1.table_service_pb2 import GetTableRequest, ListTablesRequest
@@ -71,7 +73,11 @@ async def create(
         settings = event_file.load(path, keys)
     else:
         settings = event_file.described_by({"name": path.stem, "structure": file} | keys)
-    if target := target or settings.satellite.target_tournament_id:
+    if settings.HasField("start_time") and settings.start_time.seconds < time.time():
+        raise InvalidField("start_time", f"is in the past: {words.when(settings.start_time)}")
+    if target is not None or settings.HasField("satellite"):
+        if not (target := target or settings.satellite.target_tournament_id):
+            raise InvalidField("--target", "must name the tournament whose seats this one awards")
         settings.satellite.target_tournament_id = (await finding.tournament(desk, target)).id
     request = pb.CreateTournamentRequest(settings=settings)
     response = await desk.client.tournaments.CreateTournament(request)

@@ -17,7 +17,7 @@ def print_overview(tournament: Tournament) -> None:
     settings = tournament.settings
     say(f"{settings.name} ({tournament.id})", words.status(tournament.progress), "")
     facts = [*_standing(tournament), *_prices(settings), *_play(settings)]
-    say(*(f"  {label:<14}{fact}" for label, fact in facts if fact))
+    say(*(f"  {label:<15}{fact}" for label, fact in facts if fact))
     if tournament.HasField("deal"):
         say("")
         listings.print_deal(tournament.deal, settings.currency)

@@ -15,7 +15,6 @@ from handforhand.cli.remote.finding import Event
 from handforhand.cli.remote.json_form import json_form
 from handforhand.engine.refusals import Refusal
 from handforhand.engine.units import SECOND
-from handforhand.gateway.tokens import Grant
 from handforhand.v1 import auth_service_pb2 as pb
 
 _Lifetime = Annotated[str, typer.Option(help="How long it works, from 1s to 366d.")]
@@ -43,12 +42,11 @@ def operator(
     """
     try:
         seconds = times.length("--lifetime", lifetime) // SECOND
-        grant = Grant.new(pb.ROLE_OPERATOR, subject or credentials.login_name(), seconds=seconds)
-        token = credentials.signer_for(data_dir, secret).sign(grant)
+        minted = credentials.mint_operator(
+            credentials.secret_of(data_dir, secret), seconds, subject
+        )
     except (Refusal, LaunchFailed) as refusal:
         fail(str(refusal))
-    minted = pb.CreateTokenResponse(token=token, token_id=grant.id)
-    minted.expire_time.FromSeconds(grant.expires_at)
     if as_json:
         typer.echo(json.dumps(json_form(minted)))
     else:

@@ -63,6 +63,8 @@ def status(progress: pb.Progress) -> str:
     if progress.state not in (pb.TOURNAMENT_STATE_RUNNING, pb.TOURNAMENT_STATE_PAUSED):
         return f"{state}, with {entries}."
     left = times.countdown(progress.clock.time_left.ToMilliseconds())
+    if progress.state == pb.TOURNAMENT_STATE_RUNNING and not progress.clock.HasField("end_time"):
+        state += ", with the clock stopped"
     return (
         f"{state}{', hand-for-hand' * progress.hand_for_hand}: {left} left of "
         f"{level(progress.clock)}. {progress.players_left:,} of {entries} left, at "

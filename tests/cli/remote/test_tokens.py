@@ -1,0 +1,61 @@
+import socket
+
+import pytest
+
+from handforhand.cli.remote import credentials
+from handforhand.engine.refusals import InvalidField
+
+
+def test_the_operators_token_comes_alone_from_the_data_directory(cli, stack):
+    cli.env["HANDFORHAND_SECRET"] = ""
+    assert "There is no secret in" in cli.refusal("token operator")
+    assert "Or give a --token" in cli.refusal("tournament list")
+    (cli.directory / "secret").write_text(stack.secret)
+    [token] = cli.text("token operator --lifetime 1h").splitlines()
+    assert cli.json(f"token create observer --token {token}")["token_id"]
+    assert cli.json("token create observer")["token_id"]
+
+
+def test_a_token_is_limited_to_its_role_and_event_until_it_is_revoked(cli):
+    id, other = cli.tournament(), cli.tournament()
+    minted = cli.json(f"token create player ann --event {id}")
+    as_ann = f"--token {minted['token']}"
+    assert "ann: registered" in cli.text(f"tournament register {id} ann {as_ann}")
+    assert "not for the player role" in cli.refusal(f"tournament start {id} {as_ann}")
+    assert "only for the event" in cli.refusal(f"tournament show {other} {as_ann}")
+    cli.text(f"token revoke {minted['token_id']}")
+    assert "revoked" in cli.refusal(f"tournament show {id} {as_ann}")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("table list --token nonsense", "the token is damaged"),
+        ("table list --token 'é é'", "empty or damaged"),
+        ("table list --token ''", "empty or damaged"),
+        ("table list --secret another", "has another secret"),
+        ("token create player ann --event ''", "is required"),
+        ("token operator --lifetime 400d", "lifetime must be from"),
+    ],
+)
+def test_bad_credentials_are_refused_in_one_line(cli, line, cause):
+    assert cause in cli.refusal(line)
+
+
+def test_no_server_is_one_line(cli):
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{silent.getsockname()[1]}"
+        assert f"no answer from {address}" in cli.refusal(f"table list --server {address}")
+
+
+@pytest.mark.parametrize("host", ["poker.invalid", "127.0.0.1.invalid", "localhost.invalid"])
+def test_no_token_is_minted_for_another_host(host):
+    with pytest.raises(InvalidField, match="HANDFORHAND_TOKEN is needed"):
+        credentials.for_server(credentials.address_of(host), None, None, "a secret")
+
+
+def test_a_server_is_a_host_and_a_port():
+    assert credentials.address_of("LocalHost") == "localhost:50051"
+    with pytest.raises(InvalidField, match="must be HOST:PORT"):
+        credentials.address_of("http://localhost:50051")
