@@ -5,7 +5,7 @@ A command imports gRPC, Redis or Celery inside its function, so that the others 
 
 import typer
 
-from handforhand.cli import money, remote, structure
+from handforhand.cli import money, remote, secret, structure
 from handforhand.cli.demo import demo
 from handforhand.cli.replay import replay
 from handforhand.cli.serve import serve
@@ -30,6 +30,7 @@ app.add_typer(structure.app, name="structure")
 app.add_typer(remote.tournament)
 app.add_typer(remote.table)
 app.add_typer(remote.token)
+app.add_typer(secret.app, name="secret")
 
 
 def main() -> None:

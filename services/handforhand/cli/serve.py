@@ -9,15 +9,23 @@ from typing import TYPE_CHECKING, Annotated, Final
 
 import typer
 
-from handforhand.cli import options
+from handforhand.cli import options, safeguards
 from handforhand.cli.options import DEFAULT_PORT, LogLevel
-from handforhand.cli.printing import fail
+from handforhand.cli.printing import fail, warn
+from handforhand.runtime.settings import (
+    Limits,
+    ServiceSettings,
+    Tls,
+    UnusableSetting,
+    checked_secret,
+    secrets_from,
+    secrets_in,
+)
 
 if TYPE_CHECKING:
     from handforhand.cli.local.stack import LocalStack
-    from handforhand.runtime.settings import ServiceSettings
 
-_SHORTEST_SECRET: Final = 32
+_USUAL: Final = Limits()
 
 
 class Service(StrEnum):
@@ -90,18 +98,50 @@ def serve(
         ),
     ] = "",
     log_level: options.Logging = LogLevel.INFO,
+    other_secrets: safeguards.OtherSecrets = "",
+    secret_file: safeguards.SecretFile = None,
+    public_watching: safeguards.PublicWatching = False,
+    tls_cert: safeguards.TlsCert = None,
+    tls_key: safeguards.TlsKey = None,
+    tls_ca: safeguards.TlsCa = None,
+    tls_name: safeguards.TlsName = "",
+    health_port: safeguards.HealthPort = None,
+    calls_per_second: safeguards.CallsPerSecond = _USUAL.calls_per_second,
+    player_streams: safeguards.PlayerStreams = _USUAL.player_streams,
+    observer_streams: safeguards.ObserverStreams = _USUAL.observer_streams,
 ) -> None:
     """Run the server until Ctrl-C. Started again on the same data, it carries on.
 
     Example: handforhand serve --data-dir ./poker --grpc-port 50051
     """
-    if secret is not None and len(secret) < _SHORTEST_SECRET:
-        fail(f"the secret must have at least {_SHORTEST_SECRET} characters")
+    from handforhand.runtime.tls import check, exposure
+
+    tls = Tls(tls_cert, tls_key, tls_ca, tls_name)
+    try:
+        check(tls)
+        secret = _signing_secret(secret, secret_file)
+        others = secrets_from(other_secrets, "--other-secrets")
+    except UnusableSetting as failure:
+        fail(str(failure))
     if service is None:
         from handforhand.cli.local.stack import LocalStack, default_data_dir
 
         if wait_for_replicas and not redis_url:
             fail("the embedded server has no replicas to wait for: give --redis-url")
+        if tls_ca and not tls_cert:
+            fail("with --tls-ca the services need a --tls-cert and --tls-key to listen with")
+        if warning := exposure(grpc_host, tls):
+            warn(warning)
+        passed_on: dict[str, object] = {
+            "WAIT_FOR_REPLICAS": wait_for_replicas,
+            "OTHER_SECRETS": other_secrets,
+            "PUBLIC_WATCHING": public_watching,
+            "CALLS_PER_SECOND": calls_per_second,
+            "PLAYER_STREAMS": player_streams,
+            "OBSERVER_STREAMS": observer_streams,
+        }
+        if secret_file:
+            passed_on |= {"SECRET": "", "SECRET_FILE": secret_file.absolute()}
         stack = LocalStack(
             data_dir or default_data_dir(),
             grpc_host=grpc_host,
@@ -110,19 +150,38 @@ def serve(
             broker_url=broker_url,
             secret=secret,
             log_level=log_level,
-            settings={"WAIT_FOR_REPLICAS": str(wait_for_replicas)},
+            tls=tls,
+            health_port=health_port,
+            settings={name: str(value) for name, value in passed_on.items()},
         )
         _serve_all(stack, data_dir, embedded=redis_url is None)
         return
     if not redis_url or not secret:
         fail("a lone service needs HANDFORHAND_REDIS_URL and HANDFORHAND_SECRET, or their flags")
-    from handforhand.runtime.settings import ServiceSettings
-
     where = (grpc_host, grpc_port) if service is Service.GATEWAY else (internal_host, internal_port)
     settings = ServiceSettings(
-        redis_url, broker_url or redis_url, secret, wait_for_replicas, *where, advertise_host
+        redis_url,
+        broker_url or redis_url,
+        secret,
+        wait_for_replicas,
+        *where,
+        advertise_host,
+        other_secrets=others,
+        secret_file=secret_file,
+        tls=tls,
+        health_at=(internal_host, health_port) if health_port else None,
+        public_watching=public_watching,
+        limits=Limits(calls_per_second, player_streams, observer_streams),
     )
     _serve_one(service, settings, log_level)
+
+
+def _signing_secret(given: str | None, file: Path | None) -> str | None:
+    if given is None:
+        return secrets_in(file)[0] if file else None
+    if file:
+        raise UnusableSetting("give --secret or --secret-file, not both")
+    return checked_secret(given)
 
 
 def _serve_all(stack: "LocalStack", data_dir: Path | None, embedded: bool) -> None:
@@ -146,12 +205,16 @@ def _serve_all(stack: "LocalStack", data_dir: Path | None, embedded: bool) -> No
         fail(str(failure), trusted=True)
 
 
-def _serve_one(service: Service, settings: "ServiceSettings", log_level: str) -> None:
-    from handforhand.runtime import logs, node
+def _serve_one(service: Service, settings: ServiceSettings, log_level: str) -> None:
+    import structlog
+
+    from handforhand.runtime import logs, node, tls
     from handforhand.runtime.serving import CannotListen
     from handforhand.runtime.store import UnusableStore
 
     logs.configure(service, log_level)
+    if service is not Service.WORKER and (warning := tls.exposure(settings.host, settings.tls)):
+        structlog.get_logger().warning(warning)
     try:
         if service is Service.WORKER:
             from handforhand.tournament.worker import run_worker

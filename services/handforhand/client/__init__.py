@@ -6,6 +6,7 @@ from handforhand.client.errors import (
     InvalidRequest,
     NotAllowedNow,
     NotFound,
+    OverLimit,
     ServerError,
     Unavailable,
 )
@@ -18,6 +19,7 @@ __all__ = [
     "InvalidRequest",
     "NotAllowedNow",
     "NotFound",
+    "OverLimit",
     "Seat",
     "ServerError",
     "TableView",

@@ -1,9 +1,11 @@
 """The connection to a gateway, with one token."""
 
 import copy
+import ssl
 import uuid
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import closing
+from pathlib import Path
 from typing import Any, Final, Self, TypeVar, cast
 
 import grpc
@@ -40,13 +42,28 @@ class Client:
     """Has a stub for each service: `await client.tournaments.Register(RegisterRequest(...))`.
 
     A unary call gets a request id if it has none, is retried for `patience` seconds while the
-    server is unavailable, and raises a `ServerError`.
+    server is unavailable or limits its rate, and raises a `ServerError`.
+
+    With `tls` it trusts the public authorities, and with `ca` only those in that PEM file. With no
+    token it can watch a server that is open to the public.
     """
 
-    def __init__(self, address: str, token: str, *, patience: float = 60) -> None:
+    def __init__(
+        self,
+        address: str,
+        token: str = "",
+        *,
+        patience: float = 60,
+        tls: bool = False,
+        ca: str | Path | None = None,
+    ) -> None:
         local = address.startswith(("127.", "ipv4:127.", "localhost:", "[::1]"))
         options = [*_OPTIONS, ("grpc.enable_http_proxy", int(not local))]
-        self._channel = grpc.aio.insecure_channel(address, options)
+        if tls or ca:
+            trusted = grpc.ssl_channel_credentials(_certificates_in(Path(ca)) if ca else None)
+            self._channel = grpc.aio.secure_channel(address, trusted, options)
+        else:
+            self._channel = grpc.aio.insecure_channel(address, options)
         self._patience = patience
         self._use(token)
 
@@ -112,12 +129,23 @@ class Client:
         self.tournaments = TournamentServiceStub(channel)
 
 
+def _certificates_in(file: Path) -> bytes:
+    """Checked here, since gRPC would only fail to connect."""
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(file)
+    except ssl.SSLError:
+        raise ValueError(f"{file} holds no certificate in PEM form") from None
+    except OSError as error:
+        raise ValueError(f"{file}: {str(error.strerror).lower()}") from None
+    return file.read_bytes()
+
+
 class _Authorised:
     """Stands where the generated stubs expect a channel."""
 
     def __init__(self, channel: Any, token: str, patience: float) -> None:
         self._channel, self._patience = channel, patience
-        self._metadata = (("authorization", f"Bearer {token}"),)
+        self._metadata = (("authorization", f"Bearer {token}"),) if token else ()
 
     def unary_unary(self, *method: Any, **codecs: Any) -> Callable[[Any], Awaitable[Any]]:
         async def call(request: Any) -> Any:

@@ -35,6 +35,16 @@ class Denied(ServerError):
     """The token is missing or bad, or is not for this."""
 
 
+class OverLimit(ServerError):
+    """Too large, or too many even after waiting. The request took no effect."""
+
+    @property
+    def retry_after(self) -> float | None:
+        """In seconds. None if waiting would not help."""
+        wait = self.facts.get("retry_after_ms")
+        return None if wait is None else int(wait) / 1000
+
+
 class Unavailable(ServerError):
     """Still no answer after retrying. The request may have taken effect."""
 
@@ -45,6 +55,7 @@ _BY_CODE: Final = {
     grpc.StatusCode.FAILED_PRECONDITION: NotAllowedNow,
     grpc.StatusCode.UNAUTHENTICATED: Denied,
     grpc.StatusCode.PERMISSION_DENIED: Denied,
+    grpc.StatusCode.RESOURCE_EXHAUSTED: OverLimit,
     grpc.StatusCode.UNAVAILABLE: Unavailable,
     grpc.StatusCode.DEADLINE_EXCEEDED: Unavailable,
     grpc.StatusCode.CANCELLED: Unavailable,  # by a server that is stopping

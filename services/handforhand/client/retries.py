@@ -1,11 +1,11 @@
-"""Trying again while the server is unavailable."""
+"""Trying again while the server is unavailable, or asks for a wait."""
 
 import asyncio
 import random
 import time
 from typing import Final
 
-from handforhand.client.errors import ServerError, Unavailable
+from handforhand.client.errors import OverLimit, ServerError, Unavailable
 
 _FIRST_WAIT_SECONDS: Final = 0.05
 _LONGEST_WAIT_SECONDS: Final = 1.0
@@ -25,7 +25,15 @@ class Backoff:
         """Waits until it is time to try again, or raises the error."""
         now = time.monotonic()
         self._give_up_at = self._give_up_at or now + self._patience
-        if not isinstance(error, Unavailable) or now >= self._give_up_at:
+        least = _least_wait(error)
+        if least is None or now >= self._give_up_at:
             raise error from None
-        await asyncio.sleep(self._wait * random.uniform(0.5, 1))  # a crowd must not return in step
+        spread = self._wait * random.uniform(0.5, 1)  # a crowd must not return in step
+        await asyncio.sleep(least + spread)
         self._wait = min(2 * self._wait, _LONGEST_WAIT_SECONDS)
+
+
+def _least_wait(error: ServerError) -> float | None:
+    if isinstance(error, OverLimit):
+        return error.retry_after
+    return 0 if isinstance(error, Unavailable) else None

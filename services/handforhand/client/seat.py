@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from collections import deque
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Any, Final, Self
 
 import grpc
 
@@ -21,6 +21,8 @@ from handforhand.v1.play_service_pb2 import (
 )
 from handforhand.v1.table_pb2 import Action, Prompt
 from handforhand.v1.tournament_pb2 import Entry, Progress
+
+_LONGEST_ECHO: Final = 100  # of a turn id in the result of an action
 
 
 class Seat:
@@ -100,7 +102,7 @@ class Seat:
             self._ended = True
         elif not message.HasField("action_result"):
             self._unread.append(message)
-        elif self._unanswered and message.action_result.turn_id == self._unanswered.turn_id:
+        elif self._unanswered and _answers(message.action_result, self._unanswered):
             self._result = message.action_result
 
     def _take_in(self, message: PlayResponse) -> None:
@@ -115,6 +117,10 @@ class Seat:
                     self.view = TableView()
         if message.HasField("progress"):
             self.progress = message.progress
+
+
+def _answers(result: ActionResult, act: ActRequest) -> bool:
+    return result.turn_id == act.turn_id[:_LONGEST_ECHO]
 
 
 async def _write(call: Any, request: PlayRequest) -> None:

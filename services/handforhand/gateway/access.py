@@ -6,6 +6,7 @@ from typing import Any, Final
 
 from handforhand.engine.refusals import InvalidField
 from handforhand.engine.text import require_name
+from handforhand.gateway.limits import require_small
 from handforhand.gateway.tokens import Grant
 from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.runtime.failures import PermissionDenied
@@ -101,6 +102,8 @@ def require_role(method: Method, grant: Grant) -> None:
 def admit(method: Method, request: Any, grant: Grant) -> None:
     """Refuses a request that the token does not allow, and fills in a player's own id."""
     require_role(method, grant)
+    require_small(request, grant)
+    request.DiscardUnknownFields()  # or they would ride along, unchecked, to the services
     rule = RULES[method.name]
     field, id = ids.named_in(request)
     if id or not rule.lists_events:

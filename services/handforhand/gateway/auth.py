@@ -2,11 +2,13 @@
 
 import asyncio
 import time
+from contextlib import suppress
+from functools import lru_cache
 from typing import Final
 
 from handforhand.engine.refusals import InvalidField
 from handforhand.gateway import tokens
-from handforhand.gateway.tokens import Grant, Signer, TokenExpired
+from handforhand.gateway.tokens import Grant, Signer, TokenExpired, TokenInvalid
 from handforhand.runtime.failures import Unauthenticated
 from handforhand.runtime.keys import REVOCATIONS, REVOKED_TOKENS
 from handforhand.runtime.node import Node
@@ -15,6 +17,7 @@ from handforhand.v1 import auth_service_pb2 as pb
 from handforhand.views import ids, wire
 
 _MINTED_ROLES: Final = (pb.ROLE_DIRECTOR, pb.ROLE_PLAYER, pb.ROLE_OBSERVER, pb.ROLE_AUDIT)
+_TOKENS_REMEMBERED: Final = 2**15  # those that were good: checking a signature is slow
 
 
 class TokenMissing(Unauthenticated):
@@ -30,7 +33,8 @@ class TokenRevoked(Unauthenticated):
 class Auth:
     def __init__(self, node: Node) -> None:
         self._store = node.store
-        self._signer = Signer(node.settings.secret)
+        self._keyring = node.keyring
+        self._verified = lru_cache(_TOKENS_REMEMBERED)(self._verify)
         self._revoked: set[str] = set()
         self._revocations: bytes | None = None
 
@@ -38,18 +42,22 @@ class Auth:
         scheme, _, token = metadata.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not token:
             raise TokenMissing
-        grant = self._signer.verify(token.strip())
+        self._keyring.refresh()
+        grant = self._verified(token.strip())
         self.require_still_valid(grant)
         return grant
 
     def require_still_valid(self, grant: Grant) -> None:
+        if not grant.is_public and grant.signed_with not in self._keyring.secrets:
+            raise TokenInvalid
         if grant.id in self._revoked:
             raise TokenRevoked
         if grant.expires_at <= time.time():
             raise TokenExpired
 
     async def refresh(self) -> None:
-        """Learn of revocations at other gateways."""
+        """Learn of revocations at other gateways, and of retired secrets."""
+        self._keyring.refresh()
         count = await self._store.call("GET", REVOCATIONS)
         if count != self._revocations:
             revoked = await self._store.call("ZRANGE", REVOKED_TOKENS, 0, -1)
@@ -67,7 +75,7 @@ class Auth:
         seconds = request.lifetime.seconds if request.HasField("lifetime") else tokens.DAY_SECONDS
         grant = Grant.new(request.role, request.subject, request.event_id, seconds)
         return pb.CreateTokenResponse(
-            token=self._signer.sign(grant),
+            token=Signer(self._keyring.secrets[0]).sign(grant),
             token_id=grant.id,
             expire_time=wire.timestamp(grant.expires_at * 1000),
         )
@@ -84,3 +92,9 @@ class Auth:
         )
         self._revoked.add(id)
         return pb.RevokeTokenResponse()
+
+    def _verify(self, token: str) -> Grant:
+        for secret in self._keyring.secrets:
+            with suppress(TokenInvalid):
+                return Signer(secret).verify(token)
+        raise TokenInvalid

@@ -10,6 +10,8 @@ from grpc_reflection.v1alpha import reflection
 from handforhand.gateway import access
 from handforhand.gateway.actions import Actions
 from handforhand.gateway.auth import Auth
+from handforhand.gateway.door import Door
+from handforhand.gateway.limits import BURST_SECONDS, Limiter
 from handforhand.gateway.routing import Router
 from handforhand.gateway.streams.calls import Streams
 from handforhand.gateway.tokens import Grant
@@ -23,10 +25,12 @@ async def gateway(node: Node) -> AsyncIterator[str]:
     auth, router, actions = Auth(node), Router(node), Actions(node)
     await auth.refresh()
     node.tasks.repeat(0.5, auth.refresh)
-    streams = Streams(router, auth, actions)
+    limiter = Limiter(node.settings.limits)
+    node.tasks.repeat(BURST_SECONDS, limiter.forget_the_idle)
+    streams = Streams(router, auth, actions, limiter)
     own = serving.handlers_of(auth, router, actions, streams)
     handlers = {method: _guarded(method, own.get(method, router.forward)) for method in PUBLIC}
-    server = serving.create(handlers, auth.authenticate)
+    server = serving.create(handlers, Door(auth, limiter, node.settings.public_watching).let_in)
     services = {method.service for method in PUBLIC}
     reflection.enable_server_reflection(
         [*services, health.SERVICE_NAME, reflection.SERVICE_NAME], server

@@ -1,10 +1,10 @@
 """Tokens: signed JWTs that say who the holder is and what they may do."""
 
-import hmac
 import re
 import secrets
+import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Final
 
 import jwt
@@ -12,7 +12,8 @@ import jwt
 from handforhand.engine.refusals import InvalidField, require_between
 from handforhand.engine.text import require_name
 from handforhand.runtime.failures import Unauthenticated
-from handforhand.v1.auth_service_pb2 import Role
+from handforhand.runtime.keyring import TOKENS, key_for
+from handforhand.v1.auth_service_pb2 import ROLE_OBSERVER, Role
 
 DAY_SECONDS: Final = 24 * 60 * 60
 LONGEST_SECONDS: Final = 366 * DAY_SECONDS
@@ -22,7 +23,9 @@ _ALGORITHM: Final = "HS256"
 
 class TokenInvalid(Unauthenticated):
     def __init__(self) -> None:
-        super().__init__("the token is damaged, or was not made by this installation")
+        super().__init__(
+            "the token is damaged, or was not signed with a secret that is in use here"
+        )
 
 
 class TokenExpired(Unauthenticated):
@@ -39,6 +42,13 @@ class Grant:
     subject: str
     event_id: str  # empty for all events
     expires_at: int  # seconds from the Unix epoch
+    signed_with: str = field(default="", repr=False, compare=False)  # known once it is verified
+    is_public: bool = False
+
+    @classmethod
+    def public(cls, origin: str) -> "Grant":
+        """For a caller with no token, who is known only by where they call from."""
+        return cls(f"from {origin}", ROLE_OBSERVER, "public", "", sys.maxsize, is_public=True)
 
     @classmethod
     def new(
@@ -58,7 +68,7 @@ def checked_id(token_id: str) -> str:
 
 class Signer:
     def __init__(self, secret: str) -> None:
-        self._key = hmac.digest(secret.encode(), b"tokens", "sha256")
+        self._secret, self._key = secret, key_for(TOKENS, secret)
 
     def sign(self, grant: Grant) -> str:
         claims = {
@@ -71,11 +81,13 @@ class Signer:
         return jwt.encode(claims, self._key, _ALGORITHM)
 
     def verify(self, token: str) -> Grant:
+        if not token.isascii():
+            raise TokenInvalid
         try:
             claims = jwt.decode(token, self._key, [_ALGORITHM])
+            said = claims["jti"], Role.Value(claims["role"]), claims["sub"], claims["event"]
+            return Grant(*said, claims["exp"], self._secret)
         except jwt.ExpiredSignatureError:
             raise TokenExpired from None
-        except jwt.InvalidTokenError:
+        except (jwt.InvalidTokenError, KeyError, ValueError):
             raise TokenInvalid from None
-        role = Role.Value(claims["role"])
-        return Grant(claims["jti"], role, claims["sub"], claims["event"], claims["exp"])

@@ -12,6 +12,10 @@ from handforhand.v1.play_service_pb2 import Failure
 
 DOMAIN: Final = "handforhand"
 
+# A status travels in a header, and clients drop one of over 8 KB.
+_MOST_MESSAGE_BYTES: Final = 800
+_MOST_FACT_BYTES: Final = 400
+
 log = structlog.get_logger()
 
 
@@ -25,6 +29,10 @@ class PermissionDenied(Refusal):
 
 class Unavailable(Refusal):
     """Try again. Unlike other refusals, the request may have taken effect."""
+
+
+class OverLimit(Refusal):
+    """If waiting would help, it has a `retry_after_ms`."""
 
 
 class Relayed(Exception):
@@ -41,6 +49,7 @@ _CODES: Final = {
     NotNow: grpc.StatusCode.FAILED_PRECONDITION,
     Unauthenticated: grpc.StatusCode.UNAUTHENTICATED,
     PermissionDenied: grpc.StatusCode.PERMISSION_DENIED,
+    OverLimit: grpc.StatusCode.RESOURCE_EXHAUSTED,
     Unavailable: grpc.StatusCode.UNAVAILABLE,
 }
 
@@ -50,12 +59,17 @@ def failure_of(error: Exception) -> Failure:
         return error.failure
     for kind, code in _CODES.items():
         if isinstance(error, kind):
-            return Failure(
-                code=code.value[0], reason=error.reason, message=str(error), metadata=error.facts
-            )
+            message = _clipped(str(error), _MOST_MESSAGE_BYTES)
+            facts = {name: _clipped(fact, _MOST_FACT_BYTES) for name, fact in error.facts.items()}
+            return Failure(code=code.value[0], reason=error.reason, message=message, metadata=facts)
     log.error("request failed", exc_info=error)
     code = grpc.StatusCode.INTERNAL
     return Failure(code=code.value[0], reason="INTERNAL", message="the server's log has the cause")
+
+
+def _clipped(text: str, most_bytes: int) -> str:
+    encoded = text.encode(errors="replace")
+    return encoded[:most_bytes].decode(errors="ignore") + "…" * (len(encoded) > most_bytes)
 
 
 def is_missing(error: Relayed) -> bool:
@@ -69,6 +83,10 @@ async def abort(context: "grpc.aio.ServicerContext[Any, Any]", error: Exception)
     )
     status = status_pb2.Status(code=failure.code, message=failure.message)
     status.details.add().Pack(info)
+    if "retry_after_ms" in failure.metadata:
+        retry = error_details_pb2.RetryInfo()
+        retry.retry_delay.FromMilliseconds(int(failure.metadata["retry_after_ms"]))
+        status.details.add().Pack(retry)
     sent = rpc_status.to_status(status)
     await context.abort(sent.code, sent.details, sent.trailing_metadata)
 

@@ -14,7 +14,8 @@ import structlog
 import uvloop
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
-from handforhand.runtime import serving
+from handforhand.runtime import serving, tls
+from handforhand.runtime.keyring import Keyring
 from handforhand.runtime.peers import Peers
 from handforhand.runtime.roster import BEAT_SECONDS, Roster
 from handforhand.runtime.settings import ServiceSettings
@@ -35,6 +36,7 @@ class Node:
     store: Store
     roster: Roster
     peers: Peers
+    keyring: Keyring
 
     @asynccontextmanager
     async def serve(
@@ -42,12 +44,14 @@ class Node:
     ) -> AsyncIterator[str]:
         """Gives the address. The server is healthy while Redis and the services it needs are."""
         host = self.settings.host
-        port = serving.listen(server, host, self.settings.port)
+        credentials = tls.server_credentials(self.settings.tls)
+        port = serving.listen(server, host, self.settings.port, credentials)
         reachable_at = socket.gethostname() if host in _EVERY_INTERFACE else host
         address = serving.address(self.settings.advertise or reachable_at, port)
         checks: Any = health.aio.HealthServicer()
         health_pb2_grpc.add_HealthServicer_to_server(checks, server)
         await self._watch_health(checks, (service, *needs))
+        probed = await self._answer_probes(checks)
         await server.start()
         # A gateway comes back on its old port, and must not pass for one that never went away.
         await self.roster.join(service, f"{address}#{os.getpid()}" if needs else address)
@@ -59,6 +63,17 @@ class Node:
             await self.roster.leave()
             await asyncio.sleep(2 * BEAT_SECONDS)  # for the others to notice, and call elsewhere
             await server.stop(_GRACE_SECONDS)
+            if probed:
+                await probed.stop(None)
+
+    async def _answer_probes(self, checks: Any) -> grpc.aio.Server | None:
+        if not self.settings.health_at:
+            return None
+        server = serving.bare()
+        health_pb2_grpc.add_HealthServicer_to_server(checks, server)
+        serving.listen(server, *self.settings.health_at)
+        await server.start()
+        return server
 
     async def _watch_health(self, checks: Any, services: tuple[str, ...]) -> None:
         statuses, told = health_pb2.HealthCheckResponse, None
@@ -81,12 +96,13 @@ async def connect(settings: ServiceSettings) -> AsyncIterator[Node]:
     tasks = Tasks()
     store = Store(settings.redis_url, tasks, settings.wait_for_replicas)
     roster = Roster(store)
-    peers = Peers(roster, settings.secret)
+    keyring = Keyring(settings)
+    peers = Peers(roster, keyring, tls.Dialler.of(settings.tls))
     try:
         await store.open()
         await roster.start(tasks)
         tasks.repeat(60, peers.close_unused)
-        yield Node(settings, tasks, store, roster, peers)
+        yield Node(settings, tasks, store, roster, peers, keyring)
     finally:
         await tasks.close()
         await peers.close()

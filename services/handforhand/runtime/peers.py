@@ -4,6 +4,7 @@ import asyncio
 import hmac
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import lru_cache
 from typing import Any, Final
 
 import grpc
@@ -12,7 +13,9 @@ from google.protobuf.message import Message
 from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.runtime import failures, methods, serving
 from handforhand.runtime.failures import Unauthenticated
+from handforhand.runtime.keyring import SERVICES, Keyring, key_for
 from handforhand.runtime.roster import Roster, ServiceDown
+from handforhand.runtime.tls import Dialler
 
 CALL_SECONDS: Final = 10
 
@@ -25,20 +28,27 @@ _CHANNEL_OPTIONS: Final = [
 ]
 
 
+@lru_cache(maxsize=16)
+def _service_key(secret: str) -> str:
+    return key_for(SERVICES, secret).hex()
+
+
 class Peers:
-    def __init__(self, roster: Roster, secret: str) -> None:
+    def __init__(self, roster: Roster, keyring: Keyring, dialler: Dialler) -> None:
         self.roster = roster
-        self._key = hmac.new(secret.encode(), b"between services", "sha256").hexdigest()
+        self._keyring, self._dialler = keyring, dialler
         self._channels: dict[str, grpc.aio.Channel] = {}
 
     @property
     def credentials(self) -> tuple[tuple[str, Any], ...]:
-        return (("service-key", self._key),)
+        return (("service-key", _service_key(self._keyring.refresh()[0])),)
 
-    def authenticate(self, metadata: serving.Metadata) -> Caller:
-        if not hmac.compare_digest(metadata.get("service-key", ""), self._key):
+    async def authenticate(self, call: serving.Arrival) -> Caller:
+        shown = call.metadata.get("service-key", "")
+        keys = map(_service_key, self._keyring.refresh())
+        if not (shown.isascii() and any(hmac.compare_digest(shown, key) for key in keys)):
             raise Unauthenticated("only services with the same secret may call this port")
-        return Caller.FromString(metadata.get("caller-bin", b""))
+        return Caller.FromString(call.metadata.get("caller-bin", b""))
 
     async def call(
         self, service: str, journal: str, request: Message, caller: Caller | None = None
@@ -83,7 +93,7 @@ class Peers:
 
     def channel(self, address: str) -> grpc.aio.Channel:
         if address not in self._channels:
-            self._channels[address] = grpc.aio.insecure_channel(address, _CHANNEL_OPTIONS)
+            self._channels[address] = self._dialler.dial(address, _CHANNEL_OPTIONS)
         return self._channels[address]
 
     async def close_unused(self) -> None:

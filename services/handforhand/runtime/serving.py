@@ -5,9 +5,9 @@ async iterator. It may give its response as bytes that are already encoded.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import aclosing
-from typing import Any, Final, TypeAlias
+from typing import Any, Final, NamedTuple, TypeAlias
 
 import grpc
 import structlog
@@ -19,7 +19,7 @@ from handforhand.runtime.methods import ALL, Method
 from handforhand.views import ids
 
 Metadata: TypeAlias = Mapping[str, Any]
-Authenticate: TypeAlias = Callable[[Metadata], Any]  # gives the caller, or refuses
+Authenticate: TypeAlias = Callable[["Arrival"], Awaitable[Any]]  # gives the caller, or refuses
 Handlers: TypeAlias = Mapping[Method, Callable[..., Any]]
 Context: TypeAlias = "grpc.aio.ServicerContext[bytes, bytes]"
 
@@ -32,11 +32,20 @@ _OPTIONS: Final = [
     *KEEPALIVE,
     ("grpc.http2.min_ping_interval_without_data_ms", 1000),
     ("grpc.keepalive_permit_without_calls", 1),
+    ("grpc.max_receive_message_length", 4 * 2**20),
     ("grpc.so_reuseport", 0),  # or two servers would share a port in silence
     # With the defaults, a third of a burst of 5,000 new streams fails.
     ("grpc.server.max_pending_requests", 100_000),
     ("grpc.server.max_pending_requests_hard_limit", 100_000),
 ]
+
+
+class Arrival(NamedTuple):
+    """What is known of a call before its request is read."""
+
+    method: Method
+    metadata: Metadata
+    peer: Callable[[], str]
 
 
 class CannotListen(Exception):
@@ -66,8 +75,16 @@ def create(handlers: Handlers, authenticate: Authenticate) -> grpc.aio.Server:
     return grpc.aio.server(handlers=generic, options=_OPTIONS)
 
 
-def listen(server: grpc.aio.Server, host: str, port: int) -> int:
+def bare() -> grpc.aio.Server:
+    return grpc.aio.server(options=_OPTIONS)
+
+
+def listen(
+    server: grpc.aio.Server, host: str, port: int, tls: grpc.ServerCredentials | None = None
+) -> int:
     try:
+        if tls:
+            return server.add_secure_port(address(host, port), tls)
         return server.add_insecure_port(address(host, port))
     except RuntimeError:
         raise CannotListen(f"cannot listen on {address(host, port)}: is it in use?") from None
@@ -84,9 +101,9 @@ def _adapt(method: Method, handler: Callable[..., Any], authenticate: Authentica
         except DecodeError:
             raise UndecodableRequest(method) from None
 
-    def begin(request: Any, context: Context) -> Any:
+    async def begin(request: Any, context: Context) -> Any:
         metadata: Iterable[Any] = context.invocation_metadata() or ()
-        caller = authenticate(dict(metadata))
+        caller = await authenticate(Arrival(method, dict(metadata), context.peer))
         if method.streams_requests:
             return handler((decode(each) async for each in request), caller)
         decoded = decode(request)
@@ -96,13 +113,14 @@ def _adapt(method: Method, handler: Callable[..., Any], authenticate: Authentica
 
     async def reply(request: Any, context: Context) -> bytes:
         try:
-            return _encoded(await begin(request, context))
+            answering = await begin(request, context)
+            return _encoded(await answering)
         except Exception as error:
             await failures.abort(context, error)
 
     async def stream(request: Any, context: Context) -> None:
         try:
-            async with aclosing(begin(request, context)) as responses:
+            async with aclosing(await begin(request, context)) as responses:
                 async for response in responses:
                     if not await _write(context, _encoded(response)):
                         return

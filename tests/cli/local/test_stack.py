@@ -80,7 +80,8 @@ def test_services_get_their_settings_from_the_environment(tmp_path, monkeypatch)
     monkeypatch.setenv("HANDFORHAND_GRPC_PORT", "1")
     with small_stack(tmp_path, log_level="debug") as stack:
         table, gateway = settings_of(stack, "table"), settings_of(stack, "gateway")
-    assert table["SECRET"] == stack.secret == read_secret(tmp_path)
+    assert table["SECRET_FILE"] == str(tmp_path / "secret")
+    assert stack.secret == read_secret(tmp_path)
     assert table["LOG_LEVEL"] == "debug"
     assert table["BROKER_URL"] == stack.redis_url.removesuffix("/0") + "/1"
     assert "GRPC_PORT" not in table

@@ -14,7 +14,6 @@ import platformdirs
 
 from handforhand.cli.local.failure import LaunchFailed
 
-_SECRET_FILE = "secret"
 _LEFTOVERS_SECONDS = 15.0
 
 
@@ -54,27 +53,53 @@ def claim(data_dir: Path) -> Iterator[int]:
         yield children.fileno()
 
 
+def secret_file(data_dir: Path) -> Path:
+    """It has a secret a line. The first signs, and the others are still accepted."""
+    return data_dir / "secret"
+
+
 def read_secret(data_dir: Path) -> str:
-    """The secret that the first start on this directory generated."""
-    path = data_dir / _SECRET_FILE
+    return _read_secrets(data_dir)[0]
+
+
+def read_or_create_secret(data_dir: Path) -> str:
+    if not secret_file(data_dir).exists():
+        _write_secrets(data_dir, _new_secret())
+    return read_secret(data_dir)
+
+
+def rotate_secret(data_dir: Path) -> None:
+    _write_secrets(data_dir, _new_secret(), *_read_secrets(data_dir))
+
+
+def retire_secrets(data_dir: Path) -> int:
+    """Drops all but the one that signs, and says how many that was."""
+    current, *others = _read_secrets(data_dir)
+    _write_secrets(data_dir, current)
+    return len(others)
+
+
+def _new_secret() -> str:
+    return secrets.token_urlsafe(48)
+
+
+def _write_secrets(data_dir: Path, *lines: str) -> None:
+    write_private(secret_file(data_dir), "".join(f"{line}\n" for line in lines))
+
+
+def _read_secrets(data_dir: Path) -> list[str]:
+    path = secret_file(data_dir)
     try:
-        secret = path.read_text(encoding="utf-8").strip()
+        found = list(filter(None, map(str.strip, path.read_text(encoding="utf-8").splitlines())))
     except FileNotFoundError:
         raise LaunchFailed(
             f"There is no secret in {data_dir}. The first `handforhand serve` there creates it."
         ) from None
     except (OSError, UnicodeError) as error:
         raise LaunchFailed(f"Cannot read {path}: {error}") from error
-    if not secret:
+    if not found:
         raise LaunchFailed(f"{path} is empty. Delete it, and the next start creates a new secret.")
-    return secret
-
-
-def read_or_create_secret(data_dir: Path) -> str:
-    path = data_dir / _SECRET_FILE
-    if not path.exists():
-        write_private(path, secrets.token_urlsafe(48) + "\n")
-    return read_secret(data_dir)
+    return found
 
 
 def write_private(path: Path, text: str) -> None:

@@ -18,11 +18,13 @@ from handforhand.cli.local.data_dir import (
     default_data_dir,
     read_or_create_secret,
     read_secret,
+    secret_file,
 )
 from handforhand.cli.local.failure import LaunchFailed
 from handforhand.cli.local.ports import LOOPBACK, available_port, join_address
 from handforhand.cli.local.supervisor import Report, Supervisor
 from handforhand.cli.local.valkey import launch_valkey
+from handforhand.runtime.settings import Tls
 from handforhand.runtime.store import StoreUnavailable, UnusableStore, probe
 
 __all__ = ["LaunchFailed", "LocalStack", "default_data_dir", "read_secret"]
@@ -45,6 +47,9 @@ class LocalStack:
     `report` hears of fetches and restarts, the latter from the supervisor's thread. A `secret`
     that is given is used in place of the stored one, and is not stored. `settings` are more
     variables for the services, named without their HANDFORHAND_.
+
+    The gateway listens with the certificate in `tls`. The other services do so only if it has an
+    authority too, by which they can be called.
     """
 
     address: str
@@ -61,6 +66,8 @@ class LocalStack:
         broker_url: str | None = None,
         secret: str | None = None,
         log_level: str = "info",
+        tls: Tls | None = None,
+        health_port: int | None = None,
         settings: Mapping[str, str] | None = None,
         report: Report = _report_on_stderr,
         command: Sequence[str] = HANDFORHAND,
@@ -72,6 +79,7 @@ class LocalStack:
         self._given_broker_url = broker_url
         self._given_secret = secret
         self._log_level = log_level
+        self._tls, self._health_port = tls or Tls(), health_port
         self._settings = settings or {}
         self._report = report
         self._command = command
@@ -103,6 +111,8 @@ class LocalStack:
         # Checked here, or another server on that port could answer the health check for ours.
         self._port = available_port(self._host, self._port)
         self.address = join_address(self._host, self._port)
+        if self._tls.cert or self._health_port:  # the certificate need not be good for loopback
+            self._health_port = available_port(LOOPBACK, self._health_port or 0)
         programs = [self._service(name, self._given_broker_url or broker_url) for name in SERVICES]
         self._supervisor.launch(programs, until=self._gateway_serves, timeout=_READY_SECONDS)
 
@@ -124,18 +134,34 @@ class LocalStack:
         environment |= {
             "HANDFORHAND_REDIS_URL": self.redis_url,
             "HANDFORHAND_BROKER_URL": broker_url,
-            "HANDFORHAND_SECRET": self.secret,
+            "HANDFORHAND_SECRET": self._given_secret or "",
+            "HANDFORHAND_SECRET_FILE": ""
+            if self._given_secret
+            else str(secret_file(self._data_dir)),
             "HANDFORHAND_LOG_LEVEL": self._log_level,
             "PYTHONUNBUFFERED": "1",
-            **{f"HANDFORHAND_{name}": value for name, value in self._settings.items()},
         }
+        settings = {**self._tls_settings(name), **self._settings}
+        environment |= {f"HANDFORHAND_{setting}": value for setting, value in settings.items()}
         if name == "gateway":
             environment |= listening
         # Not in the user's directory: Celery imports from where it runs, even under -P.
         return Program(name, [*self._command, "serve", name], self.log_dir, environment)
 
+    def _tls_settings(self, service: str) -> dict[str, str]:
+        """An empty one hides a variable that the launcher has."""
+        tls = self._tls if service == "gateway" or self._tls.ca else Tls()
+        files = {"TLS_CERT": tls.cert, "TLS_KEY": tls.key, "TLS_CA": tls.ca}
+        settings = {name: str(file.absolute()) if file else "" for name, file in files.items()}
+        settings |= {"TLS_NAME": tls.name, "HEALTH_PORT": ""}
+        if service == "gateway" and self._health_port:
+            settings |= {"HEALTH_PORT": str(self._health_port), "INTERNAL_HOST": LOOPBACK}
+        return settings
+
     def _gateway_serves(self) -> bool:
         target = join_address(_LOOPBACK_OF_WILDCARD.get(self._host, self._host), self._port)
+        if self._health_port:
+            target = join_address(LOOPBACK, self._health_port)
         # A connection of its own each time: a shared one backs off after every refusal.
         options = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0)]
         with grpc.insecure_channel(target, options) as channel:

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from functools import partial
+from pathlib import Path
 from typing import Any, Final, Self, TypedDict, TypeVar
 
 import typer
@@ -10,6 +12,7 @@ from google.protobuf.message import Message
 from handforhand.cli.printing import complain
 from handforhand.cli.remote.json_form import json_form
 from handforhand.client import Client, Denied, InvalidRequest, NotAllowedNow, NotFound
+from handforhand.engine.refusals import InvalidField
 
 Request = TypeVar("Request")
 Response = TypeVar("Response", bound=Message)
@@ -25,9 +28,20 @@ class Why(TypedDict):
 
 
 class Desk:
-    def __init__(self, address: str, token: Callable[[], str], as_json: bool) -> None:
-        self._address, self._token, self._as_json = address, token, as_json
-        self._connection = Client(address, token(), patience=_PATIENCE_SECONDS)
+    def __init__(
+        self,
+        address: str,
+        token: Callable[[], str],
+        as_json: bool,
+        tls: bool = False,
+        ca: Path | None = None,
+    ) -> None:
+        self._connect = partial(Client, address, tls=tls, ca=ca)
+        self._token, self._as_json = token, as_json
+        try:
+            self._connection = self._connect(token(), patience=_PATIENCE_SECONDS)
+        except ValueError as error:
+            raise InvalidField("--tls-ca", str(error)) from None
 
     async def __aenter__(self) -> Self:
         return self
@@ -86,7 +100,7 @@ class Desk:
         while True:
             token = self._token()
             try:
-                async with Client(self._address, token) as patient:
+                async with self._connect(token) as patient:
                     async for message in watch(patient, cursor):
                         cursor = message.cursor or cursor
                         if not message.HasField("heartbeat"):

@@ -10,6 +10,7 @@ tournament, table, event    an argument with its id or name, which is looked up
 import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Iterable
+from pathlib import Path
 from typing import Annotated, Any, Final
 
 import typer
@@ -38,6 +39,14 @@ _Token = Annotated[
         show_default="the operator's, for a server on this machine",
     ),
 ]
+_Tls = Annotated[
+    bool,
+    typer.Option("--tls", envvar="HANDFORHAND_TLS", help="Use TLS, and trust public authorities."),
+]
+_TlsCa = Annotated[
+    Path | None,
+    typer.Option(envvar="HANDFORHAND_TLS_CA", help="Use TLS, and trust only this authority."),
+]
 _Reason = Annotated[str, typer.Option(help="Why, for the record.", show_default=False)]
 _Preview = Annotated[bool, typer.Option("--preview", help="Show what it would do, and stop there.")]
 
@@ -51,6 +60,8 @@ _WHY: Final = (_option("reason", _Reason, ""), _option("preview", _Preview, Fals
 _DESK: Final = (
     _option("as_json", options.Json, False),
     _option("server", _Server, f"127.0.0.1:{options.DEFAULT_PORT}"),
+    _option("tls", _Tls, False),
+    _option("tls_ca", _TlsCa, None),
     _option("token", _Token, None),
     _option("data_dir", options.DataDir, None),
     _option("secret", options.Secret, None),
@@ -87,17 +98,25 @@ class Group:
         return callback
 
     async def _run(
-        self, command: Command, given: dict[str, Any], as_json: bool, server: str, **proofs: Any
+        self,
+        command: Command,
+        given: dict[str, Any],
+        as_json: bool,
+        server: str,
+        tls: bool,
+        tls_ca: Path | None,
+        **proofs: Any,
     ) -> None:
         address = credentials.address_of(server)
+        token = credentials.for_server(address, **proofs)
         try:
-            async with Desk(address, credentials.for_server(address, **proofs), as_json) as desk:
+            async with Desk(address, token, as_json, tls, tls_ca) as desk:
                 for name in given.keys() & _LOOKED_UP:
                     if given[name] is not None:
                         given[name] = await self._find(desk, given[name])
                 await command(desk, **given)
         except ServerError as error:
-            fail(_explained(error, address, minted=not proofs["token"]))
+            fail(_explained(error, address, not proofs["token"], tls or bool(tls_ca)))
 
 
 def _on_the_command_line(parameters: Iterable[inspect.Parameter]) -> Iterable[inspect.Parameter]:
@@ -110,9 +129,14 @@ def _on_the_command_line(parameters: Iterable[inspect.Parameter]) -> Iterable[in
             yield parameter
 
 
-def _explained(error: ServerError, address: str, minted: bool) -> str:
+def _explained(error: ServerError, address: str, minted: bool, tls: bool) -> str:
+    if isinstance(error, Unavailable) and tls:
+        return f"no answer from {address} with TLS: check the --server and the --tls-ca ({error})"
     if isinstance(error, Unavailable):
-        return f"no answer from {address}: start `handforhand serve`, or give another --server"
+        return (
+            f"no answer from {address}: start `handforhand serve`, or give another --server "
+            "(or --tls, if it has that)"
+        )
     if isinstance(error, Denied) and minted:
         return f"{address} has another secret: give the --data-dir that it uses, or a --token"
     return str(error)

@@ -9,6 +9,7 @@ redis+sentinel://:PASSWORD@HOST:PORT,HOST:PORT/NAME/DB   the sentinels that watc
 """
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Final, TypeAlias
 from urllib.parse import urlsplit
 
@@ -21,6 +22,7 @@ Address: TypeAlias = tuple[str, int]
 
 _USUAL_PORT: Final = 6379
 _USUAL_SENTINEL_PORT: Final = 26379
+_TLS_FILES: Final = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
 
 
 class UnusableStore(Exception):
@@ -39,7 +41,9 @@ class Location:
         try:
             location = cls._parse(url)
             location.connection(location.seeds[0])
-        except (ValueError, TypeError) as error:
+            for option in location.options.keys() & _TLS_FILES:
+                Path(location.options[option]).read_bytes()
+        except (ValueError, TypeError, OSError) as error:
             raise UnusableStore(f"the Redis URL cannot be used: {error}") from None
         return location
 

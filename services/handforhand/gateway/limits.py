@@ -1,0 +1,148 @@
+"""How much one token may ask of one gateway. docs/security.md has the figures.
+
+A refusal costs nearly as much as a call. So it comes at once, except to a caller that has taken no
+notice of hundreds: theirs are held back, which slows a flood to a trickle.
+"""
+
+import asyncio
+import math
+import time
+from dataclasses import dataclass
+from typing import Final
+
+from google.protobuf.message import Message
+
+from handforhand.gateway.tokens import Grant
+from handforhand.runtime.failures import OverLimit
+from handforhand.runtime.settings import Limits
+from handforhand.v1.auth_service_pb2 import ROLE_DIRECTOR, ROLE_OPERATOR, ROLE_PLAYER
+
+LARGEST_REQUEST: Final = 2**16
+LARGEST_DIRECTORS_REQUEST: Final = 2**20
+BURST_SECONDS: Final = 10  # this much of an allowance may be saved up
+DIRECTORS_MULTIPLE: Final = 10
+JOIN_SECONDS: Final = 10
+
+_DIRECTORS: Final = (ROLE_OPERATOR, ROLE_DIRECTOR)
+_QUICK_REFUSALS_PER_SECOND: Final = 20
+_HOLD_SECONDS: Final = 1
+
+
+class RequestTooLarge(OverLimit):
+    def __init__(self, size: int, limit: int) -> None:
+        super().__init__(f"the request has {size:,} bytes: the most for this token is {limit:,}")
+        self.limit = limit
+
+
+class RateLimited(OverLimit):
+    def __init__(self, limit: int, wait: float) -> None:
+        super().__init__(f"too many calls: this caller may make {limit:,} a second")
+        self.limit, self.retry_after_ms = limit, math.ceil(wait * 1000)
+
+
+class TooManyStreams(OverLimit):
+    def __init__(self, limit: int) -> None:
+        super().__init__(f"this caller has {limit:,} streams open, which is the most: close one")
+        self.limit, self.retry_after_ms = limit, 1000
+
+
+class TooManyCalls(OverLimit):
+    def __init__(self, limit: int) -> None:
+        super().__init__(f"this caller has {limit:,} calls under way, which is the most")
+        self.limit, self.retry_after_ms = limit, 100
+
+
+class JoinOverdue(OverLimit):
+    def __init__(self) -> None:
+        super().__init__(f"a Play stream must send `join` within {JOIN_SECONDS} s of opening")
+        self.limit, self.retry_after_ms = JOIN_SECONDS, 0
+
+
+def require_small(request: Message, grant: Grant) -> None:
+    limit = LARGEST_DIRECTORS_REQUEST if grant.role in _DIRECTORS else LARGEST_REQUEST
+    if (size := request.ByteSize()) > limit:
+        raise RequestTooLarge(size, limit)
+
+
+@dataclass(slots=True)
+class Bucket:
+    per_second: int
+    full_at: float = 0.0
+
+    def take(self, now: float) -> float:
+        """Gives 0, or takes nothing and gives the seconds until there is one to take."""
+        full_at = max(self.full_at, now) + 1 / self.per_second
+        if (wait := full_at - now - BURST_SECONDS) > 0:
+            return wait
+        self.full_at = full_at
+        return 0
+
+
+@dataclass(slots=True)
+class _Meter:
+    calls: Bucket
+    quick_refusals: Bucket
+    most_open: int
+    streams: int = 0
+    under_way: int = 0
+
+    def is_idle(self, now: float) -> bool:
+        refilled = max(self.calls.full_at, self.quick_refusals.full_at) <= now
+        return refilled and not (self.streams or self.under_way)
+
+    def stream_ended(self, _: object) -> None:
+        self.streams -= 1
+
+    def call_ended(self, _: object) -> None:
+        self.under_way -= 1
+
+
+class Limiter:
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
+        self._meters: dict[str, _Meter] = {}
+
+    async def begin(self, grant: Grant, streaming: bool) -> None:
+        """Counts the current task as open until it ends, which is when its reply has gone."""
+        await self.spend(grant)
+        meter, task = self._meter_of(grant), asyncio.current_task()
+        if task is None:
+            raise RuntimeError("a call must have a task")
+        if (meter.streams if streaming else meter.under_way) >= meter.most_open:
+            await self.before_refusing(grant)
+            raise (TooManyStreams if streaming else TooManyCalls)(meter.most_open)
+        if streaming:
+            meter.streams += 1
+            task.add_done_callback(meter.stream_ended)
+        else:
+            meter.under_way += 1
+            task.add_done_callback(meter.call_ended)
+
+    async def spend(self, grant: Grant) -> None:
+        calls = self._meter_of(grant).calls
+        if wait := calls.take(time.monotonic()):
+            await self.before_refusing(grant)
+            raise RateLimited(calls.per_second, wait)
+
+    async def before_refusing(self, grant: Grant) -> None:
+        if self._meter_of(grant).quick_refusals.take(time.monotonic()):
+            await asyncio.sleep(_HOLD_SECONDS)
+
+    async def forget_the_idle(self) -> None:
+        now = time.monotonic()
+        self._meters = {id: meter for id, meter in self._meters.items() if not meter.is_idle(now)}
+
+    def _meter_of(self, grant: Grant) -> _Meter:
+        meter = self._meters.get(grant.id)
+        if meter is None:
+            rate, most_open = self._allowance(grant)
+            meter = _Meter(Bucket(rate), Bucket(_QUICK_REFUSALS_PER_SECOND), most_open)
+            self._meters[grant.id] = meter
+        return meter
+
+    def _allowance(self, grant: Grant) -> tuple[int, int]:
+        limits = self._limits
+        if grant.role == ROLE_PLAYER or grant.is_public:
+            return limits.calls_per_second, limits.player_streams
+        multiple = DIRECTORS_MULTIPLE if grant.role in _DIRECTORS else 1
+        return multiple * limits.calls_per_second, multiple * limits.observer_streams
