@@ -48,6 +48,7 @@ class Order:
     sitters: tuple[Sitter, ...]
     paused: Wish = Wish()
     posting: tuple[Seat, ...] = ()  # those who post a big blind out of turn, to come back in
+    ordered_at: Millis = 0  # tells it from an order of the same number that a failover lost
 
     def setup(self) -> Setup:
         stakes = tuple(Stake(s.seat, s.entry, s.stack) for s in self.sitters if s.dealt_in)
@@ -76,3 +77,4 @@ class Result:
     hand: int
     outcomes: tuple[Outcome, ...]
     actions: int
+    ordered_at: Millis = 0

@@ -94,6 +94,8 @@ class Router:
             event_id=ids.event_of(request.hand_id), hand_id=request.hand_id
         )
         (hand,), _ = await self._hands(wanted, request.format, grant)
+        if hand.lost:
+            raise ids.HandNotFound(request.hand_id)
         return table_service_pb2.GetHandResponse(hand=hand)
 
     async def list_hands(

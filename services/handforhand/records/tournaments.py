@@ -24,6 +24,8 @@ TournamentEvent: TypeAlias = (
     | course.HandForHandSet
     | course.Announced
     | course.Ended
+    | course.HeadsCounted
+    | course.AbsenceSet
     | entries.Registered
     | entries.Unregistered
     | entries.TicketPresented
@@ -42,6 +44,8 @@ TournamentEvent: TypeAlias = (
     | tables.HandOrdered
     | tables.HandRecorded
     | tables.HandVoided
+    | tables.TableStopped
+    | tables.HandNumbersSkipped
     | awards.PrizesSet
     | awards.EnvelopesPublished
     | awards.EnvelopeDrawn

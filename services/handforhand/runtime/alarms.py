@@ -12,6 +12,7 @@ from typing import Final, TypeAlias
 
 import structlog
 
+from handforhand.engine.refusals import Refusal
 from handforhand.engine.units import SECOND, Millis
 from handforhand.runtime import keys
 from handforhand.runtime.failures import Relayed, Unavailable
@@ -120,7 +121,7 @@ class Alarms:
         about = log.bind(alarm=alarm.name, **ids.for_logs(alarm.journal))
         try:
             return await self._handler(alarm)
-        except (Unavailable, Relayed) as error:
+        except (Refusal, Relayed) as error:
             about.warning("alarm will be retried", cause=str(error))
         except Exception:
             about.exception("alarm failed")

@@ -26,6 +26,7 @@ class JournalKeys:
         self.head = f"{self._prefix}:head"
         self.log = f"{self._prefix}:log"
         self.snapshot = f"{self._prefix}:snapshot"
+        self.presence = f"{self._prefix}:presence"
         self.channel = f"{self._prefix}:commits"
 
     def shelf(self, name: str) -> str:

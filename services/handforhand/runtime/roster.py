@@ -98,14 +98,13 @@ class Roster:
             return Outage(max(now, self._cut_off_until), total=True)
         return Outage(self._cut_off_until)
 
-    async def outage_as_of(self, moment: Millis) -> Outage:
-        """Waits to hear from each replica since `moment`, or to know that it has fallen silent."""
+    async def hear_from_all_since(self, moment: Millis) -> None:
+        """Or know that they have fallen silent. Until then, `outage` may not know of one."""
         while not self._in_the_dark(now := self._store.now()):
             beats = [beat for service in _RECOVERY for beat in self._beats[service].values()]
             if not any(self._read_at - _SILENT_AFTER < beat < moment for beat in beats):
                 break
             await self._store.sleep_until(now + 50)
-        return self.outage()
 
     def _in_the_dark(self, now: Millis) -> bool:
         return now - self._read_at > _SILENT_AFTER or self._store.failed_at >= self._read_at

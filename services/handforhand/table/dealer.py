@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -15,12 +16,15 @@ from handforhand.internal.v1 import internal_pb2 as pb
 from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.records import tables as records
 from handforhand.runtime import failures
+from handforhand.runtime.failures import Unavailable
+from handforhand.runtime.journal.copy import JournalDamaged
 from handforhand.runtime.journal.journals import Journals
+from handforhand.runtime.node import Node
 from handforhand.runtime.outbox import Outbox
-from handforhand.runtime.peers import Peers
 from handforhand.store.v1.journal_pb2 import Alarm
 from handforhand.table.game import HANDS
 from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
+from handforhand.v1.table_pb2 import TABLE_STATE_STOPPED
 from handforhand.v1.table_service_pb2 import HISTORY_FORMAT_PHH
 from handforhand.views import histories, ids, requests, tables
 
@@ -28,20 +32,41 @@ from handforhand.views import histories, ids, requests, tables
 @dataclass(frozen=True)
 class Dealer:
     journals: Journals[Table]
-    peers: Peers
+    node: Node
     chance: Chance
 
     async def instruct(self, request: pb.InstructRequest, caller: Caller) -> pb.InstructResponse:
         instruction = records.INSTRUCTION.unpack(request.instruction)
 
-        def heed(table: Table, now: Millis) -> None:
-            if isinstance(instruction, Order):
-                play.take_order(table, instruction, now, self.chance)
-            else:
+        def heed(table: Table, now: Millis) -> pb.InstructResponse:
+            if not isinstance(instruction, Order):
                 play.recall(table, instruction)
+                return pb.InstructResponse()
+            play.allow_for(table, self.node.roster.outage(), now)
+            play.take_order(table, instruction, now, self.chance)
+            overtaken = play.has_overtaken(table, instruction)
+            return pb.InstructResponse(overtaken_by=table.last_hand if overtaken else None)
 
-        await self.journals.run(request.table_id, heed, creates=True)
-        return pb.InstructResponse()
+        def voids_its_hand(table: Table) -> bool:
+            return instruction.hand >= table.last_hand + isinstance(instruction, Order)
+
+        try:
+            return await self.journals.run(request.table_id, heed, creates=True)
+        except JournalDamaged:
+            if not await self.journals.salvage(request.table_id, voids_its_hand):
+                raise
+        return await self.journals.run(request.table_id, heed)
+
+    def on_damage(self, damage: JournalDamaged) -> None:
+        """If this is lost, the tournament finds out when it next repeats its order."""
+
+        async def tell() -> None:
+            report = pb.ReportDamageRequest(table_id=damage.journal, cause=str(damage))
+            with suppress(Unavailable):
+                await self.node.peers.call("tournament", ids.event_of(damage.journal), report)
+
+        if ids.in_tournament(damage.journal):
+            self.node.tasks.spawn(tell())
 
     async def take_actions(
         self, batches: AsyncIterator[pb.TakeActionsRequest], caller: Caller
@@ -64,13 +89,13 @@ class Dealer:
     async def on_alarm(self, alarm: Alarm) -> None:
         message = records.MESSAGE.decode(alarm.message)
         if isinstance(message, Wake):
-            await self.journals.run(alarm.journal, partial(self._wake, alarm.due))
+            await self._wake(alarm)
             return
         result = records.RESULT.pack(message)
         report = pb.RecordResultRequest(
             table_id=alarm.journal, result=result, position=alarm.position
         )
-        await self.peers.call("tournament", ids.event_of(alarm.journal), report)
+        await self.node.peers.call("tournament", ids.event_of(alarm.journal), report)
 
     async def get_snapshot(
         self, request: pb.GetSnapshotRequest, caller: Caller
@@ -84,7 +109,12 @@ class Dealer:
                 seen.hole_cards.CopyFrom(tables.hole_cards(request.journal, table, owner))
             return seen
 
-        response, position = await self.journals.read(request.journal, look)
+        try:
+            response, position = await self.journals.read(request.journal, look)
+        except JournalDamaged:
+            response, position = pb.GetSnapshotResponse(), await self.journals.head(request.journal)
+            response.snapshot.table.CopyFrom(tables.empty(request.journal, 0))
+            response.snapshot.table.state = TABLE_STATE_STOPPED
         response.position = str(position)
         return response
 
@@ -98,7 +128,8 @@ class Dealer:
         response = pb.ReadHandsResponse()
         for (table_id, number), (stored,) in zip(wanted, shelved, strict=True):
             if stored is None:
-                raise ids.HandNotFound(ids.within(table_id, number))
+                response.hands.add(hand_id=ids.within(table_id, number), lost=True)
+                continue
             history = records.decode_events(stored)
             visible = None if request.all_cards else histories.visible_to(history, player)
             response.hands.append(render(table_id, history, visible))
@@ -110,12 +141,23 @@ class Dealer:
         table_id, hand = ids.split(hand_id)
 
         def act(table: Table, now: Millis) -> None:
+            play.allow_for(table, self.node.roster.outage(), now)
             play.act(table, signed.player_id, hand, turn, requests.action(signed.act.action), now)
             host.proceed(table, now, self.chance)
 
         return self.journals.run(table_id, act)
 
-    def _wake(self, due: Millis, table: Table, now: Millis) -> None:
-        now = max(now, due)  # another replica's reading of the time may be a little ahead
-        play.enforce_deadline(table, now)
-        host.proceed(table, now, self.chance)
+    async def _wake(self, alarm: Alarm) -> None:
+        def out_of_time(table: Table, now: Millis) -> bool:
+            deadline = play.deadline(table)
+            return deadline is not None and deadline <= max(now, alarm.due)
+
+        def wake(table: Table, now: Millis) -> None:
+            now = max(now, alarm.due)  # another replica's reading of the time may be a little ahead
+            play.allow_for(table, self.node.roster.outage(), now)
+            play.enforce_deadline(table, now)
+            host.proceed(table, now, self.chance)
+
+        if await self.journals.run(alarm.journal, out_of_time):
+            await self.node.roster.hear_from_all_since(alarm.due)
+        await self.journals.run(alarm.journal, wake)

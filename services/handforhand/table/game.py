@@ -7,6 +7,7 @@ import structlog
 
 from handforhand.engine.hand.events import HandEnded
 from handforhand.engine.table import events as facts
+from handforhand.engine.table import play
 from handforhand.engine.table.alarms import alarms
 from handforhand.engine.table.state import Table
 from handforhand.engine.units import Millis
@@ -27,6 +28,7 @@ def _consequences(id: str, table: Table, events: Sequence[Any], now: Millis) -> 
         if table.room:
             hand_id = ids.within(id, table.last_hand).encode()
             after.shelved.append(Shelved(books.HAND_IDS, table.room.hands, hand_id))
+    after.fallback = play.without_its_hand(table, events)
     if room := table.room:
         after.shelved += books.to_shelve(events, now)
         if table.closed or isinstance(events[0], facts.RoomOpened):
@@ -50,7 +52,7 @@ def _report(id: str, table: Table, events: Sequence[Any]) -> None:
             case facts.PresenceChanged(entry, timed_out=True):
                 about(table.last_hand).info("player ran out of time", entry=entry)
             case facts.TurnTimed(turn) if turn.extensions:
-                about(table.last_hand).warning("deadline was noticed late, and is extended")
+                about(table.last_hand).warning("turn extended after an outage")
             case facts.Recalled(voided=voided) if voided:
                 about(voided).info("hand voided")
             case facts.RoomOpened():

@@ -20,7 +20,8 @@ async def table_service(node: Node) -> AsyncIterator[str]:
     alarms = Alarms(TABLES.name, node.store, node.tasks)
     journals = Journals(TABLES, node.store, alarms, node.tasks)
     chance = SystemRandom()
-    dealer = Dealer(journals, node.peers, chance)
+    dealer = Dealer(journals, node, chance)
+    journals.on_damage = dealer.on_damage
     books = Books(journals, keeper=room_of, has_ended=lambda table: table.closed)
     handlers = serving.handlers_of(dealer, Standalone(journals, chance), books)
     server = serving.create(handlers, node.peers.authenticate)

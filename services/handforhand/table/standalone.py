@@ -16,6 +16,7 @@ from handforhand.engine.table.state import Table
 from handforhand.engine.units import Millis
 from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.runtime.books import signature
+from handforhand.runtime.journal.copy import JournalDamaged
 from handforhand.runtime.journal.journals import Journals
 from handforhand.runtime.journal.receipts import once
 from handforhand.v1 import director_service_pb2, ledger_pb2, play_service_pb2
@@ -99,6 +100,11 @@ class Standalone:
             effect = director_service_pb2.Effect(ledger_lines=_just_booked(id, table, now))
             return director_service_pb2.VoidHandResponse(effect=effect)
 
+        try:
+            return await self._run(id, request, caller, void)
+        except JournalDamaged:
+            if request.validate_only or not await self.journals.salvage(id, lambda table: True):
+                raise
         return await self._run(id, request, caller, void)
 
     async def sit_out(

@@ -3,30 +3,28 @@
 from dataclasses import dataclass
 from typing import Final
 
-from handforhand.engine.orders import Order
-from handforhand.engine.tournament import cashier, hands, places
+from handforhand.engine.orders import Order, Recall
+from handforhand.engine.tournament import attendance, cashier, hands, places
 from handforhand.engine.tournament.alarms import NextHand, SeatClaim, ToTable
-from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import SECOND, Millis
 from handforhand.internal.v1 import internal_pb2 as pb
 from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.records import tables as table_records
 from handforhand.records import tournaments as records
+from handforhand.runtime import presence
 from handforhand.runtime.alarms import OVERDUE_AFTER
 from handforhand.runtime.failures import Relayed, is_missing
-from handforhand.runtime.node import Node
 from handforhand.store.v1.journal_pb2 import Alarm
 from handforhand.tournament.broker import Broker
 from handforhand.tournament.servicer import Servicer
 from handforhand.views import ids
 
 # In case a failover lost the order at the table, or the result here.
-_ORDER_AGAIN_AFTER: Final[Millis] = 30 * SECOND
+_ORDER_AGAIN_AFTER: Final[Millis] = 15 * SECOND
 
 
 @dataclass(frozen=True)
 class Floor(Servicer):
-    node: Node
     broker: Broker
 
     async def record_result(
@@ -37,16 +35,24 @@ class Floor(Servicer):
         await self._run(id, lambda t, now: hands.record(t, table, result, request.position, now))
         return pb.RecordResultResponse()
 
+    async def report_damage(
+        self, request: pb.ReportDamageRequest, caller: Caller
+    ) -> pb.ReportDamageResponse:
+        id, table = ids.split(request.table_id)
+        await self._run(id, lambda t, _: hands.stop(t, table, request.cause))
+        return pb.ReportDamageResponse()
+
     async def fire(self, request: pb.FireRequest, caller: Caller) -> pb.FireResponse:
         message = records.MESSAGE.decode(request.alarm.message)
-
-        def heed(t: Tournament, now: Millis) -> None:
-            """A `Wake` needs nothing here: every command does whatever has fallen due."""
-            if isinstance(message, NextHand):
-                hands.deal(t, message.table, message.scheduled_for, now)
-
+        id = request.alarm.journal
         await self.node.store.sleep_until(request.alarm.due)  # the worker has a clock of its own
-        await self._run(request.alarm.journal, heed)
+        if isinstance(message, NextHand):
+            await self._run(
+                id, lambda t, now: hands.deal(t, message.table, message.scheduled_for, now)
+            )
+        else:  # a wake: like every command, this one also does whatever has fallen due
+            connected = await presence.connected(self.node.store, id)
+            await self._run(id, lambda t, now: attendance.count(t, connected, now))
         return pb.FireResponse()
 
     async def admit(self, request: pb.AdmitRequest, caller: Caller) -> pb.AdmitResponse:
@@ -57,12 +63,7 @@ class Floor(Servicer):
     async def on_alarm(self, alarm: Alarm) -> Millis | None:
         message = records.MESSAGE.decode(alarm.message)
         if isinstance(message, ToTable):
-            table_id = ids.within(alarm.journal, message.table)
-            instruction = table_records.INSTRUCTION.pack(message.message)
-            request = pb.InstructRequest(table_id=table_id, instruction=instruction)
-            await self.node.peers.call("table", table_id, request)
-            open_order = isinstance(message.message, Order)
-            return self.node.store.now() + _ORDER_AGAIN_AFTER if open_order else None
+            return await self._instruct(alarm.journal, message.table, message.message)
         if isinstance(message, SeatClaim):
             accepted = await self._claim(alarm.journal, message)
             await self._run(
@@ -72,6 +73,18 @@ class Floor(Servicer):
         await self.broker.hand_over(alarm)
         # It stays set until its task has had its effect, so losing the broker loses nothing.
         return alarm.due + OVERDUE_AFTER
+
+    async def _instruct(self, id: str, table: int, instruction: Order | Recall) -> Millis | None:
+        table_id, packed = ids.within(id, table), table_records.INSTRUCTION.pack(instruction)
+        request = pb.InstructRequest(table_id=table_id, instruction=packed)
+        answer = await self.node.peers.call("table", table_id, request)
+        if isinstance(instruction, Recall):
+            return None
+        if answer.HasField("overtaken_by"):
+            await self._run(
+                id, lambda t, _: hands.overtaken(t, table, instruction, answer.overtaken_by)
+            )
+        return self.node.store.now() + _ORDER_AGAIN_AFTER
 
     async def _claim(self, satellite: str, claim: SeatClaim) -> bool:
         request = pb.AdmitRequest(

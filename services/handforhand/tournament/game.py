@@ -56,6 +56,8 @@ def _report(id: str, t: Tournament, events: Sequence[Any]) -> None:
                 about().info("break began" if clock.on_break else "level began", number=clock.level)
             case course.ClockSet(_, course.ClockCause.OUTAGE):
                 about().warning("clock tick came late: the gap does not count")
+            case tables.TableStopped(table, cause):
+                about(table).error("table stopped: a director must void its hand", cause=cause)
             case course.Created():
                 about().info("tournament created")
             case course.Started():

@@ -25,9 +25,9 @@ async def tournament_service(node: Node) -> AsyncIterator[str]:
     floor = Floor(journals, chance, node, broker)
     handlers = serving.handlers_of(
         floor,
-        Lobby(journals, chance),
-        Players(journals, chance),
-        Director(journals, chance),
+        Lobby(journals, chance, node),
+        Players(journals, chance, node),
+        Director(journals, chance, node),
         Books(journals, keeper=lambda t: t, has_ended=lambda t: t.over),
     )
     server = serving.create(handlers, node.peers.authenticate)

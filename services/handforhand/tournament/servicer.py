@@ -12,6 +12,7 @@ from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import Millis
 from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.runtime.journal.journals import Journals
+from handforhand.runtime.node import Node
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Message)
@@ -21,12 +22,10 @@ M = TypeVar("M", bound=Message)
 class Servicer:
     journals: Journals[Tournament]
     chance: Chance
+    node: Node
 
     async def _run(self, id: str, command: Callable[[Tournament, Millis], T]) -> T:
-        def run(t: Tournament, now: Millis) -> T:
-            return flow.run(t, now, self.chance, lambda: command(t, now))
-
-        return await self.journals.run(id, run)
+        return await self.journals.run(id, lambda t, now: self._flow(t, now, command))
 
     async def _answer(
         self,
@@ -39,6 +38,10 @@ class Servicer:
         """`reply` sees the tournament after the command and all that follows from it."""
 
         def run(t: Tournament, now: Millis) -> M:
-            return reply(t, flow.run(t, now, self.chance, lambda: command(t, now)), now)
+            return reply(t, self._flow(t, now, command), now)
 
         return await self.journals.answer(id, request, caller, run)
+
+    def _flow(self, t: Tournament, now: Millis, command: Callable[[Tournament, Millis], T]) -> T:
+        flow.allow_for(t, self.node.roster.halted_until(), now)
+        return flow.run(t, now, self.chance, lambda: command(t, now))

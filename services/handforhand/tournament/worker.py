@@ -16,6 +16,8 @@ from typing import Any, Final
 import structlog
 import uvloop
 from celery import signals
+from celery.worker.consumer import Consumer
+from celery.worker.state import maybe_shutdown
 
 from handforhand.internal.v1.internal_pb2 import FireRequest
 from handforhand.runtime import node as nodes
@@ -26,8 +28,21 @@ from handforhand.tournament.broker import FIRE, celery_app
 from handforhand.views import ids
 
 _THREADS: Final = 32
+_RETRY_SECONDS: Final = 0.25
 
 log = structlog.get_logger()
+
+
+class _EagerConsumer(Consumer):
+    """Celery's own waits up to 30 s between tries to reach its broker, and no hand is dealt."""
+
+    def ensure_connected(self, conn: Any) -> Any:
+        retry = {
+            "interval_start": _RETRY_SECONDS,
+            "interval_step": 0,
+            "interval_max": _RETRY_SECONDS,
+        }
+        return conn.ensure_connection(callback=maybe_shutdown, **retry)
 
 
 def run_worker(settings: ServiceSettings) -> None:
@@ -49,6 +64,7 @@ def run_worker(settings: ServiceSettings) -> None:
             asyncio.run_coroutine_threadsafe(node.roster.join("worker", name), loop)
             log.info("serving")
 
+        app.conf["worker_consumer"] = _EagerConsumer
         signals.setup_logging.connect(lambda **_: None, weak=False)  # ours is set up already
         signals.worker_ready.connect(join, weak=False)
         options = ["--pool=threads", f"--concurrency={_THREADS}", f"--hostname=handforhand@{name}"]

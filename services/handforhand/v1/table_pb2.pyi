@@ -35,6 +35,8 @@ class _TableStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TableState
     TABLE_STATE_PAUSED: _TableState.ValueType  # 3
     """In the middle of a hand, with the turn's clock stopped."""
     TABLE_STATE_CLOSED: _TableState.ValueType  # 4
+    TABLE_STATE_STOPPED: _TableState.ValueType  # 5
+    """Its record failed a check. It waits for a director to void its hand."""
 
 class TableState(_TableState, metaclass=_TableStateEnumTypeWrapper):
     """What a table is doing."""
@@ -46,6 +48,8 @@ TABLE_STATE_PLAYING: TableState.ValueType  # 2
 TABLE_STATE_PAUSED: TableState.ValueType  # 3
 """In the middle of a hand, with the turn's clock stopped."""
 TABLE_STATE_CLOSED: TableState.ValueType  # 4
+TABLE_STATE_STOPPED: TableState.ValueType  # 5
+"""Its record failed a check. It waits for a director to void its hand."""
 Global___TableState: _TypeAlias = TableState  # noqa: Y015
 
 class _Position:
@@ -1177,10 +1181,13 @@ class HandHistory(_message.Message):
     HAND_ID_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
     PHH_FIELD_NUMBER: _builtins.int
+    LOST_FIELD_NUMBER: _builtins.int
     hand_id: _builtins.str
     """Which hand."""
     phh: _builtins.str
     """The hand as the text of a .phh file, if the request asked for that."""
+    lost: _builtins.bool
+    """True, with no events and no PHH, if the hand counted but a failover lost its record."""
     @_builtins.property
     def events(self) -> _containers.RepeatedCompositeFieldContainer[Global___TableEvent]:
         """All that happened. The first is `hand_started`, with the cards that the viewer may see.
@@ -1193,10 +1200,11 @@ class HandHistory(_message.Message):
         hand_id: _builtins.str = ...,
         events: _abc.Iterable[Global___TableEvent] | None = ...,
         phh: _builtins.str = ...,
+        lost: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "hand_id", b"hand_id", "phh", b"phh"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "hand_id", b"hand_id", "lost", b"lost", "phh", b"phh"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

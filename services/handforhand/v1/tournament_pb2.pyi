@@ -186,6 +186,8 @@ class _MilestoneEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Milestone.V
     MILESTONE_HAND_FOR_HAND_ENDED: _Milestone.ValueType  # 13
     MILESTONE_FINISHED: _Milestone.ValueType  # 14
     MILESTONE_CANCELLED: _Milestone.ValueType  # 15
+    MILESTONE_COUNTDOWN_BEGAN: _Milestone.ValueType  # 16
+    """Most players are back, and `Progress.resume_time` is near."""
 
 class Milestone(_Milestone, metaclass=_MilestoneEnumTypeWrapper):
     """A change for everyone in a tournament."""
@@ -209,6 +211,8 @@ MILESTONE_HAND_FOR_HAND_BEGAN: Milestone.ValueType  # 12
 MILESTONE_HAND_FOR_HAND_ENDED: Milestone.ValueType  # 13
 MILESTONE_FINISHED: Milestone.ValueType  # 14
 MILESTONE_CANCELLED: Milestone.ValueType  # 15
+MILESTONE_COUNTDOWN_BEGAN: Milestone.ValueType  # 16
+"""Most players are back, and `Progress.resume_time` is near."""
 Global___Milestone: _TypeAlias = Milestone  # noqa: Y015
 
 class _EntryChange:
@@ -366,6 +370,8 @@ class Progress(_message.Message):
     HANDS_FIELD_NUMBER: _builtins.int
     ACTIONS_FIELD_NUMBER: _builtins.int
     LEADERS_FIELD_NUMBER: _builtins.int
+    RESUME_TIME_FIELD_NUMBER: _builtins.int
+    STOPPED_TABLES_FIELD_NUMBER: _builtins.int
     state: Global___TournamentState.ValueType
     """Its stage of life."""
     reason: _builtins.str
@@ -400,6 +406,8 @@ class Progress(_message.Message):
     """Hands finished, at all tables."""
     actions: _builtins.int
     """Folds, checks, calls, bets and raises in those hands."""
+    stopped_tables: _builtins.int
+    """Tables that wait for a director to void their hand. Anything but 0 needs attention."""
     @_builtins.property
     def clock(self) -> Global___Clock:
         """Not set before the start."""
@@ -407,6 +415,12 @@ class Progress(_message.Message):
     @_builtins.property
     def leaders(self) -> _containers.RepeatedCompositeFieldContainer[Global___Leader]:
         """Up to three, the biggest stack first."""
+
+    @_builtins.property
+    def resume_time(self) -> _timestamp_pb2.Timestamp:
+        """Set while it has paused itself, because most players lost their connection: when it resumes.
+        That comes forward once most are back.
+        """
 
     def __init__(
         self,
@@ -430,10 +444,12 @@ class Progress(_message.Message):
         hands: _builtins.int = ...,
         actions: _builtins.int = ...,
         leaders: _abc.Iterable[Global___Leader] | None = ...,
+        resume_time: _timestamp_pb2.Timestamp | None = ...,
+        stopped_tables: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "resume_time", b"resume_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "add_on_open", b"add_on_open", "average_stack", b"average_stack", "bounty_pool", b"bounty_pool", "chips", b"chips", "clock", b"clock", "entries", b"entries", "hand_for_hand", b"hand_for_hand", "hands", b"hands", "leaders", b"leaders", "paid_places", b"paid_places", "players_left", b"players_left", "prize_pool", b"prize_pool", "prizes_final", b"prizes_final", "reason", b"reason", "rebuys_open", b"rebuys_open", "registration_open", b"registration_open", "state", b"state", "tables", b"tables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "add_on_open", b"add_on_open", "average_stack", b"average_stack", "bounty_pool", b"bounty_pool", "chips", b"chips", "clock", b"clock", "entries", b"entries", "hand_for_hand", b"hand_for_hand", "hands", b"hands", "leaders", b"leaders", "paid_places", b"paid_places", "players_left", b"players_left", "prize_pool", b"prize_pool", "prizes_final", b"prizes_final", "reason", b"reason", "rebuys_open", b"rebuys_open", "registration_open", b"registration_open", "resume_time", b"resume_time", "state", b"state", "stopped_tables", b"stopped_tables", "tables", b"tables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -767,6 +783,7 @@ class TournamentEvent(_message.Message):
     DEAL_CHANGED_FIELD_NUMBER: _builtins.int
     ANNOUNCEMENT_FIELD_NUMBER: _builtins.int
     DIRECTED_FIELD_NUMBER: _builtins.int
+    TABLE_STOPPED_FIELD_NUMBER: _builtins.int
     milestone: Global___Milestone.ValueType
     """Something changed for everyone. The message's `progress` has the new figures."""
     hand_voided: _builtins.str
@@ -779,6 +796,8 @@ class TournamentEvent(_message.Message):
     """What a director announced."""
     directed: _builtins.str
     """The name of a director's command. `LedgerService.ListDirectives` has the rest."""
+    table_stopped: _builtins.str
+    """The id of a table whose record failed a check. A director must void its hand."""
     @_builtins.property
     def entry_changed(self) -> Global___EntryChanged:
         """Something happened to an entry."""
@@ -808,12 +827,13 @@ class TournamentEvent(_message.Message):
         deal_changed: Global___Deal | None = ...,
         announcement: _builtins.str = ...,
         directed: _builtins.str = ...,
+        table_stopped: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "deal_changed", b"deal_changed", "directed", b"directed", "entry_changed", b"entry_changed", "hand_recorded", b"hand_recorded", "hand_voided", b"hand_voided", "kind", b"kind", "knockout", b"knockout", "milestone", b"milestone", "table_closed", b"table_closed", "table_opened", b"table_opened"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "deal_changed", b"deal_changed", "directed", b"directed", "entry_changed", b"entry_changed", "hand_recorded", b"hand_recorded", "hand_voided", b"hand_voided", "kind", b"kind", "knockout", b"knockout", "milestone", b"milestone", "table_closed", b"table_closed", "table_opened", b"table_opened", "table_stopped", b"table_stopped"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "deal_changed", b"deal_changed", "directed", b"directed", "entry_changed", b"entry_changed", "hand_recorded", b"hand_recorded", "hand_voided", b"hand_voided", "kind", b"kind", "knockout", b"knockout", "milestone", b"milestone", "table_closed", b"table_closed", "table_opened", b"table_opened"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcement", b"announcement", "deal_changed", b"deal_changed", "directed", b"directed", "entry_changed", b"entry_changed", "hand_recorded", b"hand_recorded", "hand_voided", b"hand_voided", "kind", b"kind", "knockout", b"knockout", "milestone", b"milestone", "table_closed", b"table_closed", "table_opened", b"table_opened", "table_stopped", b"table_stopped"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["milestone", "entry_changed", "hand_recorded", "hand_voided", "table_opened", "table_closed", "knockout", "deal_changed", "announcement", "directed"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["milestone", "entry_changed", "hand_recorded", "hand_voided", "table_opened", "table_closed", "knockout", "deal_changed", "announcement", "directed", "table_stopped"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

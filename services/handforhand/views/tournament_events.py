@@ -106,6 +106,8 @@ def _told(id: str, t: Tournament, event: Any) -> Iterator[tuple[pb.TournamentEve
         case tables.HandVoided(table, hand):
             hand_id = ids.within(ids.within(id, table), hand)
             yield pb.TournamentEvent(hand_voided=hand_id), _WATCHERS_ONLY
+        case tables.TableStopped(table):
+            yield pb.TournamentEvent(table_stopped=ids.within(id, table)), _WATCHERS_ONLY
         case tables.TableOpened(table):
             yield pb.TournamentEvent(table_opened=ids.within(id, table)), _WATCHERS_ONLY
         case tables.TableBroken(table):
@@ -164,6 +166,8 @@ def _milestone(t: Tournament, event: Any) -> "pb.Milestone.ValueType | None":
             return pb.MILESTONE_STEPS_CHANGED
         case course.PauseSet(paused):
             return pb.MILESTONE_PAUSED if paused.on else pb.MILESTONE_RESUMED
+        case course.AbsenceSet(absence) if absence.back:
+            return pb.MILESTONE_COUNTDOWN_BEGAN
         case course.WindowClosed(window) if _was_ever_open(t, window):
             return _CLOSED[window]
         case awards.PrizesSet() | awards.EnvelopesPublished():

@@ -51,6 +51,8 @@ def progress(t: Tournament, now: Millis) -> pb.Progress:
         registration_open=Window.REGISTRATION not in t.closed,
         rebuys_open=windows.rebuys_open(t),
         add_on_open=windows.add_on_open(t),
+        resume_time=wire.timestamp(t.absence.resume_at if t.absence else None),
+        stopped_tables=len(t.floor.tables) - t.floor.working,
         hands=t.hands,
         actions=t.actions,
         leaders=[
@@ -128,6 +130,8 @@ def table(id: str, t: Tournament, of: Seating) -> table_pb2.Table:
         message.hand.CopyFrom(tables.hand(table_id, of.hand))
         paused = t.paused.on
         message.state = table_pb2.TABLE_STATE_PAUSED if paused else table_pb2.TABLE_STATE_PLAYING
+    if of.stopped:
+        message.state = table_pb2.TABLE_STATE_STOPPED
     return message
 
 

@@ -1,5 +1,7 @@
 """Orders, recalls and actions that come twice or late."""
 
+from dataclasses import replace
+
 import pytest
 
 from handforhand.engine.hand.actions import Call, Fold, OutOfTurn, RaiseTo
@@ -58,10 +60,24 @@ def test_a_late_recall_does_not_touch_a_later_hand():
     assert (story.recall(Recall(4)), story.to_act) == ([], "A")
 
 
-def test_a_closed_table_deals_no_more():
+def test_a_closed_table_deals_no_order_that_was_sent_before_it_closed():
     story = TableStory(order())
-    story.recall(Recall(2, close=True))
+    story.recall(Recall(4, close=True))
     assert (story.take(order(hand=3)), story.table.closed) == ([], True)
+
+
+def test_a_closed_table_opens_for_a_tournament_that_was_rolled_back_and_has_caught_up():
+    story = TableStory(order())
+    story.recall(Recall(4, close=True))
+    assert play.has_overtaken(story.table, order(hand=3))
+    story.take(order(hand=5))
+    assert (story.table.closed, story.to_act) == (False, "A")
+
+
+def test_another_order_with_the_same_number_is_not_mistaken_for_a_repeat():
+    story, other = TableStory(order()).play("fold", "fold"), replace(order(), ordered_at=7)
+    assert (story.take(other), play.has_overtaken(story.table, other)) == ([], True)
+    assert not play.has_overtaken(story.table, order())
 
 
 @pytest.mark.parametrize("action", [Call(), Fold(), RaiseTo(300)])

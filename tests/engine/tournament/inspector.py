@@ -113,7 +113,8 @@ class Inspector:
         idle = [table for table in floor.tables.values() if not (table.hand or table.deal_at)]
         assert {n for _, n in floor.resting} == {i.number for i in idle if len(i.with_chips) > 1}
         sizes = [table.size for table in floor.tables.values()]
-        if not floor.dealing and not (t.hand_for_hand and floor.due):
+        between_hands = not any(table.hand for table in floor.tables.values())
+        if between_hands and not (t.hand_for_hand and floor.due):
             assert max(sizes) - min(sizes) <= 1
             assert len(sizes) == -(-len(seated) // t.settings.table_size)
 

@@ -2,6 +2,7 @@
 
 import contextlib
 from functools import partial
+from random import Random
 
 from handforhand.engine import purchases
 from handforhand.engine.alarms import Wake
@@ -14,7 +15,7 @@ from handforhand.engine.structure import Break, Level
 from handforhand.engine.table import play
 from handforhand.engine.table.events import TurnTimed
 from handforhand.engine.timing import Timing
-from handforhand.engine.tournament import cashier, deals, desk, hands, places
+from handforhand.engine.tournament import attendance, cashier, deals, desk, hands, places
 from handforhand.engine.tournament.alarms import SeatClaim
 from handforhand.engine.tournament.entry import Destination
 from handforhand.engine.tournament.settings import (
@@ -90,6 +91,7 @@ class RandomEvent(Venue):
         """A `plain` event is a freezeout that nobody meddles with."""
         super().__init__(random_settings(random, plain), random)
         self.random, self.inspector, self.reached = random, Inspector(), set()
+        self.misfortune, self.network_is_up = Random(repr(self.tournament.settings)), True
         self.players = [f"p{n}" for n in range(random.choice([2, 3, 5, 8, 13, 17, 25]))]
         self.absence = random.choice([0, 0, 0.02, 1])
         self.directed = not plain and random.random() < 0.7
@@ -172,7 +174,23 @@ class RandomEvent(Venue):
             self.attempt(lambda t: desk.resume(t, self.now, BY))
         if random.random() < 0.005:
             self.now += random.randint(2, 60) * SECOND  # an outage
+        self.suffer(self.misfortune)
         self.at(self.now + random.randint(1, 6 * SECOND), self.meddle)
+
+    def suffer(self, random):
+        """Damaged tables, rollbacks, and players who drop together."""
+        t = self.tournament
+        if random.random() < 0.03:
+            self.network_is_up = not self.network_is_up
+        self.command(lambda t: attendance.count(t, t.left * self.network_is_up, self.now))
+        for number, table in list(t.floor.tables.items()):
+            order, draw = hands.open_order(t, number), random.random()
+            if table.stopped and draw < 0.3:
+                self.command(partial(desk.void_hand, number=number, hand=order.hand, by=BY))
+            elif order and draw < 0.002:
+                self.command(partial(hands.stop, number=number, cause="damaged"))
+            elif order and draw < 0.003:
+                self.command(partial(hands.overtaken, number=number, order=order, last_hand=9))
 
     def players_wishes(self, t):
         random, now = self.random, self.now

@@ -101,7 +101,9 @@ class Story(Venue):
             )
             for s in dealt_in
         )
-        self.do(hands.record, table, Result(order.hand, outcomes, 0), "", self.now)
+        self.do(
+            hands.record, table, Result(order.hand, outcomes, 0, order.ordered_at), "", self.now
+        )
         return self
 
     def beats(self, winner, losers):

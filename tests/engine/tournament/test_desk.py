@@ -6,7 +6,7 @@ import pytest
 
 from handforhand.engine.directives import Directed
 from handforhand.engine.orders import Outcome, Recall, Result, Wish
-from handforhand.engine.refusals import ChipsMiscounted, InvalidField, NoHandUnderWay
+from handforhand.engine.refusals import InvalidField, NoHandUnderWay
 from handforhand.engine.room.guests import SeatTaken, TableFull
 from handforhand.engine.tournament import cashier, desk, hands
 from handforhand.engine.tournament.entry import Destination
@@ -15,8 +15,10 @@ from handforhand.engine.tournament.settings import Bounty, BountyKind
 from tests.engine.tournament.story import BY, TOP_THREE, tournament
 
 
-def result(hand, *stacks):
-    return Result(hand, tuple(Outcome(n, s, 0, Wish()) for n, s in enumerate(stacks, 1)), 0)
+def result(event, *stacks):
+    """Of the hand under way at the first table."""
+    hand, outcomes = event.hand_at(1), (Outcome(n, s, 0, Wish()) for n, s in enumerate(stacks, 1))
+    return Result(hand.number, tuple(outcomes), 0, hand.ordered_at)
 
 
 def test_a_command_records_who_gave_it_and_why():
@@ -109,10 +111,11 @@ def test_if_the_disqualified_player_beats_all_the_rest_the_larger_stack_wins():
 
 def test_voiding_restores_the_stacks_and_the_button_and_deals_again():
     event = tournament("ABC").ends(A=1200, B=800).deal()
-    voided = event.sent[-1].message
+    voided, too_late = event.sent[-1].message, result(event, 3000, 0, 0)
     event.do(desk.void_hand, 1, 2, BY)
-    event.do(hands.record, 1, result(2, 3000, 0, 0), "", event.now)
-    assert [sent.message for sent in event.deal().sent[-2:]] == [Recall(2), replace(voided, hand=3)]
+    event.do(hands.record, 1, too_late, "", event.now)
+    sent = [sent.message for sent in event.deal().sent[-2:]]
+    assert sent == [Recall(2), replace(voided, hand=3, ordered_at=event.now)]
 
 
 def test_only_the_hand_under_way_can_be_voided():
@@ -123,23 +126,22 @@ def test_only_the_hand_under_way_can_be_voided():
 
 def test_a_result_counts_once():
     event = tournament("AB")
-    for _ in range(2):
-        event.do(hands.record, 1, result(1, 1200, 800), "", event.now)
+    for repeated in [result(event, 1200, 800)] * 2:
+        event.do(hands.record, 1, repeated, "", event.now)
         event.deal()
     assert (event["A"].stack, event.t.hands, event.hand_at(1).number) == (1200, 1, 2)
 
 
-def test_a_result_that_does_not_add_up_is_not_recorded():
+def test_a_result_that_does_not_add_up_is_not_recorded_and_stops_the_table():
     event = tournament("AB")
-    with pytest.raises(ChipsMiscounted):
-        event.do(hands.record, 1, result(1, 1200, 801), "", event.now)
-    assert event.t.hands == 0
+    event.do(hands.record, 1, result(event, 1200, 801), "", event.now)
+    assert (event.t.hands, event["A"].stack, event.t.floor.tables[1].stopped) == (0, 1000, True)
 
 
 def test_absence_and_the_time_bank_follow_the_entry_into_the_next_hand():
     event = tournament("AB")
     timed_out = Outcome(1, 1000, 0, Wish(True)), Outcome(2, 1000, 7000, Wish())
-    event.do(hands.record, 1, Result(1, timed_out, 0), "", event.now)
+    event.do(hands.record, 1, replace(result(event), outcomes=timed_out), "", event.now)
     sitters = event.deal().sent[-1].message.sitters
     assert [(s.away.on, s.time_bank, s.dealt_in) for s in sitters] == [
         (True, 0, True),
@@ -151,5 +153,5 @@ def test_coming_back_outranks_a_time_out_that_is_reported_later():
     event = tournament("AB")
     event.do(hands.set_away, "A", False)
     timed_out = Outcome(1, 1000, 0, Wish(True)), Outcome(2, 1000, 0, Wish())
-    event.do(hands.record, 1, Result(1, timed_out, 0), "", event.now)
+    event.do(hands.record, 1, replace(result(event), outcomes=timed_out), "", event.now)
     assert not event["A"].away.on

@@ -28,7 +28,7 @@ class OrderTaken(OpensHistory):
 
     def apply(self, table: Table) -> None:
         order = table.order = self.order
-        table.last_hand = order.hand
+        table.last_hand, table.closed = order.hand, False
         table.hand = Hand(order.setup(), table.news)
         table.turn = table.withdrawn = None
         table.paused = order.paused

@@ -53,10 +53,11 @@ def close(table: Table, signature: Signature) -> None:
 
 def void_hand(table: Table, hand: int, signature: Signature) -> None:
     room = room_of(table)
-    if not table.playing or hand != table.last_hand:
+    lost = room.lent and table.hand is None  # with a damaged record, and so was its number
+    if not lost and (not table.playing or hand != table.last_hand):
         raise NoHandUnderWay(hand)
-    signature.sign(room, "void_hand", f"hand {hand}")
-    play.recall(table, Recall(hand))
+    signature.sign(room, "void_hand", f"hand {table.last_hand}")
+    play.recall(table, Recall(table.last_hand))
     room.record(SeatsReturned(None))
 
 

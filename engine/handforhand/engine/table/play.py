@@ -3,13 +3,15 @@
 After any of these returns, the hand is over, or paused, or a player who is present has a turn.
 """
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Final
 
 from handforhand.engine.chance import Chance, shuffled_deck
 from handforhand.engine.hand import betting, dealer
 from handforhand.engine.hand.actions import Action, Call, Check, Fold, OutOfTurn, RaiseTo
 from handforhand.engine.hand.events import Acted, Move, PotAwarded
-from handforhand.engine.hand.state import Hand, Player
+from handforhand.engine.hand.state import Hand, HandEvent, Player
 from handforhand.engine.orders import Order, Outcome, Recall, Result, Wish
 from handforhand.engine.refusals import NotNow
 from handforhand.engine.table.events import (
@@ -22,10 +24,11 @@ from handforhand.engine.table.events import (
     TurnTimed,
 )
 from handforhand.engine.table.state import Table, Turn
+from handforhand.engine.timing import Outage
 from handforhand.engine.units import SECOND, EntryId, Millis, PlayerId
 
 # A deadline noticed this late means that the server was down, and the player could not act.
-OUTAGE: Final[Millis] = SECOND
+OUTAGE: Final[Millis] = 2 * SECOND
 MOST_EXTENSIONS: Final = 3
 
 
@@ -40,19 +43,28 @@ class Paused(NotNow):
 
 
 def take_order(table: Table, order: Order, now: Millis, chance: Chance) -> None:
-    if table.closed:
-        return
+    """Even a closed table takes a newer order: only a rolled-back tournament sends one."""
     if order.hand > table.last_hand:
         if table.playing:
             recall(table, Recall(table.last_hand))
         table.record(OrderTaken(order, now))
         dealer.deal(_hand(table), shuffled_deck(chance))
         _carry_on(table, now)
-    elif table.order and order.hand == table.order.hand == table.last_hand:
+    elif not has_overtaken(table, order):
         if table.playing:
             _heed_wishes(table, order, now)
         else:
             table.record(ResultRepeated())
+
+
+def has_overtaken(table: Table, order: Order) -> bool:
+    """Whether the table is past this order: it is stale, or its tournament was rolled back."""
+    ours = table.order
+    if ours is None or not order.hand == ours.hand == table.last_hand:
+        return True
+    return order.ordered_at != ours.ordered_at or (
+        table.playing and order.paused.number < table.paused.number
+    )
 
 
 def recall(table: Table, recall: Recall) -> None:
@@ -90,6 +102,16 @@ def act(table: Table, player: PlayerId, hand: int, turn: int, action: Action, no
 def deadline(table: Table) -> Millis | None:
     running = table.playing and not table.paused.on
     return table.turn.deadline if running and table.turn else None
+
+
+def allow_for(table: Table, outage: Outage, now: Millis) -> None:
+    """Give a turn its time again if the outage fell in it, and would now cost the player."""
+    turn = table.turn
+    if turn is None or table.order is None or deadline(table) is None or now < turn.bank_starts_at:
+        return
+    began = turn.bank_starts_at - table.order.action_time
+    if outage.until > began and (outage.total or turn.extensions < MOST_EXTENSIONS):
+        _time_turn(table, turn.number, max(now, outage.until), turn.extensions + (not outage.total))
 
 
 def enforce_deadline(table: Table, now: Millis) -> None:
@@ -132,7 +154,19 @@ def result(table: Table) -> Result:
         )
         for player in hand.players
     )
-    return Result(table.last_hand, outcomes, sum(isinstance(event, Acted) for event in events))
+    return Result(
+        table.last_hand, outcomes, hand.actions, table.order.ordered_at if table.order else 0
+    )
+
+
+def without_its_hand(table: Table, events: Sequence[object]) -> Table | None:
+    """All that would outlast voiding the hand, if these events changed any of it."""
+    within_hand = HandEvent | TurnTimed | TimeBankUsed | PresenceChanged | PauseChanged
+    if all(isinstance(event, within_hand) for event in events):
+        return None
+    return Table(
+        replace(table.room) if table.room else None, [Recalled(table.last_hand, 0, table.closed)]
+    )
 
 
 def _heed_wishes(table: Table, order: Order, now: Millis) -> None:

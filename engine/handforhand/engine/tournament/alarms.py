@@ -17,6 +17,7 @@ from handforhand.engine.tournament.events.tables import (
     HandScheduled,
     HandVoided,
     TableBroken,
+    TableStopped,
 )
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import EntryId, Millis, Money, PlayerId
@@ -54,6 +55,8 @@ def _alarms(t: Tournament, event: object) -> Iterator[Alarm[TournamentMessage]]:
     match event:
         case WakeSet(at):
             yield wake_at(at)
+        case HandScheduled(table) if t.paused.on:
+            yield Alarm(f"deal:{table}")
         case HandScheduled(table, at):
             yield Alarm(f"deal:{table}", None if at is None else NextHand(table, at), at or 0)
         case HandOrdered(table):
@@ -64,7 +67,9 @@ def _alarms(t: Tournament, event: object) -> Iterator[Alarm[TournamentMessage]]:
         case PauseSet():
             for table in t.floor.tables:
                 yield from _order(t, table)
-        case HandRecorded(table):
+            if t.paused.on:  # resuming schedules them again
+                yield from (Alarm(f"deal:{table}") for table in sorted(t.floor.due))
+        case HandRecorded(table) | TableStopped(table):
             yield _tell(table, None)
         case HandVoided(table, hand):
             yield _tell(table, Recall(hand))

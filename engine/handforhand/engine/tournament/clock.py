@@ -21,9 +21,11 @@ def had_outage(t: Tournament, now: Millis) -> bool:
     return t.clock.since is not None and now - t.clock.since > OUTAGE
 
 
+def skip_to(t: Tournament, now: Millis) -> None:
+    t.record(ClockSet(replace(t.clock, since=now), ClockCause.OUTAGE))
+
+
 def advance(t: Tournament, now: Millis) -> None:
-    if had_outage(t, now):
-        t.record(ClockSet(replace(t.clock, since=now), ClockCause.OUTAGE))
     while t.clock.since is not None and t.clock.since + t.clock.left <= now:
         begin_step(t, t.clock.step + 1, t.clock.since + t.clock.left)
     if t.clock.since is not None and now - t.clock.since >= TICK:

@@ -36,7 +36,7 @@ from handforhand.engine.tournament.refusals import (
     require_running,
 )
 from handforhand.engine.tournament.state import Phase, Tournament, Window
-from handforhand.engine.units import Chips, Millis, PlayerId
+from handforhand.engine.units import MINUTE, SECOND, Chips, Millis, PlayerId
 
 
 class Cancellation(Enum):
@@ -76,8 +76,9 @@ def start(t: Tournament, now: Millis, by: Signature | None = None) -> None:
 
 
 def pause(t: Tournament, by: Signature) -> None:
+    """A pause that the tournament made becomes the director's, and no longer lifts itself."""
     require_running(t)
-    if t.paused.on:
+    if t.paused.on and not t.absence:
         raise AlreadyPaused
     by.sign(t, "pause")
     t.record(PauseSet(t.paused.changed_to(True), by.reason))
@@ -104,7 +105,8 @@ def set_clock(
         require_between("level", level, 1, MOST_STEPS)
     if left is not None:
         require_between("time_left", left, 0, LONGEST_STEP, " ms")
-    told = [f"level {level}"] * (level is not None) + [f"{left} ms left"] * (left is not None)
+    told = [] if level is None else [f"level {level}"]
+    told += [] if left is None else [f"{left // MINUTE}:{left % MINUTE // SECOND:02} left"]
     by.sign(t, "set_clock", ", ".join(told))
     since = None if t.clock.since is None else now
     if level is not None:

@@ -32,6 +32,7 @@ class Seating:
     hand: OrderedHand | None = None  # whose result has not come
     deal_at: Millis | None = None
     bookmark: str = ""  # where the last result stands among the table's own events
+    stopped: bool = False  # its hand failed a check, and waits for a director to void it
     seats: dict[Seat, Entry] = field(init=False, default_factory=dict, compare=False)
 
     @property
@@ -61,6 +62,8 @@ class Seating:
 
 @dataclass(slots=True)
 class Floor:
+    """A stopped table is in none of the indexes, so the others go on as if it were not there."""
+
     tables: dict[int, Seating] = field(default_factory=dict)
     opened: int = 0  # table numbers are not used twice
 
@@ -78,12 +81,16 @@ class Floor:
 
     @property
     def dealing(self) -> int:
-        return len(self.tables) - len(self.between_hands)
+        return self.working - len(self.between_hands)
+
+    @property
+    def working(self) -> int:
+        return len(self.by_size)
 
     @property
     def least_to_deal(self) -> int:
         """A table that is three or more short of the fullest waits for players."""
-        return self.by_size[-1][0] - 2
+        return self.by_size[-1][0] - 2 if self.by_size else 0
 
     def open(self, table: Seating) -> None:
         self.tables[table.number] = table
@@ -106,6 +113,8 @@ class Floor:
         self._index(table)
 
     def _index(self, table: Seating) -> None:
+        if table.stopped:
+            return
         self.seated += table.size
         self.by_size.add((table.size, table.number))
         if table.hand is None:
@@ -116,6 +125,8 @@ class Floor:
                 self.resting.add((table.size, table.number))
 
     def _unindex(self, table: Seating) -> None:
+        if table.stopped:
+            return
         self.seated -= table.size
         self.by_size.remove((table.size, table.number))
         self.between_hands.discard((table.size, table.number))

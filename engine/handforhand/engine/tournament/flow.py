@@ -5,7 +5,9 @@ from typing import TypeVar
 
 from handforhand.engine import purchases
 from handforhand.engine.chance import Chance
+from handforhand.engine.refusals import InvalidField
 from handforhand.engine.tournament import (
+    attendance,
     bounties,
     clock,
     deals,
@@ -19,13 +21,15 @@ from handforhand.engine.tournament import (
 from handforhand.engine.tournament.events.course import Created, WakeSet
 from handforhand.engine.tournament.settings import Settings
 from handforhand.engine.tournament.state import Phase, Tournament
-from handforhand.engine.units import Millis
+from handforhand.engine.units import SECOND, Millis
 
 T = TypeVar("T")
 
 
 def create(t: Tournament, settings: Settings, now: Millis) -> None:
     settings.check()
+    if settings.start_at is not None and settings.start_at <= now:
+        raise InvalidField("start_time", "has already passed")
     t.record(Created(settings, now))
 
 
@@ -36,6 +40,12 @@ def run(t: Tournament, now: Millis, chance: Chance, command: Callable[[], T]) ->
     outcome = command()
     proceed(t, now, chance)
     return outcome
+
+
+def allow_for(t: Tournament, halted_until: Millis, now: Millis) -> None:
+    """Nobody could play until then, so the time since the clock was last read does not count."""
+    if t.clock.since is not None and halted_until - t.clock.since > SECOND:
+        _make_up_for_outage(t, now)
 
 
 def proceed(t: Tournament, now: Millis, chance: Chance) -> None:
@@ -61,7 +71,8 @@ def _start_if_due(t: Tournament, now: Millis) -> None:
 
 def _play_on(t: Tournament, now: Millis, chance: Chance) -> None:
     if clock.had_outage(t, now):
-        hands.renew_rebuy_offers(t, now)
+        _make_up_for_outage(t, now)
+    attendance.resume_if_due(t, now)
     clock.advance(t, now)
     windows.close_by_the_clock(t)
     places.expel(t, chance)
@@ -80,8 +91,13 @@ def _play_on(t: Tournament, now: Millis, chance: Chance) -> None:
     hands.schedule(t, now)
 
 
+def _make_up_for_outage(t: Tournament, now: Millis) -> None:
+    clock.skip_to(t, now)
+    hands.renew_rebuy_offers(t, now)
+
+
 def _next_wake(t: Tournament, now: Millis) -> Millis | None:
-    times = [t.till.next_expiry, clock.next_reading(t)]
+    times = [t.till.next_expiry, clock.next_reading(t), attendance.next_look(t, now)]
     if t.phase is Phase.REGISTERING:
         times.append(t.settings.start_at)
     if t.deal and t.deal.open:

@@ -13,10 +13,12 @@ from handforhand.engine.tournament.entry import Bust, Entry, MoveReason
 from handforhand.engine.tournament.events.course import HandForHandSet
 from handforhand.engine.tournament.events.entries import Busted, ChipsDelivered, MoveCalled, Wished
 from handforhand.engine.tournament.events.tables import (
+    HandNumbersSkipped,
     HandOrdered,
     HandRecorded,
     HandScheduled,
     HandVoided,
+    TableStopped,
 )
 from handforhand.engine.tournament.floor import OrderedHand, Seating
 from handforhand.engine.tournament.refusals import live_entry
@@ -73,17 +75,21 @@ def open_order(t: Tournament, number: int) -> Order | None:
         action_time=t.settings.timing.action_time,
         sitters=tuple(_sitter(t, entry) for _, entry in sorted(table.seats.items())),
         paused=t.paused,
+        ordered_at=hand.ordered_at,
     )
 
 
 def record(t: Tournament, number: int, result: Result, bookmark: str, now: Millis) -> None:
     table = t.floor.tables.get(number)
-    if table is None or table.hand is None or table.hand.number != result.hand:
+    if table is None or table.hand is None:
+        return
+    if (table.hand.number, table.hand.ordered_at) != (result.hand, result.ordered_at):
         return
     lent = {table.seats[seat].id: table.seats[seat].stack for seat in table.hand.dealt_in}
     returned = {outcome.entry: outcome.stack for outcome in result.outcomes}
     if returned.keys() != lent.keys() or sum(returned.values()) != sum(lent.values()):
-        raise ChipsMiscounted(sum(returned.values()), sum(lent.values()))
+        stop(t, number, str(ChipsMiscounted(sum(returned.values()), sum(lent.values()))))
+        return
     t.record(HandRecorded(number, result, bookmark))
     _release(t, table)
     for outcome in result.outcomes:
@@ -91,6 +97,25 @@ def record(t: Tournament, number: int, result: Result, bookmark: str, now: Milli
         if not entry.stack:
             rebuy_by = now + TIME_TO_REBUY if _may_rebuy(t, entry) else 0
             t.record(Busted(entry.id, Bust(lent[entry.id], outcome.beaten_by, rebuy_by)))
+
+
+def stop(t: Tournament, number: int, cause: str) -> None:
+    """The table's hand cannot go on. Its players keep their seats and stacks until it is voided."""
+    table = t.floor.tables.get(number)
+    if table and table.hand and not table.stopped:
+        t.record(TableStopped(number, cause))
+
+
+def overtaken(t: Tournament, number: int, order: Order, last_hand: int) -> None:
+    """The table is past an order. If that is still the open one, a failover rolled us back."""
+    ours = open_order(t, number)
+    if ours and (ours.hand, ours.ordered_at, ours.paused) == (
+        order.hand,
+        order.ordered_at,
+        order.paused,
+    ):
+        t.record(HandNumbersSkipped(max(t.last_hand, last_hand)))
+        deal_again(t, t.floor.tables[number])
 
 
 def void(t: Tournament, table: Seating) -> None:

@@ -18,7 +18,7 @@ def seat_newcomers(t: Tournament, chance: Chance) -> None:
         return
     entries = [t.entries[entry] for entry in sorted(t.unseated)]
     reason = MoveReason.LATE_ENTRY if t.floor.opened else MoveReason.FIRST_DRAW
-    while len(t.floor.tables) * t.settings.table_size < t.floor.seated + len(entries):
+    while t.floor.working * t.settings.table_size < t.floor.seated + len(entries):
         _open_table(t, chance)
     _draw_seats(t, entries, reason, chance)
 
@@ -30,7 +30,7 @@ def rearrange(t: Tournament, chance: Chance) -> None:
         if not floor.dealing:
             _redraw_final_table(t, chance)
         return
-    while floor.between_hands and floor.seated <= (len(floor.tables) - 1) * t.settings.table_size:
+    while floor.between_hands and floor.seated <= (floor.working - 1) * t.settings.table_size:
         _break(t, [floor.between_hands[0][1]], MoveReason.TABLE_BROKE, chance)
     while floor.between_hands and floor.between_hands[-1][0] - floor.by_size[0][0] >= 2:
         source, short = floor.tables[floor.between_hands[-1][1]], floor.tables[floor.by_size[0][1]]
@@ -39,7 +39,8 @@ def rearrange(t: Tournament, chance: Chance) -> None:
 
 
 def final_table_is_due(t: Tournament) -> bool:
-    return len(t.floor.tables) > 1 and t.floor.seated <= t.settings.table_size
+    floor = t.floor
+    return 1 < len(floor.tables) == floor.working and floor.seated <= t.settings.table_size
 
 
 def can_deal(t: Tournament, table: Seating) -> bool:

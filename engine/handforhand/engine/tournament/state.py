@@ -46,6 +46,23 @@ class Clock:
         return self.left if self.since is None else max(0, self.left - max(0, now - self.since))
 
 
+@dataclass(frozen=True, slots=True)
+class Headcount:
+    at: Millis
+    connected: int
+    left: int
+
+
+@dataclass(frozen=True, slots=True)
+class Absence:
+    """The tournament has paused itself, because most of its players dropped together."""
+
+    before: Headcount
+    dropped: int
+    resume_at: Millis
+    back: bool = False  # most of them are, and the countdown has begun
+
+
 class DealKind(Enum):
     ICM = "icm"
     CHIP_CHOP = "chip_chop"
@@ -103,6 +120,8 @@ class Tournament:
     clock: Clock = Clock()
     paused: Wish = Wish()
     paused_because: str = ""
+    absence: Absence | None = None
+    headcounts: tuple[Headcount, ...] = ()  # the last few
     wake_at: Millis | None = None
     closed: list[Window] = field(default_factory=list)
 

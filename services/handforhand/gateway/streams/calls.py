@@ -1,21 +1,25 @@
 """The streaming RPCs."""
 
 import asyncio
+import secrets
 import time
+from collections import defaultdict
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 from functools import partial
 
 from handforhand.engine.refusals import InvalidField, Refusal
+from handforhand.engine.text import LONGEST_NAME
 from handforhand.gateway import access
 from handforhand.gateway.actions import Actions
 from handforhand.gateway.auth import Auth
+from handforhand.gateway.limits import JOIN_SECONDS, JoinOverdue, Limiter
 from handforhand.gateway.routing import Router
 from handforhand.gateway.streams.entrant import EntrantStream
 from handforhand.gateway.streams.feed import Feeds
 from handforhand.gateway.streams.stream import Stream
 from handforhand.gateway.tokens import Grant
-from handforhand.runtime import failures, methods
+from handforhand.runtime import failures, methods, presence
 from handforhand.runtime.failures import Unavailable
 from handforhand.v1 import play_service_pb2 as pb
 from handforhand.v1.table_service_pb2 import WatchTableRequest
@@ -29,12 +33,16 @@ class GatewayStopping(Unavailable):
 
 
 class Streams:
-    def __init__(self, router: Router, auth: Auth, actions: Actions) -> None:
+    def __init__(self, router: Router, auth: Auth, actions: Actions, limiter: Limiter) -> None:
+        self._limiter = limiter
         self._router, self._auth, self._actions = router, auth, actions
         self._feeds = Feeds(router.node)
         self._open: dict[Stream, Grant] = {}
         self._stopping = False
+        self._name = secrets.token_hex(4)
+        self._reported: set[str] = set()
         router.node.tasks.repeat(0.5, self._make_the_rounds)
+        router.node.tasks.repeat(presence.REPORT_SECONDS, self._report_presence)
 
     def watch_table(self, request: WatchTableRequest, grant: Grant) -> AsyncGenerator[bytes, None]:
         stream = Stream(self._router, self._feeds, request.table_id)
@@ -52,7 +60,11 @@ class Streams:
     async def play(
         self, requests: AsyncIterator[pb.PlayRequest], grant: Grant
     ) -> AsyncGenerator[bytes, None]:
-        first = await anext(requests, pb.PlayRequest())
+        try:
+            async with asyncio.timeout(JOIN_SECONDS):
+                first = await anext(requests, pb.PlayRequest())
+        except TimeoutError:
+            raise JoinOverdue from None
         if not first.HasField("join"):
             raise InvalidField("join", "must be the first message")
         access.admit(methods.taking(pb.FollowRequest), first.join, grant)
@@ -100,8 +112,9 @@ class Streams:
             stream.end_with(error)
 
     async def _result_of(self, act: pb.ActRequest, grant: Grant) -> pb.PlayResponse:
-        result = pb.ActionResult(turn_id=act.turn_id)
+        result = pb.ActionResult(turn_id=act.turn_id[:LONGEST_NAME])
         try:
+            await self._limiter.spend(grant)
             access.admit(methods.taking(pb.ActRequest), act, grant)
             await self._actions.act(act, grant)
         except Exception as error:
@@ -116,3 +129,14 @@ class Streams:
                 self._auth.require_still_valid(grant)
             except Refusal as refusal:
                 stream.end_with(refusal)
+
+    async def _report_presence(self) -> None:
+        seated: dict[str, set[str]] = defaultdict(set)
+        for stream, grant in self._open.items():
+            if isinstance(stream, EntrantStream) and stream.seated_in:
+                seated[stream.seated_in].add(grant.subject)
+        due, self._reported = self._reported | seated.keys(), set(seated)
+        store = self._router.node.store
+        await asyncio.gather(
+            *(presence.report(store, id, self._name, len(seated[id])) for id in due)
+        )

@@ -19,6 +19,11 @@ class EntrantStream(Stream):
     _table = 0
     _progress_at = 0.0
 
+    @property
+    def seated_in(self) -> str:
+        """The tournament, while the player has a seat in it."""
+        return self._journal if self._table else ""
+
     async def _next_part(self) -> bytes:
         while True:
             at_table = await self._peek(self._taps[1]) if self._table else None

@@ -123,12 +123,15 @@ class Feed:
                 self._spread(News(commit))
 
     async def _start_from_head(self) -> None:
-        head = await log.read_last(self._node.store, self.keys)
+        store = self._node.store
+        head, last = await asyncio.gather(
+            log.read_head(store, self.keys), log.read_last(store, self.keys)
+        )
         for follower in self._all_followers():
             follower.fall_behind()
         self.recent.clear()
-        self.recent.extend([News(head)] if head else [])
-        self.position = head.position if head else START
+        self.recent.extend([News(last)] if last and last.position >= head else [])
+        self.position = self.recent[0].position if self.recent else head
         self._read_again |= self._ready.is_set()  # what was heard meanwhile may have been dropped
         self._ready.set()
 

@@ -87,14 +87,21 @@ class InstructResponse(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    OVERTAKEN_BY_FIELD_NUMBER: _builtins.int
+    overtaken_by: _builtins.int
+    """Set if the table is past that order: the number of its latest hand."""
     def __init__(
         self,
+        *,
+        overtaken_by: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_overtaken_by", b"_overtaken_by", "overtaken_by", b"overtaken_by"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_overtaken_by", b"_overtaken_by", "overtaken_by", b"overtaken_by"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__overtaken_by: _TypeAlias = _typing.Literal["overtaken_by"]  # noqa: Y015
+    _WhichOneofArgType__overtaken_by: _TypeAlias = _typing.Literal["_overtaken_by", b"_overtaken_by"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__overtaken_by) -> _WhichOneofReturnType__overtaken_by | None: ...
 
 Global___InstructResponse: _TypeAlias = InstructResponse  # noqa: Y015
 
@@ -310,6 +317,49 @@ class RecordResultResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RecordResultResponse: _TypeAlias = RecordResultResponse  # noqa: Y015
+
+@_typing.final
+class ReportDamageRequest(_message.Message):
+    """A table that cannot go on."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """Which."""
+    cause: _builtins.str
+    """For people."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        cause: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReportDamageRequest: _TypeAlias = ReportDamageRequest  # noqa: Y015
+
+@_typing.final
+class ReportDamageResponse(_message.Message):
+    """The table is marked as stopped, if it had a hand."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReportDamageResponse: _TypeAlias = ReportDamageResponse  # noqa: Y015
 
 @_typing.final
 class FireRequest(_message.Message):

@@ -204,6 +204,11 @@ class FloorServiceStub:
                 request_serializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.RecordResultRequest.SerializeToString,
                 response_deserializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.RecordResultResponse.FromString,
                 _registered_method=True)
+        self.ReportDamage = channel.unary_unary(
+                '/handforhand.internal.v1.FloorService/ReportDamage',
+                request_serializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.ReportDamageRequest.SerializeToString,
+                response_deserializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.ReportDamageResponse.FromString,
+                _registered_method=True)
         self.Fire = channel.unary_unary(
                 '/handforhand.internal.v1.FloorService/Fire',
                 request_serializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.FireRequest.SerializeToString,
@@ -222,6 +227,13 @@ class FloorServiceServicer:
 
     def RecordResult(self, request, context):
         """Counts a hand's result, if its order is still open.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReportDamage(self, request, context):
+        """Notes that a table's record has failed a check.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -248,6 +260,11 @@ def add_FloorServiceServicer_to_server(servicer, server):
                     servicer.RecordResult,
                     request_deserializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.RecordResultRequest.FromString,
                     response_serializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.RecordResultResponse.SerializeToString,
+            ),
+            'ReportDamage': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReportDamage,
+                    request_deserializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.ReportDamageRequest.FromString,
+                    response_serializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.ReportDamageResponse.SerializeToString,
             ),
             'Fire': grpc.unary_unary_rpc_method_handler(
                     servicer.Fire,
@@ -288,6 +305,33 @@ class FloorService:
             '/handforhand.internal.v1.FloorService/RecordResult',
             handforhand_dot_internal_dot_v1_dot_internal__pb2.RecordResultRequest.SerializeToString,
             handforhand_dot_internal_dot_v1_dot_internal__pb2.RecordResultResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReportDamage(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/handforhand.internal.v1.FloorService/ReportDamage',
+            handforhand_dot_internal_dot_v1_dot_internal__pb2.ReportDamageRequest.SerializeToString,
+            handforhand_dot_internal_dot_v1_dot_internal__pb2.ReportDamageResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -92,6 +92,8 @@ class FloorServiceStub:
     def __new__(cls, channel: _aio.Channel) -> FloorServiceAsyncStub: ...
     RecordResult: _grpc.UnaryUnaryMultiCallable[_internal_pb2.RecordResultRequest, _internal_pb2.RecordResultResponse]
     """Counts a hand's result, if its order is still open."""
+    ReportDamage: _grpc.UnaryUnaryMultiCallable[_internal_pb2.ReportDamageRequest, _internal_pb2.ReportDamageResponse]
+    """Notes that a table's record has failed a check."""
     Fire: _grpc.UnaryUnaryMultiCallable[_internal_pb2.FireRequest, _internal_pb2.FireResponse]
     """Does what a timed alarm asks. The Celery worker calls it."""
     Admit: _grpc.UnaryUnaryMultiCallable[_internal_pb2.AdmitRequest, _internal_pb2.AdmitResponse]
@@ -104,6 +106,8 @@ class FloorServiceAsyncStub(FloorServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     RecordResult: _aio.UnaryUnaryMultiCallable[_internal_pb2.RecordResultRequest, _internal_pb2.RecordResultResponse]  # type: ignore[assignment]
     """Counts a hand's result, if its order is still open."""
+    ReportDamage: _aio.UnaryUnaryMultiCallable[_internal_pb2.ReportDamageRequest, _internal_pb2.ReportDamageResponse]  # type: ignore[assignment]
+    """Notes that a table's record has failed a check."""
     Fire: _aio.UnaryUnaryMultiCallable[_internal_pb2.FireRequest, _internal_pb2.FireResponse]  # type: ignore[assignment]
     """Does what a timed alarm asks. The Celery worker calls it."""
     Admit: _aio.UnaryUnaryMultiCallable[_internal_pb2.AdmitRequest, _internal_pb2.AdmitResponse]  # type: ignore[assignment]
@@ -119,6 +123,14 @@ class FloorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_internal_pb2.RecordResultResponse, _abc.Awaitable[_internal_pb2.RecordResultResponse]]:
         """Counts a hand's result, if its order is still open."""
+
+    @_abc_1.abstractmethod
+    def ReportDamage(
+        self,
+        request: _internal_pb2.ReportDamageRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_internal_pb2.ReportDamageResponse, _abc.Awaitable[_internal_pb2.ReportDamageResponse]]:
+        """Notes that a table's record has failed a check."""
 
     @_abc_1.abstractmethod
     def Fire(

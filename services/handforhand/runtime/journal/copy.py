@@ -1,7 +1,9 @@
 """One journal's state in memory, and the writes that would make Redis agree with it."""
 
 import asyncio
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Final, Generic
 
@@ -10,7 +12,7 @@ from handforhand.engine.units import Millis
 from handforhand.runtime import alarms, directories
 from handforhand.runtime.journal import log
 from handforhand.runtime.journal.game import Game, S
-from handforhand.runtime.journal.log import START, Commit, Position
+from handforhand.runtime.journal.log import START, Commit, HistoryLost, Position
 from handforhand.runtime.keys import JournalKeys
 from handforhand.runtime.store import Command, Store
 from handforhand.store.v1.journal_pb2 import Alarm
@@ -25,6 +27,12 @@ class NewerFormat(NotNow):
         super().__init__(
             f"{journal} is stored in format {found}, and this version reads up to {FORMAT}: upgrade"
         )
+
+
+class JournalDamaged(NotNow):
+    def __init__(self, journal: str, cause: object) -> None:
+        super().__init__(f"{journal} is stopped, because its record failed a check: {cause}")
+        self.journal = journal
 
 
 @dataclass(slots=True)
@@ -52,17 +60,41 @@ class Copy(Generic[S]):
         )
         if found and int(found) > FORMAT:
             raise NewerFormat(journal, int(found))
-        copy = cls(journal, keys, game, game.decode_state(snapshot) if position else game.new())
-        copy.position, copy._snapshot_size = Position.parse(position), len(snapshot or b"")
-        if found:
-            await copy.catch_up(store)
+        with _checked(journal, "its snapshot"):
+            state = game.decode_state(_unsealed(snapshot)) if position else game.new()
+            copy = cls(journal, keys, game, state)
+            copy.position, copy._snapshot_size = Position.parse(position), len(snapshot or b"")
+        try:
+            if found:
+                await copy.catch_up(store)
+        except HistoryLost:
+            if await store.call("HGET", keys.snapshot, "position") != position:
+                raise  # another replica has just trimmed the log
+            raise JournalDamaged(journal, "commits are missing") from None
+        return copy
+
+    @classmethod
+    async def fallback(cls, store: Store, journal: str, game: Game[S]) -> "Copy[S] | None":
+        """The game's last fallback state, standing at the journal's head."""
+        keys = JournalKeys(journal)
+        head, stored = await asyncio.gather(
+            log.read_head(store, keys), store.call("HGET", keys.head, "fallback")
+        )
+        if stored is None:
+            return None
+        with _checked(journal, "its fallback"):
+            copy = cls(journal, keys, game, game.decode_state(_unsealed(stored)))
+        copy.position = head
         return copy
 
     async def catch_up(self, store: Store) -> None:
         while commits := await log.read_after(store, self.keys, self.position):
             for commit in commits:
-                for event in self.game.decode_events(commit.events):
-                    self.state.record(event)
+                with _checked(self.journal, f"commit {commit.position.number}"):
+                    if commit.previous != self.position:
+                        raise ValueError("the one before it is missing")
+                    for event in self.game.decode_events(_unsealed(commit.events)):
+                        self.state.record(event)
                 self.state.take_news()
                 self._pass(commit)
 
@@ -76,7 +108,7 @@ class Copy(Generic[S]):
         commit = Commit(
             self.position,
             self.position.next(),
-            self.game.encode_events(events),
+            _sealed(self.game.encode_events(events)),
             after.broadcast.SerializeToString(),
         )
         self._pass(commit)
@@ -94,6 +126,9 @@ class Copy(Generic[S]):
             ("HSET", self.keys.shelf(s.shelf), s.number, s.record) for s in after.shelved
         ]
         draft.writes += [directories.write(self.journal, listing) for listing in after.listings]
+        if after.fallback:
+            fallback = _sealed(self.game.encode_state(after.fallback))
+            draft.writes.append(("HSET", self.keys.head, "fallback", fallback))
 
     def writes(self, draft: Draft) -> Sequence[Command]:
         """The log comes first: if anything is amiss with the journal, that is what fails."""
@@ -106,11 +141,11 @@ class Copy(Generic[S]):
         # So that snapshots cost a fixed part of the log's bytes, however large the state is.
         due_after = max(_LEAST_BYTES_BETWEEN_SNAPSHOTS, 2 * self._snapshot_size)
         if self._bytes_since_snapshot > due_after:
-            writes += self._snapshot()
+            writes += self.snapshot()
         return writes + [commit.announcement(keys) for commit in draft.commits]
 
-    def _snapshot(self) -> list[Command]:
-        snapshot = self.game.encode_state(self.state)
+    def snapshot(self) -> list[Command]:
+        snapshot = _sealed(self.game.encode_state(self.state))
         self._snapshot_size, self._bytes_since_snapshot = len(snapshot), 0
         oldest_kept = max(0, self.position.number - self.game.commits_kept)
         return [
@@ -121,3 +156,21 @@ class Copy(Generic[S]):
     def _pass(self, commit: Commit) -> None:
         self.position = commit.position
         self._bytes_since_snapshot += len(commit.events) + len(commit.broadcast)
+
+
+def _sealed(record: bytes) -> bytes:
+    return zlib.crc32(record).to_bytes(4) + record
+
+
+def _unsealed(sealed: bytes) -> bytes:
+    if sealed != _sealed(sealed[4:]):
+        raise ValueError("its checksum is wrong")
+    return sealed[4:]
+
+
+@contextmanager
+def _checked(journal: str, part: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise JournalDamaged(journal, f"{part}: {error}") from error

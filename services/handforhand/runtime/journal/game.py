@@ -45,6 +45,7 @@ class Consequences:
     alarms: Sequence[Alarm[Any]]
     shelved: list[Shelved] = field(default_factory=list)
     listings: list[Listing] = field(default_factory=list)
+    fallback: Any = None  # a state to start again from, should the log or the snapshot be damaged
 
 
 @dataclass(frozen=True)

@@ -14,19 +14,20 @@ from typing import Any, Final, Generic, TypeAlias, TypeVar
 
 import structlog
 
-from handforhand.engine.refusals import Refusal
+from handforhand.engine.refusals import ChipsMiscounted, Refusal
 from handforhand.engine.units import Millis
 from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.runtime.alarms import Alarms
 from handforhand.runtime.failures import Unavailable
 from handforhand.runtime.journal import log, receipts
-from handforhand.runtime.journal.copy import Copy, Draft
+from handforhand.runtime.journal.copy import Copy, Draft, JournalDamaged
 from handforhand.runtime.journal.game import Game, S
 from handforhand.runtime.journal.log import START, HistoryLost, Position
 from handforhand.runtime.journal.receipts import Once
 from handforhand.runtime.keys import JournalKeys
 from handforhand.runtime.store import Store
 from handforhand.runtime.tasks import Tasks
+from handforhand.views import ids
 
 R = TypeVar("R")
 Command: TypeAlias = Callable[[S, Millis], R]
@@ -64,6 +65,7 @@ class _Mailbox(Generic[S]):
 class Journals(Generic[S]):
     def __init__(self, game: Game[S], store: Store, alarms: Alarms, tasks: Tasks) -> None:
         self._game, self._store, self._alarms, self._tasks = game, store, alarms, tasks
+        self.on_damage: Callable[[JournalDamaged], None] = lambda damage: None
         self._mailboxes: dict[str, _Mailbox[S]] = {}
         tasks.repeat(_IDLE_SECONDS / 4, self._forget_the_idle)
 
@@ -88,6 +90,18 @@ class Journals(Generic[S]):
             encode, decode = self._game.encode_state, self._game.decode_state
             return self.run(journal, lambda state, now: command(decode(encode(state)), now))
         return self.run(journal, command, receipts.once(request, caller))
+
+    async def salvage(self, journal: str, suits: Callable[[S], bool]) -> bool:
+        """Put a damaged journal back to its fallback state, if it has one that suits."""
+        copy = await Copy.fallback(self._store, journal, self._game)
+        if copy is None or not suits(copy.state):
+            return False
+        if await log.write_if_head_is(self._store, copy.keys, copy.position, copy.snapshot()):
+            logger.warning("journal salvaged", **ids.for_logs(journal))
+        return True
+
+    async def head(self, journal: str) -> Position:
+        return await log.read_head(self._store, JournalKeys(journal))
 
     async def shelved(self, journal: str, shelf: str, numbers: Sequence[int]) -> list[Any]:
         """Each record's bytes, or None where there is none."""
@@ -120,6 +134,13 @@ class Journals(Generic[S]):
                 mailbox.copy = None
                 outcomes = [error] * len(jobs)
             for job, outcome in zip(jobs, outcomes, strict=True):
+                if isinstance(outcome, ChipsMiscounted):
+                    outcome = JournalDamaged(mailbox.journal, outcome)
+                if isinstance(outcome, JournalDamaged):
+                    logger.error(
+                        "journal damaged", cause=str(outcome), **ids.for_logs(mailbox.journal)
+                    )
+                    self.on_damage(outcome)
                 if job.reply.cancelled():
                     continue
                 if isinstance(outcome, Exception):

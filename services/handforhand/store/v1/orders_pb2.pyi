@@ -112,10 +112,12 @@ class Order(_message.Message):
     SITTERS_FIELD_NUMBER: _builtins.int
     PAUSED_FIELD_NUMBER: _builtins.int
     POSTING_FIELD_NUMBER: _builtins.int
+    ORDERED_AT_FIELD_NUMBER: _builtins.int
     hand: _builtins.int
     level: _builtins.int
     seat_count: _builtins.int
     action_time: _builtins.int
+    ordered_at: _builtins.int
     @_builtins.property
     def rules(self) -> Global___Rules: ...
     @_builtins.property
@@ -141,10 +143,11 @@ class Order(_message.Message):
         sitters: _abc.Iterable[Global___Sitter] | None = ...,
         paused: Global___Wish | None = ...,
         posting: _abc.Iterable[_builtins.int] | None = ...,
+        ordered_at: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["blinds", b"blinds", "paused", b"paused", "positions", b"positions", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action_time", b"action_time", "blinds", b"blinds", "hand", b"hand", "level", b"level", "paused", b"paused", "positions", b"positions", "posting", b"posting", "rules", b"rules", "seat_count", b"seat_count", "sitters", b"sitters"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action_time", b"action_time", "blinds", b"blinds", "hand", b"hand", "level", b"level", "ordered_at", b"ordered_at", "paused", b"paused", "positions", b"positions", "posting", b"posting", "rules", b"rules", "seat_count", b"seat_count", "sitters", b"sitters"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -320,8 +323,10 @@ class Result(_message.Message):
     HAND_FIELD_NUMBER: _builtins.int
     OUTCOMES_FIELD_NUMBER: _builtins.int
     ACTIONS_FIELD_NUMBER: _builtins.int
+    ORDERED_AT_FIELD_NUMBER: _builtins.int
     hand: _builtins.int
     actions: _builtins.int
+    ordered_at: _builtins.int
     @_builtins.property
     def outcomes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Outcome]: ...
     def __init__(
@@ -330,10 +335,11 @@ class Result(_message.Message):
         hand: _builtins.int = ...,
         outcomes: _abc.Iterable[Global___Outcome] | None = ...,
         actions: _builtins.int = ...,
+        ordered_at: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "hand", b"hand", "outcomes", b"outcomes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "hand", b"hand", "ordered_at", b"ordered_at", "outcomes", b"outcomes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

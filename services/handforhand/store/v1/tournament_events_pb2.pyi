@@ -102,6 +102,8 @@ class TournamentEvent(_message.Message):
     HAND_FOR_HAND_SET_FIELD_NUMBER: _builtins.int
     ANNOUNCED_FIELD_NUMBER: _builtins.int
     ENDED_FIELD_NUMBER: _builtins.int
+    HEADS_COUNTED_FIELD_NUMBER: _builtins.int
+    ABSENCE_SET_FIELD_NUMBER: _builtins.int
     REGISTERED_FIELD_NUMBER: _builtins.int
     UNREGISTERED_FIELD_NUMBER: _builtins.int
     TICKET_PRESENTED_FIELD_NUMBER: _builtins.int
@@ -120,6 +122,8 @@ class TournamentEvent(_message.Message):
     HAND_ORDERED_FIELD_NUMBER: _builtins.int
     HAND_RECORDED_FIELD_NUMBER: _builtins.int
     HAND_VOIDED_FIELD_NUMBER: _builtins.int
+    TABLE_STOPPED_FIELD_NUMBER: _builtins.int
+    HAND_NUMBERS_SKIPPED_FIELD_NUMBER: _builtins.int
     PRIZES_SET_FIELD_NUMBER: _builtins.int
     ENVELOPES_PUBLISHED_FIELD_NUMBER: _builtins.int
     ENVELOPE_DRAWN_FIELD_NUMBER: _builtins.int
@@ -151,6 +155,10 @@ class TournamentEvent(_message.Message):
     def announced(self) -> Global___Announced: ...
     @_builtins.property
     def ended(self) -> Global___Ended: ...
+    @_builtins.property
+    def heads_counted(self) -> Global___HeadsCounted: ...
+    @_builtins.property
+    def absence_set(self) -> Global___AbsenceSet: ...
     @_builtins.property
     def registered(self) -> Global___Registered: ...
     @_builtins.property
@@ -188,6 +196,10 @@ class TournamentEvent(_message.Message):
     @_builtins.property
     def hand_voided(self) -> Global___HandVoided: ...
     @_builtins.property
+    def table_stopped(self) -> Global___TableStopped: ...
+    @_builtins.property
+    def hand_numbers_skipped(self) -> Global___HandNumbersSkipped: ...
+    @_builtins.property
     def prizes_set(self) -> Global___PrizesSet: ...
     @_builtins.property
     def envelopes_published(self) -> Global___EnvelopesPublished: ...
@@ -222,6 +234,8 @@ class TournamentEvent(_message.Message):
         hand_for_hand_set: Global___HandForHandSet | None = ...,
         announced: Global___Announced | None = ...,
         ended: Global___Ended | None = ...,
+        heads_counted: Global___HeadsCounted | None = ...,
+        absence_set: Global___AbsenceSet | None = ...,
         registered: Global___Registered | None = ...,
         unregistered: Global___Unregistered | None = ...,
         ticket_presented: Global___TicketPresented | None = ...,
@@ -240,6 +254,8 @@ class TournamentEvent(_message.Message):
         hand_ordered: Global___HandOrdered | None = ...,
         hand_recorded: Global___HandRecorded | None = ...,
         hand_voided: Global___HandVoided | None = ...,
+        table_stopped: Global___TableStopped | None = ...,
+        hand_numbers_skipped: Global___HandNumbersSkipped | None = ...,
         prizes_set: Global___PrizesSet | None = ...,
         envelopes_published: Global___EnvelopesPublished | None = ...,
         envelope_drawn: Global___EnvelopeDrawn | None = ...,
@@ -252,11 +268,11 @@ class TournamentEvent(_message.Message):
         purchase_decided: _books_pb2.PurchaseDecided | None = ...,
         directed: _books_pb2.Directed | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "booked", b"booked", "bounty_forfeited", b"bounty_forfeited", "busted", b"busted", "chips_delivered", b"chips_delivered", "chips_promised", b"chips_promised", "clock_set", b"clock_set", "created", b"created", "deal_changed", b"deal_changed", "directed", b"directed", "disqualified", b"disqualified", "ended", b"ended", "envelope_drawn", b"envelope_drawn", "envelopes_published", b"envelopes_published", "hand_for_hand_set", b"hand_for_hand_set", "hand_ordered", b"hand_ordered", "hand_recorded", b"hand_recorded", "hand_scheduled", b"hand_scheduled", "hand_voided", b"hand_voided", "kind", b"kind", "knocked_out", b"knocked_out", "move_called", b"move_called", "pause_set", b"pause_set", "placed", b"placed", "prizes_set", b"prizes_set", "purchase_asked", b"purchase_asked", "purchase_decided", b"purchase_decided", "registered", b"registered", "seat_prize_changed", b"seat_prize_changed", "seated", b"seated", "started", b"started", "steps_changed", b"steps_changed", "table_broken", b"table_broken", "table_opened", b"table_opened", "ticket_presented", b"ticket_presented", "unregistered", b"unregistered", "unseated", b"unseated", "wake_set", b"wake_set", "window_closed", b"window_closed", "wished", b"wished"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["absence_set", b"absence_set", "announced", b"announced", "booked", b"booked", "bounty_forfeited", b"bounty_forfeited", "busted", b"busted", "chips_delivered", b"chips_delivered", "chips_promised", b"chips_promised", "clock_set", b"clock_set", "created", b"created", "deal_changed", b"deal_changed", "directed", b"directed", "disqualified", b"disqualified", "ended", b"ended", "envelope_drawn", b"envelope_drawn", "envelopes_published", b"envelopes_published", "hand_for_hand_set", b"hand_for_hand_set", "hand_numbers_skipped", b"hand_numbers_skipped", "hand_ordered", b"hand_ordered", "hand_recorded", b"hand_recorded", "hand_scheduled", b"hand_scheduled", "hand_voided", b"hand_voided", "heads_counted", b"heads_counted", "kind", b"kind", "knocked_out", b"knocked_out", "move_called", b"move_called", "pause_set", b"pause_set", "placed", b"placed", "prizes_set", b"prizes_set", "purchase_asked", b"purchase_asked", "purchase_decided", b"purchase_decided", "registered", b"registered", "seat_prize_changed", b"seat_prize_changed", "seated", b"seated", "started", b"started", "steps_changed", b"steps_changed", "table_broken", b"table_broken", "table_opened", b"table_opened", "table_stopped", b"table_stopped", "ticket_presented", b"ticket_presented", "unregistered", b"unregistered", "unseated", b"unseated", "wake_set", b"wake_set", "window_closed", b"window_closed", "wished", b"wished"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "booked", b"booked", "bounty_forfeited", b"bounty_forfeited", "busted", b"busted", "chips_delivered", b"chips_delivered", "chips_promised", b"chips_promised", "clock_set", b"clock_set", "created", b"created", "deal_changed", b"deal_changed", "directed", b"directed", "disqualified", b"disqualified", "ended", b"ended", "envelope_drawn", b"envelope_drawn", "envelopes_published", b"envelopes_published", "hand_for_hand_set", b"hand_for_hand_set", "hand_ordered", b"hand_ordered", "hand_recorded", b"hand_recorded", "hand_scheduled", b"hand_scheduled", "hand_voided", b"hand_voided", "kind", b"kind", "knocked_out", b"knocked_out", "move_called", b"move_called", "pause_set", b"pause_set", "placed", b"placed", "prizes_set", b"prizes_set", "purchase_asked", b"purchase_asked", "purchase_decided", b"purchase_decided", "registered", b"registered", "seat_prize_changed", b"seat_prize_changed", "seated", b"seated", "started", b"started", "steps_changed", b"steps_changed", "table_broken", b"table_broken", "table_opened", b"table_opened", "ticket_presented", b"ticket_presented", "unregistered", b"unregistered", "unseated", b"unseated", "wake_set", b"wake_set", "window_closed", b"window_closed", "wished", b"wished"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absence_set", b"absence_set", "announced", b"announced", "booked", b"booked", "bounty_forfeited", b"bounty_forfeited", "busted", b"busted", "chips_delivered", b"chips_delivered", "chips_promised", b"chips_promised", "clock_set", b"clock_set", "created", b"created", "deal_changed", b"deal_changed", "directed", b"directed", "disqualified", b"disqualified", "ended", b"ended", "envelope_drawn", b"envelope_drawn", "envelopes_published", b"envelopes_published", "hand_for_hand_set", b"hand_for_hand_set", "hand_numbers_skipped", b"hand_numbers_skipped", "hand_ordered", b"hand_ordered", "hand_recorded", b"hand_recorded", "hand_scheduled", b"hand_scheduled", "hand_voided", b"hand_voided", "heads_counted", b"heads_counted", "kind", b"kind", "knocked_out", b"knocked_out", "move_called", b"move_called", "pause_set", b"pause_set", "placed", b"placed", "prizes_set", b"prizes_set", "purchase_asked", b"purchase_asked", "purchase_decided", b"purchase_decided", "registered", b"registered", "seat_prize_changed", b"seat_prize_changed", "seated", b"seated", "started", b"started", "steps_changed", b"steps_changed", "table_broken", b"table_broken", "table_opened", b"table_opened", "table_stopped", b"table_stopped", "ticket_presented", b"ticket_presented", "unregistered", b"unregistered", "unseated", b"unseated", "wake_set", b"wake_set", "window_closed", b"window_closed", "wished", b"wished"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "started", "clock_set", "steps_changed", "wake_set", "window_closed", "pause_set", "hand_for_hand_set", "announced", "ended", "registered", "unregistered", "ticket_presented", "wished", "chips_promised", "chips_delivered", "move_called", "disqualified", "busted", "placed", "table_opened", "table_broken", "seated", "unseated", "hand_scheduled", "hand_ordered", "hand_recorded", "hand_voided", "prizes_set", "envelopes_published", "envelope_drawn", "knocked_out", "bounty_forfeited", "seat_prize_changed", "deal_changed", "booked", "purchase_asked", "purchase_decided", "directed"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "started", "clock_set", "steps_changed", "wake_set", "window_closed", "pause_set", "hand_for_hand_set", "announced", "ended", "heads_counted", "absence_set", "registered", "unregistered", "ticket_presented", "wished", "chips_promised", "chips_delivered", "move_called", "disqualified", "busted", "placed", "table_opened", "table_broken", "seated", "unseated", "hand_scheduled", "hand_ordered", "hand_recorded", "hand_voided", "table_stopped", "hand_numbers_skipped", "prizes_set", "envelopes_published", "envelope_drawn", "knocked_out", "bounty_forfeited", "seat_prize_changed", "deal_changed", "booked", "purchase_asked", "purchase_decided", "directed"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -475,6 +491,46 @@ class Ended(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Ended: _TypeAlias = Ended  # noqa: Y015
+
+@_typing.final
+class HeadsCounted(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RECENT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def recent(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.Headcount]: ...
+    def __init__(
+        self,
+        *,
+        recent: _abc.Iterable[_tournament_pb2.Headcount] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["recent", b"recent"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HeadsCounted: _TypeAlias = HeadsCounted  # noqa: Y015
+
+@_typing.final
+class AbsenceSet(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ABSENCE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def absence(self) -> _tournament_pb2.Absence: ...
+    def __init__(
+        self,
+        *,
+        absence: _tournament_pb2.Absence | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["absence", b"absence"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absence", b"absence"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AbsenceSet: _TypeAlias = AbsenceSet  # noqa: Y015
 
 @_typing.final
 class Registered(_message.Message):
@@ -904,6 +960,47 @@ class HandVoided(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___HandVoided: _TypeAlias = HandVoided  # noqa: Y015
+
+@_typing.final
+class TableStopped(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
+    table: _builtins.int
+    cause: _builtins.str
+    def __init__(
+        self,
+        *,
+        table: _builtins.int = ...,
+        cause: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TableStopped: _TypeAlias = TableStopped  # noqa: Y015
+
+@_typing.final
+class HandNumbersSkipped(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    UP_TO_FIELD_NUMBER: _builtins.int
+    up_to: _builtins.int
+    def __init__(
+        self,
+        *,
+        up_to: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["up_to", b"up_to"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HandNumbersSkipped: _TypeAlias = HandNumbersSkipped  # noqa: Y015
 
 @_typing.final
 class PrizesSet(_message.Message):

@@ -182,6 +182,8 @@ class Tournament(_message.Message):
     CLOCK_FIELD_NUMBER: _builtins.int
     PAUSED_FIELD_NUMBER: _builtins.int
     PAUSED_BECAUSE_FIELD_NUMBER: _builtins.int
+    ABSENCE_FIELD_NUMBER: _builtins.int
+    HEADCOUNTS_FIELD_NUMBER: _builtins.int
     WAKE_AT_FIELD_NUMBER: _builtins.int
     CLOSED_FIELD_NUMBER: _builtins.int
     ENTRIES_FIELD_NUMBER: _builtins.int
@@ -227,6 +229,10 @@ class Tournament(_message.Message):
     @_builtins.property
     def paused(self) -> _orders_pb2.Wish: ...
     @_builtins.property
+    def absence(self) -> Global___Absence: ...
+    @_builtins.property
+    def headcounts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Headcount]: ...
+    @_builtins.property
     def closed(self) -> _containers.RepeatedScalarFieldContainer[Global___Window.ValueType]: ...
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entry]: ...
@@ -261,6 +267,8 @@ class Tournament(_message.Message):
         clock: Global___Clock | None = ...,
         paused: _orders_pb2.Wish | None = ...,
         paused_because: _builtins.str = ...,
+        absence: Global___Absence | None = ...,
+        headcounts: _abc.Iterable[Global___Headcount] | None = ...,
         wake_at: _builtins.int | None = ...,
         closed: _abc.Iterable[Global___Window.ValueType] | None = ...,
         entries: _abc.Iterable[Global___Entry] | None = ...,
@@ -283,9 +291,9 @@ class Tournament(_message.Message):
         till: _books_pb2.Till | None = ...,
         tickets: _abc.Iterable[Global___Ticket] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_ended_at", b"_ended_at", "_started_at", b"_started_at", "_wake_at", b"_wake_at", "account", b"account", "clock", b"clock", "deal", b"deal", "ended_at", b"ended_at", "floor", b"floor", "paused", b"paused", "settings", b"settings", "started_at", b"started_at", "till", b"till", "wake_at", b"wake_at"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ended_at", b"_ended_at", "_started_at", b"_started_at", "_wake_at", b"_wake_at", "absence", b"absence", "account", b"account", "clock", b"clock", "deal", b"deal", "ended_at", b"ended_at", "floor", b"floor", "paused", b"paused", "settings", b"settings", "started_at", b"started_at", "till", b"till", "wake_at", b"wake_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ended_at", b"_ended_at", "_started_at", b"_started_at", "_wake_at", b"_wake_at", "account", b"account", "actions", b"actions", "cancelled_because", b"cancelled_because", "clock", b"clock", "closed", b"closed", "created_at", b"created_at", "deal", b"deal", "directives", b"directives", "ended_at", b"ended_at", "entries", b"entries", "envelopes", b"envelopes", "envelopes_published", b"envelopes_published", "floor", b"floor", "forfeited", b"forfeited", "hand_for_hand", b"hand_for_hand", "hands", b"hands", "last_entry", b"last_entry", "last_hand", b"last_hand", "lines", b"lines", "out", b"out", "paused", b"paused", "paused_because", b"paused_because", "phase", b"phase", "prizes", b"prizes", "refunded", b"refunded", "seats_to_win", b"seats_to_win", "settings", b"settings", "started_at", b"started_at", "tickets", b"tickets", "till", b"till", "wake_at", b"wake_at"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ended_at", b"_ended_at", "_started_at", b"_started_at", "_wake_at", b"_wake_at", "absence", b"absence", "account", b"account", "actions", b"actions", "cancelled_because", b"cancelled_because", "clock", b"clock", "closed", b"closed", "created_at", b"created_at", "deal", b"deal", "directives", b"directives", "ended_at", b"ended_at", "entries", b"entries", "envelopes", b"envelopes", "envelopes_published", b"envelopes_published", "floor", b"floor", "forfeited", b"forfeited", "hand_for_hand", b"hand_for_hand", "hands", b"hands", "headcounts", b"headcounts", "last_entry", b"last_entry", "last_hand", b"last_hand", "lines", b"lines", "out", b"out", "paused", b"paused", "paused_because", b"paused_because", "phase", b"phase", "prizes", b"prizes", "refunded", b"refunded", "seats_to_win", b"seats_to_win", "settings", b"settings", "started_at", b"started_at", "tickets", b"tickets", "till", b"till", "wake_at", b"wake_at"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ended_at: _TypeAlias = _typing.Literal["ended_at"]  # noqa: Y015
     _WhichOneofArgType__ended_at: _TypeAlias = _typing.Literal["_ended_at", b"_ended_at"]  # noqa: Y015
@@ -607,6 +615,60 @@ class Clock(_message.Message):
 Global___Clock: _TypeAlias = Clock  # noqa: Y015
 
 @_typing.final
+class Absence(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BEFORE_FIELD_NUMBER: _builtins.int
+    DROPPED_FIELD_NUMBER: _builtins.int
+    RESUME_AT_FIELD_NUMBER: _builtins.int
+    BACK_FIELD_NUMBER: _builtins.int
+    dropped: _builtins.int
+    resume_at: _builtins.int
+    back: _builtins.bool
+    @_builtins.property
+    def before(self) -> Global___Headcount: ...
+    def __init__(
+        self,
+        *,
+        before: Global___Headcount | None = ...,
+        dropped: _builtins.int = ...,
+        resume_at: _builtins.int = ...,
+        back: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["before", b"before"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["back", b"back", "before", b"before", "dropped", b"dropped", "resume_at", b"resume_at"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Absence: _TypeAlias = Absence  # noqa: Y015
+
+@_typing.final
+class Headcount(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AT_FIELD_NUMBER: _builtins.int
+    CONNECTED_FIELD_NUMBER: _builtins.int
+    LEFT_FIELD_NUMBER: _builtins.int
+    at: _builtins.int
+    connected: _builtins.int
+    left: _builtins.int
+    def __init__(
+        self,
+        *,
+        at: _builtins.int = ...,
+        connected: _builtins.int = ...,
+        left: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "connected", b"connected", "left", b"left"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Headcount: _TypeAlias = Headcount  # noqa: Y015
+
+@_typing.final
 class Entry(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -843,10 +905,12 @@ class Seating(_message.Message):
     HAND_FIELD_NUMBER: _builtins.int
     DEAL_AT_FIELD_NUMBER: _builtins.int
     BOOKMARK_FIELD_NUMBER: _builtins.int
+    STOPPED_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     first_button: _builtins.int
     deal_at: _builtins.int
     bookmark: _builtins.str
+    stopped: _builtins.bool
     @_builtins.property
     def last_hand(self) -> Global___OrderedHand: ...
     @_builtins.property
@@ -860,10 +924,11 @@ class Seating(_message.Message):
         hand: Global___OrderedHand | None = ...,
         deal_at: _builtins.int | None = ...,
         bookmark: _builtins.str = ...,
+        stopped: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_deal_at", b"_deal_at", "deal_at", b"deal_at", "hand", b"hand", "last_hand", b"last_hand"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deal_at", b"_deal_at", "bookmark", b"bookmark", "deal_at", b"deal_at", "first_button", b"first_button", "hand", b"hand", "last_hand", b"last_hand", "number", b"number"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deal_at", b"_deal_at", "bookmark", b"bookmark", "deal_at", b"deal_at", "first_button", b"first_button", "hand", b"hand", "last_hand", b"last_hand", "number", b"number", "stopped", b"stopped"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__deal_at: _TypeAlias = _typing.Literal["deal_at"]  # noqa: Y015
     _WhichOneofArgType__deal_at: _TypeAlias = _typing.Literal["_deal_at", b"_deal_at"]  # noqa: Y015

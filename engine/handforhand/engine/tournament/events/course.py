@@ -6,7 +6,7 @@ from enum import Enum
 from handforhand.engine.orders import Wish
 from handforhand.engine.structure import Step
 from handforhand.engine.tournament.settings import Settings
-from handforhand.engine.tournament.state import Clock, Phase, Tournament, Window
+from handforhand.engine.tournament.state import Absence, Clock, Headcount, Phase, Tournament, Window
 from handforhand.engine.units import Millis
 
 
@@ -76,6 +76,23 @@ class PauseSet:
 
     def apply(self, t: Tournament) -> None:
         t.paused, t.paused_because = self.paused, self.reason
+        t.absence, t.headcounts = None, ()
+
+
+@dataclass(frozen=True, slots=True)
+class HeadsCounted:
+    recent: tuple[Headcount, ...]
+
+    def apply(self, t: Tournament) -> None:
+        t.headcounts = self.recent
+
+
+@dataclass(frozen=True, slots=True)
+class AbsenceSet:
+    absence: Absence
+
+    def apply(self, t: Tournament) -> None:
+        t.absence = self.absence
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,4 +123,4 @@ class Ended:
         t.cancelled_because, t.refunded = self.reason, self.refunded
         t.clock = replace(t.clock, left=t.clock.left_at(self.at), since=None)
         t.paused, t.paused_because = replace(t.paused, on=False), ""
-        t.hand_for_hand = False
+        t.hand_for_hand, t.absence = False, None

@@ -91,6 +91,7 @@ class HandRecorded:
         t.actions += self.result.actions
         with t.floor.changing(self.table) as table:
             table.last_hand, table.hand, table.bookmark = table.hand, None, self.bookmark
+            table.stopped = False
         for outcome in self.result.outcomes:
             entry = t.entries[outcome.entry]
             t.set_stack(entry, outcome.stack)
@@ -106,4 +107,24 @@ class HandVoided:
 
     def apply(self, t: Tournament) -> None:
         with t.floor.changing(self.table) as table:
-            table.hand = None
+            table.hand, table.stopped = None, False
+
+
+@dataclass(frozen=True, slots=True)
+class TableStopped:
+    table: int
+    cause: str
+
+    def apply(self, t: Tournament) -> None:
+        with t.floor.changing(self.table) as table:
+            table.stopped = True
+
+
+@dataclass(frozen=True, slots=True)
+class HandNumbersSkipped:
+    """A table has seen them, in commits that a failover lost."""
+
+    up_to: int
+
+    def apply(self, t: Tournament) -> None:
+        t.last_hand = self.up_to

@@ -1,0 +1,65 @@
+"""A journal that fails its checks stops its own table, until a director voids the hand."""
+
+import asyncio
+
+from handforhand.runtime.keys import JournalKeys
+from handforhand.v1 import table_pb2 as pb
+from handforhand.v1 import table_service_pb2 as tables
+from handforhand.v1.director_service_pb2 import VoidHandRequest
+from handforhand.v1.play_service_pb2 import ActRequest
+from tests.e2e.cardroom import eventually, prompt_of, refused, to_act
+from tests.e2e.test_standalone import open_table, sit
+
+FOLD = pb.Action(kind=pb.ACTION_KIND_FOLD)
+
+
+def change_one_bit(fleet, table_id):
+    """Of the last commit. The table service is restarted, or its warm copy would hide that."""
+    fleet.processes.kill("table-1")
+    with fleet.servers.client("redis") as redis:
+        key = JournalKeys(table_id).log
+        *entries, (last, fields) = redis.xrange(key)
+        fields[b"events"] = fields[b"events"][:-1] + bytes([fields[b"events"][-1] ^ 1])
+        redis.delete(key)
+        for entry_id, entry in [*entries, (last, fields)]:
+            redis.xadd(key, entry, entry_id)
+    fleet.restart("table-1")
+
+
+async def test_a_tournaments_other_tables_play_on(fleet, room):
+    id, players = await room.running(*"abcdef", table_size=3)
+    broken, sound = await asyncio.gather(room.dealt(f"{id}-1"), room.dealt(f"{id}-2"))
+    change_one_bit(fleet, broken.id)
+    with refused("JOURNAL_DAMAGED"):
+        await players[to_act(broken)].play.Act(
+            ActRequest(turn_id=f"{broken.hand.id}-1", action=FOLD)
+        )
+
+    async def alerted():
+        return (await room.progress(id)).stopped_tables == 1
+
+    await eventually(alerted)
+    assert "table stopped: a director must void its hand" in fleet.logs()
+    stopped = await room.table(broken.id)
+    assert (stopped.state, stopped.hand.id) == (pb.TABLE_STATE_STOPPED, broken.hand.id)
+    turn_id = (await prompt_of(players[to_act(sound)], id)).turn_id
+    await players[to_act(sound)].play.Act(ActRequest(turn_id=turn_id, action=FOLD))
+
+    await room.director.VoidHand(VoidHandRequest(hand_id=stopped.hand.id))
+    again = await room.dealt(broken.id, after=broken.hand.number)
+    assert again.seats == broken.seats
+    await room.play_out(id, players)
+    assert (await room.standings(id))[0].stack == 6000
+
+
+async def test_a_standalone_table_keeps_its_seats_and_its_ledger(fleet, room):
+    id = await open_table(room)
+    for name in "ann", "bob":
+        ann_or_bob = await sit(room, id, name)
+    hand_id = (await room.dealt(id)).hand.id
+    await ann_or_bob.tables.TopUp(tables.TopUpRequest(table_id=id, chips=70))
+    change_one_bit(fleet, id)
+    assert (await room.table(id)).state == pb.TABLE_STATE_STOPPED
+    await room.director.VoidHand(VoidHandRequest(hand_id=hand_id))
+    assert [seat.stack + seat.bet for seat in (await room.dealt(id)).seats] == [500, 570]
+    assert [line.amount for line in await room.lines(id)] == [-500, -500, -70]
