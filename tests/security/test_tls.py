@@ -1,0 +1,121 @@
+"""TLS on every hop."""
+
+import asyncio
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+from kombu.exceptions import OperationalError
+from redis import Redis
+
+from handforhand.client import Unavailable
+from handforhand.runtime import keys, methods
+from handforhand.runtime.settings import ServiceSettings, Tls
+from handforhand.runtime.store import StoreUnavailable, UnusableStore, probe
+from handforhand.runtime.tls import Dialler, exposure
+from handforhand.tournament.broker import celery_app
+from handforhand.v1.tournament_service_pb2 import GetTournamentRequest
+from tests.e2e.test_access import outcome
+from tests.security.vault import SERVICES_NAME, command
+
+LONE = ("--secret", "s" * 32, "--redis-url")
+
+
+async def test_a_tournament_is_played_with_tls_on_every_hop(room):
+    id, players = await room.running("ann", "bob", "cat", "dan", table_size=2, buy_in=100)
+    await room.play_out(id, players)
+    assert (await room.standings(id))[0].stack == 4000
+    assert sum(line.amount for line in await room.lines(id)) == 0
+
+
+async def test_the_gateway_is_not_reached_in_plaintext_or_by_another_authority(vault, strangers):
+    for trust in {"ca": None}, {"ca": strangers.ca}, {"ca": None, "tls": True}:
+        async with vault.operator(patience=0, **trust) as client:
+            with pytest.raises(Unavailable):
+                await client.create()
+
+
+@pytest.mark.parametrize("service", ["table", "tournament"])
+async def test_nor_is_a_service(vault, strangers, service):
+    with Redis.from_url(vault.redis_url) as redis:
+        (address,) = redis.zrange(keys.roster(service), -1, -1)
+
+    async def reason(**tls):
+        async with Dialler.of(Tls(**tls)).dial(address.decode(), []) as channel:
+            return await outcome(channel, methods.taking(GetTournamentRequest), b"")
+
+    assert await reason(ca=vault.certificates.ca, name=SERVICES_NAME) != "UNAVAILABLE"
+    assert await reason(ca=vault.certificates.ca, name="another.test") == "UNAVAILABLE"
+    assert await reason(ca=strangers.ca) == "UNAVAILABLE"
+    assert await reason() == "UNAVAILABLE"
+
+
+async def test_nor_is_redis_or_the_broker(rediss_url, certificates, strangers):
+    def reach_broker(url):
+        node = SimpleNamespace(settings=ServiceSettings(redis_url="", broker_url=url, secret=""))
+        with celery_app(node).connection_for_write() as connection:
+            connection.ensure_connection(max_retries=0)
+
+    await probe(rediss_url)
+    reach_broker(rediss_url)
+    for url in [
+        rediss_url.replace("rediss:", "redis:").partition("?")[0],
+        rediss_url.replace(str(certificates.ca), str(strangers.ca)),
+        rediss_url.replace("127.0.0.1", "localhost"),  # not a name in its certificate
+    ]:
+        with pytest.raises(StoreUnavailable):
+            await probe(url)
+        with pytest.raises(OperationalError):
+            reach_broker(url)
+
+
+async def test_the_command_line_takes_an_authority(vault, room):
+    id = await room.create()
+    show = "tournament", "show", id, "--server", vault.address, "--data-dir", vault.data_dir
+    shown = await asyncio.to_thread(command, *show, "--tls-ca", vault.certificates.ca)
+    assert id in shown.stdout
+    refused = await asyncio.to_thread(command, *show, "--tls-ca", "absent.pem")
+    assert refused.stderr == "error: --tls-ca absent.pem: no such file or directory\n"
+
+
+def test_a_service_that_cannot_use_its_files_says_so_in_one_line(certificates, strangers):
+    cert, key = ("--tls-cert", certificates.cert), ("--tls-key", certificates.key)
+    for flags, cause in [
+        (cert, "--tls-cert and --tls-key must be given together"),
+        (("--tls-cert", "absent.pem", *key), "--tls-cert absent.pem: no such file"),
+        ((*cert, "--tls-key", "absent.pem"), "--tls-key absent.pem: no such file"),
+        ((*cert, "--tls-key", strangers.key), "is not the key of"),
+        (("--tls-cert", certificates.key, *key), "holds no certificate"),
+        (("--tls-ca", certificates.ca.parent), "--tls-ca"),
+        (("--tls-ca", certificates.ca), "the services need a --tls-cert"),
+        (("--tls-name", SERVICES_NAME), "--tls-name needs --tls-ca"),
+    ]:
+        ran = command("serve", *flags)
+        assert (ran.exit_code, len(ran.stderr.splitlines())) == (1, 1)
+        assert cause in ran.stderr
+
+
+async def test_a_redis_url_that_names_no_file_is_refused(rediss_url):
+    with pytest.raises(UnusableStore, match=r"No such file or directory: '.*ca\.pem\.absent'"):
+        await probe(rediss_url + ".absent")
+
+
+def test_listening_beyond_loopback_without_tls_is_warned_of(certificates):
+    for host in "0.0.0.0", "::", "192.0.2.7", "poker.example":
+        assert "without TLS" in exposure(host, Tls())
+        assert not exposure(host, Tls(certificates.cert, certificates.key))
+    for host in "127.0.0.1", "127.8.8.8", "::1", "[::1]", "localhost":
+        assert not exposure(host, Tls())
+
+
+@pytest.mark.parametrize("what", [["--grpc-host"], ["table", "--internal-host"]])
+def test_the_warning_comes_at_the_start(what, tmp_path):
+    """The bad URL stops it before it listens."""
+    serve = [sys.executable, "-m", "handforhand.cli", "serve", f"--data-dir={tmp_path}"]
+    ran = subprocess.run(
+        [*serve, *what, "0.0.0.0", *LONE, "nonsense"], capture_output=True, text=True, check=False
+    )
+    warning, error = ran.stderr.splitlines()
+    assert "listening on 0.0.0.0 without TLS" in warning
+    assert "Redis URL cannot be used" in error
