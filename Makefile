@@ -6,11 +6,16 @@ PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--generate-hashes --no-header
 
+SEED := 1
+
+# The tests start many processes, and each would compile every library anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 # Stamps, each as new as its last install.
 RUN := .venv/installed-run
 DEV := .venv/installed-dev
 
-.PHONY: help demo serve test test-long lint format stubs lock wheel check-install
+.PHONY: help demo serve test test-long test-cluster chaos sabotage lint format stubs lock wheel check-install
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -27,6 +32,17 @@ test: $(DEV) ## Run the tests (ARGS="tests/engine -x")
 
 test-long: $(DEV) ## Run the tests with 20 times as many random hands and tournaments
 	HANDFORHAND_TEST_SCALE=20 $(BIN)/pytest --timeout 6000 $(ARGS)
+
+test-cluster: $(DEV) ## Run the end-to-end tests on a Redis Cluster, then through Sentinel failovers
+	HANDFORHAND_TEST_REDIS=cluster $(BIN)/pytest tests/e2e $(ARGS)
+	HANDFORHAND_TEST_REDIS=sentinel $(BIN)/pytest tests/e2e $(ARGS)
+
+chaos: $(DEV) ## Play through 200 faults and check every promise (SEED=7), then time recoveries
+	HANDFORHAND_TEST_FAULTS=200 HANDFORHAND_TEST_SEED=$(SEED) $(BIN)/pytest -s tests/faults/test_chaos.py
+	$(BIN)/python -m tests.faults.recovery
+
+sabotage: $(DEV) ## Take out each promise's mechanism in turn, and check that its test fails
+	$(BIN)/python -m tests.faults.sabotage
 
 lint: $(DEV) ## Check style, types, import boundaries, protos and stubs
 	$(BIN)/ruff check .

@@ -52,9 +52,9 @@ async def eventually(look):
     return answer
 
 
-async def until(stream, wanted):
+async def until(stream, wanted, seconds=PATIENCE):
     """The stream's next message that is wanted."""
-    async with asyncio.timeout(PATIENCE):
+    async with asyncio.timeout(seconds):
         async for message in stream:
             if wanted(message):
                 return message

@@ -8,7 +8,6 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
-from redis import Redis
 
 from handforhand.client import errors
 from handforhand.gateway.tokens import Grant, Signer
@@ -128,10 +127,9 @@ async def test_bytes_that_are_no_request_are_refused(channel, stack):
         assert await outcome(channel, method, b"\xff\xff\xff", token) == "UNDECODABLE_REQUEST"
 
 
-async def test_the_services_own_ports_take_no_clients_token(stack):
+async def test_the_services_own_ports_take_no_clients_token(stack, store):
     method, token = methods.taking(lobby.GetTournamentRequest), operator_token(stack.secret)
-    with Redis.from_url(stack.redis_url) as redis:
-        (address,) = redis.zrange(keys.roster("tournament"), -1, -1)
+    (address,) = await store.call("ZRANGE", keys.roster("tournament"), -1, -1)
     async with grpc.aio.insecure_channel(address.decode()) as channel:
         assert await outcome(channel, method, b"", token) == "UNAUTHENTICATED"
 

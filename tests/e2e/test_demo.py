@@ -25,21 +25,26 @@ def test_the_demo_plays_to_a_winner_and_its_histories_replay(tmp_path):
     assert sum(row["prize"] for row in standings) == results["prize_pool"] > 0
     assert [row["place"] for row in standings] == sorted(row["place"] for row in standings)
 
-    hands = list(tomllib.loads((tmp_path / "demo.phhs").read_text()).values())
+    hands = check_histories(tmp_path, results)
+    assert {hand["seat_count"] for hand in hands} == {6}
+    assert len({hand["level"] for hand in hands}) > 2
+    assert len({hand["table"] for hand in hands}) == 4
+
+
+def check_histories(directory, results):
+    standings = results["standings"]
+    hands = list(tomllib.loads((directory / "demo.phhs").read_text()).values())
     assert len(hands) == results["hands"]
     decisions = [a for hand in hands for a in hand["actions"] if a.split()[1] in ("f", "cc", "cbr")]
     assert len(decisions) == results["actions"]
     assert not any("?" in action for hand in hands for action in hand["actions"])
-    assert {hand["seat_count"] for hand in hands} == {6}
-    assert (
-        len({hand["level"] for hand in hands}) > 2 and len({hand["table"] for hand in hands}) == 4
-    )
     stacks = {row["player"]: results["starting_stack"] for row in standings}
     for hand in hands:
         assert hand["starting_stacks"] == [stacks[player] for player in hand["players"]]
         stacks |= zip(hand["players"], hand["finishing_stacks"], strict=True)
-    assert stacks[standings[0]["player"]] == 14 * results["starting_stack"]
-    assert run("replay", "demo.phhs", cwd=tmp_path).returncode == 0
+    assert stacks[standings[0]["player"]] == results["entries"] * results["starting_stack"]
+    assert run("replay", "demo.phhs", cwd=directory).returncode == 0
+    return hands
 
 
 def test_a_histories_file_that_cannot_be_written_is_refused_before_play(tmp_path):

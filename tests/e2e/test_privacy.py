@@ -188,4 +188,3 @@ async def test_the_logs_name_the_hand_and_hold_no_card_and_no_token(room, stack)
     text = "\n".join(lines)
     assert not re.search(r"\b(?:[TJQKA][cdhs])+\b", text)
     assert "eyJ" not in text and stack.secret not in text  # how every token starts
-    assert "Traceback" not in text

@@ -3,8 +3,6 @@
 import asyncio
 from random import Random
 
-from redis import Redis
-
 from handforhand.client import bots
 from handforhand.runtime.keys import JournalKeys
 from handforhand.v1 import director_service_pb2 as desk
@@ -115,27 +113,28 @@ async def test_a_watcher_resumes_across_more_than_a_page_of_the_log(room):
     assert len(told) == 450
 
 
-async def test_what_pub_sub_drops_is_read_from_the_log(room, stack):
+async def test_what_pub_sub_drops_is_read_from_the_log(room, store):
     id = await room.create()
     watch = room.watch_tournament(id)
     await anext(watch)
-    with Redis.from_url(stack.redis_url) as redis:
-        for n in range(3):
-            redis.client_kill_filter(_type="pubsub")
-            await announce(room, id, str(n))
+    redis = store.new_connection(store.topology.home_of(JournalKeys(id).channel))
+    for n in range(3):
+        await redis.send_command("CLIENT", "KILL", "TYPE", "pubsub")
+        await redis.read_response()
+        await announce(room, id, str(n))
+    await redis.disconnect()
     await room.cancel(id)
     assert announcements([message async for message in watch]) == ["0", "1", "2"]
 
 
-async def test_a_cursor_whose_history_is_gone_gets_a_fresh_snapshot_that_says_so(room, stack):
+async def test_a_cursor_whose_history_is_gone_gets_a_fresh_snapshot_that_says_so(room, store):
     id = await room.create()
     first = await anext(room.watch_tournament(id))
     assert not first.snapshot.history_lost
     await room.enter(id, "ann", "bob", "cat")
     for n in range(20):  # more than a gateway remembers
         await announce(room, id, str(n))
-    with Redis.from_url(stack.redis_url) as redis:
-        redis.xtrim(JournalKeys(id).log, maxlen=1, approximate=False)
+    await store.call("XTRIM", JournalKeys(id).log, "MAXLEN", 1)
     rolled_back = f"{id}.24-00000000.0."
     for cursor in first.cursor, rolled_back:
         fresh = await anext(room.watch_tournament(id, cursor))

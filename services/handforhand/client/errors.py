@@ -73,6 +73,9 @@ def from_status(error: grpc.aio.AioRpcError) -> ServerError:
         if key == "grpc-status-details-bin" and isinstance(value, bytes):
             for detail in status_pb2.Status.FromString(value).details:
                 detail.Unpack(info)
+    if not info.domain and error.code() in (grpc.StatusCode.INTERNAL, grpc.StatusCode.UNKNOWN):
+        # Not the server's word: gRPC says these when a connection breaks during a write.
+        return Unavailable(error.code(), info.reason, error.details() or "", {})
     return _error(error.code(), info.reason, error.details() or "", info.metadata)
 
 

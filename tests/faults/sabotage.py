@@ -1,0 +1,152 @@
+"""Takes each mechanism out of a copy of the source, and checks that its test then fails."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).parents[2]
+ENGINE, SERVICES = "engine/handforhand/engine", "services/handforhand"
+
+
+class Sabotage(NamedTuple):
+    what: str
+    file: str
+    old: str
+    new: str
+    test: str
+
+
+SABOTAGES = [
+    Sabotage(
+        "1. Stored: the deck is left out of the record",
+        f"{SERVICES}/records/tables.py",
+        "TableEvents(list(events))",
+        "TableEvents([e for e in events if not isinstance(e, hand.DeckShuffled)])",
+        "tests/e2e/test_serve.py::test_a_hand_goes_on_with_the_same_cards_whatever_is_killed",
+    ),
+    Sabotage(
+        "1. Stored: a warm copy is believed without a look at the head",
+        f"{SERVICES}/runtime/journal/journals.py",
+        "return await log.read_head(self._store, copy.keys) == head",
+        "return True",
+        "tests/runtime/test_journals.py::test_a_stale_copy_neither_reads_nor_refuses",
+    ),
+    Sabotage(
+        "1. Stored: no waiting for replicas",
+        f"{SERVICES}/runtime/journal/log.py",
+        "durable=True",
+        "durable=False",
+        "tests/faults/test_many_machines.py::test_waiting_for_a_replica_loses_nothing_in_a_failover",
+    ),
+    Sabotage(
+        "2. One place: no check of the head",
+        f"{SERVICES}/runtime/journal/log.py",
+        "~= ARGV[1] then return 0",
+        "~= ARGV[1] and false then return 0",
+        "tests/runtime/test_journals.py::test_two_replicas_take_turns_and_lose_no_command",
+    ),
+    Sabotage(
+        "2. One place: a lent stack is changed at once",
+        f"{ENGINE}/tournament/hands.py",
+        "if entry.chips_due and not t.is_lent(entry):",
+        "if entry.chips_due:",
+        "tests/engine/tournament/test_random_tournaments.py",
+    ),
+    Sabotage(
+        "3. Once: receipts are not looked for",
+        f"{SERVICES}/runtime/journal/journals.py",
+        "if job.once and job.once.digest in stored:",
+        "if False:",
+        "tests/runtime/test_journals.py::test_a_request_that_reaches_both_replicas_takes_effect_once",
+    ),
+    Sabotage(
+        "3. Once: any result counts for the open hand",
+        f"{ENGINE}/tournament/hands.py",
+        "!= (result.hand, result.ordered_at):",
+        "is None:",
+        "tests/engine/tournament/test_desk.py::test_a_result_counts_once",
+    ),
+    Sabotage(
+        "3. Once: an action does not name its turn",
+        f"{ENGINE}/table/play.py",
+        "if to_act is None or turn != table.turn.number:",
+        "if to_act is None:",
+        "tests/e2e/test_turns.py::test_a_prompt_says_what_is_legal_and_only_that_is_taken",
+    ),
+    Sabotage(
+        "4. Cards: a snapshot is not built for its viewer",
+        f"{SERVICES}/views/tables.py",
+        "if player.shown or player.entry in visible:",
+        "if True:",
+        "tests/e2e/test_privacy.py::test_nobody_is_sent_a_card_that_they_may_not_see",
+    ),
+    Sabotage(
+        "4. Cards: the audit role need not wait for the end",
+        f"{SERVICES}/runtime/books.py",
+        "caller.role == ROLE_AUDIT and self.has_ended(state)",
+        "caller.role == ROLE_AUDIT",
+        "tests/e2e/test_privacy.py",
+    ),
+    Sabotage(
+        "5. Streams: pub/sub is trusted",
+        f"{SERVICES}/gateway/streams/feed.py",
+        "if commit.previous == self.position:\n                self._spread",
+        "if commit is commits[-1]:\n                self._spread",
+        "tests/e2e/test_streams.py::test_what_pub_sub_drops_is_read_from_the_log",
+    ),
+    Sabotage(
+        "5. Streams: a cursor's commit is not checked",
+        f"{SERVICES}/runtime/journal/log.py",
+        "        raise HistoryLost",
+        "        pass",
+        "tests/e2e/test_streams.py::test_a_cursor_whose_history_is_gone_gets_a_fresh_snapshot_that_says_so",
+    ),
+    Sabotage(
+        "6. Cost: the leaders are found by looking at everyone",
+        f"{SERVICES}/views/tournaments.py",
+        "[t.entries[entry] for _, entry in t.by_stack.islice(0, min(left, _LEADERS))]",
+        "t.alive()[: min(left, _LEADERS)]",
+        "tests/engine/tournament/test_cost.py",
+    ),
+    Sabotage(
+        "Outages: a turn's deadline is not extended",
+        f"{ENGINE}/table/play.py",
+        "if outage.until > began and",
+        "if False and",
+        "tests/faults/test_outages.py::test_an_outage_over_a_deadline_folds_nobody_and_is_not_on_the_clock",
+    ),
+]
+
+
+def is_noticed(sabotage, copy):
+    source = (ROOT / sabotage.file).read_text()
+    assert source.count(sabotage.old) == 1, f"{sabotage.file} has changed: mend {sabotage.what!r}"
+    (copy / sabotage.file).write_text(source.replace(sabotage.old, sabotage.new))
+    first_on_the_path = {
+        "PYTHONPATH": f"{copy}/engine:{copy}/services",
+        "PYTHONDONTWRITEBYTECODE": "1",
+    }
+    pytest = [sys.executable, "-m", "pytest", "-x", "--timeout=90", sabotage.test]
+    ran = subprocess.run(pytest, cwd=ROOT, env=os.environ | first_on_the_path, capture_output=True)
+    (copy / sabotage.file).write_text(source)
+    return ran.returncode == 1 and b" failed" in ran.stdout
+
+
+def main():
+    unnoticed = 0
+    with tempfile.TemporaryDirectory() as copy:
+        for root in "engine", "services":
+            shutil.copytree(ROOT / root, Path(copy, root))
+        for sabotage in SABOTAGES:
+            noticed = is_noticed(sabotage, Path(copy))
+            unnoticed += not noticed
+            print("caught   " if noticed else "UNNOTICED", sabotage.what, flush=True)
+    sys.exit(unnoticed)
+
+
+if __name__ == "__main__":
+    main()
