@@ -104,3 +104,14 @@ async def test_a_tournaments_table_sells_no_seats(room):
     with refused("NOT_STANDALONE"):
         await sit(room, f"{id}-1", "cat")
     await room.cancel(id)
+
+
+async def test_the_player_to_act_may_leave_when_the_next_hand_is_due_at_once(room):
+    id = await open_table(room)
+    players = {name: await sit(room, id, name) for name in ("ann", "bob")}
+    first = await room.dealt(id)
+    await sit(room, id, "cat")
+    left = await players[to_act(first)].tables.LeaveTable(pb.LeaveTableRequest(table_id=id))
+    assert left.cashed_out == 495
+    second = await room.dealt(id, after=first.hand.number)
+    assert {seat.player_id for seat in second.seats} == {"ann", "bob", "cat"} - {to_act(first)}

@@ -72,7 +72,9 @@ def proceed(table: Table, now: Millis, chance: Chance) -> None:
     if room.deal_at is not None:
         _settle_up(room)  # chips bought between hands play in the next
     can_deal = len(lineup.willing(room)) >= 2 and not room.closing
-    if can_deal and room.deal_at is not None and room.deal_at <= now:
+    # A command's events are told as of its last, so they must not span two hands.
+    just_ended = any(isinstance(event, SeatsReturned) for event in table.news)
+    if can_deal and not just_ended and room.deal_at is not None and room.deal_at <= now:
         _deal(table, room, now, chance)
     hand_ended = bool(room.lent) and not table.playing
     if hand_ended:
