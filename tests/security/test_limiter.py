@@ -6,11 +6,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from handforhand.gateway import limits
+from handforhand.gateway import access, limits
 from handforhand.gateway.limits import Limiter, RateLimited, TooManyCalls
 from handforhand.gateway.tokens import Grant
+from handforhand.runtime import methods
 from handforhand.runtime.settings import Limits
 from handforhand.v1.auth_service_pb2 import ROLE_DIRECTOR, ROLE_OBSERVER, ROLE_PLAYER
+from handforhand.v1.play_service_pb2 import ActRequest
 
 
 @pytest.fixture
@@ -68,3 +70,10 @@ async def test_refusals_are_quick_until_hundreds_have_been_ignored(clock):
     for call in calls:
         call.cancel()
     await asyncio.gather(*calls, return_exceptions=True)
+
+
+def test_padding_in_unknown_fields_does_not_reach_the_link_that_all_actions_share():
+    plain = ActRequest(turn_id="s0123456789abcdef-1-1").SerializeToString()
+    padded = ActRequest.FromString(plain + b"\x78\x01" * 30_000)
+    access.admit(methods.taking(ActRequest), padded, Grant.new(ROLE_PLAYER, "eve"))
+    assert padded.SerializeToString() == plain

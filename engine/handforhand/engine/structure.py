@@ -33,11 +33,15 @@ def check_blinds(field: str, blinds: Blinds, most: Chips = MOST_CHIPS) -> None:
     require_between(f"{field}.ante", blinds.ante, 0, most)
 
 
+def require_few_steps(count: int) -> None:
+    if count > MOST_STEPS:
+        raise InvalidField("steps", f"must number at most {MOST_STEPS:,}, not {count:,}")
+
+
 def check_steps(steps: Sequence[Step]) -> None:
     if not steps or not isinstance(steps[0], Level):
         raise InvalidField("steps", "must start with a level")
-    if len(steps) > MOST_STEPS:
-        raise InvalidField("steps", f"must number at most {MOST_STEPS:,}, not {len(steps):,}")
+    require_few_steps(len(steps))
     for n, step in enumerate(steps):
         require_between(f"steps[{n}].duration", step.duration, SHORTEST_STEP, LONGEST_STEP, " ms")
         if isinstance(step, Level):

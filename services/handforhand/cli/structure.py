@@ -99,6 +99,8 @@ def load(source: str, level_duration: Millis | None) -> "Reading":
 
     if source in PRESETS:
         return sheets.Reading(PRESETS[source].steps, ())
+    if "\0" in source:
+        raise sheets.UnreadableSheet("a path cannot hold the character U+0000")
     try:
         with Path(source).open("rb") as file:
             content = file.read(sheets.MOST_BYTES + 1)

@@ -1,6 +1,6 @@
 """What a request means to the engine, with every default filled in. The engine checks bounds."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from enum import Enum
 from typing import Final
 
@@ -9,7 +9,7 @@ from handforhand.engine.presets import PRESETS
 from handforhand.engine.refusals import InvalidField
 from handforhand.engine.room.state import RoomSettings
 from handforhand.engine.rules import HOUSE, TDA, AnteKind, Blinds, ButtonRule, MinRaise, Rules
-from handforhand.engine.structure import Break, Level, Step
+from handforhand.engine.structure import Break, Level, Step, require_few_steps
 from handforhand.engine.timing import Timing
 from handforhand.engine.tournament.settings import (
     MOST_ENTRIES,
@@ -52,7 +52,8 @@ def action(given: table_pb2.Action) -> Action:
     return _PLAIN_ACTIONS[given.kind]
 
 
-def steps(given: Iterable[pb.Step]) -> tuple[Step, ...]:
+def steps(given: Sequence[pb.Step]) -> tuple[Step, ...]:
+    require_few_steps(len(given))  # first, since a request has room for half a million
     return tuple(_step(f"steps[{n}]", step) for n, step in enumerate(given))
 
 

@@ -60,6 +60,7 @@ def _read(path: Path) -> dict[str, Any]:
     lines = decode(content).replace("\xa0", " ").rstrip("\0\x1a").splitlines()
     try:
         keys = tomllib.loads("\n".join(lines) + "\n")
+        repr(keys)  # raises if a number is too long to quote in a refusal
     except (ValueError, RecursionError) as error:
         raise UnreadableEvent(path, f"not valid TOML: {error}") from None
     if not keys:
