@@ -13,6 +13,11 @@ from tests.e2e.cardroom import level, milestone, rest, seconds, until
 EARLY, LATE = [f"early-{n}" for n in range(10)], ["late-0", "late-1"]
 
 
+def no_small_blind(big_blind):
+    """So folding moves no chips, and no duel leaves a crumb of a stack to be blinded out."""
+    return level(big_blind) | {"blinds": {"small_blind": 0, "big_blind": big_blind}}
+
+
 class Script:
     """Everyone folds, except in the duels that the test asks for, one at a time."""
 
@@ -28,7 +33,7 @@ class Script:
 
 async def test_a_progressive_knockout_from_late_entries_to_a_deal(room):
     id = await room.create(
-        steps=[level(2), rest(0.5), level(4)],
+        steps=[no_small_blind(2), rest(0.5), no_small_blind(4)],
         starting_stack=100_000,
         table_size=3,
         buy_in=1000,

@@ -80,13 +80,19 @@ async def test_players_get_every_event_of_their_hands_once_through_moves_and_rec
     assert moves >= 3
 
 
+def three_at_most_go_all_in(spot):
+    """For several hands, and yet fewer than a table's log keeps."""
+    all_in = sum(not seat.stack for seat in spot.opponents)
+    return spot.all_in() if all_in < 3 else spot.check_or_fold()
+
+
 async def test_a_stream_read_long_afterwards_tells_the_same_story(room):
     id = await room.create(steps=[level(100)], starting_stack=500)
     players = await room.enter(id, *NAMES[:7])
     with players["p0"].seat(id) as live:
         cursor = (await anext(live)).cursor
         await room.start(id)
-        await room.play_out(id, players, bots.plausible())
+        await room.play_out(id, players, three_at_most_go_all_in)
         as_it_happened = [message async for message in live]
     with players["p0"].seat(id, cursor) as later:
         assert story([message async for message in later]) == story(as_it_happened)
