@@ -27,10 +27,11 @@ DIRECTING = f"""{WATCHING} {BUYING} {BOOKS} ListDirectives CreateTournament Star
     DisqualifyPlayer CorrectStack VoidHand Announce CancelTournament CreateTable CloseTable"""
 MAY_CALL = {
     auth.ROLE_OBSERVER: WATCHING,
-    auth.ROLE_AUDIT: f"{WATCHING} {BOOKS} ListDirectives",
+    auth.ROLE_AUDIT: f"{WATCHING} {BOOKS} ListDirectives ExportEvent",
     auth.ROLE_PLAYER: f"{WATCHING} {BUYING} {BOOKS} Play Follow Act",
     auth.ROLE_DIRECTOR: DIRECTING,
-    auth.ROLE_OPERATOR: f"{DIRECTING} CreateToken RevokeToken ApprovePurchase RefusePurchase",
+    auth.ROLE_OPERATOR: f"""{DIRECTING} CreateToken RevokeToken ApprovePurchase RefusePurchase
+        DeleteEvent""",
 }
 
 

@@ -5,7 +5,7 @@ A command imports gRPC, Redis or Celery inside its function, so that the others 
 
 import typer
 
-from handforhand.cli import money, remote, secret, structure
+from handforhand.cli import backup, money, remote, secret, structure
 from handforhand.cli.demo import demo
 from handforhand.cli.replay import replay
 from handforhand.cli.serve import serve
@@ -26,6 +26,9 @@ app.command()(simulate)
 app.command()(replay)
 app.command()(money.payouts)
 app.command()(money.icm)
+remote.add_commands(app)
+app.command()(backup.backup)
+app.command()(backup.restore)
 app.add_typer(structure.app, name="structure")
 app.add_typer(remote.tournament)
 app.add_typer(remote.table)

@@ -14,6 +14,7 @@ from handforhand.client import errors
 from handforhand.client.retries import Backoff
 from handforhand.client.seat import Seat
 from handforhand.client.streams import Resuming
+from handforhand.v1.archive_service_pb2_grpc import ArchiveServiceStub
 from handforhand.v1.auth_service_pb2_grpc import AuthServiceStub
 from handforhand.v1.director_service_pb2_grpc import DirectorServiceStub
 from handforhand.v1.ledger_pb2_grpc import LedgerServiceStub
@@ -121,6 +122,7 @@ class Client:
 
     def _use(self, token: str) -> None:
         channel = cast(grpc.aio.Channel, _Authorised(self._channel, token, self._patience))
+        self.archive = ArchiveServiceStub(channel)
         self.auth = AuthServiceStub(channel)
         self.director = DirectorServiceStub(channel)
         self.ledger = LedgerServiceStub(channel)

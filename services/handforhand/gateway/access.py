@@ -65,6 +65,8 @@ RULES: Final = {
     **_all(Rule(_PLAYER), "Play Follow Act"),
     **_all(Rule(_BOOKKEEPERS | _PLAYER, PlayerField.FILTER), "ListLedgerLines ListPurchases"),
     **_all(Rule(_BOOKKEEPERS), "ListDirectives"),
+    **_all(Rule(frozenset({ROLE_AUDIT})), "ExportEvent"),
+    **_all(Rule(_OPERATOR), "DeleteEvent"),
     **_all(
         Rule(_EVERYONE),
         """GetTournament WatchTournament ListStandings GetPrizes GetTable WatchTable GetHand

@@ -68,8 +68,7 @@ class Router:
             return await self.forward(request, grant)  # type: ignore[no-any-return]
         directory = directories.OPEN_TABLES if request.open_only else directories.TABLES
         found, next_token = await self._listed(directory, request, grant)
-        snapshots = await asyncio.gather(*map(self.snapshot, found))
-        tables = [seen.snapshot.table for seen in snapshots]
+        tables = [seen.snapshot.table for seen in await self._still_there(found)]
         return table_service_pb2.ListTablesResponse(tables=tables, next_page_token=next_token)
 
     async def list_tournaments(
@@ -80,7 +79,7 @@ class Router:
             directory = directories.entered_by(request.entered_by)
         found, next_token = await self._listed(directory, request, grant)
         response = tournament_service_pb2.ListTournamentsResponse(next_page_token=next_token)
-        for seen in await asyncio.gather(*map(self.snapshot, found)):
+        for seen in await self._still_there(found):
             tournament = seen.snapshot.tournament
             del tournament.settings.steps[:]
             if not (request.open_only and tournament.HasField("end_time")):
@@ -120,6 +119,19 @@ class Router:
             "table", wanted.event_id, request, access.caller_of(grant)
         )
         return list(read.hands), found.next_page_token
+
+    async def _still_there(self, events: list[str]) -> list[internal.GetSnapshotResponse]:
+        """An event may be deleted just after its directory was read."""
+
+        async def look(event: str) -> internal.GetSnapshotResponse | None:
+            try:
+                return await self.snapshot(event)
+            except Relayed as refusal:
+                if is_missing(refusal):
+                    return None
+                raise
+
+        return [seen for seen in await asyncio.gather(*map(look, events)) if seen]
 
     async def _listed(self, directory: str, request: Any, grant: Grant) -> tuple[list[str], str]:
         size = paging.size(request, paging.DEFAULT_SIZE)

@@ -79,7 +79,10 @@ def decode_events(stored: bytes) -> list[Any]:
 
 
 def encode_state(state: Table) -> bytes:
-    return _SNAPSHOT.encode(TableSnapshot(state.room, state.history))
+    history = state.history
+    if state.closed:  # its last hand is on the shelf
+        history = [e for e in history if isinstance(e, table.OrderTaken | table.Recalled)]
+    return _SNAPSHOT.encode(TableSnapshot(state.room, history))
 
 
 def decode_state(stored: bytes) -> Table:

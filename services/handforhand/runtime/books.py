@@ -19,6 +19,7 @@ from handforhand.views import books, paging
 LEDGER: Final = "ledger"
 DIRECTIVES: Final = "directives"
 HAND_IDS: Final = "hand_ids"
+HANDS: Final = "hands"  # each on its own table's journal
 
 _MOST_HANDS_ON_A_PAGE: Final = 200
 
@@ -53,7 +54,7 @@ class Books(Generic[S]):
         stored = await self.journals.shelved(event, LEDGER, page.numbers)
         lines = [
             books.line(event, currency, dated.line, dated.at)
-            for dated in map(records.LINE.decode, stored)
+            for dated in map(records.LINE.decode, filter(None, stored))
             if request.player_id in ("", dated.line.player)
         ]
         return pb.ListLedgerLinesResponse(
@@ -66,7 +67,8 @@ class Books(Generic[S]):
         page = paging.page(request, await self._look(request.event_id, lambda k: k.directives))
         stored = await self.journals.shelved(request.event_id, DIRECTIVES, page.numbers)
         directives = [
-            books.directive(d.directive, d.at) for d in map(records.DIRECTIVE.decode, stored)
+            books.directive(d.directive, d.at)
+            for d in map(records.DIRECTIVE.decode, filter(None, stored))
         ]
         return pb.ListDirectivesResponse(directives=directives, next_page_token=page.next_token)
 
@@ -94,7 +96,9 @@ class Books(Generic[S]):
             return internal.FindHandsResponse(hand_ids=[request.hand_id], all_cards=all_cards)
         stored = await self.journals.shelved(request.event_id, HAND_IDS, page.numbers)
         return internal.FindHandsResponse(
-            hand_ids=map(bytes.decode, stored), next_page_token=page.next_token, all_cards=all_cards
+            hand_ids=map(bytes.decode, filter(None, stored)),
+            next_page_token=page.next_token,
+            all_cards=all_cards,
         )
 
     async def _look(self, event: str, look: Callable[[Any], Any]) -> Any:

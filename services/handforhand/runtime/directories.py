@@ -3,6 +3,7 @@
 import asyncio
 from typing import Final
 
+from handforhand.engine.units import Millis
 from handforhand.runtime import keys
 from handforhand.runtime.journal.game import Listing
 from handforhand.runtime.store import Command, Store
@@ -19,10 +20,14 @@ def entered_by(player: str) -> str:
     )
 
 
+def line(journal: str, created_at: Millis) -> str:
+    return f"{created_at:015}.{journal}"
+
+
 def write(journal: str, listing: Listing) -> Command:
     key = keys.directory(keys.shard_of(journal), listing.directory)
-    line = f"{listing.created_at:015}.{journal}"
-    return ("ZADD", key, 0, line) if listing.listed else ("ZREM", key, line)
+    its_line = line(journal, listing.created_at)
+    return ("ZADD", key, 0, its_line) if listing.listed else ("ZREM", key, its_line)
 
 
 async def page(store: Store, directory: str, size: int, token: str) -> tuple[list[str], str]:

@@ -9,6 +9,7 @@ from google.protobuf.message import Message
 
 from handforhand.internal.v1 import internal_pb2
 from handforhand.v1 import (
+    archive_service_pb2,
     auth_service_pb2,
     director_service_pb2,
     ledger_pb2,
@@ -53,6 +54,7 @@ def _methods_in(*files: FileDescriptor) -> tuple[Method, ...]:
 
 
 PUBLIC = _methods_in(
+    archive_service_pb2.DESCRIPTOR,
     auth_service_pb2.DESCRIPTOR,
     director_service_pb2.DESCRIPTOR,
     ledger_pb2.DESCRIPTOR,

@@ -14,15 +14,16 @@ from handforhand.engine.table.state import Table
 from handforhand.engine.units import Millis
 from handforhand.internal.v1 import internal_pb2 as pb
 from handforhand.internal.v1.internal_pb2 import Caller
+from handforhand.records import chronicles
 from handforhand.records import tables as records
 from handforhand.runtime import failures
+from handforhand.runtime.books import HANDS
 from handforhand.runtime.failures import Unavailable
 from handforhand.runtime.journal.copy import JournalDamaged
 from handforhand.runtime.journal.journals import Journals
 from handforhand.runtime.node import Node
 from handforhand.runtime.outbox import Outbox
 from handforhand.store.v1.journal_pb2 import Alarm
-from handforhand.table.game import HANDS
 from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
 from handforhand.v1.table_pb2 import TABLE_STATE_STOPPED
 from handforhand.v1.table_service_pb2 import HISTORY_FORMAT_PHH
@@ -130,7 +131,7 @@ class Dealer:
             if stored is None:
                 response.hands.add(hand_id=ids.within(table_id, number), lost=True)
                 continue
-            history = records.decode_events(stored)
+            history = chronicles.decode_hand(stored)
             visible = None if request.all_cards else histories.visible_to(history, player)
             response.hands.append(render(table_id, history, visible))
             await asyncio.sleep(0)  # a page of hands must not hold up play

@@ -11,12 +11,11 @@ from handforhand.engine.table import play
 from handforhand.engine.table.alarms import alarms
 from handforhand.engine.table.state import Table
 from handforhand.engine.units import Millis
+from handforhand.records import chronicles
 from handforhand.records import tables as records
-from handforhand.runtime import books, directories
+from handforhand.runtime import archives, books, directories
 from handforhand.runtime.journal.game import Consequences, Game, Listing, Shelved
 from handforhand.views import ids, table_events
-
-HANDS: Final = "hands"
 
 log = structlog.get_logger()
 
@@ -24,12 +23,16 @@ log = structlog.get_logger()
 def _consequences(id: str, table: Table, events: Sequence[Any], now: Millis) -> Consequences:
     after = Consequences(table_events.broadcast(id, table, events, now), alarms(table, events))
     if any(isinstance(event, HandEnded) for event in events):
-        after.shelved.append(Shelved(HANDS, table.last_hand, records.encode_events(table.history)))
+        history = chronicles.encode_hand(table.history)
+        after.shelved.append(Shelved(books.HANDS, table.last_hand, history))
         if table.room:
             hand_id = ids.within(id, table.last_hand).encode()
             after.shelved.append(Shelved(books.HAND_IDS, table.room.hands, hand_id))
     after.fallback = play.without_its_hand(table, events)
+    if table.closed:
+        after.alarms = [*after.alarms, archives.compaction(now)]
     if room := table.room:
+        after.chapter = chronicles.of_room(events, table.last_hand, now)
         after.shelved += books.to_shelve(events, now)
         if table.closed or isinstance(events[0], facts.RoomOpened):
             after.listings += [

@@ -10,6 +10,7 @@ from handforhand.runtime.alarms import Alarms
 from handforhand.runtime.books import Books
 from handforhand.runtime.journal.journals import Journals
 from handforhand.runtime.node import Node
+from handforhand.table.archives import table_archives
 from handforhand.table.dealer import Dealer
 from handforhand.table.game import TABLES
 from handforhand.table.standalone import Standalone
@@ -23,8 +24,9 @@ async def table_service(node: Node) -> AsyncIterator[str]:
     dealer = Dealer(journals, node, chance)
     journals.on_damage = dealer.on_damage
     books = Books(journals, keeper=room_of, has_ended=lambda table: table.closed)
-    handlers = serving.handlers_of(dealer, Standalone(journals, chance), books)
+    archives = table_archives(journals, node.store)
+    handlers = serving.handlers_of(dealer, Standalone(journals, chance), books, archives)
     server = serving.create(handlers, node.peers.authenticate)
-    with alarms.firing(dealer.on_alarm):
+    with alarms.firing(archives.also_compacting(dealer.on_alarm)):
         async with node.serve(TABLES.name, server) as address:
             yield address

@@ -10,8 +10,9 @@ from handforhand.engine.tournament.alarms import alarms
 from handforhand.engine.tournament.events import course, entries, tables
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import Millis
+from handforhand.records import chronicles
 from handforhand.records import tournaments as records
-from handforhand.runtime import books, directories
+from handforhand.runtime import archives, books, directories
 from handforhand.runtime.journal.game import Consequences, Game, Listing, Shelved
 from handforhand.views import ids, tournament_events
 
@@ -21,6 +22,9 @@ log = structlog.get_logger()
 def _consequences(id: str, t: Tournament, events: Sequence[Any], now: Millis) -> Consequences:
     after = Consequences(tournament_events.broadcast(id, t, events, now), alarms(t, events))
     after.shelved += books.to_shelve(events, now)
+    after.chapter = chronicles.of_tournament(events, now)
+    if t.over:
+        after.alarms = [*after.alarms, archives.compaction(now)]
     for event in events:
         match event:
             case tables.HandRecorded(table, result):

@@ -9,6 +9,7 @@ from handforhand.runtime.alarms import Alarms
 from handforhand.runtime.books import Books
 from handforhand.runtime.journal.journals import Journals
 from handforhand.runtime.node import Node
+from handforhand.tournament.archives import tournament_archives
 from handforhand.tournament.broker import LEAD, Broker
 from handforhand.tournament.director import Director
 from handforhand.tournament.floor import Floor
@@ -23,14 +24,16 @@ async def tournament_service(node: Node) -> AsyncIterator[str]:
     journals = Journals(TOURNAMENTS, node.store, alarms, node.tasks)
     chance, broker = SystemRandom(), Broker(node)
     floor = Floor(journals, chance, node, broker)
+    archives = tournament_archives(journals, node.store)
     handlers = serving.handlers_of(
         floor,
+        archives,
         Lobby(journals, chance, node),
         Players(journals, chance, node),
         Director(journals, chance, node),
         Books(journals, keeper=lambda t: t, has_ended=lambda t: t.over),
     )
     server = serving.create(handlers, node.peers.authenticate)
-    with closing(broker), alarms.firing(floor.on_alarm):
+    with closing(broker), alarms.firing(archives.also_compacting(floor.on_alarm)):
         async with node.serve(TOURNAMENTS.name, server) as address:
             yield address

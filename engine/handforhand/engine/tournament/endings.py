@@ -33,7 +33,7 @@ def is_decided(t: Tournament) -> bool:
 def finish(t: Tournament, now: Millis, chance: Chance) -> None:
     _stop_play(t, now, chance)
     bounties.hand_back(t)
-    for tied in [t.alive()] if t.left <= t.seats_to_win else _by_chips(t):
+    for tied in [t.alive()] if t.left <= t.seats_to_win else tied_by_chips(t):
         places.share_next_places(t, tied)
     _end(t, Ended(Phase.FINISHED, now))
 
@@ -43,10 +43,10 @@ def settle(t: Tournament, reason: str, now: Millis, chance: Chance) -> None:
     _stop_play(t, now, chance)
     bounties.hand_back(t)
     survivors = t.alive()
-    owed = dict(zip((entry.id for entry in survivors), _settlement(t, survivors), strict=True))
+    owed = dict(zip((entry.id for entry in survivors), settlement(t, survivors), strict=True))
     for entry in survivors:
         cashier.reverse(t, entry, LineKind.FEE)
-    for tied in _by_chips(t):
+    for tied in tied_by_chips(t):
         places.award(t, tied, [owed[entry.id] for entry in tied])
     _end(t, Ended(Phase.CANCELLED, now, reason))
 
@@ -70,7 +70,7 @@ def _stop_play(t: Tournament, now: Millis, chance: Chance) -> None:
     places.eliminate(t, now, chance)
 
 
-def _settlement(t: Tournament, survivors: list[Entry]) -> list[Money]:
+def settlement(t: Tournament, survivors: list[Entry]) -> list[Money]:
     to_win = t.prizes[: t.left]
     stacks = [entry.stack if t.chips else 1 for entry in survivors]
     if prizes.in_the_money(t):
@@ -80,7 +80,7 @@ def _settlement(t: Tournament, survivors: list[Entry]) -> list[Money]:
     return [a + b for a, b in zip(equally, by_chips, strict=True)]
 
 
-def _by_chips(t: Tournament) -> list[list[Entry]]:
+def tied_by_chips(t: Tournament) -> list[list[Entry]]:
     """Those left, in groups that tie, the shortest first."""
     return [list(tied) for _, tied in groupby(t.alive(), lambda entry: entry.stack)][::-1]
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 
 class _Deferred(TyperGroup):
@@ -12,6 +12,23 @@ class _Deferred(TyperGroup):
 
         self.commands.update(typer.main.get_group(GROUPS[str(self.name)]).commands)
         return super().parse_args(ctx, args)
+
+
+class _DeferredCommand(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        from handforhand.cli.remote.contents import ALONE
+
+        loaded = typer.main.get_group(ALONE).commands[str(self.name)]
+        self.params, self.callback, self.help = loaded.params, loaded.callback, loaded.help
+        return super().parse_args(ctx, args)
+
+
+def add_commands(app: typer.Typer) -> None:
+    for name, help in [
+        ("export", "Write a finished tournament, or a closed standalone table, to a file."),
+        ("audit", "Replay a finished event, on a server or from its export, and check it."),
+    ]:
+        app.command(name, help=help, cls=_DeferredCommand)(lambda: None)
 
 
 def _group(name: str, help: str) -> typer.Typer:

@@ -5,6 +5,7 @@ from typing import Final
 import typer
 
 from handforhand.cli.remote import (
+    archives,
     books,
     deals,
     directing,
@@ -30,7 +31,7 @@ def _tournament() -> typer.Typer:
     group.add("The clock", directing.set_time, directing.edit_levels, directing.close_registration)
     group.add("The floor", directing.move, directing.disqualify, directing.correct_stack)
     group.add("The floor", directing.void_hand, directing.announce, directing.cancel)
-    group.add("The books", *_BOOKS)
+    group.add("The books", *_BOOKS, archives.delete)
     deal = Group("deal", finding.tournament, help="Share the prizes that are left.")
     deal.add(None, deals.propose, deals.accept, deals.reject)
     group.app.add_typer(deal.app, rich_help_panel="The floor")
@@ -43,7 +44,7 @@ def _table() -> typer.Typer:
     group.add("Tables", standalone.void_hand, standalone.close, watch=watching.watch_table)
     group.add("Players", standalone.sit, standalone.top_up, entering.sit_out, standalone.sit_in)
     group.add("Players", standalone.leave)
-    group.add("The books", *_BOOKS)
+    group.add("The books", *_BOOKS, archives.delete)
     return group.app
 
 
@@ -54,4 +55,13 @@ def _token() -> typer.Typer:
     return group.app
 
 
+def _alone() -> typer.Typer:
+    group = Group("handforhand", finding.event)
+    group.add(None, archives.export)
+    audit = archives.or_from_a_file(group.callback(archives.audit))
+    group.app.command("audit", help=archives.audit.__doc__)(audit)
+    return group.app
+
+
+ALONE: Final = _alone()  # the commands that are in no group
 GROUPS: Final = {"tournament": _tournament(), "table": _table(), "token": _token()}

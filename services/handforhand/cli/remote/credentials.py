@@ -47,13 +47,13 @@ def secret_of(data_dir: Path | None, given: str | None) -> str:
 def mint_operator(secret: str, seconds: int, subject: str = "") -> CreateTokenResponse:
     from handforhand.gateway.tokens import Grant, Signer  # slow, and needless with a --token
 
-    grant = Grant.new(ROLE_OPERATOR, subject or _login_name(), seconds=seconds)
+    grant = Grant.new(ROLE_OPERATOR, subject or login_name(), seconds=seconds)
     minted = CreateTokenResponse(token=Signer(secret).sign(grant), token_id=grant.id)
     minted.expire_time.FromSeconds(grant.expires_at)
     return minted
 
 
-def _login_name() -> str:
+def login_name() -> str:
     try:
         return getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name

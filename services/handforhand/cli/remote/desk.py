@@ -37,7 +37,7 @@ class Desk:
         ca: Path | None = None,
     ) -> None:
         self._connect = partial(Client, address, tls=tls, ca=ca)
-        self._token, self._as_json = token, as_json
+        self._token, self.as_json = token, as_json
         try:
             self._connection = self._connect(token(), patience=_PATIENCE_SECONDS)
         except ValueError as error:
@@ -54,8 +54,14 @@ class Desk:
         return self._connection.with_token(self._token())
 
     def show(self, response: Message, for_people: Callable[[], object]) -> None:
-        if self._as_json:
+        if self.as_json:
             typer.echo(json.dumps(json_form(response)))
+        else:
+            for_people()
+
+    def tell(self, facts: object, for_people: Callable[[], object]) -> None:
+        if self.as_json:
+            typer.echo(json.dumps(facts))
         else:
             for_people()
 
@@ -84,10 +90,10 @@ class Desk:
                 except (InvalidRequest, NotAllowedNow, NotFound) as refusal:
                     complain(f"{player}: {refusal}")
                     continue
-                if not self._as_json:
+                if not self.as_json:
                     for_people(player, responses[-1])
         finally:
-            if self._as_json:
+            if self.as_json:
                 typer.echo(json.dumps([json_form(response) for response in responses]))
         if len(responses) < len(players):
             raise typer.Exit(1)

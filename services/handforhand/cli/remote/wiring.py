@@ -77,9 +77,9 @@ class Group:
         named = {command.__name__.strip("_").replace("_", "-"): command for command in commands}
         for name, command in (named | renamed).items():
             help = (inspect.getdoc(command) or "").replace("{group}", self._name)
-            self.app.command(name, help=help, rich_help_panel=panel)(self._callback(command))
+            self.app.command(name, help=help, rich_help_panel=panel)(self.callback(command))
 
-    def _callback(self, command: Command) -> Callable[..., None]:
+    def callback(self, command: Command) -> Callable[..., None]:
         own = inspect.signature(command).parameters
 
         def callback(**given: Any) -> None:

@@ -11,7 +11,7 @@ from handforhand.engine.refusals import NotNow
 from handforhand.engine.units import Millis
 from handforhand.runtime import alarms, directories
 from handforhand.runtime.journal import log
-from handforhand.runtime.journal.game import Game, S
+from handforhand.runtime.journal.game import CHRONICLE, Game, S
 from handforhand.runtime.journal.log import START, Commit, HistoryLost, Position
 from handforhand.runtime.keys import JournalKeys
 from handforhand.runtime.store import Command, Store
@@ -54,10 +54,12 @@ class Copy(Generic[S]):
 
     @classmethod
     async def load(cls, store: Store, journal: str, keys: JournalKeys, game: Game[S]) -> "Copy[S]":
-        found, (position, snapshot) = await asyncio.gather(
-            store.call("HGET", keys.head, "format"),
+        (found, deleted), (position, snapshot) = await asyncio.gather(
+            store.call("HMGET", keys.head, "format", "deleted"),
             store.call("HMGET", keys.snapshot, "position", "state"),
         )
+        if deleted:
+            raise game.missing(journal)
         if found and int(found) > FORMAT:
             raise NewerFormat(journal, int(found))
         with _checked(journal, "its snapshot"):
@@ -68,8 +70,9 @@ class Copy(Generic[S]):
             if found:
                 await copy.catch_up(store)
         except HistoryLost:
-            if await store.call("HGET", keys.snapshot, "position") != position:
-                raise  # another replica has just trimmed the log
+            trimmed = await store.call("HGET", keys.snapshot, "position") != position
+            if trimmed or await store.call("HEXISTS", keys.head, "deleted"):
+                raise  # another replica has just done that
             raise JournalDamaged(journal, "commits are missing") from None
         return copy
 
@@ -126,6 +129,8 @@ class Copy(Generic[S]):
             ("HSET", self.keys.shelf(s.shelf), s.number, s.record) for s in after.shelved
         ]
         draft.writes += [directories.write(self.journal, listing) for listing in after.listings]
+        if after.chapter:
+            draft.writes.append(("RPUSH", self.keys.shelf(CHRONICLE), after.chapter))
         if after.fallback:
             fallback = _sealed(self.game.encode_state(after.fallback))
             draft.writes.append(("HSET", self.keys.head, "fallback", fallback))
@@ -144,10 +149,10 @@ class Copy(Generic[S]):
             writes += self.snapshot()
         return writes + [commit.announcement(keys) for commit in draft.commits]
 
-    def snapshot(self) -> list[Command]:
+    def snapshot(self, commits_kept: int | None = None) -> list[Command]:
         snapshot = _sealed(self.game.encode_state(self.state))
         self._snapshot_size, self._bytes_since_snapshot = len(snapshot), 0
-        oldest_kept = max(0, self.position.number - self.game.commits_kept)
+        oldest_kept = max(0, self.position.number - (commits_kept or self.game.commits_kept))
         return [
             ("HSET", self.keys.snapshot, "position", str(self.position), "state", snapshot),
             ("XTRIM", self.keys.log, "MINID", oldest_kept),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Final, Generic, Protocol, TypeVar
 
 from handforhand.engine.alarms import Alarm
 from handforhand.engine.refusals import Refusal
@@ -17,6 +17,8 @@ class State(Protocol):
 
 
 S = TypeVar("S", bound=State)
+
+CHRONICLE: Final = "chronicle"  # the one shelf that is a list
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +47,7 @@ class Consequences:
     alarms: Sequence[Alarm[Any]]
     shelved: list[Shelved] = field(default_factory=list)
     listings: list[Listing] = field(default_factory=list)
+    chapter: bytes = b""  # for the chronicle, from which the game is audited
     fallback: Any = None  # a state to start again from, should the log or the snapshot be damaged
 
 

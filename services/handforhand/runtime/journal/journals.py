@@ -100,6 +100,12 @@ class Journals(Generic[S]):
             logger.warning("journal salvaged", **ids.for_logs(journal))
         return True
 
+    async def compact(self, journal: str) -> None:
+        """Keep only a snapshot, and the last commits, which tell a stream that it has ended."""
+        head, writes = await self._post(journal, lambda copy, _: (copy.position, copy.snapshot(1)))
+        if not await log.write_if_head_is(self._store, JournalKeys(journal), head, writes):
+            raise Contended(journal)
+
     async def head(self, journal: str) -> Position:
         return await log.read_head(self._store, JournalKeys(journal))
 

@@ -71,7 +71,8 @@ class HistoryLost(Exception):
 # next of KEYS. The shebang makes Redis refuse the whole script up front when it is out of memory,
 # since a script that fails half way keeps what it wrote.
 _COMMIT: Final = Script("""#!lua
-if (redis.call('HGET', KEYS[1], 'position') or '') ~= ARGV[1] then return 0 end
+local head = redis.call('HMGET', KEYS[1], 'position', 'deleted')
+if (head[1] or '') ~= ARGV[1] or head[2] then return 0 end
 local at = 2
 for key = 2, #KEYS do
   local last = at + 1 + tonumber(ARGV[at])

@@ -1,0 +1,118 @@
+"""A tournament's list of prizes, its deals, its bounties and what the house keeps."""
+
+from collections.abc import Callable
+from itertools import zip_longest
+from typing import Any
+
+from handforhand.engine.audit.accounts import Accounts
+from handforhand.engine.audit.course import Chapter
+from handforhand.engine.audit.findings import Findings, Subject
+from handforhand.engine.audit.inspector import Inspector
+from handforhand.engine.ledger import LineKind
+from handforhand.engine.money import deals
+from handforhand.engine.money.envelopes import envelopes
+from handforhand.engine.money.split import apportion
+from handforhand.engine.tournament import bounties, prizes
+from handforhand.engine.tournament.entry import Entry, SeatPrize
+from handforhand.engine.tournament.events import awards, course
+from handforhand.engine.tournament.settings import BountyKind
+from handforhand.engine.tournament.state import Deal, DealKind, DealStage, Tournament
+from handforhand.engine.units import Money
+
+
+class Awards(Inspector):
+    def __init__(self, t: Tournament, findings: Findings, accounts: Accounts) -> None:
+        super().__init__(t, findings, accounts)
+        self._drawn: Money | None = None  # the envelope for the next bounty
+        self._change: Callable[[], None] | None = None  # what must next happen to the prizes
+
+    def before(self, event: Any, chapter: Chapter) -> None:
+        t = self.t
+        match event:
+            case awards.PrizesSet():
+                self._check_prizes(event)
+            case awards.DealChanged(deal) if deal.stage is DealStage.STRUCK:
+                self._check_deal(deal)
+            case awards.SeatPrizeChanged(entry, outcome) if outcome is not SeatPrize.CLAIMED:
+                self._check_seat(t.entries[entry], outcome)
+            case awards.EnvelopesPublished(published):
+                due = tuple(envelopes(bounties.pool(t), t.left))
+                self.findings.compare(Subject.BOUNTY, "the envelopes", "amounts", published, due)
+            case awards.EnvelopeDrawn(index):
+                self._drawn = t.envelopes[index]
+            case awards.KnockedOut(victim, shares):
+                self._check_knockout(t.entries[victim], shares)
+            case awards.BountyForfeited(entry, amount):
+                self._check_forfeit(t.entries[entry], amount)
+            case course.Ended(refunded=True):
+                for refunded in 0, *t.entries:
+                    self.accounts.reverse(refunded, *LineKind)
+            case course.Ended():
+                self.accounts.owe(0, LineKind.FEES_KEPT, -self.accounts.total_due(LineKind.FEE))
+
+    def _check_prizes(self, found: awards.PrizesSet) -> None:
+        """The rules change the list here, and the recorded event then overwrites it."""
+        t = self.t
+        if not t.prizes:
+            short = max(0, t.settings.guarantee - prizes.paid_in(t))
+            self.accounts.owe(0, LineKind.OVERLAY, -short)
+            t.record(prizes.as_they_stand(t))
+        elif self._change:
+            self._change()
+        elif t.to_expel:
+            prizes.forfeit_next_place(t)
+        self._change, compare = None, self.findings.compare
+        compare(Subject.PRIZE, "the prizes", "seats", found.seats_to_win, t.seats_to_win)
+        for place, (listed, due) in enumerate(zip_longest(found.prizes, t.prizes), 1):
+            compare(Subject.PRIZE, f"place {place}", "its prize", listed, due)
+
+    def _check_deal(self, deal: Deal) -> None:
+        t, where, kept = self.t, f"deal {deal.number}", deal.left_to_play_for
+        alive, to_win, compare = t.alive(), t.prizes[: t.left], self.findings.compare
+        agreed = [share.entry for share in deal.shares if share.accepted]
+        compare(Subject.PRIZE, where, "who accepted", agreed, [entry.id for entry in alive])
+        amounts = [share.amount for share in deal.shares]
+        compare(Subject.PRIZE, where, "its sum", sum(amounts), sum(to_win) - kept)
+        if deal.kind is not DealKind.AGREED:
+            method = deals.icm if deal.kind is DealKind.ICM else deals.chip_chop
+            due = method([entry.stack for entry in alive], to_win, kept)
+            compare(Subject.PRIZE, where, "its amounts", amounts, due)
+        for share in deal.shares:
+            self.accounts.owe(share.entry, LineKind.PRIZE, share.amount)
+        after = awards.PrizesSet((kept, *[0] * (t.left - 1), *t.prizes[t.left :]), 0)
+        self._change = lambda: t.record(after)
+
+    def _check_seat(self, entry: Entry, outcome: SeatPrize) -> None:
+        satellite = self.t.settings.satellite
+        if satellite is None or entry.seat_prize is not SeatPrize.CLAIMED:
+            self.fault(Subject.PRIZE, entry, "it was given a seat that it had not won")
+            return
+        kind = LineKind.SEAT if outcome is SeatPrize.TAKEN else LineKind.PRIZE
+        self.accounts.owe(entry.id, kind, satellite.seat_value)
+
+    def _check_knockout(self, victim: Entry, shares: tuple[awards.BountyShare, ...]) -> None:
+        kind = self.t.settings.bounty.kind if self.t.settings.bounty else None
+        worth = self._worth(0 if kind is BountyKind.MYSTERY else victim.bounty)
+        hunters, due = self._hunters(victim), []
+        parts = apportion(worth, [1] * len(hunters)) if hunters else []
+        for hunter, part in zip(hunters, parts, strict=True):
+            carries = kind is BountyKind.PROGRESSIVE and not (hunter.finish or hunter.bust)
+            added = part // 2 if carries else 0
+            due.append(awards.BountyShare(hunter.id, part - added, added))
+            self.accounts.owe(hunter.id, LineKind.BOUNTY, part - added)
+        self.expect(Subject.BOUNTY, victim, "the shares of its bounty", list(shares), due)
+
+    def _check_forfeit(self, entry: Entry, amount: Money) -> None:
+        if not entry.disqualified and (self._hunters(entry) or not entry.bust):
+            self.fault(Subject.BOUNTY, entry, "its bounty was forfeited though it could be won")
+        self.expect(Subject.BOUNTY, entry, "its bounty", amount, self._worth(entry.bounty))
+        if self.t.prizes:
+            self._change = lambda: prizes.add(self.t, amount)
+
+    def _hunters(self, victim: Entry) -> list[Entry]:
+        beaten_by = map(self.t.entries.__getitem__, victim.bust.beaten_by if victim.bust else ())
+        return [entry for entry in beaten_by if not entry.disqualified]
+
+    def _worth(self, without_an_envelope: Money) -> Money:
+        drawn, self._drawn = self._drawn, None
+        return without_an_envelope if drawn is None else drawn

@@ -1,0 +1,66 @@
+"""What the audits of a tournament and of a standalone table have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Final
+
+from handforhand.engine.audit.accounts import Accounts
+from handforhand.engine.audit.findings import Findings, Subject
+from handforhand.engine.refusals import Refusal
+from handforhand.engine.units import Millis
+
+# Applying an event checks nothing, so one that fits nothing before it fails in any of these ways.
+_NONSENSE: Final = (ArithmeticError, AttributeError, LookupError, Refusal, TypeError, ValueError)
+
+
+@dataclass(frozen=True, slots=True)
+class Chapter:
+    """One command and all that followed from it."""
+
+    at: Millis
+    events: Sequence[Any]
+    hands: Mapping[tuple[int, int], Sequence[Any] | None]  # histories, by table and number
+
+
+class Audit(ABC):
+    """Give it every chapter, then what was published, and then close it."""
+
+    def __init__(self) -> None:
+        self.findings = Findings()
+        self.accounts = Accounts(self.findings)
+        self._chapters = 0
+        self._lost = False
+
+    def follow(self, chapter: Chapter) -> None:
+        self._chapters += 1
+        if self._lost:
+            return
+        try:
+            self._follow(chapter)
+        except _NONSENSE as error:
+            self._lost = True
+            problem = f"it contradicts those before it ({error!r}), so the rest is unchecked"
+            self.findings.note(Subject.RECORD, f"chapter {self._chapters}", problem)
+        else:
+            self.accounts.settle()
+
+    def published(self, fact: Any) -> None:
+        """A line of the ledger, or an entry of the standings."""
+        if not self._lost:
+            self._compare(fact)
+
+    def close(self) -> Findings:
+        if not self._lost:
+            self._check_the_end()
+            self.accounts.close()
+        return self.findings
+
+    def _compare(self, fact: Any) -> None:
+        self.accounts.served(fact)
+
+    @abstractmethod
+    def _follow(self, chapter: Chapter) -> None: ...
+
+    @abstractmethod
+    def _check_the_end(self) -> None: ...

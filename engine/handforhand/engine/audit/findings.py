@@ -1,0 +1,46 @@
+"""What an audit finds."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Subject(StrEnum):
+    HAND = "hand"
+    STACK = "stack"
+    PLACE = "place"
+    PRIZE = "prize"
+    BOUNTY = "bounty"
+    LEDGER = "ledger"
+    RECORD = "record"
+
+
+@dataclass(frozen=True, slots=True)
+class Discrepancy:
+    subject: Subject
+    where: str
+    problem: str
+
+
+@dataclass(slots=True)
+class Findings:
+    name: str = ""
+    hands: int = 0
+    actions: int = 0
+    entries: int = 0
+    ledger_lines: int = 0
+    discrepancies: list[Discrepancy] = field(default_factory=list)
+
+    def note(self, subject: Subject, where: str, problem: str) -> None:
+        self.discrepancies.append(Discrepancy(subject, where, problem))
+
+    def compare(self, subject: Subject, where: str, what: str, found: object, due: object) -> None:
+        if found != due:
+            self.note(subject, where, f"{what}: recorded as {found}, and should be {due}")
+
+
+def an_entry(entry: int, player: str) -> str:
+    return f"entry {entry} ({player})" if entry else "the house"
+
+
+def a_hand(table: int, hand: int) -> str:
+    return f"hand {hand} at table {table}" if table else f"hand {hand}"

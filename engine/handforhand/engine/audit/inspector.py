@@ -1,0 +1,36 @@
+"""One side of a tournament's audit."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from handforhand.engine.audit.accounts import Accounts
+from handforhand.engine.audit.course import Chapter
+from handforhand.engine.audit.findings import Findings, Subject, an_entry
+from handforhand.engine.directives import Directed
+from handforhand.engine.tournament.entry import Entry
+from handforhand.engine.tournament.events.course import Ended
+from handforhand.engine.tournament.state import Tournament
+
+
+class Inspector(ABC):
+    def __init__(self, t: Tournament, findings: Findings, accounts: Accounts) -> None:
+        self.t, self.findings, self.accounts = t, findings, accounts
+
+    @abstractmethod
+    def before(self, event: Any, chapter: Chapter) -> None:
+        """The tournament is as it stood just before the event."""
+
+    def expect(self, subject: Subject, entry: Entry, what: str, found: object, due: object) -> None:
+        self.findings.compare(subject, an_entry(entry.id, entry.player), what, found, due)
+
+    def fault(self, subject: Subject, entry: Entry, problem: str) -> None:
+        self.findings.note(subject, an_entry(entry.id, entry.player), problem)
+
+
+def ending_in(chapter: Chapter) -> Ended | None:
+    return next((event for event in reversed(chapter.events) if isinstance(event, Ended)), None)
+
+
+def was_directed(chapter: Chapter, command: str, detail: str) -> bool:
+    directives = (event for event in chapter.events if isinstance(event, Directed))
+    return any((each.command, each.detail) == (command, detail) for each in directives)
