@@ -92,7 +92,7 @@ class Awards(Inspector):
 
     def _check_knockout(self, victim: Entry, shares: tuple[awards.BountyShare, ...]) -> None:
         kind = self.t.settings.bounty.kind if self.t.settings.bounty else None
-        worth = self._worth(0 if kind is BountyKind.MYSTERY else victim.bounty)
+        worth = self._worth(victim, 0 if kind is BountyKind.MYSTERY else victim.bounty)
         hunters, due = self._hunters(victim), []
         parts = apportion(worth, [1] * len(hunters)) if hunters else []
         for hunter, part in zip(hunters, parts, strict=True):
@@ -105,7 +105,7 @@ class Awards(Inspector):
     def _check_forfeit(self, entry: Entry, amount: Money) -> None:
         if not entry.disqualified and (self._hunters(entry) or not entry.bust):
             self.fault(Subject.BOUNTY, entry, "its bounty was forfeited though it could be won")
-        self.expect(Subject.BOUNTY, entry, "its bounty", amount, self._worth(entry.bounty))
+        self.expect(Subject.BOUNTY, entry, "its bounty", amount, self._worth(entry, entry.bounty))
         if self.t.prizes:
             self._change = lambda: prizes.add(self.t, amount)
 
@@ -113,6 +113,8 @@ class Awards(Inspector):
         beaten_by = map(self.t.entries.__getitem__, victim.bust.beaten_by if victim.bust else ())
         return [entry for entry in beaten_by if not entry.disqualified]
 
-    def _worth(self, without_an_envelope: Money) -> Money:
+    def _worth(self, entry: Entry, without_an_envelope: Money) -> Money:
         drawn, self._drawn = self._drawn, None
+        if drawn is None and self.t.envelopes:
+            self.fault(Subject.BOUNTY, entry, "no envelope was drawn for its bounty")
         return without_an_envelope if drawn is None else drawn

@@ -83,7 +83,7 @@ class Places(Inspector):
         if windows.rebuys_open(t) and bust.rebuy_by > chapter.at:
             self.fault(Subject.PLACE, tied[0], "it was placed while it could still rebuy")
         for entry in tied:
-            if entry.bounty and not t.envelopes_published:
+            if entry.bounty:
                 self.fault(Subject.BOUNTY, entry, "it went out, and its bounty went to nobody")
 
     def _expect_next(self, found: list[Entry], due: list[Entry]) -> None:
