@@ -1,27 +1,31 @@
 """What a player can ask to do, and why it may be refused."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import TypeAlias, final
 
 from handforhand.engine.refusals import NotNow
 from handforhand.engine.units import Chips, Seat
 
 
+@final
 @dataclass(frozen=True, slots=True)
 class Fold:
     pass
 
 
+@final
 @dataclass(frozen=True, slots=True)
 class Check:
     pass
 
 
+@final
 @dataclass(frozen=True, slots=True)
 class Call:
     pass
 
 
+@final
 @dataclass(frozen=True, slots=True)
 class RaiseTo:
     """A bet or a raise."""

@@ -3,10 +3,12 @@
 `legal` and `act` ask the same two functions what a call costs and what a raise may be, so the
 prompt and the verdict cannot disagree. A round is over when no event has passed the turn, and by
 then any unmatched bet has gone back.
+
+This runs at every action, so it compares where `min` would do, and loops where `any` would.
 """
 
 from dataclasses import dataclass
-from operator import attrgetter
+from typing import Final
 
 from handforhand.engine.hand.actions import (
     Action,
@@ -24,6 +26,11 @@ from handforhand.engine.hand.events import Acted, BetReturned, Move, Post, Poste
 from handforhand.engine.hand.state import Hand, Player
 from handforhand.engine.rules import AnteKind, MinRaise
 from handforhand.engine.units import Chips, Seat
+
+# Python 3.11 takes longer to find a member in its enum than to make a call.
+_FOLD: Final = Move.FOLD
+_CHECK: Final = Move.CHECK
+_CALL: Final = Move.CALL
 
 
 @dataclass(slots=True)
@@ -44,12 +51,13 @@ def post_forced_bets(hand: Hand) -> None:
         _post(hand, positions.small_blind, Post.SMALL_BLIND, blinds.small)
     for seat in (positions.big_blind, *hand.setup.posting):
         _post(hand, seat, Post.BIG_BLIND, blinds.big - hand.at[seat].bet)
-    if not everyone_antes:
+    if blinds.ante and not everyone_antes:
         _post(hand, positions.big_blind, Post.BIG_BLIND_ANTE, blinds.ante)
 
 
 def _post(hand: Hand, seat: Seat, kind: Post, owed: Chips) -> None:
-    if amount := min(owed, hand.at[seat].stack):
+    stack = hand.at[seat].stack
+    if amount := (owed if owed < stack else stack):
         hand.record(Posted(seat, kind, amount))
 
 
@@ -66,20 +74,21 @@ def legal(hand: Hand) -> Legal:
 
 
 def _to_call(hand: Hand, player: Player) -> Chips:
-    return min(hand.price - player.bet, player.stack)
+    owed = hand.price - player.bet
+    return owed if owed < player.stack else player.stack
 
 
 def _raise_to(hand: Hand, player: Player) -> tuple[Chips, Chips] | None:
-    if _why_no_raise(hand, player):
-        return None
     all_in = player.bet + player.stack
-    return min(hand.least_raise, all_in), all_in
+    if player.reopens_at <= hand.price < all_in and could_be_answered(hand, player):
+        return (hand.least_raise if hand.least_raise < all_in else all_in), all_in
+    return None
 
 
 def could_be_answered(hand: Hand, raiser: Player) -> bool:
     """Whether any opponent is able to put in more than the price."""
     for other in hand.players:
-        if other is not raiser and not other.folded and other.bet + other.stack > hand.price:
+        if not other.folded and other is not raiser and other.bet + other.stack > hand.price:
             return True
     return False
 
@@ -89,43 +98,45 @@ def _why_no_raise(hand: Hand, player: Player) -> str:
         return "calling takes the whole stack"
     if hand.price < player.reopens_at:
         return "a short all-in does not reopen the betting"
-    if not could_be_answered(hand, player):
-        return "no opponent has the chips to answer"
-    return ""
+    return "no opponent has the chips to answer"
 
 
 def act(hand: Hand, seat: Seat, action: Action) -> None:
     player = hand.to_act
     if player is None or player.seat != seat:
         raise OutOfTurn(player.seat if player else None)
-    move, bet = _judge(hand, player, action)
-    least_raise = _least_raise_over(hand, bet) if bet > hand.price else hand.least_raise
-    hand.record(Acted(seat, move, bet, player.stack + player.bet - bet, least_raise))
+    if type(action) is Fold:
+        acted = Acted(seat, _FOLD, player.bet, player.stack, hand.least_raise)
+    elif type(action) is RaiseTo:
+        acted = _raise(hand, player, action.total)
+    else:
+        acted = _check_or_call(hand, player, action)
+    hand.record(acted)
     _pass_turn(hand, player)
 
 
-def _judge(hand: Hand, player: Player, action: Action) -> tuple[Move, Chips]:
-    """What the action is called, and the player's bet after it."""
-    if isinstance(action, Fold):
-        return Move.FOLD, player.bet
-    if isinstance(action, RaiseTo):
-        allowed = _raise_to(hand, player)
-        if allowed is None:
-            raise CannotRaise(_why_no_raise(hand, player))
-        least, most = allowed
-        if action.total < least:
-            raise RaiseTooSmall(action.total, least)
-        if action.total > most:
-            raise RaiseTooLarge(action.total, most)
-        return (Move.RAISE if hand.price else Move.BET), action.total
+def _check_or_call(hand: Hand, player: Player, action: Action) -> Acted:
     to_call = _to_call(hand, player)
-    if isinstance(action, Check):
+    if type(action) is Check:
         if to_call:
             raise CannotCheck(to_call)
-        return Move.CHECK, player.bet
-    if not to_call:
+    elif not to_call:
         raise NothingToCall
-    return Move.CALL, player.bet + to_call
+    move = _CALL if to_call else _CHECK
+    return Acted(player.seat, move, player.bet + to_call, player.stack - to_call, hand.least_raise)
+
+
+def _raise(hand: Hand, player: Player, total: Chips) -> Acted:
+    allowed = _raise_to(hand, player)
+    if allowed is None:
+        raise CannotRaise(_why_no_raise(hand, player))
+    least, all_in = allowed
+    if total < least:
+        raise RaiseTooSmall(total, least)
+    if total > all_in:
+        raise RaiseTooLarge(total, all_in)
+    move = Move.RAISE if hand.price else Move.BET
+    return Acted(player.seat, move, total, all_in - total, _least_raise_over(hand, total))
 
 
 def _least_raise_over(hand: Hand, new_price: Chips) -> Chips:
@@ -136,12 +147,12 @@ def _least_raise_over(hand: Hand, new_price: Chips) -> Chips:
 
 
 def _pass_turn(hand: Hand, last: Player) -> None:
-    for player in hand.left_of(last):
-        if (
-            player.stack
-            and not player.folded
-            and (player.bet < hand.price or not player.reopens_at)
-        ):
+    player = last
+    for _ in hand.players:
+        player = hand.after[player.seat]
+        if player.folded or not player.stack:
+            continue
+        if player.bet < hand.price or not player.reopens_at:
             if _has_a_decision(hand, player):
                 hand.record(TurnPassed(player.seat))
                 return
@@ -151,12 +162,13 @@ def _pass_turn(hand: Hand, last: Player) -> None:
 
 def _has_a_decision(hand: Hand, player: Player) -> bool:
     for other in hand.players:
-        if other is not player and not other.folded and (other.stack or other.bet > player.bet):
+        if not other.folded and other is not player and (other.stack or other.bet > player.bet):
             return True
     return False
 
 
 def _return_unmatched_bet(hand: Hand) -> None:
-    second, first = sorted(hand.players, key=attrgetter("put_in"))[-2:]
-    if first.put_in > second.put_in:
-        hand.record(BetReturned(first.seat, first.put_in - second.put_in))
+    put_in = [player.put_in for player in hand.players]
+    second, most = sorted(put_in)[-2:]
+    if most > second:
+        hand.record(BetReturned(hand.players[put_in.index(most)].seat, most - second))

@@ -19,19 +19,22 @@ def deal(hand: Hand, deck: Cards) -> None:
     for n, player in enumerate(hand.players):
         hand.record(HoleCardsDealt(player.entry, deck[2 * n : 2 * n + 2]))
     betting.open_round(hand)
-    _carry_on(hand)
+    if hand.to_act is None:
+        _carry_on(hand)
 
 
 def act(hand: Hand, seat: Seat, action: Action) -> None:
     betting.act(hand, seat, action)
-    _carry_on(hand)
+    if hand.to_act is None:
+        _carry_on(hand)
 
 
 def betting_is_over(hand: Hand) -> bool:
     """Whether nobody will be asked to act again, on this street or a later one."""
     if hand.to_act is not None:
         return False
-    return len(hand.board) == 5 or sum(1 for player in hand.live() if player.stack) < 2
+    able_to_bet = [player for player in hand.players if not player.folded and player.stack]
+    return len(able_to_bet) < 2 or len(hand.board) == 5
 
 
 def cards_due(hand: Hand) -> int:
@@ -40,8 +43,7 @@ def cards_due(hand: Hand) -> int:
 
 
 def _carry_on(hand: Hand) -> None:
-    if hand.to_act is not None:
-        return
+    """Go on from the end of a round of betting."""
     if not betting_is_over(hand):
         _deal_street(hand)
         betting.open_round(hand)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum
+from typing import Final
 
 from handforhand.engine.cards import Cards
 from handforhand.engine.hand.state import Hand, HandEvent
@@ -30,6 +31,7 @@ class HoleCardsDealt(HandEvent):
         for player in hand.players:
             if player.entry == self.entry:
                 player.cards = self.cards
+                return
 
 
 class Post(Enum):
@@ -72,6 +74,9 @@ class Move(Enum):
     RAISE = "raise"
 
 
+_FOLD: Final = Move.FOLD  # Python 3.11 is slow to find a member in its enum
+
+
 @dataclass(slots=True)
 class Acted(HandEvent):
     """The amounts are as they stand after the action."""
@@ -87,7 +92,7 @@ class Acted(HandEvent):
         player.put_in += self.bet - player.bet
         player.bet = self.bet
         player.stack = self.stack
-        player.folded = self.move is Move.FOLD
+        player.folded = self.move is _FOLD
         player.reopens_at = hand.least_raise = self.least_raise
         hand.to_act = None
         hand.actions += 1

@@ -21,6 +21,9 @@ def cut(hand: Hand) -> list[Pot]:
     paid = [player.put_in - (player.bet if betting else 0) for player in hand.players]
     live = hand.live()
     all_in = {p: p.put_in for p in live if not p.stack and not (betting and p.bet)}
+    if not all_in:
+        amount = hand.dead_money + sum(paid)
+        return [Pot(amount, live)] if amount else []
     pots, already_cut = [], 0
     for cap in sorted({*all_in.values(), max(paid)}):
         up_to_cap = hand.dead_money + sum([total if total < cap else cap for total in paid])
@@ -35,12 +38,12 @@ def award(hand: Hand) -> None:
     for pot in cut(hand):
         winners, rank = _winners(hand, pot)
         each, odd_chips = divmod(pot.amount, len(winners))
-        shares = (Share(winner.seat, each + (n < odd_chips)) for n, winner in enumerate(winners))
-        hand.record(PotAwarded(tuple(p.seat for p in pot.contenders), tuple(shares), rank))
+        shares = [Share(winner.seat, each + (n < odd_chips)) for n, winner in enumerate(winners)]
+        hand.record(PotAwarded(tuple([p.seat for p in pot.contenders]), tuple(shares), rank))
     hand.record(HandEnded())
     # Counted before anything is stored: a miscount must stop this table, not spread to the next.
-    counted = sum(player.stack for player in hand.players)
-    dealt_in = sum(stake.stack for stake in hand.setup.stakes)
+    counted = sum([player.stack for player in hand.players])
+    dealt_in = sum([stake.stack for stake in hand.setup.stakes])
     if counted != dealt_in:
         raise ChipsMiscounted(counted, dealt_in)
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Final, TypeAlias
+from typing import Final, TypeAlias, final
 
 from handforhand.engine import cards
 from handforhand.engine.cards import Cards
@@ -15,6 +15,7 @@ from handforhand.engine.units import Chips, Seat
 _SEATS: Final = {f"p{seat}": seat for seat in range(1, MOST_SEATS + 1)}
 
 
+@final
 @dataclass(frozen=True, slots=True)
 class DealHole:
     seat: Seat
@@ -82,10 +83,13 @@ def _chips(text: str) -> Chips:
     return int(whole[1])
 
 
+@lru_cache(maxsize=1 << 12)  # room for every two cards
 def _hole_cards(text: str) -> Cards:
     if len(text) != 4:
         raise BadAction(f"{text!r} is not two cards, such as AsTh or ????")
-    return _cards("".join([card for card in (text[:2], text[2:]) if "?" not in card]))
+    if "?" in text:
+        text = "".join([card for card in (text[:2], text[2:]) if "?" not in card])
+    return _cards(text)
 
 
 def _cards(text: str) -> Cards:

@@ -5,6 +5,7 @@ are judged by the code that judges a live hand.
 """
 
 from dataclasses import dataclass
+from typing import Final
 
 from handforhand.engine.cards import NAMES, Card, Cards, spell
 from handforhand.engine.hand import betting, dealer, pots
@@ -18,6 +19,8 @@ from handforhand.engine.phh.refusals import BadAction, BadRecord
 from handforhand.engine.refusals import Refusal
 from handforhand.engine.rules import MinRaise
 from handforhand.engine.units import Chips, Seat
+
+_CHECK: Final = Check()
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +64,7 @@ class _Playback:
         betting.open_round(hand)
 
     def take(self, step: Step) -> None:
-        if isinstance(step, DealHole):
+        if type(step) is DealHole:
             self._deal_hole(self._player(step.seat), step.cards)
         elif self.undealt:
             raise BadAction(f"p{min(self.undealt)} has not been dealt in yet")
@@ -130,14 +133,14 @@ class _Playback:
 
     def _play(self, player: Player, action: Action) -> None:
         hand = self.hand
-        if isinstance(action, RaiseTo) and _is_only_a_call(hand, player, action.total):
+        if type(action) is RaiseTo and _is_only_a_call(hand, player, action.total):
             action = Call()
-        if isinstance(action, Call):
+        if type(action) is Call:
             if hand.to_act is None and not self.checked_needlessly and _was_spared(hand, player):
                 self.checked_needlessly = True
                 return
             if player.bet == hand.price:
-                action = Check()
+                action = _CHECK
         betting.act(hand, player.seat, action)
 
     def _show_or_muck(self, player: Player, step: Show | Muck) -> None:
