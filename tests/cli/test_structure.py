@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from handforhand.cli import event_file
 from handforhand.cli.main import app
 from handforhand.engine.presets import PRESETS
 
@@ -50,6 +51,13 @@ def test_people_see_when_each_level_starts(sheet):
 def test_the_example_sheets_are_the_presets(name):
     result = run("show", CHECKOUT / "examples" / "structures" / f"{name}.csv", "--json")
     assert json.loads(result.stdout) == {"steps": steps("show", name), "warnings": []}
+
+
+def test_a_preset_is_retimed_as_an_event_would_play_it():
+    shown = steps("show", "turbo", "--level-minutes", 8)
+    assert {step["seconds"] for step in shown if "break" not in step} == {480}
+    played = event_file.described_by({"structure": "turbo", "level_minutes": 8}).steps
+    assert [step["seconds"] for step in shown] == [step.duration.seconds for step in played]
 
 
 def test_real_sheets_have_their_known_readings():

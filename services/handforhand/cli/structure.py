@@ -13,6 +13,7 @@ from handforhand.engine.presets import PRESETS
 from handforhand.engine.refusals import Refusal
 from handforhand.engine.structure import Level, Step
 from handforhand.engine.suggest import suggest as suggest_steps
+from handforhand.engine.suggest import timetable
 from handforhand.engine.units import HOUR, MINUTE, SECOND, Chips, Millis
 
 if TYPE_CHECKING:
@@ -31,7 +32,10 @@ def show(
     ],
     level_minutes: Annotated[
         float | None,
-        typer.Option(metavar="M", help="The length of levels to which the sheet gives none."),
+        typer.Option(
+            metavar="M",
+            help="The length of a preset's levels, or of those to which a sheet gives none.",
+        ),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -94,11 +98,17 @@ def suggest(
 
 
 def load(source: str, level_duration: Millis | None) -> "Reading":
-    """A preset by its name, or else the sheet at that path."""
+    """A preset by its name, or else the sheet at that path.
+
+    `level_duration` retimes a preset. In a sheet it fills in only for levels that have no length.
+    """
     from handforhand import sheets
 
     if source in PRESETS:
-        return sheets.Reading(PRESETS[source].steps, ())
+        steps = PRESETS[source].steps
+        if level_duration:
+            steps = timetable([s.blinds for s in steps if isinstance(s, Level)], level_duration)
+        return sheets.Reading(steps, ())
     if "\0" in source:
         raise sheets.UnreadableSheet("a path cannot hold the character U+0000")
     try:

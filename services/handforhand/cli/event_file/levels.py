@@ -4,8 +4,6 @@ from handforhand.cli import structure
 from handforhand.cli.printing import warn
 from handforhand.engine.presets import PRESETS
 from handforhand.engine.refusals import InvalidField
-from handforhand.engine.structure import Level
-from handforhand.engine.suggest import timetable
 from handforhand.engine.units import MINUTE, SECOND, Millis
 from handforhand.v1.settings_pb2 import Step, TournamentSettings
 from handforhand.views import terms
@@ -27,14 +25,10 @@ def lay_out(settings: TournamentSettings, source: object, minutes: object) -> No
 
 def steps_of(source: str, minutes: object) -> list[Step]:
     """`minutes` is the length of a preset's levels, and of those to which a sheet gives none."""
-    duration = _level_duration(minutes)
-    reading = structure.load(source, duration)
+    reading = structure.load(source, _level_duration(minutes))
     for warning in reading.warnings:
         warn(warning)
-    steps = reading.steps
-    if duration and source in PRESETS:
-        steps = timetable([step.blinds for step in steps if isinstance(step, Level)], duration)
-    return [terms.step(step) for step in steps]
+    return [terms.step(step) for step in reading.steps]
 
 
 def _time_the_steps(settings: TournamentSettings, duration: Millis | None) -> None:
