@@ -32,6 +32,8 @@ def in_tournament(event: pb.TournamentEvent, progress: pb.Progress, currency: st
     match event.WhichOneof("kind"):
         case "milestone" if event.milestone in _CLOCK_MILESTONES:
             yield words.status(progress)
+        case "milestone" if event.milestone == pb.MILESTONE_COUNTDOWN_BEGAN:
+            yield f"Most players are back. Play resumes at {words.when(progress.resume_time)}."
         case "milestone":
             yield f"{word(pb.Milestone, event.milestone).capitalize()}."
         case "entry_changed":
@@ -49,6 +51,9 @@ def in_tournament(event: pb.TournamentEvent, progress: pb.Progress, currency: st
             yield f"Hand {event.hand_voided} is void."
         case "table_closed":
             yield f"Table {words.table_number(event.table_closed)} is closed."
+        case "table_stopped":
+            id = event.table_stopped
+            yield f"Table {words.table_number(id)} is stopped. {words.mending(id)}"
         case "announcement":
             yield f"Announcement: {event.announcement}"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TypeAlias
+from typing import Final, TypeAlias
 
 from handforhand.cli.remote.desk import Desk
 from handforhand.client import NotFound
@@ -14,6 +14,12 @@ from handforhand.v1.tournament_pb2 import Tournament
 from handforhand.v1.tournament_service_pb2 import GetTournamentRequest, ListTournamentsRequest
 
 Event: TypeAlias = Tournament | Table
+
+_MID_HAND: Final = (
+    table_pb2.TABLE_STATE_PLAYING,
+    table_pb2.TABLE_STATE_PAUSED,
+    table_pb2.TABLE_STATE_STOPPED,
+)
 
 
 async def tournament(desk: Desk, named: str) -> Tournament:
@@ -57,7 +63,9 @@ async def numbered_table(desk: Desk, within: Tournament, number: int) -> Table:
 
 def hand_under_way(at: Table, number: int | None) -> str:
     """Its id. With a `number`, a command that comes late cannot land on the next hand."""
-    if at.state not in (table_pb2.TABLE_STATE_PLAYING, table_pb2.TABLE_STATE_PAUSED):
+    if at.state == table_pb2.TABLE_STATE_STOPPED and not at.hand.id:
+        return f"{at.id}-{number or 1}"  # its number was lost too, and the server takes any
+    if at.state not in _MID_HAND:
         raise NotNow("no hand is under way at that table")
     if number not in (None, at.hand.number):
         raise NotNow(f"hand {number} is not under way at that table: hand {at.hand.number} is")

@@ -91,8 +91,12 @@ def seat(of: table_pb2.Seat) -> Row:
 
 
 def print_seats(table: table_pb2.Table) -> None:
-    name, hand = table.settings.name or f"Table {table.number}", table.hand
+    name, hand = table.settings.name or f"Table {figure(table.number)}".strip(), table.hand
     say(f"{name} ({table.id}): {word(table_pb2.TableState, table.state)}.")
+    if table.state == table_pb2.TABLE_STATE_STOPPED:
+        say(words.mending(table.id))
+        if not table.seats:  # they cannot be read until then
+            return
     if table.HasField("settings"):
         terms = table.settings
         least, most = (money(n, terms.currency) for n in (terms.min_buy_in, terms.max_buy_in))

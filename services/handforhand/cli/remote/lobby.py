@@ -1,6 +1,7 @@
 """Creating tournaments, and looking at them."""
 
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,7 +14,7 @@ from handforhand.cli.remote.desk import Desk
 from handforhand.cli.remote.overview import entry_cost, print_overview
 from handforhand.engine.refusals import InvalidField
 from handforhand.v1 import tournament_service_pb2 as pb
-from handforhand.v1.table_pb2 import Table, TableState
+from handforhand.v1.table_pb2 import TABLE_STATE_STOPPED, Table, TableState
 from handforhand.v1.table_service_pb2 import GetTableRequest, ListTablesRequest
 from handforhand.v1.tournament_pb2 import Tournament, TournamentState
 
@@ -149,8 +150,7 @@ async def tables(desk: Desk, tournament: Tournament, number: arguments.OneTable 
         return
     request = ListTablesRequest(tournament_id=tournament.id)
     response = await desk.all_pages(desk.client.tables.ListTables, request)
-    rows = map(_table_row, response.tables)
-    desk.show(response, lambda: listings.rows(rows, "No table is in play."))
+    desk.show(response, lambda: _print_tables(response.tables))
 
 
 async def prizes(desk: Desk, tournament: Tournament) -> None:
@@ -175,6 +175,13 @@ def _tournament_row(tournament: Tournament) -> listings.Row:
         "Left": words.figure(progress.players_left),
         "Prize pool": money(progress.prize_pool, settings.currency),
     }
+
+
+def _print_tables(listed: Sequence[Table]) -> None:
+    listings.rows(map(_table_row, listed), "No table is in play.")
+    for table in listed:
+        if table.state == TABLE_STATE_STOPPED:
+            say("", f"Table {table.number} is stopped. {words.mending(table.id)}")
 
 
 def _table_row(table: Table) -> listings.Row:

@@ -65,11 +65,24 @@ def status(progress: pb.Progress) -> str:
     left = times.countdown(progress.clock.time_left.ToMilliseconds())
     if progress.state == pb.TOURNAMENT_STATE_RUNNING and not progress.clock.HasField("end_time"):
         state += ", with the clock stopped"
-    return (
+    standing = (
         f"{state}{', hand-for-hand' * progress.hand_for_hand}: {left} left of "
         f"{level(progress.clock)}. {progress.players_left:,} of {entries} left, at "
         f"{counted(progress.tables, 'table')}."
     )
+    return " ".join([standing, *_alerts(progress)])
+
+
+def _alerts(progress: pb.Progress) -> Iterator[str]:
+    if progress.HasField("resume_time"):
+        yield f"It resumes by {when(progress.resume_time)}."
+    if stopped := progress.stopped_tables:
+        yield f"{counted(stopped, 'table is', 'tables are')} stopped: see `tournament tables`."
+
+
+def mending(table_id: str) -> str:
+    """What to do about a stopped table."""
+    return f"Its record failed a check. To deal again: handforhand table void-hand {table_id}"
 
 
 def remarks(entry: pb.Entry) -> Iterator[str]:

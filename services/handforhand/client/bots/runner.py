@@ -8,7 +8,14 @@ from handforhand.client.errors import NotAllowedNow
 from handforhand.client.seat import Seat
 from handforhand.v1.play_service_pb2 import PlayResponse, SitInRequest
 
-_TOO_LATE: Final = ("STALE_TURN", "PAUSED", "ALREADY_OUT", "TOURNAMENT_OVER")
+# After any of these the stream says what comes next. A stopped table deals again once it is voided.
+_NO_FAULT_OF_OURS: Final = (
+    "STALE_TURN",
+    "PAUSED",
+    "ALREADY_OUT",
+    "TOURNAMENT_OVER",
+    "JOURNAL_DAMAGED",
+)
 
 
 async def play(client: Client, event_id: str, bot: Bot) -> None:
@@ -28,7 +35,7 @@ async def respond(
         if _was_sat_out(seat, message):
             await client.play.SitIn(SitInRequest(event_id=event_id))
     except NotAllowedNow as refusal:
-        if refusal.reason not in _TOO_LATE:
+        if refusal.reason not in _NO_FAULT_OF_OURS:
             raise
 
 
