@@ -9,7 +9,7 @@ import typer
 
 from handforhand.cli.remote.contents import GROUPS
 
-MANUAL = Path(__file__).parents[3] / "docs" / "directing.md"
+CHECKOUT = Path(__file__).parents[3]
 
 
 def commands_of(group, path):
@@ -36,7 +36,8 @@ def test_every_command_has_an_example_that_parses(commands):
 
 
 def test_every_command_in_the_manual_parses(commands):
-    manual = MANUAL.read_text()
+    pages = [CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md")]
+    manual = "\n".join(page.read_text() for page in pages)
     parsed = sum(len(parse_examples(manual, *each)) for each in commands.items())
     assert parsed == len(re.findall(f"^handforhand (?:{'|'.join(GROUPS)}) ", manual, re.MULTILINE))
 
