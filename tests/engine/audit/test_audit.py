@@ -162,7 +162,8 @@ def test_a_changed_event_is_found(events, what):
 @pytest.fixture
 def record(events):
     paid = (e.record for e in events if e.tournament.phase is Phase.FINISHED and e.record.lines)
-    return copy.deepcopy(next(r for r in paid if len(r.hands) > 5 and len(r.entries) > 3))
+    fitting = (r for r in paid if len(r.hands) > 5 and len(r.entries) > 3)
+    return copy.deepcopy(min(fitting, key=lambda record: len(record.hands)))
 
 
 def test_two_places_that_are_swapped_are_found(record):
