@@ -27,7 +27,7 @@ from handforhand.engine.hand.state import Hand, Player
 from handforhand.engine.rules import AnteKind, MinRaise
 from handforhand.engine.units import Chips, Seat
 
-# Python 3.11 takes longer to find a member in its enum than to make a call.
+# Found once, since Python 3.11 is slow to find a member in its enum.
 _FOLD: Final = Move.FOLD
 _CHECK: Final = Move.CHECK
 _CALL: Final = Move.CALL

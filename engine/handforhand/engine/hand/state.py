@@ -58,6 +58,7 @@ class Hand:
         self.log = [] if log is None else log
         self.at = {s.seat: Player(s.seat, s.entry, s.stack) for s in setup.stakes}
         self.players = [self.at[seat] for seat in clockwise(self.at, setup.positions.button)]
+        # Who sits on the left of each seat.
         self.after = {self.players[n - 1].seat: player for n, player in enumerate(self.players)}
         self.deck: Cards = ()
         self.board: Cards = ()

@@ -13,6 +13,7 @@ from handforhand.engine.rules import MOST_SEATS
 from handforhand.engine.units import Chips, Seat
 
 _SEATS: Final = {f"p{seat}": seat for seat in range(1, MOST_SEATS + 1)}
+_WHOLE_NUMBER: Final = re.compile(r"([0-9]{1,18})(\.00?)?")
 
 
 @final
@@ -77,7 +78,7 @@ def _seat(player: str) -> Seat:
 
 
 def _chips(text: str) -> Chips:
-    whole = re.fullmatch(r"([0-9]{1,18})(\.00?)?", text)
+    whole = _WHOLE_NUMBER.fullmatch(text)
     if not whole:
         raise BadAction(f"{text!r} is not a whole number of chips")
     return int(whole[1])

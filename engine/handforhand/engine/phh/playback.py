@@ -53,9 +53,15 @@ def replay(record: Record, min_raise: MinRaise = MinRaise.INCREMENT) -> Result:
     return Result(stacks, fields.finishing_stacks(record, len(stacks)))
 
 
+class _Seats(dict[Seat, Player]):
+    def __missing__(self, seat: Seat) -> Player:
+        raise BadAction(f"there is no p{seat} among {len(self)} players")
+
+
 class _Playback:
     def __init__(self, hand: Hand) -> None:
         self.hand = hand
+        self.at = _Seats(hand.at)
         self.undealt = set(hand.at)
         self.seen: set[Card] = set()
         self.checked_needlessly = False  # on this street
@@ -65,15 +71,15 @@ class _Playback:
 
     def take(self, step: Step) -> None:
         if type(step) is DealHole:
-            self._deal_hole(self._player(step.seat), step.cards)
+            self._deal_hole(self.at[step.seat], step.cards)
         elif self.undealt:
             raise BadAction(f"p{min(self.undealt)} has not been dealt in yet")
         elif isinstance(step, Play):
-            self._play(self._player(step.seat), step.action)
+            self._play(self.at[step.seat], step.action)
         elif isinstance(step, DealBoard):
             self._deal_board(step.cards)
         else:
-            self._show_or_muck(self._player(step.seat), step)
+            self._show_or_muck(self.at[step.seat], step)
 
     def finish(self) -> None:
         for player in self.shown_unseen:
@@ -99,11 +105,6 @@ class _Playback:
             if not player.shown:
                 return f"p{player.seat} has neither shown two cards nor mucked"
         return ""
-
-    def _player(self, seat: Seat) -> Player:
-        if seat not in self.hand.at:
-            raise BadAction(f"there is no p{seat} among {len(self.hand.at)} players")
-        return self.hand.at[seat]
 
     def _see(self, cards: Cards) -> None:
         for card in cards:
