@@ -191,7 +191,7 @@ def test_a_missing_hand_is_named(record):
 def test_a_hand_that_is_struck_from_the_tournaments_record_too_is_found(record):
     among, at = record.places_of(tables.HandRecorded)[0]
     del record.hands[among[at].table, among[at].result.hand], among[at]
-    assert subjects(record) & {"hand", "record"}
+    assert "hand" in subjects(record)
 
 
 def test_a_changed_ledger_line_is_named_and_unbalances_the_ledger(record):

@@ -27,6 +27,8 @@ class Stacks(Inspector):
                 self._check_order(table, hand)
             case tables.HandRecorded(table, result):
                 self._check_result(table, result, chapter)
+            case tables.TableBroken(table):
+                self._check_between_hands(table)
             case course.ClockSet(clock) if not clock.on_break:
                 self._check_level(clock)
             case entries.Registered():
@@ -48,11 +50,14 @@ class Stacks(Inspector):
         due = step.blinds if isinstance(step, Level) else "a break"
         self.findings.compare(Subject.HAND, f"level {clock.level}", "blinds", clock.blinds, due)
 
+    def _check_between_hands(self, table: int) -> None:
+        if hand := self.t.floor.tables[table].hand:
+            problem = "it was ordered, and neither counted nor voided"
+            self.findings.note(Subject.HAND, a_hand(table, hand.number), problem)
+
     def _check_order(self, number: int, hand: OrderedHand) -> None:
         t, table, where = self.t, self.t.floor.tables[number], a_hand(number, hand.number)
-        if table.hand:
-            problem = "it was ordered, and neither counted nor voided"
-            self.findings.note(Subject.HAND, a_hand(number, table.hand.number), problem)
+        self._check_between_hands(number)
         positions, dealt_in = seating.next_positions(t, table)
         for what, found, due in [
             ("its number", hand.number, t.last_hand + 1),
