@@ -121,6 +121,14 @@ class Players(Servicer):
             deals.propose(t, kind, request.left_to_play_for, dict(request.amounts), player)
             by.sign(t, "propose_deal", kind.value)
 
+        def preview(t: Tournament, now: Millis) -> pb.ProposeDealResponse:
+            deal = deals.draft(t, kind, request.left_to_play_for, dict(request.amounts), player)
+            shown = tournaments.deal(t, deals.offered_if_settled(t, deal, now))
+            return pb.ProposeDealResponse(deal=shown)
+
+        # Other previews copy the whole field. Any player may ask for this one, so it must not.
+        if request.validate_only:
+            return await self._run(request.tournament_id, preview)
         return await self._answer(
             request.tournament_id,
             request,

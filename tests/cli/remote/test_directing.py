@@ -90,3 +90,11 @@ def test_one_no_ends_a_deal_and_the_last_yes_strikes_one(cli):
     assert "struck" in cli.text(f"tournament deal accept {id} ann bob --deal 2")
     entries = cli.json(f"tournament standings {id}")["entries"]
     assert {entry["player_id"]: entry["prize"] for entry in entries} == {"ann": 1200, "bob": 800}
+
+
+def test_a_deal_is_previewed_as_it_would_be_proposed(cli):
+    id = cli.tournament("ann bob", start=True)
+    cli.until_dealt(id)
+    previewed = cli.json(f"tournament deal propose {id} icm --preview")
+    assert cli.json(f"tournament show {id}")["tournament"]["deal"] is None
+    assert cli.json(f"tournament deal propose {id} icm") == previewed

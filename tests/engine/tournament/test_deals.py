@@ -31,6 +31,16 @@ def test_an_icm_deal_pays_each_stack_s_equity_and_places_go_by_chips():
     assert event.prizes == {"A": 3839, "B": 3275, "C": 2886}
 
 
+@pytest.mark.parametrize("mid_hand", [False, True])
+def test_a_draft_is_the_deal_that_would_be_proposed_and_records_nothing(mid_hand):
+    event = three_left().deal() if mid_hand else three_left()
+    draft = deals.draft(event.t, DealKind.ICM, 500, {})
+    shown = deals.offered_if_settled(event.t, draft, event.now)
+    assert (event.t.deal, event.t.take_news()) == (None, [])
+    assert shown.stage is (DealStage.PROPOSED if mid_hand else DealStage.OFFERED)
+    assert propose(event, left_to_play_for=500).t.deal == shown
+
+
 def test_a_chip_chop_gives_each_the_lowest_prize_and_the_rest_by_chips():
     event = accept(propose(three_left(), DealKind.CHIP_CHOP), "ABC")
     assert event.prizes == {"A": 4000, "B": 3200, "C": 2800}

@@ -34,6 +34,16 @@ def propose(
     amounts: Mapping[PlayerId, Money],
     by: PlayerId | None = None,
 ) -> None:
+    t.record(DealChanged(draft(t, kind, left_to_play_for, amounts, by)))
+
+
+def draft(
+    t: Tournament,
+    kind: DealKind,
+    left_to_play_for: Money,
+    amounts: Mapping[PlayerId, Money],
+    by: PlayerId | None = None,
+) -> Deal:
     """`by` is None for a director. Only an agreed deal has `amounts`."""
     _require_time_for_a_deal(t, by)
     to_win = t.prizes[: t.left]
@@ -43,7 +53,14 @@ def propose(
         deal = replace(deal, shares=_agreed(t, amounts, sum(to_win) - left_to_play_for))
     elif amounts:
         raise InvalidField("amounts", "are only for an agreed deal")
-    t.record(DealChanged(_priced(t, deal)))
+    return _priced(t, deal)
+
+
+def offered_if_settled(t: Tournament, deal: Deal, now: Millis) -> Deal:
+    """It stays a proposal while a hand under way may change the stacks."""
+    if t.floor.dealing:
+        return deal
+    return _priced(t, replace(deal, stage=DealStage.OFFERED, expires_at=now + TIME_TO_ANSWER))
 
 
 def answer(t: Tournament, number: int, player: PlayerId, accept: bool) -> None:
@@ -72,9 +89,8 @@ def review(t: Tournament, now: Millis) -> None:
     if t.to_expel or stacks.keys() != priced_for.keys():
         lapse(t)
     elif deal.expires_at is None:
-        if not t.floor.dealing:
-            offer = replace(deal, stage=DealStage.OFFERED, expires_at=now + TIME_TO_ANSWER)
-            t.record(DealChanged(_priced(t, offer)))
+        if (offer := offered_if_settled(t, deal, now)) is not deal:
+            t.record(DealChanged(offer))
     elif deal.expires_at <= now or stacks != priced_for:
         lapse(t)
 
