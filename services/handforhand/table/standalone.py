@@ -93,9 +93,13 @@ class Standalone:
         self, request: director_service_pb2.VoidHandRequest, caller: Caller
     ) -> director_service_pb2.VoidHandResponse:
         (id, hand), by = ids.split(request.hand_id), signature(caller, request.reason)
+        salvaged = False
 
         def void(table: Table, now: Millis) -> director_service_pb2.VoidHandResponse:
-            host.void_hand(table, hand, by)
+            if salvaged and not room_of(table).lent:
+                by.sign(room_of(table), "void_hand", "stopped between hands")
+            else:
+                host.void_hand(table, hand, by)
             host.proceed(table, now, self.chance)
             effect = director_service_pb2.Effect(ledger_lines=_just_booked(id, table, now))
             return director_service_pb2.VoidHandResponse(effect=effect)
@@ -105,6 +109,7 @@ class Standalone:
         except JournalDamaged:
             if request.validate_only or not await self.journals.salvage(id, lambda table: True):
                 raise
+        salvaged = True
         return await self._run(id, request, caller, void)
 
     async def sit_out(

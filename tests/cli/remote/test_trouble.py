@@ -56,9 +56,19 @@ def test_a_stopped_standalone_table_is_voided_without_its_hands_number(fleet, cl
     damage(fleet, id)
     assert f"handforhand table void-hand {id}" in cli.text(f"table show {id}")
     assert "stopped" in cli.text("table list")
-    assert cli.text(f"table void-hand {id}") == "The hand is void.\n"
+    assert cli.text(f"table void-hand {id}") == "The table is mended.\n"
     seats = cli.until("table show Cash", has_a_turn)["table"]["seats"]
     assert [seat["stack"] + seat["bet"] for seat in seats] == [5000, 5000]
+
+
+def test_a_table_that_stopped_between_hands_is_mended_on_the_record(fleet, cli):
+    id = cli.json("table create --name Idle --blinds 50/100")["table"]["id"]
+    cli.text(f"table sit {id} ann 5000")
+    damage(fleet, id)
+    cli.text(f"table void-hand {id} --reason Damaged")
+    assert "Damaged" in cli.text(f"table log {id}")
+    assert [seat["stack"] for seat in cli.json(f"table show {id}")["table"]["seats"]] == [5000]
+    assert "no hand is under way" in cli.refusal(f"table void-hand {id}")
 
 
 def test_a_tournament_that_paused_itself_says_when_it_resumes():

@@ -170,7 +170,7 @@ async def void_hand(
 
 async def void_hand_at(desk: Desk, table: Table, why: Why, hand: int | None) -> None:
     request = pb.VoidHandRequest(hand_id=finding.hand_under_way(table, hand), **why)
-    done = f"Hand {table.hand.number} is void." if table.hand.number else "The hand is void."
+    done = f"Hand {table.hand.number} is void." if table.hand.number else "The table is mended."
     show_effect(desk, await desk.client.director.VoidHand(request), why, done)
 
 
