@@ -16,6 +16,7 @@ def picture(hand):
         **vars(hand),
         "log": list(hand.log),
         "at": list(hand.at),
+        "unfolded": [player.seat for player in hand.unfolded],
         "after": {seat: player.seat for seat, player in hand.after.items()},
         "players": [astuple(player) for player in hand.players],
         "to_act": hand.to_act and hand.to_act.seat,

@@ -65,3 +65,26 @@ def test_a_mangled_history_is_refused_or_keeps_every_chip():
                 for record in phh.read(phh.decode(mangled)):
                     stacks = phh.replay(record).stacks
                     assert sum(stacks) == sum(record.fields["starting_stacks"])
+
+
+def long_file():
+    return "".join(f"[{name}]\n{HAND}" for name in range(1000))
+
+
+def test_a_long_file_keeps_its_order():
+    assert phh.read(long_file()) == [phh.Record(str(name), FIELDS) for name in range(1000)]
+
+
+def test_a_name_used_again_far_down_a_file_is_refused():
+    with pytest.raises(phh.Unreadable, match="line 3001"):
+        phh.read(f"{long_file()}[0]\n{HAND}")
+
+
+def test_a_table_far_down_a_file_still_belongs_to_its_hand():
+    first, *_ = phh.read(f"{long_file()}[0._notes]\nmood = 'grim'")
+    assert first.fields == FIELDS | {"_notes": {"mood": "grim"}}
+
+
+def test_headers_inside_a_long_string_are_not_hands():
+    (record,) = phh.read(f'{HAND}_notes = """\n{long_file()}"""')
+    assert record.fields["_notes"] == long_file()

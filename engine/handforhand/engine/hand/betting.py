@@ -4,7 +4,8 @@
 prompt and the verdict cannot disagree. A round is over when no event has passed the turn, and by
 then any unmatched bet has gone back.
 
-This runs at every action, so it compares where `min` would do, and loops where `any` would.
+This runs at every action, so it spares calls: it compares where `min` would do, and spells out
+`Hand.record` for the two events of a turn.
 """
 
 from dataclasses import dataclass
@@ -87,8 +88,8 @@ def _raise_to(hand: Hand, player: Player) -> tuple[Chips, Chips] | None:
 
 def could_be_answered(hand: Hand, raiser: Player) -> bool:
     """Whether any opponent is able to put in more than the price."""
-    for other in hand.players:
-        if not other.folded and other is not raiser and other.bet + other.stack > hand.price:
+    for other in hand.unfolded:
+        if other is not raiser and other.bet + other.stack > hand.price:
             return True
     return False
 
@@ -111,7 +112,8 @@ def act(hand: Hand, seat: Seat, action: Action) -> None:
         acted = _raise(hand, player, action.total)
     else:
         acted = _check_or_call(hand, player, action)
-    hand.record(acted)
+    acted.apply(hand)
+    hand.log.append(acted)
     _pass_turn(hand, player)
 
 
@@ -154,15 +156,17 @@ def _pass_turn(hand: Hand, last: Player) -> None:
             continue
         if player.bet < hand.price or not player.reopens_at:
             if _has_a_decision(hand, player):
-                hand.record(TurnPassed(player.seat))
+                passed = TurnPassed(player.seat)
+                passed.apply(hand)
+                hand.log.append(passed)
                 return
             break
     _return_unmatched_bet(hand)
 
 
 def _has_a_decision(hand: Hand, player: Player) -> bool:
-    for other in hand.players:
-        if not other.folded and other is not player and (other.stack or other.bet > player.bet):
+    for other in hand.unfolded:
+        if other is not player and (other.stack or other.bet > player.bet):
             return True
     return False
 

@@ -33,8 +33,7 @@ def betting_is_over(hand: Hand) -> bool:
     """Whether nobody will be asked to act again, on this street or a later one."""
     if hand.to_act is not None:
         return False
-    able_to_bet = [player for player in hand.players if not player.folded and player.stack]
-    return len(able_to_bet) < 2 or len(hand.board) == 5
+    return len(hand.board) == 5 or len([player for player in hand.unfolded if player.stack]) < 2
 
 
 def cards_due(hand: Hand) -> int:
@@ -48,7 +47,7 @@ def _carry_on(hand: Hand) -> None:
         _deal_street(hand)
         betting.open_round(hand)
         return
-    if len(hand.live()) > 1:
+    if len(hand.unfolded) > 1:
         _show_down(hand)
     pots.award(hand)
 

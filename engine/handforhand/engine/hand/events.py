@@ -89,13 +89,16 @@ class Acted(HandEvent):
 
     def apply(self, hand: Hand) -> None:
         player = hand.at[self.seat]
-        player.put_in += self.bet - player.bet
-        player.bet = self.bet
-        player.stack = self.stack
-        player.folded = self.move is _FOLD
         player.reopens_at = hand.least_raise = self.least_raise
         hand.to_act = None
         hand.actions += 1
+        if self.move is _FOLD:
+            player.folded = True
+            hand.unfolded.remove(player)
+            return
+        player.put_in += self.bet - player.bet
+        player.bet = self.bet
+        player.stack = self.stack
         if self.bet > hand.price:
             hand.price = self.bet
             hand.aggressor = player

@@ -36,16 +36,23 @@ def cut(hand: Hand) -> list[Pot]:
 def award(hand: Hand) -> None:
     """End the hand. Whoever contests a pot must have shown or mucked by now."""
     for pot in cut(hand):
-        winners, rank = _winners(hand, pot)
-        each, odd_chips = divmod(pot.amount, len(winners))
-        shares = [Share(winner.seat, each + (n < odd_chips)) for n, winner in enumerate(winners)]
-        hand.record(PotAwarded(tuple([p.seat for p in pot.contenders]), tuple(shares), rank))
+        hand.record(_awarded(hand, pot))
     hand.record(HandEnded())
     # Counted before anything is stored: a miscount must stop this table, not spread to the next.
     counted = sum([player.stack for player in hand.players])
     dealt_in = sum([stake.stack for stake in hand.setup.stakes])
     if counted != dealt_in:
         raise ChipsMiscounted(counted, dealt_in)
+
+
+def _awarded(hand: Hand, pot: Pot) -> PotAwarded:
+    first = pot.contenders[0]
+    if len(pot.contenders) == 1 and not first.shown:
+        return PotAwarded((first.seat,), (Share(first.seat, pot.amount),), None)
+    winners, rank = _winners(hand, pot)
+    each, odd_chips = divmod(pot.amount, len(winners))
+    shares = [Share(winner.seat, each + (n < odd_chips)) for n, winner in enumerate(winners)]
+    return PotAwarded(tuple([player.seat for player in pot.contenders]), tuple(shares), rank)
 
 
 def _winners(hand: Hand, pot: Pot) -> tuple[list[Player], ranking.Rank | None]:

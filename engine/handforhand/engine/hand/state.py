@@ -13,7 +13,7 @@ from handforhand.engine.rules import Blinds, Rules
 from handforhand.engine.units import Chips, EntryId, Seat
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # never changed, but freezing would slow every hand
 class Stake:
     """The chips that an entry brings to a hand."""
 
@@ -60,6 +60,7 @@ class Hand:
         self.players = [self.at[seat] for seat in clockwise(self.at, setup.positions.button)]
         # Who sits on the left of each seat.
         self.after = {self.players[n - 1].seat: player for n, player in enumerate(self.players)}
+        self.unfolded = self.players.copy()
         self.deck: Cards = ()
         self.board: Cards = ()
         self.dead_money: Chips = 0
@@ -77,7 +78,7 @@ class Hand:
 
     def live(self) -> list[Player]:
         """Those who have not folded, from the left of the button."""
-        return [player for player in self.players if not player.folded]
+        return self.unfolded.copy()
 
     def left_of(self, player: Player) -> list[Player]:
         """Everyone in order of play, ending with `player`."""

@@ -114,9 +114,10 @@ def _ante_kind(record: Record, antes: list[Chips], stacks: list[Chips], poster: 
 
 
 def _field(record: Record, name: str) -> object:
-    if name not in record.fields:
-        raise BadRecord(f"{name} is missing")
-    return record.fields[name]
+    try:
+        return record.fields[name]
+    except KeyError:
+        raise BadRecord(f"{name} is missing") from None
 
 
 def _array(record: Record, name: str) -> list[object]:

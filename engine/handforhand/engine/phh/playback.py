@@ -96,7 +96,7 @@ class _Playback:
             return f"p{min(self.undealt)} has not been dealt in"
         if hand.to_act:
             return f"p{hand.to_act.seat} is to act"
-        claimants = [player for player in hand.live() if player not in hand.mucked]
+        claimants = [player for player in hand.unfolded if player not in hand.mucked]
         if len(claimants) < 2:
             return ""
         if len(hand.board) < 5:
@@ -123,7 +123,7 @@ class _Playback:
         hand = self.hand
         if hand.to_act:
             raise BadAction(f"the round is not over: p{hand.to_act.seat} is to act")
-        if len(hand.board) == 5 or len(hand.live()) < 2:
+        if len(hand.board) == 5 or len(hand.unfolded) < 2:
             raise BadAction("no more cards are due")
         if len(cards) != dealer.cards_due(hand):
             raise BadAction("the flop is three cards, and the turn and the river one each")

@@ -14,6 +14,8 @@ _REQUIRED: Final = frozenset(
     {"variant", "antes", "blinds_or_straddles", "min_bet", "starting_stacks", "actions"}
 )
 
+_PIECE: Final = 10_000  # characters: about twenty hands
+
 # UTF-32 comes first because its little-endian mark begins with UTF-16's.
 _MARKS: Final = (
     ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
@@ -66,9 +68,30 @@ def _parse(text: str) -> dict[str, object]:
         line = text.count("\n", 0, nul) + 1
         raise Unreadable(f"not plain text: line {line} has a NUL byte")
     try:
-        return rtoml.loads(text)
+        return _parse_in_pieces(text) or rtoml.loads(text)
     except ValueError as error:
         raise Unreadable(f"not valid TOML: {error}{_line_at_fault(text, error)}") from None
+
+
+def _parse_in_pieces(text: str) -> dict[str, object] | None:
+    """Cut before table headers, which spares the parser most of its memory and much of its time.
+
+    None if that may change the meaning: a cut inside a value leaves a piece that does not parse,
+    and a cut inside a hand leaves two pieces that share a name.
+    """
+    document: dict[str, object] = {}
+    start = 0
+    while start < len(text):
+        end = text.find("\n[", start + _PIECE) + 1 or len(text)
+        try:
+            piece = rtoml.loads(text[start:end])
+        except ValueError:
+            return None
+        if not document.keys().isdisjoint(piece):
+            return None
+        document |= piece
+        start = end
+    return document
 
 
 def _line_at_fault(text: str, error: ValueError) -> str:
