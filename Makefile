@@ -15,7 +15,7 @@ unexport PYTHONDONTWRITEBYTECODE
 RUN := .venv/installed-run
 DEV := .venv/installed-dev
 
-.PHONY: help demo serve test test-long test-cluster chaos sabotage lint format stubs lock wheel check-install
+.PHONY: help demo serve test test-long test-cluster chaos sabotage bench lint format stubs lock wheel check-install
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -43,6 +43,12 @@ chaos: $(DEV) ## Play through 200 faults and check every promise (SEED=7), then 
 
 sabotage: $(DEV) ## Take out each promise's mechanism in turn, and check that its test fails
 	$(BIN)/python -m tests.faults.sabotage
+
+bench: $(DEV) ## Measure every figure in docs/performance.md: about 12 minutes
+	$(BIN)/python -m benchmarks.engine
+	-$(BIN)/python -m benchmarks.replay
+	$(BIN)/python -m benchmarks.scaling
+	$(BIN)/python -m benchmarks.field $(ARGS)
 
 lint: $(DEV) ## Check style, types, import boundaries, protos and stubs
 	$(BIN)/ruff check .

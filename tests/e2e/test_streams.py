@@ -1,6 +1,7 @@
 """A stream has no gap, repeat or reordering, and resumes where it was left or says it cannot."""
 
 import asyncio
+from contextlib import aclosing
 from random import Random
 
 from handforhand.client import bots
@@ -135,10 +136,11 @@ async def test_what_pub_sub_drops_is_read_from_the_log(room, store):
 
 async def test_a_cursor_whose_history_is_gone_gets_a_fresh_snapshot_that_says_so(room, store):
     id = await room.create()
-    first = await anext(room.watch_tournament(id))
+    async with aclosing(room.watch_tournament(id)) as watch:
+        first = await anext(watch)
     assert not first.snapshot.history_lost
     await room.enter(id, "ann", "bob", "cat")
-    for n in range(20):  # more than a gateway remembers
+    for n in range(20):
         await announce(room, id, str(n))
     await store.call("XTRIM", JournalKeys(id).log, "MAXLEN", 1)
     rolled_back = f"{id}.24-00000000.0."

@@ -7,6 +7,7 @@ import typer
 
 from handforhand.cli import backup, money, remote, secret, structure
 from handforhand.cli.demo import demo
+from handforhand.cli.load import load
 from handforhand.cli.replay import replay
 from handforhand.cli.serve import serve
 from handforhand.cli.simulate import simulate
@@ -23,6 +24,7 @@ app = typer.Typer(
 app.command()(demo)
 app.command()(serve)
 app.command()(simulate)
+app.command()(load)
 app.command()(replay)
 app.command()(money.payouts)
 app.command()(money.icm)

@@ -3,7 +3,7 @@
 import copy
 import ssl
 import uuid
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Final, Self, TypeVar, cast
@@ -87,13 +87,17 @@ class Client:
         """The stream of this token's player in a tournament or at a standalone table."""
         return Seat(self.play.Play, event_id, cursor, self._patience)
 
-    def watch_table(self, table_id: str, cursor: str = "") -> AsyncIterator[WatchTableResponse]:
+    def watch_table(
+        self, table_id: str, cursor: str = ""
+    ) -> AsyncGenerator[WatchTableResponse, None]:
         def start(at: str) -> Any:
             return self.tables.WatchTable(WatchTableRequest(table_id=table_id, cursor=at))
 
         return self._watch(start, cursor)
 
-    def watch_tournament(self, id: str, cursor: str = "") -> AsyncIterator[WatchTournamentResponse]:
+    def watch_tournament(
+        self, id: str, cursor: str = ""
+    ) -> AsyncGenerator[WatchTournamentResponse, None]:
         def start(at: str) -> Any:
             request = WatchTournamentRequest(tournament_id=id, cursor=at)
             return self.tournaments.WatchTournament(request)
@@ -112,7 +116,7 @@ class Client:
                 return
             asked.page_token = page.next_page_token
 
-    async def _watch(self, start: Callable[[str], Any], cursor: str) -> AsyncIterator[Any]:
+    async def _watch(self, start: Callable[[str], Any], cursor: str) -> AsyncGenerator[Any, None]:
         async def open(at: str) -> Any:
             return start(at)
 

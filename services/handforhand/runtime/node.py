@@ -14,7 +14,7 @@ import structlog
 import uvloop
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
-from handforhand.runtime import serving, tls
+from handforhand.runtime import collector, serving, tls
 from handforhand.runtime.keyring import Keyring
 from handforhand.runtime.peers import Peers
 from handforhand.runtime.roster import BEAT_SECONDS, Roster
@@ -113,7 +113,9 @@ def run(service: Service, settings: ServiceSettings) -> None:
     """Until SIGTERM or SIGINT."""
 
     async def live() -> None:
+        collector.keep_pauses_short()
         async with connect(settings) as node, service(node):
+            node.tasks.repeat(10, collector.LastResort().collect_if_doubled)
             await asyncio.Event().wait()
 
     async def main() -> None:

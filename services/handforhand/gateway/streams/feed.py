@@ -5,7 +5,6 @@ silence, so its followers get every commit in order whatever pub/sub drops.
 """
 
 import asyncio
-from collections import deque
 from collections.abc import Iterator
 from typing import Final, Protocol
 
@@ -16,9 +15,13 @@ from handforhand.runtime.journal.log import START, Commit, HistoryLost, Position
 from handforhand.runtime.keys import JournalKeys
 from handforhand.runtime.node import Node
 from handforhand.store.v1.journal_pb2 import Broadcast
+from handforhand.views import ids
 
 SILENCE_SECONDS: Final = 5
-_RECENT: Final = 16  # commits kept, so that a crowd that arrives together need not read the log
+_RECENT: Final = 4  # commits remembered, for streams that are only a little behind
+_RECENT_IN_A_TOURNAMENT: Final = 4096
+_WOKEN_AT_ONCE: Final = 20
+_WAKE_SECONDS: Final = 0.02
 _READY_SECONDS: Final = 10
 _RETRY_SECONDS: Final = 0.2
 
@@ -39,6 +42,8 @@ class News:
 class Follower(Protocol):
     def push(self, news: News) -> None: ...
 
+    def wake(self) -> None: ...
+
     def fall_behind(self) -> None: ...
 
 
@@ -51,17 +56,16 @@ class Feed:
     def __init__(self, node: Node, journal: str) -> None:
         self.journal, self.keys = journal, JournalKeys(journal)
         self.position = START
-        self.recent: deque[News] = deque(maxlen=_RECENT)
+        self.latest: News | None = None
+        self._recent: dict[Position, News] = {}  # by the position that each follows
+        self._most_recent = _RECENT_IN_A_TOURNAMENT if ids.is_tournament(journal) else _RECENT
+        self._reading_log = asyncio.Lock()
         # By the player whose notices alone they want. Those under "" want all that is shared.
         self.followers: dict[str, set[Follower]] = {}
         self._node = node
         self._ready = asyncio.Event()
         self._reading = self._read_again = False
         self._silent = True
-
-    @property
-    def latest(self) -> News | None:
-        return self.recent[-1] if self.recent else None
 
     async def read_after(self, position: Position, from_log: bool = False) -> list[News]:
         """A page of what follows. Every later commit will be pushed, unless the page is full."""
@@ -70,10 +74,15 @@ class Feed:
                 await asyncio.wait_for(self._ready.wait(), _READY_SECONDS)
             except TimeoutError:
                 raise FeedUnavailable from None
-        known = [*(news.previous for news in self.recent), self.position]
-        if position in known and not from_log:
-            return list(self.recent)[known.index(position) :]
-        return list(map(News, await log.read_after(self._node.store, self.keys, position)))
+        if not from_log and (page := self._remembered_after(position)) is not None:
+            return page
+        async with self._reading_log:  # so that a crowd that arrives together reads it once
+            if not from_log and (page := self._remembered_after(position)) is not None:
+                return page
+            page = list(map(News, await log.read_after(self._node.store, self.keys, position)))
+            for news in page:
+                self._remember(news)
+            return page
 
     def subscribed(self) -> None:
         self.refresh()
@@ -129,21 +138,47 @@ class Feed:
         )
         for follower in self._all_followers():
             follower.fall_behind()
-        self.recent.clear()
-        self.recent.extend([News(last)] if last and last.position >= head else [])
-        self.position = self.recent[0].position if self.recent else head
+        self._recent.clear()
+        self.latest = News(last) if last and last.position >= head else None
+        self.position = self.latest.position if self.latest else head
         self._read_again |= self._ready.is_set()  # what was heard meanwhile may have been dropped
         self._ready.set()
 
     def _spread(self, news: News) -> None:
+        for key in "", *news.notices:
+            for follower in self.followers.get(key, ()):
+                follower.push(news)
+                follower.wake()
         if news.everyone or news.last:
-            followers = list(self._all_followers())
-        else:
-            followers = [f for key in ("", *news.notices) for f in self.followers.get(key, ())]
-        for follower in followers:
-            follower.push(news)
-        self.position, self._silent = news.position, False
-        self.recent.append(news)
+            keys = self.followers.keys() - {"", *news.notices}
+            others = [follower for key in keys for follower in self.followers[key]]
+            for follower in others:
+                follower.push(news)
+            self._wake_in_turn(others)
+        self.position, self.latest, self._silent = news.position, news, False
+        self._remember(news)
+
+    def _wake_in_turn(self, followers: list[Follower]) -> None:
+        """News for a whole field must not hold up the actions. Those bring it along anyway."""
+        for follower in followers[-_WOKEN_AT_ONCE:]:
+            follower.wake()
+        del followers[-_WOKEN_AT_ONCE:]
+        if followers:
+            asyncio.get_running_loop().call_later(_WAKE_SECONDS, self._wake_in_turn, followers)
+
+    def _remember(self, news: News) -> None:
+        self._recent[news.previous] = news
+        if len(self._recent) > self._most_recent:
+            del self._recent[next(iter(self._recent))]
+
+    def _remembered_after(self, position: Position) -> list[News] | None:
+        page: list[News] = []
+        while position != self.position and len(page) < log.PAGE:
+            if (news := self._recent.get(position)) is None:
+                return None
+            page.append(news)
+            position = news.position
+        return page
 
     def _all_followers(self) -> Iterator[Follower]:
         return (follower for group in self.followers.values() for follower in group)

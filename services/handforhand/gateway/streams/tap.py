@@ -80,7 +80,9 @@ class Tap:
             self._read_to = news.position
             if self._matters(news):
                 self._queue.append(news)
-            self._bell.set()
+
+    def wake(self) -> None:
+        self._bell.set()
 
     def fall_behind(self) -> None:
         self._read_to, self._pushed = self.position, None

@@ -1,0 +1,119 @@
+"""The least that a server like ours could cost, under the same crowd.
+
+It is a bare grpc.aio server with our tuning. For each action it takes a message on a stream, makes
+one pipelined write to a durable Redis, and pushes to nine streams.
+"""
+
+import asyncio
+import os
+import sys
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack
+from pathlib import Path
+from typing import Any
+
+import grpc
+import uvloop
+
+from handforhand.cli.load.meter import Meter
+from handforhand.cli.load.player import Habits, Player
+from handforhand.cli.load.run import PLAYERS_ON_A_CONNECTION, Field, Plan, Report, measured
+from handforhand.cli.local.child import Program
+from handforhand.cli.local.ports import LOOPBACK, available_port
+from handforhand.cli.local.supervisor import Supervisor
+from handforhand.cli.local.valkey import launch_valkey
+from handforhand.client import Client
+from handforhand.runtime import collector, serving
+from handforhand.runtime.store import Store
+from handforhand.runtime.tasks import Tasks
+from handforhand.v1.play_service_pb2 import PlayRequest, PlayResponse
+
+SEATS = 9
+
+_PROMPT = PlayResponse(prompt={"turn_id": "turn"}).SerializeToString()  # type: ignore[arg-type]
+_ANSWER = PlayResponse(action_result={"turn_id": "turn"}).SerializeToString()  # type: ignore[arg-type]
+
+
+class BareServer:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._tables: list[list[Any]] = [[]]
+
+    async def play(self, requests: AsyncIterator[bytes], context: Any) -> None:
+        await anext(requests)
+        table, name = self._tables[-1], str(len(self._tables))
+        seat = len(table) + 1
+        await context.write(PlayResponse(cursor="start").SerializeToString())
+        dealt = PlayResponse()
+        dealt.hole_cards.seat = seat
+        dealt.table.events.add().hand_started.id = dealt.table.table_id = name
+        table.append(context)
+        if seat == SEATS:
+            self._tables.append([])
+        await context.write(dealt.SerializeToString() + _PROMPT * (seat == SEATS))
+        async for request in requests:
+            await self._act(name, table, seat, request)
+
+    async def _act(self, name: str, table: list[Any], seat: int, request: bytes) -> None:
+        PlayRequest.FromString(request)
+        await self._store.call("XADD", name, "MAXLEN", "~", 256, "*", "action", request)
+        update = PlayResponse()
+        update.table.table_id = name
+        update.table.time.FromMilliseconds(self._store.now())
+        update.table.events.add().acted.seat = seat
+        told = update.SerializeToString()
+        for index, context in enumerate(table):
+            await context.write(
+                told + _PROMPT * (index == seat % SEATS) + _ANSWER * (index == seat - 1)
+            )
+
+
+async def _serve(redis_url: str, port: int) -> None:
+    collector.keep_pauses_short()
+    store = Store(redis_url, Tasks())
+    await store.open()
+    handler: dict[str, Any] = {
+        "Play": grpc.stream_stream_rpc_method_handler(BareServer(store).play)
+    }
+    server = serving.bare()
+    server.add_generic_rpc_handlers(
+        [grpc.method_handlers_generic_handler("handforhand.v1.PlayService", handler)]
+    )
+    serving.listen(server, LOOPBACK, port)
+    await server.start()
+    await server.wait_for_termination()
+
+
+async def _crowd(port: int, plan: Plan, pids: list[int]) -> Report:
+    habits, meter = Habits(plan.think, reconnect_every=0), Meter()
+    async with AsyncExitStack() as held, asyncio.TaskGroup() as crowd:
+        tasks = []
+        for n in range(plan.players - plan.players % SEATS):
+            if n % PLAYERS_ON_A_CONNECTION == 0:
+                connection = await held.enter_async_context(Client(f"{LOOPBACK}:{port}"))
+            player = Player(connection, "floor", habits, meter)
+            await player.connect()
+            tasks.append(crowd.create_task(player.play()))
+        report = await measured(Field("floor", habits, meter, 0), plan, pids)
+        for task in tasks:
+            task.cancel()
+    return report
+
+
+def measure_floor(plan: Plan) -> Report:
+    with tempfile.TemporaryDirectory() as where, Supervisor(Path(where), print) as supervisor:
+        valkey, port = (
+            launch_valkey(supervisor, Path(where, "valkey"), print),
+            available_port(LOOPBACK),
+        )
+        command = [sys.executable, "-P", __file__, str(port)]
+        environment = {**os.environ, "HANDFORHAND_REDIS_URL": valkey.url()}
+        supervisor.launch(
+            [Program("floor", command, Path(where), environment)], until=lambda: True, timeout=1
+        )
+        return uvloop.run(_crowd(port, plan, list(supervisor.pids().values())))
+
+
+if __name__ == "__main__":
+    uvloop.run(_serve(os.environ["HANDFORHAND_REDIS_URL"], int(sys.argv[1])))

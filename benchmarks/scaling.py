@@ -1,0 +1,106 @@
+"""The tournament service's CPU for a hand, with 100,000 entrants against 1,000.
+
+It runs the service's own journal on a real Valkey: deciding, rendering, encoding, snapshots and
+committing. The calls to and from tables and Celery are left out, which cost the same for any field
+and would only bring the ratio nearer to 1.
+"""
+
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+from random import Random
+
+import uvloop
+
+from handforhand.cli.local.supervisor import Supervisor
+from handforhand.cli.local.valkey import launch_valkey
+from handforhand.engine.chance import draw
+from handforhand.engine.orders import Outcome, Result
+from handforhand.engine.rules import Blinds
+from handforhand.engine.structure import Level
+from handforhand.engine.timing import Timing
+from handforhand.engine.tournament import cashier, desk, flow, hands
+from handforhand.engine.tournament.settings import Settings
+from handforhand.engine.tournament.state import Tournament
+from handforhand.engine.units import HOUR, Millis
+from handforhand.runtime import collector, logs
+from handforhand.runtime.alarms import Alarms
+from handforhand.runtime.journal.journals import Journals
+from handforhand.runtime.store import Store
+from handforhand.runtime.tasks import Tasks
+from handforhand.store.v1.journal_pb2 import Alarm
+from handforhand.tournament.game import TOURNAMENTS
+from handforhand.views import ids
+
+FIELDS = (1000, 100_000)
+ROUNDS, HANDS_A_ROUND = 20, 500
+KNOCKOUT_EVERY = 25  # hands
+
+_SETTINGS = Settings("Scaling", 10**6, (Level(Blinds(50, 100), HOUR),), timing=Timing(hand_pause=0))
+_CHANCE = Random(1)
+
+
+class _Unfired(Alarms):
+    def committed(self, alarm: Alarm) -> None:
+        pass
+
+
+def _enter(first: int, t: Tournament, now: Millis) -> None:
+    for n in range(first, first + 100):
+        cashier.register(t, f"player-{n}", f"Player {n}", now)
+
+
+def _deal(t: Tournament, now: Millis) -> int:
+    table = t.floor.tables[draw(_CHANCE, t.floor.between_hands)[1]]
+    flow.run(t, now, _CHANCE, lambda: hands.deal(t, table.number, table.deal_at or 0, now))
+    return table.number
+
+
+def _finish(number: int, t: Tournament, now: Millis) -> None:
+    if order := hands.open_order(t, number):
+        dealt_in = [sitter for sitter in order.sitters if sitter.dealt_in]
+        loser, winner, *others = _CHANCE.sample(dealt_in, len(dealt_in))
+        lost = loser.stack if order.hand % KNOCKOUT_EVERY == 0 else min(loser.stack - 1, 500)
+        stacks = {loser: loser.stack - lost, winner: winner.stack + lost}
+        outcomes = tuple(
+            Outcome(s.entry, stacks.get(s, s.stack), s.time_bank, s.away, (winner.entry,))
+            for s in (loser, winner, *others)
+        )
+        result = Result(order.hand, outcomes, 18, order.ordered_at)
+        flow.run(t, now, _CHANCE, lambda: hands.record(t, number, result, "", now))
+
+
+async def _measure(redis_url: str) -> dict[int, float]:
+    collector.keep_pauses_short()
+    store = Store(redis_url, tasks := Tasks())
+    await store.open()
+    journals = Journals(TOURNAMENTS, store, _Unfired(TOURNAMENTS.name, store, tasks), tasks)
+    events = {entrants: ids.new_tournament(None) for entrants in FIELDS}
+    for entrants, id in events.items():
+        await journals.run(id, lambda t, now: flow.create(t, _SETTINGS, now), creates=True)
+        for first in range(0, entrants, 100):
+            await journals.run(id, partial(_enter, first))
+        await journals.run(id, lambda t, now: flow.run(t, now, _CHANCE, lambda: desk.start(t, now)))
+    spent = dict.fromkeys(FIELDS, 0.0)
+    for _ in range(ROUNDS):
+        for entrants, id in events.items():
+            began = time.process_time()
+            for _ in range(HANDS_A_ROUND):
+                await journals.run(id, partial(_finish, await journals.run(id, _deal)))
+            spent[entrants] += time.process_time() - began
+    await tasks.close()
+    return {entrants: 1e6 * seconds / ROUNDS / HANDS_A_ROUND for entrants, seconds in spent.items()}
+
+
+def main() -> None:
+    logs.configure("benchmark", "error")
+    with tempfile.TemporaryDirectory() as where, Supervisor(Path(where), print) as supervisor:
+        cost = uvloop.run(_measure(launch_valkey(supervisor, Path(where), print).url()))
+    for entrants, microseconds in cost.items():
+        print(f"{entrants:>7,} entrants: {microseconds:,.0f} µs a hand")
+    print(f"Ratio: {cost[FIELDS[1]] / cost[FIELDS[0]]:.2f} (target 1.5)")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,165 @@
+"""One run: enter and connect everyone, start, measure, and cancel."""
+
+import asyncio
+import gc
+import sys
+import time
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Final
+
+import psutil
+
+from handforhand.cli.load.meter import Meter, percentile
+from handforhand.cli.load.player import Habits, Player
+from handforhand.client import Client, NotAllowedNow
+from handforhand.runtime import collector
+from handforhand.v1 import auth_service_pb2 as auth
+from handforhand.v1 import director_service_pb2 as desk
+from handforhand.v1 import tournament_service_pb2 as lobby
+from handforhand.v1.settings_pb2 import TournamentSettings
+
+PLAYERS_ON_A_CONNECTION: Final = 50
+
+_LEVEL_SECONDS: Final = 120
+_LONGEST_START_SECONDS: Final = 300
+_GRACE_SECONDS: Final = 5  # for the last actions to arrive
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    players: int
+    seconds: float
+    think: float = 3
+    reconnect_every: float = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """The server's figures are None unless it runs on this machine, started by this run."""
+
+    players: int
+    actions: int
+    p50_ms: float
+    p99_ms: float
+    max_ms: float
+    errors: int
+    timeouts: int
+    reconnections: int
+    start_seconds: float
+    server_cpu_seconds: float | None
+    server_rss_bytes: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """A tournament under way, with every player connected and dealt in."""
+
+    id: str
+    habits: Habits
+    meter: Meter
+    start_seconds: float
+
+
+async def measure(connect: Callable[[], Client], plan: Plan, pids: Sequence[int]) -> Report:
+    async with field_in_play(connect, plan) as field:
+        return await measured(field, plan, pids)
+
+
+async def measured(field: Field, plan: Plan, pids: Sequence[int]) -> Report:
+    meter, servers = field.meter, [psutil.Process(pid) for pid in pids]
+    _say(f"Measuring for {plan.seconds:g} s")
+    cpu_before, meter.running = cpu_seconds(servers), True
+    await asyncio.sleep(plan.seconds)
+    cpu, meter.running = cpu_seconds(servers) - cpu_before, False
+    await _until(lambda: not meter.unanswered, _GRACE_SECONDS)
+    await asyncio.sleep(0.5)
+    latencies = meter.latencies()
+    return Report(
+        players=plan.players,
+        actions=meter.actions,
+        p50_ms=round(percentile(latencies, 50), 1),
+        p99_ms=round(percentile(latencies, 99), 1),
+        max_ms=round(percentile(latencies, 100), 1),
+        errors=meter.errors + meter.unanswered,
+        timeouts=meter.timeouts,
+        reconnections=meter.reconnections,
+        start_seconds=round(field.start_seconds, 2),
+        server_cpu_seconds=round(cpu, 2) if servers else None,
+        server_rss_bytes=sum(server.memory_info().rss for server in servers) if servers else None,
+    )
+
+
+def cpu_seconds(processes: Sequence[psutil.Process]) -> float:
+    return sum(sum(process.cpu_times()[:4]) for process in processes)
+
+
+@asynccontextmanager
+async def field_in_play(connect: Callable[[], Client], plan: Plan) -> AsyncIterator[Field]:
+    """`connect` opens a new connection, as the operator."""
+    collector.keep_pauses_short()
+    habits, meter = Habits(plan.think, plan.reconnect_every), Meter()
+    async with AsyncExitStack() as held:
+        operator = await held.enter_async_context(connect())
+        create = lobby.CreateTournamentRequest(settings=_settings())
+        id = (await operator.tournaments.CreateTournament(create)).tournament.id
+        held.push_async_callback(_cancel, connect, id)
+        _say(f"Entering and connecting {plan.players:,} players")
+        async with asyncio.TaskGroup() as crowd:
+            tasks = []
+            for first in range(0, plan.players, PLAYERS_ON_A_CONNECTION):
+                connection = await held.enter_async_context(connect())
+                numbers = range(first, min(plan.players, first + PLAYERS_ON_A_CONNECTION))
+                entering = (_enter(connection, id, f"load-{n}", habits, meter) for n in numbers)
+                tasks += [
+                    crowd.create_task(player.play()) for player in await asyncio.gather(*entering)
+                ]
+            gc.collect()
+            asked_at = time.monotonic()
+            async with connect() as director:
+                await director.director.StartTournament(
+                    desk.StartTournamentRequest(tournament_id=id)
+                )
+            await _until(lambda: meter.players_dealt == plan.players, _LONGEST_START_SECONDS)
+            yield Field(id, habits, meter, time.monotonic() - asked_at)
+            for task in tasks:
+                task.cancel()
+
+
+def _settings() -> TournamentSettings:
+    settings = TournamentSettings(name="Load test", starting_stack=1_000_000)
+    for big_blind in range(100, 5100, 100):
+        step = settings.steps.add()
+        step.blinds.big_blind = big_blind
+        step.duration.FromTimedelta(timedelta(seconds=_LEVEL_SECONDS))
+    return settings
+
+
+async def _enter(operator: Client, id: str, name: str, habits: Habits, meter: Meter) -> Player:
+    request = auth.CreateTokenRequest(role=auth.ROLE_PLAYER, subject=name, event_id=id)
+    client = operator.with_token((await operator.auth.CreateToken(request)).token)
+    await client.tournaments.Register(lobby.RegisterRequest(tournament_id=id))
+    player = Player(client, id, habits, meter)
+    await player.connect()
+    return player
+
+
+async def _cancel(connect: Callable[[], Client], id: str) -> None:
+    request = desk.CancelTournamentRequest(
+        tournament_id=id, cancellation=desk.CANCELLATION_REFUND, reason="the load test is over"
+    )
+    async with connect() as director:
+        with suppress(NotAllowedNow):  # it has been won
+            await director.director.CancelTournament(request)
+
+
+async def _until(done: Callable[[], bool], seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    while not done() and time.monotonic() < deadline:  # noqa: ASYNC110
+        await asyncio.sleep(0.02)
+
+
+def _say(step: str) -> None:
+    print(f"{step}…", file=sys.stderr)

@@ -1,0 +1,43 @@
+import json
+
+from typer.testing import CliRunner
+
+from handforhand.cli.load.meter import Meter
+from handforhand.cli.main import app
+from tests.e2e.cardroom import operator_token
+from tests.e2e.test_demo import run
+
+KEYS = {"players", "actions", "p50_ms", "p99_ms", "errors", "timeouts"}
+CROWD = ["--players", "60", "--seconds", "2", "--think", "0.05", "--reconnect-every", "1", "--json"]
+
+
+def test_it_starts_a_server_and_reports_what_that_cost(tmp_path):
+    report = json.loads(run("load", *CROWD, cwd=tmp_path).stdout)
+    assert report.keys() > KEYS
+    assert (report["players"], report["errors"], report["timeouts"]) == (60, 0, 0)
+    assert min(report["actions"], report["reconnections"], report["p50_ms"]) > 0
+    assert min(report["server_cpu_seconds"], report["server_rss_bytes"]) > 0
+
+
+def test_it_loads_another_server_whose_cost_it_cannot_know(stack, tmp_path):
+    server = ["--server", stack.address, "--token", operator_token(stack.secret)]
+    report = json.loads(run("load", *CROWD, *server, cwd=tmp_path).stdout)
+    assert (report["errors"], report["server_cpu_seconds"]) == (0, None)
+    assert report["actions"] > 0
+
+
+def test_another_hosts_server_needs_a_token():
+    ran = CliRunner().invoke(
+        app, ["load", "--server", "poker.invalid"], env={"HANDFORHAND_TOKEN": None}
+    )
+    assert (ran.exit_code, "--token" in ran.stderr) == (1, True)
+
+
+def test_an_action_is_timed_from_when_it_was_due_to_its_last_receiver(monkeypatch):
+    meter = Meter()
+    meter.running = True
+    meter.sent("table", 3, due=10.0)
+    for moment in 10.5, 12.0:
+        monkeypatch.setattr("handforhand.cli.load.meter.time.monotonic", lambda at=moment: at)
+        meter.received("table", 3, commit=7)
+    assert (meter.latencies(), meter.unanswered) == ([2000], 0)
