@@ -6,6 +6,7 @@ one pipelined write to a durable Redis, and pushes to nine streams.
 
 import asyncio
 import os
+import random
 import sys
 import tempfile
 from collections.abc import AsyncIterator
@@ -36,21 +37,22 @@ _ANSWER = PlayResponse(action_result={"turn_id": "turn"}).SerializeToString()  #
 
 
 class BareServer:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, tables: int) -> None:
         self._store = store
-        self._tables: list[list[Any]] = [[]]
+        self._tables: list[list[Any]] = [[] for _ in range(tables)]
+        self._drawn = list(range(tables)) * SEATS  # neighbours share no connection, as at ours
+        random.shuffle(self._drawn)
 
     async def play(self, requests: AsyncIterator[bytes], context: Any) -> None:
         await anext(requests)
-        table, name = self._tables[-1], str(len(self._tables))
+        number = self._drawn.pop()
+        table, name = self._tables[number], str(number)
         seat = len(table) + 1
         await context.write(PlayResponse(cursor="start").SerializeToString())
         dealt = PlayResponse()
         dealt.hole_cards.seat = seat
         dealt.table.events.add().hand_started.id = dealt.table.table_id = name
         table.append(context)
-        if seat == SEATS:
-            self._tables.append([])
         await context.write(dealt.SerializeToString() + _PROMPT * (seat == SEATS))
         async for request in requests:
             await self._act(name, table, seat, request)
@@ -69,12 +71,12 @@ class BareServer:
             )
 
 
-async def _serve(redis_url: str, port: int) -> None:
+async def _serve(redis_url: str, port: int, tables: int) -> None:
     collector.keep_pauses_short()
     store = Store(redis_url, Tasks())
     await store.open()
     handler: dict[str, Any] = {
-        "Play": grpc.stream_stream_rpc_method_handler(BareServer(store).play)
+        "Play": grpc.stream_stream_rpc_method_handler(BareServer(store, tables).play)
     }
     server = serving.bare()
     server.add_generic_rpc_handlers(
@@ -107,7 +109,7 @@ def measure_floor(plan: Plan) -> Report:
             launch_valkey(supervisor, Path(where, "valkey"), print),
             available_port(LOOPBACK),
         )
-        command = [sys.executable, "-P", __file__, str(port)]
+        command = [sys.executable, "-P", __file__, str(port), str(plan.players // SEATS)]
         environment = {**os.environ, "HANDFORHAND_REDIS_URL": valkey.url()}
         supervisor.launch(
             [Program("floor", command, Path(where), environment)], until=lambda: True, timeout=1
@@ -116,4 +118,4 @@ def measure_floor(plan: Plan) -> Report:
 
 
 if __name__ == "__main__":
-    uvloop.run(_serve(os.environ["HANDFORHAND_REDIS_URL"], int(sys.argv[1])))
+    uvloop.run(_serve(os.environ["HANDFORHAND_REDIS_URL"], *map(int, sys.argv[1:])))

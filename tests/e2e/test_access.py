@@ -39,7 +39,7 @@ async def outcome(channel, method, request, token=None):
     """The reason why a call fails, or "OK" if it gives a first response."""
     metadata = [("authorization", f"Bearer {token}")] if token else []
     raw = request if isinstance(request, bytes) else request.SerializeToString()
-    call = channel.stream_stream(method.path)(iter([raw]), metadata=metadata)
+    call = channel.unary_stream(method.path)(raw, metadata=metadata)  # on the wire, any kind
     try:
         await call.read()
     except grpc.aio.AioRpcError as error:

@@ -73,7 +73,8 @@ async def test_players_get_every_event_of_their_hands_once_through_moves_and_rec
                 if event.HasField("hand_started"):
                     assert event.hand_started.hand.id not in by_hand
                     current = by_hand[event.hand_started.hand.id] = []
-                current.append(without_pots(event))
+                if event.WhichOneof("kind") not in ("turn_started", "time_bank_used"):
+                    current.append(without_pots(event))
         for hand in hands:
             if any(s.player_id == name and s.dealt_in for s in hand.events[0].hand_started.seats):
                 assert by_hand[hand.hand_id] == list(map(without_pots, hand.events))

@@ -155,6 +155,7 @@ async def test_a_huge_turn_id_is_not_echoed_and_the_stream_goes_on(room):
 
 async def test_another_table_plays_on_during_a_flood(room, channel):
     flooded, _ = await room.running("eve", "fay")
+    await room.dealt(f"{flooded}-1")
     token = await room.token(auth.ROLE_PLAYER, "eve")
     async with flooding(channel, token, flooded) as outcomes:
 

@@ -34,6 +34,7 @@ _OPTIONS: Final = [
     ("grpc.keepalive_time_ms", 10_000),  # with the next two, this notices a frozen gateway
     ("grpc.http2.ping_timeout_ms", 5000),
     ("grpc.http2.max_pings_without_data", 0),
+    ("grpc.http2.bdp_probe", 0),  # or most small messages are followed by a ping and its answer
     ("grpc.max_receive_message_length", 64 * 2**20),
     ("grpc.use_local_subchannel_pool", 1),  # or every client in a process shares one connection
 ]

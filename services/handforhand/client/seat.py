@@ -100,9 +100,12 @@ class Seat:
     def _sort(self, message: PlayResponse | None) -> None:
         if message is None:
             self._ended = True
-        elif not message.HasField("action_result"):
+            return
+        if message.cursor:
             self._unread.append(message)
-        elif self._unanswered and _answers(message.action_result, self._unanswered):
+        # A long id comes back cut short.
+        asked = self._unanswered.turn_id[:100] if self._unanswered else None
+        if message.HasField("action_result") and message.action_result.turn_id == asked:
             self._result = message.action_result
 
     def _take_in(self, message: PlayResponse) -> None:

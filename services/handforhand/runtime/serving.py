@@ -27,6 +27,7 @@ KEEPALIVE: Final = [
     ("grpc.keepalive_time_ms", 10_000),
     ("grpc.http2.ping_timeout_ms", 10_000),
     ("grpc.http2.max_pings_without_data", 0),
+    ("grpc.http2.bdp_probe", 0),  # or most small messages are followed by a ping and its answer
 ]
 _OPTIONS: Final = [
     *KEEPALIVE,

@@ -30,7 +30,9 @@ def after_the_first(
         yield map(play, numbers)
         return
     processes = min(_cores(), len(numbers))
-    with multiprocessing.get_context("spawn").Pool(processes, _leave_ctrl_c_to_the_parent) as pool:
+    with _deaf_to_ctrl_c():  # the workers inherit that, and leave Ctrl-C to us
+        pool = multiprocessing.get_context("spawn").Pool(processes)
+    with pool:
         yield pool.imap(play, numbers)
 
 
@@ -44,5 +46,10 @@ def _cores() -> int:
     return os.cpu_count() or 1
 
 
-def _leave_ctrl_c_to_the_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)

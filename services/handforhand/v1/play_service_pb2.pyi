@@ -36,7 +36,7 @@ class PlayRequest(_message.Message):
 
     @_builtins.property
     def act(self) -> Global___ActRequest:
-        """Answered by an `action_result`, which may come before or after the update that shows it."""
+        """Answered by an `action_result`, which may come with the update that shows it, or apart."""
 
     def __init__(
         self,

@@ -29,7 +29,7 @@ def count(t: Tournament, connected: int, now: Millis) -> None:
     """`connected` is how many of those with a seat have a stream open."""
     if not _is_watched(t):
         return
-    latest = Headcount(now, connected, t.left)
+    latest = Headcount(now, min(connected, t.left), t.left)  # some may have only just gone out
     if t.absence:
         _wait_for_their_return(t, t.absence, latest)
     elif not t.paused.on and (not t.headcounts or now - t.headcounts[-1].at >= _COUNT_EVERY):

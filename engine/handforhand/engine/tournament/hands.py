@@ -28,12 +28,18 @@ from handforhand.engine.units import SECOND, Millis, PlayerId
 TIME_TO_REBUY: Final[Millis] = 30 * SECOND
 HAND_FOR_HAND_WITHIN: Final = 5
 
+# After a break a thousand tables would deal at once, and the first to act would wait for them all.
+_TABLES_AT_ONCE: Final = 12
+_STAGGER: Final[Millis] = 40
+
 
 def schedule(t: Tournament, now: Millis) -> None:
     if _held(t) or mid_round(t):
         return
-    for number in sorted(n for _, n in t.floor.resting.irange((t.floor.least_to_deal, 0))):
-        t.record(HandScheduled(number, now + t.settings.timing.hand_pause))
+    ready = sorted(number for _, number in t.floor.resting.irange((t.floor.least_to_deal, 0)))
+    for turn, number in enumerate(ready):
+        stagger = turn // _TABLES_AT_ONCE * _STAGGER
+        t.record(HandScheduled(number, now + t.settings.timing.hand_pause + stagger))
 
 
 def reschedule(t: Tournament, at: Millis | None) -> None:

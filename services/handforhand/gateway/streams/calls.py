@@ -1,12 +1,12 @@
 """The streaming RPCs."""
 
 import asyncio
-import secrets
 import time
 from collections import defaultdict
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 from functools import partial
+from typing import Final
 
 from handforhand.engine.refusals import InvalidField, Refusal
 from handforhand.engine.text import LONGEST_NAME
@@ -26,6 +26,8 @@ from handforhand.v1.table_service_pb2 import WatchTableRequest
 from handforhand.v1.tournament_service_pb2 import WatchTournamentRequest
 from handforhand.views import ids
 
+_STREAMS_AT_ONCE: Final = 200
+
 
 class GatewayStopping(Unavailable):
     def __init__(self) -> None:
@@ -39,9 +41,8 @@ class Streams:
         self._feeds = Feeds(router.node)
         self._open: dict[Stream, Grant] = {}
         self._stopping = False
-        self._name = secrets.token_hex(4)
-        self._reported: set[str] = set()
-        router.node.tasks.repeat(0.5, self._make_the_rounds)
+        self._reported: dict[str, set[str]] = {}  # players, by tournament
+        router.node.tasks.repeat(1, self._make_the_rounds)
         router.node.tasks.repeat(presence.REPORT_SECONDS, self._report_presence)
 
     def watch_table(self, request: WatchTableRequest, grant: Grant) -> AsyncGenerator[bytes, None]:
@@ -122,8 +123,10 @@ class Streams:
         return pb.PlayResponse(action_result=result)
 
     async def _make_the_rounds(self) -> None:
-        now = time.monotonic()
-        for stream, grant in self._open.items():
+        for count, (stream, grant) in enumerate(list(self._open.items())):
+            if count % _STREAMS_AT_ONCE == 0:
+                await asyncio.sleep(0.005)  # the actions must not wait for ten thousand heartbeats
+                now = time.monotonic()
             stream.wake_if_quiet(now)
             try:
                 self._auth.require_still_valid(grant)
@@ -135,8 +138,10 @@ class Streams:
         for stream, grant in self._open.items():
             if isinstance(stream, EntrantStream) and stream.seated_in:
                 seated[stream.seated_in].add(grant.subject)
-        due, self._reported = self._reported | seated.keys(), set(seated)
+        before, self._reported = self._reported, seated
         store = self._router.node.store
-        await asyncio.gather(
-            *(presence.report(store, id, self._name, len(seated[id])) for id in due)
-        )
+        changes = [
+            (id, here := seated.get(id, set()), before.get(id, set()) - here)
+            for id in before.keys() | seated.keys()
+        ]
+        await asyncio.gather(*(presence.report(store, *change) for change in changes))

@@ -1,9 +1,12 @@
 """Where a client is in a stream. To clients it is opaque."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from handforhand.engine.refusals import InvalidField
 from handforhand.runtime.journal.log import START, Position
+
+_text = lru_cache(maxsize=64)(str)  # a whole table is sent the same positions
 
 
 class Cursor(NamedTuple):
@@ -13,7 +16,7 @@ class Cursor(NamedTuple):
     table_position: Position = START
 
     def __str__(self) -> str:
-        return f"{self.journal}.{self.position}.{self.table}.{self.table_position}"
+        return f"{self.journal}.{_text(self.position)}.{self.table}.{_text(self.table_position)}"
 
     @classmethod
     def parse(cls, text: str, journal: str) -> "Cursor":

@@ -80,12 +80,14 @@ class Stream:
             self._bell.set()
 
     async def _next(self) -> bytes:
-        if answer := self._answer:
-            self._answer = b""
-            self._answered.set()
-            return answer
-        if part := await self._next_part():
-            return self._with_cursor(part)
+        # A write is most of a message's cost, so an action's answer and its update share one.
+        if self._answer or self._answered.is_set():
+            part = await self._next_part()
+            answer, self._answer = self._answer, b""
+            if answer:
+                self._answered.set()
+            if part or answer:
+                return self._with_cursor(part) + answer if part else answer
         if time.monotonic() - self._sent_at >= QUIET_SECONDS:
             heartbeat = Heartbeat(time=wire.timestamp(self._router.node.store.now()))
             return self._with_cursor(self._quiet_part(PlayResponse(heartbeat=heartbeat)))
@@ -136,4 +138,5 @@ class Stream:
         return Cursor(self._journal, self._taps[0].position)
 
     def _with_cursor(self, part: bytes) -> bytes:
-        return PlayResponse(cursor=str(self._cursor())).SerializeToString() + part
+        cursor = str(self._cursor()).encode()
+        return b"\x0a%c%b%b" % (len(cursor), cursor, part)  # field 1, of under 128 bytes
