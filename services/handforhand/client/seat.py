@@ -103,9 +103,8 @@ class Seat:
             return
         if message.cursor:
             self._unread.append(message)
-        # A long id comes back cut short.
-        asked = self._unanswered.turn_id[:100] if self._unanswered else None
-        if message.HasField("action_result") and message.action_result.turn_id == asked:
+        answered = message.HasField("action_result")
+        if answered and self._unanswered and _answers(message.action_result, self._unanswered):
             self._result = message.action_result
 
     def _take_in(self, message: PlayResponse) -> None:
