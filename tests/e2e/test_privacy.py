@@ -175,8 +175,8 @@ async def test_the_audit_role_sees_all_cards_only_after_the_end_and_that_is_reco
 
 
 async def test_the_logs_name_the_hand_and_hold_no_card_and_no_token(room, stack):
-    id, players = await room.running("ann", "bob", "cat")
-    await room.play_out(id, players)
+    id, players = await room.running(*"abcdef", starting_stack=400)
+    await room.play_out(id, players, bots.plausible())
     lines = [line for log in stack.log_dir.glob("*.log") for line in log.read_text().splitlines()]
     ours = [json.loads(line) for line in lines if id in line]
     for service in "table", "tournament":
