@@ -25,6 +25,11 @@ def level(big_blind, length=3600, ante=0):
     return {"blinds": {"big_blind": big_blind, "ante": ante}, "duration": seconds(length)}
 
 
+def no_small_blind(big_blind):
+    """So folding moves no chips, and no duel leaves a crumb of a stack to be blinded out."""
+    return level(big_blind) | {"blinds": {"small_blind": 0, "big_blind": big_blind}}
+
+
 def rest(length):
     return {"is_break": True, "duration": seconds(length)}
 

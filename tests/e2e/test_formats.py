@@ -10,6 +10,7 @@ from tests.e2e.cardroom import (
     eventually,
     has,
     level,
+    no_small_blind,
     prompt_of,
     refused,
     rest,
@@ -23,15 +24,16 @@ from tests.e2e.cardroom import (
 async def test_a_satellites_winners_are_registered_in_the_target_or_paid_its_value(room):
     target = await room.create(buy_in=900, fee=100, max_entries=2)
     await room.enter(target, "direct")
-    id = await room.create(buy_in=450, satellite={"target_tournament_id": target})
+    id = await room.create(
+        steps=[no_small_blind(2)], buy_in=450, satellite={"target_tournament_id": target}
+    )
     assert (await room.tournament(id)).settings.satellite.seat_value == 1000
     players = await room.enter(id, *"abcde")
     await room.start(id)
 
     def one_duel_at_a_time(spot):
         """Ties on the bubble share the seats in cash, and this test is about the seats."""
-        all_in = sum(not seat.stack for seat in spot.opponents)
-        return spot.all_in() if all_in < 2 else spot.check_or_fold()
+        return spot.all_in() if len(spot.opponents) == 1 else spot.check_or_fold()
 
     await room.play_out(id, players, one_duel_at_a_time)
 

@@ -8,14 +8,9 @@ from handforhand.v1 import director_service_pb2 as desk
 from handforhand.v1 import ledger_pb2 as ledger
 from handforhand.v1 import tournament_pb2 as pb
 from handforhand.v1 import tournament_service_pb2 as lobby
-from tests.e2e.cardroom import level, milestone, rest, seconds, until
+from tests.e2e.cardroom import milestone, no_small_blind, rest, seconds, until
 
 EARLY, LATE = [f"early-{n}" for n in range(10)], ["late-0", "late-1"]
-
-
-def no_small_blind(big_blind):
-    """So folding moves no chips, and no duel leaves a crumb of a stack to be blinded out."""
-    return level(big_blind) | {"blinds": {"small_blind": 0, "big_blind": big_blind}}
 
 
 class Script:
