@@ -64,6 +64,8 @@ class Dealer:
         async def tell() -> None:
             report = pb.ReportDamageRequest(table_id=damage.journal, cause=str(damage))
             with suppress(Unavailable):
+                if known := await self.journals.fallback(damage.journal):
+                    report.hand = known.last_hand
                 await self.node.peers.call("tournament", ids.event_of(damage.journal), report)
 
         if ids.in_tournament(damage.journal):

@@ -39,7 +39,8 @@ class Floor(Servicer):
         self, request: pb.ReportDamageRequest, caller: Caller
     ) -> pb.ReportDamageResponse:
         id, table = ids.split(request.table_id)
-        await self._run(id, lambda t, _: hands.stop(t, table, request.cause))
+        hand = request.hand if request.HasField("hand") else None
+        await self._run(id, lambda t, _: hands.stop(t, table, request.cause, hand))
         return pb.ReportDamageResponse()
 
     async def fire(self, request: pb.FireRequest, caller: Caller) -> pb.FireResponse:

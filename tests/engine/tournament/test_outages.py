@@ -103,3 +103,11 @@ def test_a_table_that_is_ahead_of_the_open_order_gets_a_newer_one():
     assert event.hand_at(1).number == 1, "that answer was to another order"
     event.do(hands.overtaken, 1, order, 40)
     assert (event.deal().hand_at(1).number, event.hand_at(1).positions) == (41, order.positions)
+
+
+def test_a_late_report_of_damage_does_not_stop_the_hand_that_replaced_the_damaged_one():
+    event = tournament("AB")
+    event.do(hands.stop, 1, "damaged", 1)
+    event.do(desk.void_hand, 1, 1, BY)
+    event.deal().do(hands.stop, 1, "damaged", 1)
+    assert (event.hand_at(1).number, event.t.floor.tables[1].stopped) == (2, False)

@@ -105,10 +105,10 @@ def record(t: Tournament, number: int, result: Result, bookmark: str, now: Milli
             t.record(Busted(entry.id, Bust(lent[entry.id], outcome.beaten_by, rebuy_by)))
 
 
-def stop(t: Tournament, number: int, cause: str) -> None:
+def stop(t: Tournament, number: int, cause: str, hand: int | None = None) -> None:
     """The table's hand cannot go on. Its players keep their seats and stacks until it is voided."""
     table = t.floor.tables.get(number)
-    if table and table.hand and not table.stopped:
+    if table and table.hand and not table.stopped and hand in (None, table.hand.number):
         t.record(TableStopped(number, cause))
 
 

@@ -31,7 +31,7 @@ from handforhand.v1 import table_pb2 as handforhand_dot_v1_dot_table__pb2
 from handforhand.v1 import table_service_pb2 as handforhand_dot_v1_dot_table__service__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n&handforhand/internal/v1/internal.proto\x12\x17handforhand.internal.v1\x1a\"handforhand/store/v1/journal.proto\x1a!handforhand/store/v1/orders.proto\x1a!handforhand/v1/auth_service.proto\x1a!handforhand/v1/play_service.proto\x1a\x1bhandforhand/v1/stream.proto\x1a\x1ahandforhand/v1/table.proto\x1a\"handforhand/v1/table_service.proto\"=\n\x06\x43\x61ller\x12\"\n\x04role\x18\x01 \x01(\x0e\x32\x14.handforhand.v1.Role\x12\x0f\n\x07subject\x18\x02 \x01(\t\"[\n\x0fInstructRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x36\n\x0binstruction\x18\x02 \x01(\x0b\x32!.handforhand.store.v1.Instruction\">\n\x10InstructResponse\x12\x19\n\x0covertaken_by\x18\x01 \x01(\x03H\x00\x88\x01\x01\x42\x0f\n\r_overtaken_by\"L\n\x12TakeActionsRequest\x12\x36\n\x07\x61\x63tions\x18\x01 \x03(\x0b\x32%.handforhand.internal.v1.SignedAction\"Z\n\x0cSignedAction\x12\x0e\n\x06serial\x18\x01 \x01(\x03\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\'\n\x03\x61\x63t\x18\x03 \x01(\x0b\x32\x1a.handforhand.v1.ActRequest\"M\n\x13TakeActionsResponse\x12\x36\n\x07\x61nswers\x18\x01 \x03(\x0b\x32%.handforhand.internal.v1.ActionAnswer\"H\n\x0c\x41\x63tionAnswer\x12\x0e\n\x06serial\x18\x01 \x01(\x03\x12(\n\x07\x66\x61ilure\x18\x02 \x01(\x0b\x32\x17.handforhand.v1.Failure\"f\n\x10ReadHandsRequest\x12\x10\n\x08hand_ids\x18\x01 \x03(\t\x12-\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x1d.handforhand.v1.HistoryFormat\x12\x11\n\tall_cards\x18\x03 \x01(\x08\"?\n\x11ReadHandsResponse\x12*\n\x05hands\x18\x01 \x03(\x0b\x32\x1b.handforhand.v1.HandHistory\"g\n\x13RecordResultRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12,\n\x06result\x18\x02 \x01(\x0b\x32\x1c.handforhand.store.v1.Result\x12\x10\n\x08position\x18\x03 \x01(\t\"\x16\n\x14RecordResultResponse\"6\n\x13ReportDamageRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\r\n\x05\x63\x61use\x18\x02 \x01(\t\"\x16\n\x14ReportDamageResponse\"9\n\x0b\x46ireRequest\x12*\n\x05\x61larm\x18\x01 \x01(\x0b\x32\x1b.handforhand.store.v1.Alarm\"\x0e\n\x0c\x46ireResponse\"m\n\x0c\x41\x64mitRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0e\n\x06ticket\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x04 \x01(\t\x12\r\n\x05value\x18\x05 \x01(\x03\"!\n\rAdmitResponse\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x08\"8\n\x12GetSnapshotRequest\x12\x0f\n\x07journal\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"\xaa\x01\n\x13GetSnapshotResponse\x12\x10\n\x08position\x18\x01 \x01(\t\x12*\n\x08snapshot\x18\x02 \x01(\x0b\x32\x18.handforhand.v1.Snapshot\x12&\n\x06prompt\x18\x03 \x01(\x0b\x32\x16.handforhand.v1.Prompt\x12-\n\nhole_cards\x18\x04 \x01(\x0b\x32\x19.handforhand.v1.HoleCards\"\\\n\x10\x46indHandsRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x0f\n\x07hand_id\x18\x04 \x01(\t\"Q\n\x11\x46indHandsResponse\x12\x10\n\x08hand_ids\x18\x01 \x03(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x11\n\tall_cards\x18\x03 \x01(\x08\x32\xc2\x02\n\rDealerService\x12_\n\x08Instruct\x12(.handforhand.internal.v1.InstructRequest\x1a).handforhand.internal.v1.InstructResponse\x12l\n\x0bTakeActions\x12+.handforhand.internal.v1.TakeActionsRequest\x1a,.handforhand.internal.v1.TakeActionsResponse(\x01\x30\x01\x12\x62\n\tReadHands\x12).handforhand.internal.v1.ReadHandsRequest\x1a*.handforhand.internal.v1.ReadHandsResponse2\x95\x03\n\x0c\x46loorService\x12k\n\x0cRecordResult\x12,.handforhand.internal.v1.RecordResultRequest\x1a-.handforhand.internal.v1.RecordResultResponse\x12k\n\x0cReportDamage\x12,.handforhand.internal.v1.ReportDamageRequest\x1a-.handforhand.internal.v1.ReportDamageResponse\x12S\n\x04\x46ire\x12$.handforhand.internal.v1.FireRequest\x1a%.handforhand.internal.v1.FireResponse\x12V\n\x05\x41\x64mit\x12%.handforhand.internal.v1.AdmitRequest\x1a&.handforhand.internal.v1.AdmitResponse2\xde\x01\n\x0eJournalService\x12h\n\x0bGetSnapshot\x12+.handforhand.internal.v1.GetSnapshotRequest\x1a,.handforhand.internal.v1.GetSnapshotResponse\x12\x62\n\tFindHands\x12).handforhand.internal.v1.FindHandsRequest\x1a*.handforhand.internal.v1.FindHandsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n&handforhand/internal/v1/internal.proto\x12\x17handforhand.internal.v1\x1a\"handforhand/store/v1/journal.proto\x1a!handforhand/store/v1/orders.proto\x1a!handforhand/v1/auth_service.proto\x1a!handforhand/v1/play_service.proto\x1a\x1bhandforhand/v1/stream.proto\x1a\x1ahandforhand/v1/table.proto\x1a\"handforhand/v1/table_service.proto\"=\n\x06\x43\x61ller\x12\"\n\x04role\x18\x01 \x01(\x0e\x32\x14.handforhand.v1.Role\x12\x0f\n\x07subject\x18\x02 \x01(\t\"[\n\x0fInstructRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x36\n\x0binstruction\x18\x02 \x01(\x0b\x32!.handforhand.store.v1.Instruction\">\n\x10InstructResponse\x12\x19\n\x0covertaken_by\x18\x01 \x01(\x03H\x00\x88\x01\x01\x42\x0f\n\r_overtaken_by\"L\n\x12TakeActionsRequest\x12\x36\n\x07\x61\x63tions\x18\x01 \x03(\x0b\x32%.handforhand.internal.v1.SignedAction\"Z\n\x0cSignedAction\x12\x0e\n\x06serial\x18\x01 \x01(\x03\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\'\n\x03\x61\x63t\x18\x03 \x01(\x0b\x32\x1a.handforhand.v1.ActRequest\"M\n\x13TakeActionsResponse\x12\x36\n\x07\x61nswers\x18\x01 \x03(\x0b\x32%.handforhand.internal.v1.ActionAnswer\"H\n\x0c\x41\x63tionAnswer\x12\x0e\n\x06serial\x18\x01 \x01(\x03\x12(\n\x07\x66\x61ilure\x18\x02 \x01(\x0b\x32\x17.handforhand.v1.Failure\"f\n\x10ReadHandsRequest\x12\x10\n\x08hand_ids\x18\x01 \x03(\t\x12-\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x1d.handforhand.v1.HistoryFormat\x12\x11\n\tall_cards\x18\x03 \x01(\x08\"?\n\x11ReadHandsResponse\x12*\n\x05hands\x18\x01 \x03(\x0b\x32\x1b.handforhand.v1.HandHistory\"g\n\x13RecordResultRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12,\n\x06result\x18\x02 \x01(\x0b\x32\x1c.handforhand.store.v1.Result\x12\x10\n\x08position\x18\x03 \x01(\t\"\x16\n\x14RecordResultResponse\"R\n\x13ReportDamageRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\r\n\x05\x63\x61use\x18\x02 \x01(\t\x12\x11\n\x04hand\x18\x03 \x01(\x03H\x00\x88\x01\x01\x42\x07\n\x05_hand\"\x16\n\x14ReportDamageResponse\"9\n\x0b\x46ireRequest\x12*\n\x05\x61larm\x18\x01 \x01(\x0b\x32\x1b.handforhand.store.v1.Alarm\"\x0e\n\x0c\x46ireResponse\"m\n\x0c\x41\x64mitRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0e\n\x06ticket\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x04 \x01(\t\x12\r\n\x05value\x18\x05 \x01(\x03\"!\n\rAdmitResponse\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x08\"8\n\x12GetSnapshotRequest\x12\x0f\n\x07journal\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"\xaa\x01\n\x13GetSnapshotResponse\x12\x10\n\x08position\x18\x01 \x01(\t\x12*\n\x08snapshot\x18\x02 \x01(\x0b\x32\x18.handforhand.v1.Snapshot\x12&\n\x06prompt\x18\x03 \x01(\x0b\x32\x16.handforhand.v1.Prompt\x12-\n\nhole_cards\x18\x04 \x01(\x0b\x32\x19.handforhand.v1.HoleCards\"\\\n\x10\x46indHandsRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x0f\n\x07hand_id\x18\x04 \x01(\t\"Q\n\x11\x46indHandsResponse\x12\x10\n\x08hand_ids\x18\x01 \x03(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x11\n\tall_cards\x18\x03 \x01(\x08\x32\xc2\x02\n\rDealerService\x12_\n\x08Instruct\x12(.handforhand.internal.v1.InstructRequest\x1a).handforhand.internal.v1.InstructResponse\x12l\n\x0bTakeActions\x12+.handforhand.internal.v1.TakeActionsRequest\x1a,.handforhand.internal.v1.TakeActionsResponse(\x01\x30\x01\x12\x62\n\tReadHands\x12).handforhand.internal.v1.ReadHandsRequest\x1a*.handforhand.internal.v1.ReadHandsResponse2\x95\x03\n\x0c\x46loorService\x12k\n\x0cRecordResult\x12,.handforhand.internal.v1.RecordResultRequest\x1a-.handforhand.internal.v1.RecordResultResponse\x12k\n\x0cReportDamage\x12,.handforhand.internal.v1.ReportDamageRequest\x1a-.handforhand.internal.v1.ReportDamageResponse\x12S\n\x04\x46ire\x12$.handforhand.internal.v1.FireRequest\x1a%.handforhand.internal.v1.FireResponse\x12V\n\x05\x41\x64mit\x12%.handforhand.internal.v1.AdmitRequest\x1a&.handforhand.internal.v1.AdmitResponse2\xde\x01\n\x0eJournalService\x12h\n\x0bGetSnapshot\x12+.handforhand.internal.v1.GetSnapshotRequest\x1a,.handforhand.internal.v1.GetSnapshotResponse\x12\x62\n\tFindHands\x12).handforhand.internal.v1.FindHandsRequest\x1a*.handforhand.internal.v1.FindHandsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -61,29 +61,29 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RECORDRESULTRESPONSE']._serialized_start=1118
   _globals['_RECORDRESULTRESPONSE']._serialized_end=1140
   _globals['_REPORTDAMAGEREQUEST']._serialized_start=1142
-  _globals['_REPORTDAMAGEREQUEST']._serialized_end=1196
-  _globals['_REPORTDAMAGERESPONSE']._serialized_start=1198
-  _globals['_REPORTDAMAGERESPONSE']._serialized_end=1220
-  _globals['_FIREREQUEST']._serialized_start=1222
-  _globals['_FIREREQUEST']._serialized_end=1279
-  _globals['_FIRERESPONSE']._serialized_start=1281
-  _globals['_FIRERESPONSE']._serialized_end=1295
-  _globals['_ADMITREQUEST']._serialized_start=1297
-  _globals['_ADMITREQUEST']._serialized_end=1406
-  _globals['_ADMITRESPONSE']._serialized_start=1408
-  _globals['_ADMITRESPONSE']._serialized_end=1441
-  _globals['_GETSNAPSHOTREQUEST']._serialized_start=1443
-  _globals['_GETSNAPSHOTREQUEST']._serialized_end=1499
-  _globals['_GETSNAPSHOTRESPONSE']._serialized_start=1502
-  _globals['_GETSNAPSHOTRESPONSE']._serialized_end=1672
-  _globals['_FINDHANDSREQUEST']._serialized_start=1674
-  _globals['_FINDHANDSREQUEST']._serialized_end=1766
-  _globals['_FINDHANDSRESPONSE']._serialized_start=1768
-  _globals['_FINDHANDSRESPONSE']._serialized_end=1849
-  _globals['_DEALERSERVICE']._serialized_start=1852
-  _globals['_DEALERSERVICE']._serialized_end=2174
-  _globals['_FLOORSERVICE']._serialized_start=2177
-  _globals['_FLOORSERVICE']._serialized_end=2582
-  _globals['_JOURNALSERVICE']._serialized_start=2585
-  _globals['_JOURNALSERVICE']._serialized_end=2807
+  _globals['_REPORTDAMAGEREQUEST']._serialized_end=1224
+  _globals['_REPORTDAMAGERESPONSE']._serialized_start=1226
+  _globals['_REPORTDAMAGERESPONSE']._serialized_end=1248
+  _globals['_FIREREQUEST']._serialized_start=1250
+  _globals['_FIREREQUEST']._serialized_end=1307
+  _globals['_FIRERESPONSE']._serialized_start=1309
+  _globals['_FIRERESPONSE']._serialized_end=1323
+  _globals['_ADMITREQUEST']._serialized_start=1325
+  _globals['_ADMITREQUEST']._serialized_end=1434
+  _globals['_ADMITRESPONSE']._serialized_start=1436
+  _globals['_ADMITRESPONSE']._serialized_end=1469
+  _globals['_GETSNAPSHOTREQUEST']._serialized_start=1471
+  _globals['_GETSNAPSHOTREQUEST']._serialized_end=1527
+  _globals['_GETSNAPSHOTRESPONSE']._serialized_start=1530
+  _globals['_GETSNAPSHOTRESPONSE']._serialized_end=1700
+  _globals['_FINDHANDSREQUEST']._serialized_start=1702
+  _globals['_FINDHANDSREQUEST']._serialized_end=1794
+  _globals['_FINDHANDSRESPONSE']._serialized_start=1796
+  _globals['_FINDHANDSRESPONSE']._serialized_end=1877
+  _globals['_DEALERSERVICE']._serialized_start=1880
+  _globals['_DEALERSERVICE']._serialized_end=2202
+  _globals['_FLOORSERVICE']._serialized_start=2205
+  _globals['_FLOORSERVICE']._serialized_end=2610
+  _globals['_JOURNALSERVICE']._serialized_start=2613
+  _globals['_JOURNALSERVICE']._serialized_end=2835
 # @@protoc_insertion_point(module_scope)

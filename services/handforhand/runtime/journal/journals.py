@@ -9,6 +9,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Final, Generic, TypeAlias, TypeVar
 
@@ -90,6 +91,13 @@ class Journals(Generic[S]):
             encode, decode = self._game.encode_state, self._game.decode_state
             return self.run(journal, lambda state, now: command(decode(encode(state)), now))
         return self.run(journal, command, receipts.once(request, caller))
+
+    async def fallback(self, journal: str) -> S | None:
+        """None if there is none, or if that is damaged too."""
+        with suppress(JournalDamaged):
+            if copy := await Copy.fallback(self._store, journal, self._game):
+                return copy.state
+        return None
 
     async def salvage(self, journal: str, suits: Callable[[S], bool]) -> bool:
         """Put a damaged journal back to its fallback state, if it has one that suits."""
