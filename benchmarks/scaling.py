@@ -1,6 +1,6 @@
 """The tournament service's CPU for a hand, with 100,000 entrants against 1,000.
 
-It runs the service's own journal on a real Valkey: deciding, rendering, encoding, snapshots and
+It runs the service's own journal on a real Valkey: deciding, rendering, encoding and
 committing. The calls to and from tables and Celery are left out, which cost the same for any field
 and would only bring the ratio nearer to 1.
 """
