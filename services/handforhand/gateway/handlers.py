@@ -1,0 +1,34 @@
+"""Which function answers each public RPC, behind that RPC's rule of access."""
+
+from collections.abc import Callable
+from typing import Any
+
+from handforhand.gateway import access
+from handforhand.gateway.actions import Actions
+from handforhand.gateway.auth import Auth
+from handforhand.gateway.routing import Router
+from handforhand.gateway.streams.calls import Streams
+from handforhand.gateway.tokens import Grant
+from handforhand.runtime import serving
+from handforhand.runtime.methods import PUBLIC, Method
+
+
+def public_handlers(
+    auth: Auth, router: Router, actions: Actions, streams: Streams
+) -> serving.Handlers:
+    own = serving.handlers_of(auth, router, actions, streams)
+    return {method: _guarded(method, own.get(method, router.forward)) for method in PUBLIC}
+
+
+def _guarded(method: Method, handler: Callable[..., Any]) -> Callable[..., Any]:
+    if method.name not in access.RULES:
+        raise LookupError(f"nobody has said who may call {method.name}")
+
+    def guarded(request: Any, grant: Grant) -> Any:
+        if method.streams_requests:
+            access.require_role(method, grant)  # the handler admits each message
+        else:
+            access.admit(method, request, grant)
+        return handler(request, grant)
+
+    return guarded
