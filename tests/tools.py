@@ -11,8 +11,9 @@ INSTALLED = Path(__file__).parent.parent / ".tools" / "bin"  # by scripts/instal
 
 def require(*names):
     """The path of the first of these programs that there is. With none, the test is skipped."""
-    where = os.pathsep.join([str(INSTALLED), *os.get_exec_path()])
-    found = next(filter(None, (shutil.which(name, path=where) for name in names)), None)
+    if str(INSTALLED) not in os.get_exec_path():  # one program may call another: npm calls node
+        os.environ["PATH"] = os.pathsep.join([str(INSTALLED), *os.get_exec_path()])
+    found = next(filter(None, map(shutil.which, names)), None)
     if not found:
         missing(" or ".join(names))
     return found

@@ -1,0 +1,142 @@
+#!/bin/sh
+# Installs the programs that the tests need beyond Python, on Debian or Ubuntu: only those that are
+# missing. System packages need root or sudo. The rest go into .tools/, which tests/tools.py searches.
+# Usage: make tools
+set -eu
+cd "$(dirname "$0")/.."
+tools=$PWD/.tools
+python=$PWD/.venv/bin/python
+PATH=$tools/bin:$PATH
+mkdir -p "$tools/bin"
+
+fail() {
+  printf '%s\n' "$@" >&2
+  exit 1
+}
+
+have() { command -v "$1" >/dev/null; }
+
+have_recent_node() {
+  have node && have npm && node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)'
+}
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then
+    "$@"
+  else
+    have sudo || fail "This needs root, and there is no sudo: $*"
+    sudo "$@"
+  fi
+}
+
+# Puts .tools/FILE on the path.
+link() { ln -sf "../$1" "$tools/bin/"; }
+
+update_lists() {
+  [ -n "${updated:-}" ] || as_root apt-get update -qq
+  updated=yes
+}
+
+offered() {
+  update_lists
+  LC_ALL=C apt-cache policy "$1" | grep -q 'Candidate: [0-9]'
+}
+
+# While this file exists and refuses, no package starts a service.
+forbid_services() {
+  policy=/usr/sbin/policy-rc.d
+  [ ! -e $policy ] || return 0
+  trap 'as_root rm -f $policy' EXIT
+  trap 'exit 1' HUP INT TERM
+  printf '#!/bin/sh\nexit 101\n' | as_root tee $policy >/dev/null
+  as_root chmod +x $policy
+}
+
+# Usage: from_apt PACKAGE...
+from_apt() {
+  for package; do
+    shift
+    dpkg-query --show --showformat '${db:Status-Status}' "$package" 2>/dev/null |
+      grep -qx installed || set -- "$@" "$package"
+  done
+  [ $# -gt 0 ] || return 0
+  echo "Installing $*"
+  update_lists
+  forbid_services
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --yes --no-install-recommends "$@" >/dev/null
+}
+
+# Usage: from_conda_forge PACKAGE[CONSTRAINT] PROGRAM...
+from_conda_forge() {
+  spec=$1 package=${1%%[<=>]*}
+  shift
+  echo "Installing $package into .tools"
+  rm -rf "${tools:?}/$package"
+  "$python" - "$spec" "$tools/$package" "$tools/downloads" <<'PYTHON'
+import asyncio
+import os
+import sys
+from pathlib import Path
+
+import rattler
+
+
+async def install(spec: str, prefix: Path, cache: Path) -> None:
+    records = await rattler.solve(
+        sources=["conda-forge"],
+        specs=[spec],
+        gateway=rattler.Gateway(cache_dir=cache / "index"),
+        virtual_packages=rattler.VirtualPackage.detect(),
+    )
+    await rattler.install(records, prefix, cache_dir=cache / "packages", show_progress=False)
+
+
+asyncio.run(install(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])))
+os._exit(0)  # rattler's threads may still be calling into Python
+PYTHON
+  for program; do link "$package/bin/$program"; done
+}
+
+install_chromium() {
+  if offered chromium; then
+    from_apt chromium
+    return
+  fi
+  # Ubuntu has it only as a snap, which needs a service.
+  echo "Installing Playwright's Chromium into .tools"
+  forbid_services
+  as_root "$python" -m playwright install-deps chromium
+  PLAYWRIGHT_BROWSERS_PATH=$tools/playwright "$python" -m playwright install --no-shell chromium
+  ln -sf "$tools"/playwright/chromium-*/chrome-linux*/chrome "$tools/bin/chromium"
+}
+
+# It is unpacked, since installing the package would set up a Prometheus server.
+install_promtool() {
+  echo "Installing promtool into .tools"
+  if offered promtool; then package=promtool; else package=prometheus; fi
+  mkdir -p "$tools/downloads"
+  (cd "$tools/downloads" && apt-get download -qq -o APT::Sandbox::User=root "$package")
+  dpkg-deb --extract "$tools/downloads/$package"_*.deb "$tools/prometheus"
+  link prometheus/usr/bin/promtool
+}
+
+have apt-get || fail "This script is for Debian and Ubuntu. Elsewhere, install the programs that it names."
+[ -x "$python" ] || fail "There is no .venv yet: run this as \`make tools\`."
+rm -rf "$tools/downloads"
+
+# Unless 1-5 is named, apt picks an older protobuf library, which the generated code cannot use.
+from_apt curl jq fonts-dejavu-core fonts-inter \
+  golang-go protobuf-compiler libprotobuf-dev protoc-gen-go protoc-gen-go-grpc \
+  golang-google-grpc-dev golang-google-protobuf-dev golang-github-golang-protobuf-1-5-dev
+have chromium || install_chromium
+have promtool || install_promtool
+have_recent_node || from_conda_forge 'nodejs>=22,<23' node npm npx
+have grpcurl || from_conda_forge grpcurl grpcurl
+have docker-compose || from_conda_forge docker-compose docker-compose
+have kubectl || from_conda_forge kubernetes-client kubectl
+have caddy || from_conda_forge 'caddy>=2.10' caddy
+have actionlint || from_conda_forge actionlint actionlint
+have shellcheck || from_conda_forge shellcheck shellcheck
+
+rm -rf "$tools/downloads"
