@@ -34,7 +34,7 @@ class PlayerField(Enum):
 class Rule:
     roles: frozenset[int]
     player_field: PlayerField | None = None
-    lists_events: bool = False  # so it needs to name none; it shows a limited token only its own
+    any_event: bool = False  # it needs to name none, and shows a limited token only its own
 
 
 _OPERATOR: Final = frozenset({ROLE_OPERATOR})
@@ -50,10 +50,12 @@ def _all(rule: Rule, names: str) -> dict[str, Rule]:
 
 RULES: Final = {
     **_all(Rule(_OPERATOR), "CreateToken RevokeToken ApprovePurchase RefusePurchase"),
+    # A link is a player's token, which sees their cards. A director must not be able to get one.
+    **_all(Rule(_OPERATOR), "IssueJoinLinks ReissueJoinLink"),
     **_all(
         Rule(_DIRECTORS),
         """CreateTournament StartTournament PauseTournament ResumeTournament SetClock ReplaceSteps
-        CloseRegistration VoidHand Announce CancelTournament CreateTable CloseTable""",
+        CloseRegistration VoidHand Announce CancelTournament CreateTable CloseTable RegisterPlayers""",
     ),
     **_all(Rule(_DIRECTORS, PlayerField.SUBJECT), "MovePlayer DisqualifyPlayer CorrectStack"),
     **_all(
@@ -64,16 +66,21 @@ RULES: Final = {
     **_all(Rule(_DIRECTORS | _PLAYER), "ProposeDeal"),
     **_all(Rule(_PLAYER), "Play Follow Act"),
     **_all(Rule(_BOOKKEEPERS | _PLAYER, PlayerField.FILTER), "ListLedgerLines ListPurchases"),
-    **_all(Rule(_BOOKKEEPERS), "ListDirectives"),
+    **_all(Rule(_BOOKKEEPERS), "ListDirectives WatchFeed"),
     **_all(Rule(frozenset({ROLE_AUDIT})), "ExportEvent"),
     **_all(Rule(_OPERATOR), "DeleteEvent"),
     **_all(
         Rule(_EVERYONE),
         """GetTournament WatchTournament ListStandings GetPrizes GetTable WatchTable GetHand
-        ListHands""",
+        ListHands ListTableSummaries GetTournamentHistory ListLogLines""",
     ),
     **_all(Rule(_EVERYONE, PlayerField.SUBJECT), "GetEntry"),
-    **_all(Rule(_EVERYONE, lists_events=True), "ListTournaments ListTables"),
+    **_all(Rule(_EVERYONE, any_event=True), "ListTournaments ListTables GetCaller"),
+    **_all(Rule(_BOOKKEEPERS, any_event=True), "GetAttention"),
+    **_all(
+        Rule(_DIRECTORS, any_event=True),
+        "ListPresets ReadStructureSheet ReadRoster PreviewTournament",
+    ),
 }
 
 
@@ -108,7 +115,7 @@ def admit(method: Method, request: Any, grant: Grant) -> None:
     request.DiscardUnknownFields()  # or they would ride along, unchecked, to the services
     rule = RULES[method.name]
     field, id = ids.named_in(request)
-    if id or not rule.lists_events:
+    if id or not rule.any_event:
         if field:
             ids.checked(field, id)
         if grant.event_id and ids.event_of(id) != grant.event_id:

@@ -24,13 +24,14 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n$handforhand/v1/archive_service.proto\x12\x0ehandforhand.v1\":\n\x12\x45xportEventRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"i\n\x13\x45xportEventResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x14\n\x0crecords_done\x18\x03 \x01(\x03\x12\x15\n\rrecords_total\x18\x04 \x01(\x03\"&\n\x12\x44\x65leteEventRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\"\x15\n\x13\x44\x65leteEventResponse2\xc0\x01\n\x0e\x41rchiveService\x12V\n\x0b\x45xportEvent\x12\".handforhand.v1.ExportEventRequest\x1a#.handforhand.v1.ExportEventResponse\x12V\n\x0b\x44\x65leteEvent\x12\".handforhand.v1.DeleteEventRequest\x1a#.handforhand.v1.DeleteEventResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n$handforhand/v1/archive_service.proto\x12\x0ehandforhand.v1\":\n\x12\x45xportEventRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"i\n\x13\x45xportEventResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x14\n\x0crecords_done\x18\x03 \x01(\x03\x12\x15\n\rrecords_total\x18\x04 \x01(\x03\"&\n\x12\x44\x65leteEventRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\"\x15\n\x13\x44\x65leteEventResponse2\xc0\x01\n\x0e\x41rchiveService\x12V\n\x0b\x45xportEvent\x12\".handforhand.v1.ExportEventRequest\x1a#.handforhand.v1.ExportEventResponse\x12V\n\x0b\x44\x65leteEvent\x12\".handforhand.v1.DeleteEventRequest\x1a#.handforhand.v1.DeleteEventResponseB P\x01Z\x1chandforhand/v1;handforhandv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'handforhand.v1.archive_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'P\001Z\034handforhand/v1;handforhandv1'
   _globals['_EXPORTEVENTREQUEST']._serialized_start=56
   _globals['_EXPORTEVENTREQUEST']._serialized_end=114
   _globals['_EXPORTEVENTRESPONSE']._serialized_start=116

@@ -45,6 +45,21 @@ class AuthServiceStub:
                 request_serializer=handforhand_dot_v1_dot_auth__service__pb2.RevokeTokenRequest.SerializeToString,
                 response_deserializer=handforhand_dot_v1_dot_auth__service__pb2.RevokeTokenResponse.FromString,
                 _registered_method=True)
+        self.GetCaller = channel.unary_unary(
+                '/handforhand.v1.AuthService/GetCaller',
+                request_serializer=handforhand_dot_v1_dot_auth__service__pb2.GetCallerRequest.SerializeToString,
+                response_deserializer=handforhand_dot_v1_dot_auth__service__pb2.GetCallerResponse.FromString,
+                _registered_method=True)
+        self.IssueJoinLinks = channel.unary_unary(
+                '/handforhand.v1.AuthService/IssueJoinLinks',
+                request_serializer=handforhand_dot_v1_dot_auth__service__pb2.IssueJoinLinksRequest.SerializeToString,
+                response_deserializer=handforhand_dot_v1_dot_auth__service__pb2.IssueJoinLinksResponse.FromString,
+                _registered_method=True)
+        self.ReissueJoinLink = channel.unary_unary(
+                '/handforhand.v1.AuthService/ReissueJoinLink',
+                request_serializer=handforhand_dot_v1_dot_auth__service__pb2.ReissueJoinLinkRequest.SerializeToString,
+                response_deserializer=handforhand_dot_v1_dot_auth__service__pb2.ReissueJoinLinkResponse.FromString,
+                _registered_method=True)
 
 
 class AuthServiceServicer:
@@ -65,6 +80,29 @@ class AuthServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetCaller(self, request, context):
+        """Says whose token this is. Any role may ask.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def IssueJoinLinks(self, request, context):
+        """Gives each player's join link, and makes one for any who has none that works. Links that were
+        handed out before keep working, so a retry is harmless. For the operator only, since whoever
+        holds a link sees that player's cards.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReissueJoinLink(self, request, context):
+        """Revokes a player's join link, as `RevokeToken` does, and gives a new one. For the operator only.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_AuthServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -77,6 +115,21 @@ def add_AuthServiceServicer_to_server(servicer, server):
                     servicer.RevokeToken,
                     request_deserializer=handforhand_dot_v1_dot_auth__service__pb2.RevokeTokenRequest.FromString,
                     response_serializer=handforhand_dot_v1_dot_auth__service__pb2.RevokeTokenResponse.SerializeToString,
+            ),
+            'GetCaller': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetCaller,
+                    request_deserializer=handforhand_dot_v1_dot_auth__service__pb2.GetCallerRequest.FromString,
+                    response_serializer=handforhand_dot_v1_dot_auth__service__pb2.GetCallerResponse.SerializeToString,
+            ),
+            'IssueJoinLinks': grpc.unary_unary_rpc_method_handler(
+                    servicer.IssueJoinLinks,
+                    request_deserializer=handforhand_dot_v1_dot_auth__service__pb2.IssueJoinLinksRequest.FromString,
+                    response_serializer=handforhand_dot_v1_dot_auth__service__pb2.IssueJoinLinksResponse.SerializeToString,
+            ),
+            'ReissueJoinLink': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReissueJoinLink,
+                    request_deserializer=handforhand_dot_v1_dot_auth__service__pb2.ReissueJoinLinkRequest.FromString,
+                    response_serializer=handforhand_dot_v1_dot_auth__service__pb2.ReissueJoinLinkResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -134,6 +187,87 @@ class AuthService:
             '/handforhand.v1.AuthService/RevokeToken',
             handforhand_dot_v1_dot_auth__service__pb2.RevokeTokenRequest.SerializeToString,
             handforhand_dot_v1_dot_auth__service__pb2.RevokeTokenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetCaller(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/handforhand.v1.AuthService/GetCaller',
+            handforhand_dot_v1_dot_auth__service__pb2.GetCallerRequest.SerializeToString,
+            handforhand_dot_v1_dot_auth__service__pb2.GetCallerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def IssueJoinLinks(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/handforhand.v1.AuthService/IssueJoinLinks',
+            handforhand_dot_v1_dot_auth__service__pb2.IssueJoinLinksRequest.SerializeToString,
+            handforhand_dot_v1_dot_auth__service__pb2.IssueJoinLinksResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReissueJoinLink(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/handforhand.v1.AuthService/ReissueJoinLink',
+            handforhand_dot_v1_dot_auth__service__pb2.ReissueJoinLinkRequest.SerializeToString,
+            handforhand_dot_v1_dot_auth__service__pb2.ReissueJoinLinkResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -9,6 +9,11 @@ Throughout the API:
 - A card is its rank (23456789TJQKA) and its suit (cdhs): "As" is the ace of spades.
 - An event is a tournament or a standalone table. Ids are opaque.
 - Durations are exact to the millisecond.
+- A number that is 0 and a text that is empty count as not given, and take the default, unless
+  the field is `optional`.
+- A `page_size` above the most is taken as the most. A page may be short, or even empty, and not
+  be the last.
+- Skip fields, events and enum values that you do not know: more may be added.
 """
 
 from google.protobuf import descriptor as _descriptor
@@ -159,11 +164,11 @@ class Rules(_message.Message):
     preset: Global___RulesPreset.ValueType
     """Fills in the fields below that are not given. Default: HOUSE. Never set in a response."""
     min_raise: Global___MinRaise.ValueType
-    """How small a raise may be."""
+    """How small a raise may be. Default: the preset's."""
     ante_kind: Global___AnteKind.ValueType
-    """Who pays the ante."""
+    """Who pays the ante. Default: the preset's."""
     button: Global___ButtonRule.ValueType
-    """How the button moves when seats empty."""
+    """How the button moves when seats empty. Default: the preset's."""
     def __init__(
         self,
         *,
@@ -197,12 +202,12 @@ class Timing(_message.Message):
     @_builtins.property
     def time_bank(self) -> _duration_pb2.Duration:
         """Extra time for a whole entry, used once the action time has run out. At most 1 hour.
-        Default: 60 s.
+        0 s is none. Default: 60 s.
         """
 
     @_builtins.property
     def hand_pause(self) -> _duration_pb2.Duration:
-        """Between one hand and the next at a table. At most 1 minute. Default: 3 s."""
+        """Between one hand and the next at a table. At most 1 minute; 0 s is none. Default: 3 s."""
 
     @_builtins.property
     def approval_time(self) -> _duration_pb2.Duration:

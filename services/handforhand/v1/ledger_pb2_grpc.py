@@ -82,7 +82,7 @@ class LedgerServiceServicer:
 
     def ApprovePurchase(self, request, context):
         """Makes a waiting purchase. If the event no longer allows it, the call fails and the purchase
-        keeps waiting: take the player's money only once this has succeeded.
+        keeps waiting. So reserve the player's money first, and take it once this has succeeded.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

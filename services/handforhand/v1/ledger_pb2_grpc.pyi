@@ -39,7 +39,7 @@ class LedgerServiceStub:
     """Lists the purchases that wait for approval, oldest first. A player sees only their own."""
     ApprovePurchase: _grpc.UnaryUnaryMultiCallable[_ledger_pb2.ApprovePurchaseRequest, _ledger_pb2.ApprovePurchaseResponse]
     """Makes a waiting purchase. If the event no longer allows it, the call fails and the purchase
-    keeps waiting: take the player's money only once this has succeeded.
+    keeps waiting. So reserve the player's money first, and take it once this has succeeded.
     """
     RefusePurchase: _grpc.UnaryUnaryMultiCallable[_ledger_pb2.RefusePurchaseRequest, _ledger_pb2.RefusePurchaseResponse]
     """Drops a waiting purchase. No chips or money move."""
@@ -59,7 +59,7 @@ class LedgerServiceAsyncStub(LedgerServiceStub):
     """Lists the purchases that wait for approval, oldest first. A player sees only their own."""
     ApprovePurchase: _aio.UnaryUnaryMultiCallable[_ledger_pb2.ApprovePurchaseRequest, _ledger_pb2.ApprovePurchaseResponse]  # type: ignore[assignment]
     """Makes a waiting purchase. If the event no longer allows it, the call fails and the purchase
-    keeps waiting: take the player's money only once this has succeeded.
+    keeps waiting. So reserve the player's money first, and take it once this has succeeded.
     """
     RefusePurchase: _aio.UnaryUnaryMultiCallable[_ledger_pb2.RefusePurchaseRequest, _ledger_pb2.RefusePurchaseResponse]  # type: ignore[assignment]
     """Drops a waiting purchase. No chips or money move."""
@@ -94,7 +94,7 @@ class LedgerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_ledger_pb2.ApprovePurchaseResponse, _abc.Awaitable[_ledger_pb2.ApprovePurchaseResponse]]:
         """Makes a waiting purchase. If the event no longer allows it, the call fails and the purchase
-        keeps waiting: take the player's money only once this has succeeded.
+        keeps waiting. So reserve the player's money first, and take it once this has succeeded.
         """
 
     @_abc_1.abstractmethod

@@ -27,7 +27,8 @@ if _version_not_supported:
 
 class PlayServiceStub:
     """A player's view of an event, and their decisions. A player in several events opens a stream for
-    each. It follows them from table to table, and ends when the event does.
+    each. It follows them from table to table, and ends when the event does, even if they are out
+    long before.
     """
 
     def __init__(self, channel):
@@ -65,11 +66,13 @@ class PlayServiceStub:
 
 class PlayServiceServicer:
     """A player's view of an event, and their decisions. A player in several events opens a stream for
-    each. It follows them from table to table, and ends when the event does.
+    each. It follows them from table to table, and ends when the event does, even if they are out
+    long before.
     """
 
     def Play(self, request_iterator, context):
-        """Send `join` first, and then an `act` for each prompt.
+        """Send `join` first, and then an `act` for each prompt. If the stream breaks before an action's
+        `action_result` has come, send that action again after the next `join`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -83,7 +86,8 @@ class PlayServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Act(self, request, context):
-        """Takes a turn. Repeating an action that was taken succeeds, until the table's next hand.
+        """Takes a turn. Repeating an action that was taken succeeds, until the table's next hand. After
+        that it gets STALE_TURN, which needs no answer: wait for the next prompt.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -141,7 +145,8 @@ def add_PlayServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class PlayService:
     """A player's view of an event, and their decisions. A player in several events opens a stream for
-    each. It follows them from table to table, and ends when the event does.
+    each. It follows them from table to table, and ends when the event does, even if they are out
+    long before.
     """
 
     @staticmethod

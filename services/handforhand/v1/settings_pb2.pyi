@@ -93,7 +93,9 @@ class TournamentSettings(_message.Message):
     guarantee: _builtins.int
     """Minor units: the house makes the prize pool up to this. Default: 0."""
     min_entries: _builtins.int
-    """With fewer at `start_time`, the tournament is cancelled and refunded. Default: 2."""
+    """From 2 to `max_entries`. With fewer at `start_time`, the tournament is cancelled and refunded.
+    Default: 2.
+    """
     max_entries: _builtins.int
     """Counting re-entries, from 2 to 500,000. Default: 500,000."""
     start_when_full: _builtins.bool

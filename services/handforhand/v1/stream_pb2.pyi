@@ -6,6 +6,8 @@ What the streams have in common.
 A stream starts with a snapshot, or just after the cursor that the client gives. It has no gap,
 repeat or reordering. Each message has a cursor: keep the last, and resume from it whenever the
 stream ends with UNAVAILABLE. A stream ends with OK only when there is nothing more to tell.
+A resumed stream has no snapshot unless its history was lost, and does not repeat a prompt from
+before the cursor.
 """
 
 from google.protobuf import descriptor as _descriptor

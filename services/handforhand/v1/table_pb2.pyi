@@ -35,6 +35,7 @@ class _TableStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_TableState
     TABLE_STATE_PAUSED: _TableState.ValueType  # 3
     """In the middle of a hand, with the turn's clock stopped."""
     TABLE_STATE_CLOSED: _TableState.ValueType  # 4
+    """For good: it was broken, or its event has ended."""
     TABLE_STATE_STOPPED: _TableState.ValueType  # 5
     """Its record failed a check. It waits for a director to void its hand."""
 
@@ -48,6 +49,7 @@ TABLE_STATE_PLAYING: TableState.ValueType  # 2
 TABLE_STATE_PAUSED: TableState.ValueType  # 3
 """In the middle of a hand, with the turn's clock stopped."""
 TABLE_STATE_CLOSED: TableState.ValueType  # 4
+"""For good: it was broken, or its event has ended."""
 TABLE_STATE_STOPPED: TableState.ValueType  # 5
 """Its record failed a check. It waits for a director to void its hand."""
 Global___TableState: _TypeAlias = TableState  # noqa: Y015
@@ -163,7 +165,9 @@ class _ActionKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ActionKind
     ACTION_KIND_UNSPECIFIED: _ActionKind.ValueType  # 0
     ACTION_KIND_FOLD: _ActionKind.ValueType  # 1
     ACTION_KIND_CHECK: _ActionKind.ValueType  # 2
+    """Only if `Prompt.to_call` is 0."""
     ACTION_KIND_CALL: _ActionKind.ValueType  # 3
+    """Only if `Prompt.to_call` is above 0."""
     ACTION_KIND_RAISE: _ActionKind.ValueType  # 4
     """A bet or a raise."""
 
@@ -173,7 +177,9 @@ class ActionKind(_ActionKind, metaclass=_ActionKindEnumTypeWrapper):
 ACTION_KIND_UNSPECIFIED: ActionKind.ValueType  # 0
 ACTION_KIND_FOLD: ActionKind.ValueType  # 1
 ACTION_KIND_CHECK: ActionKind.ValueType  # 2
+"""Only if `Prompt.to_call` is 0."""
 ACTION_KIND_CALL: ActionKind.ValueType  # 3
+"""Only if `Prompt.to_call` is above 0."""
 ACTION_KIND_RAISE: ActionKind.ValueType  # 4
 """A bet or a raise."""
 Global___ActionKind: _TypeAlias = ActionKind  # noqa: Y015
@@ -348,7 +354,9 @@ class Seat(_message.Message):
 
     @_builtins.property
     def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Their two cards, if they are the viewer's or have been shown. Otherwise empty."""
+        """Their two cards, if they have been shown, or if they are the viewer's in a snapshot, a history
+        or `GetTable`. Otherwise empty.
+        """
 
     def __init__(
         self,
@@ -1100,7 +1108,7 @@ class Prompt(_message.Message):
 
     @_builtins.property
     def legal_actions(self) -> _containers.RepeatedScalarFieldContainer[Global___ActionKind.ValueType]:
-        """The same choices, as a list."""
+        """FOLD; CHECK or CALL, as `to_call` says; and RAISE if `raise_to` is set."""
 
     def __init__(
         self,

@@ -6,6 +6,7 @@ Watching any table, reading its hands, and running standalone tables."""
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from handforhand.v1 import ledger_pb2 as _ledger_pb2
@@ -151,6 +152,128 @@ class ListTablesResponse(_message.Message):
 Global___ListTablesResponse: _TypeAlias = ListTablesResponse  # noqa: Y015
 
 @_typing.final
+class ListTableSummariesRequest(_message.Message):
+    """Asks for a page of a tournament's tables, in brief."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """Required."""
+    page_size: _builtins.int
+    """Up to 500. Default: 100."""
+    page_token: _builtins.str
+    """From the last response. Default: the first page."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListTableSummariesRequest: _TypeAlias = ListTableSummariesRequest  # noqa: Y015
+
+@_typing.final
+class ListTableSummariesResponse(_message.Message):
+    """A page of tables, in brief. There are none before the start or after the end."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    TOTAL_SIZE_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    total_size: _builtins.int
+    """Tables on all pages."""
+    @_builtins.property
+    def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___TableSummary]:
+        """By their numbers."""
+
+    def __init__(
+        self,
+        *,
+        tables: _abc.Iterable[Global___TableSummary] | None = ...,
+        next_page_token: _builtins.str = ...,
+        total_size: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "tables", b"tables", "total_size", b"total_size"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListTableSummariesResponse: _TypeAlias = ListTableSummariesResponse  # noqa: Y015
+
+@_typing.final
+class TableSummary(_message.Message):
+    """A tournament's table, as it was before the hand under way."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NUMBER_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    STACKS_FIELD_NUMBER: _builtins.int
+    AWAY_FIELD_NUMBER: _builtins.int
+    HAND_START_TIME_FIELD_NUMBER: _builtins.int
+    LAST_HAND_ID_FIELD_NUMBER: _builtins.int
+    HAND_ID_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """As `Table.id`."""
+    number: _builtins.int
+    """From 1 within its tournament."""
+    state: _table_pb2.TableState.ValueType
+    """What it is doing."""
+    away: _builtins.int
+    """How many of its players are sitting out."""
+    last_hand_id: _builtins.str
+    """The last hand that counted here. Empty before the first."""
+    hand_id: _builtins.str
+    """The hand under way. Empty between hands."""
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The occupied seats, in order."""
+
+    @_builtins.property
+    def stacks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Chips, one for each of `seats`."""
+
+    @_builtins.property
+    def hand_start_time(self) -> _timestamp_pb2.Timestamp:
+        """When the hand under way was ordered. Not set between hands."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        number: _builtins.int = ...,
+        state: _table_pb2.TableState.ValueType = ...,
+        seats: _abc.Iterable[_builtins.int] | None = ...,
+        stacks: _abc.Iterable[_builtins.int] | None = ...,
+        away: _builtins.int = ...,
+        hand_start_time: _timestamp_pb2.Timestamp | None = ...,
+        last_hand_id: _builtins.str = ...,
+        hand_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["hand_start_time", b"hand_start_time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "hand_id", b"hand_id", "hand_start_time", b"hand_start_time", "id", b"id", "last_hand_id", b"last_hand_id", "number", b"number", "seats", b"seats", "stacks", b"stacks", "state", b"state"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TableSummary: _TypeAlias = TableSummary  # noqa: Y015
+
+@_typing.final
 class WatchTableRequest(_message.Message):
     """Opens a table's stream."""
 
@@ -194,7 +317,7 @@ class WatchTableResponse(_message.Message):
 
     @_builtins.property
     def table(self) -> _table_pb2.TableUpdate:
-        """What happened."""
+        """What happened. The table itself is in the snapshot."""
 
     @_builtins.property
     def heartbeat(self) -> _stream_pb2.Heartbeat:
@@ -278,6 +401,7 @@ class ListHandsRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     FORMAT_FIELD_NUMBER: _builtins.int
+    NEWEST_FIRST_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     """The tournament or standalone table. Required."""
     page_size: _builtins.int
@@ -286,6 +410,8 @@ class ListHandsRequest(_message.Message):
     """From the last response. Default: the first page."""
     format: Global___HistoryFormat.ValueType
     """Default: EVENTS."""
+    newest_first: _builtins.bool
+    """Starts with the latest hand, and goes back. Default: false."""
     def __init__(
         self,
         *,
@@ -293,10 +419,11 @@ class ListHandsRequest(_message.Message):
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
         format: Global___HistoryFormat.ValueType = ...,
+        newest_first: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "format", b"format", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "format", b"format", "newest_first", b"newest_first", "page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -314,7 +441,7 @@ class ListHandsResponse(_message.Message):
     """Empty on the last page."""
     @_builtins.property
     def hands(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.HandHistory]:
-        """Oldest first. Void hands are left out."""
+        """Oldest first, unless `newest_first`. Void hands are left out."""
 
     def __init__(
         self,

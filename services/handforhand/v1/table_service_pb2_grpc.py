@@ -45,6 +45,11 @@ class TableServiceStub:
                 request_serializer=handforhand_dot_v1_dot_table__service__pb2.ListTablesRequest.SerializeToString,
                 response_deserializer=handforhand_dot_v1_dot_table__service__pb2.ListTablesResponse.FromString,
                 _registered_method=True)
+        self.ListTableSummaries = channel.unary_unary(
+                '/handforhand.v1.TableService/ListTableSummaries',
+                request_serializer=handforhand_dot_v1_dot_table__service__pb2.ListTableSummariesRequest.SerializeToString,
+                response_deserializer=handforhand_dot_v1_dot_table__service__pb2.ListTableSummariesResponse.FromString,
+                _registered_method=True)
         self.WatchTable = channel.unary_stream(
                 '/handforhand.v1.TableService/WatchTable',
                 request_serializer=handforhand_dot_v1_dot_table__service__pb2.WatchTableRequest.SerializeToString,
@@ -100,6 +105,13 @@ class TableServiceServicer:
 
     def ListTables(self, request, context):
         """Lists a tournament's tables in order, or the standalone tables, newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListTableSummaries(self, request, context):
+        """Lists a tournament's tables in order, in brief: enough for a map of a large field.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -173,6 +185,11 @@ def add_TableServiceServicer_to_server(servicer, server):
                     servicer.ListTables,
                     request_deserializer=handforhand_dot_v1_dot_table__service__pb2.ListTablesRequest.FromString,
                     response_serializer=handforhand_dot_v1_dot_table__service__pb2.ListTablesResponse.SerializeToString,
+            ),
+            'ListTableSummaries': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListTableSummaries,
+                    request_deserializer=handforhand_dot_v1_dot_table__service__pb2.ListTableSummariesRequest.FromString,
+                    response_serializer=handforhand_dot_v1_dot_table__service__pb2.ListTableSummariesResponse.SerializeToString,
             ),
             'WatchTable': grpc.unary_stream_rpc_method_handler(
                     servicer.WatchTable,
@@ -270,6 +287,33 @@ class TableService:
             '/handforhand.v1.TableService/ListTables',
             handforhand_dot_v1_dot_table__service__pb2.ListTablesRequest.SerializeToString,
             handforhand_dot_v1_dot_table__service__pb2.ListTablesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListTableSummaries(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/handforhand.v1.TableService/ListTableSummaries',
+            handforhand_dot_v1_dot_table__service__pb2.ListTableSummariesRequest.SerializeToString,
+            handforhand_dot_v1_dot_table__service__pb2.ListTableSummariesResponse.FromString,
             options,
             channel_credentials,
             insecure,

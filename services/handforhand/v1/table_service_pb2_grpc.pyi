@@ -37,6 +37,8 @@ class TableServiceStub:
     """Reads a table. A player sees their own cards in it."""
     ListTables: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.ListTablesRequest, _table_service_pb2.ListTablesResponse]
     """Lists a tournament's tables in order, or the standalone tables, newest first."""
+    ListTableSummaries: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.ListTableSummariesRequest, _table_service_pb2.ListTableSummariesResponse]
+    """Lists a tournament's tables in order, in brief: enough for a map of a large field."""
     WatchTable: _grpc.UnaryStreamMultiCallable[_table_service_pb2.WatchTableRequest, _table_service_pb2.WatchTableResponse]
     """Follows a table until it closes. It carries no hidden card, whoever watches."""
     GetHand: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.GetHandRequest, _table_service_pb2.GetHandResponse]
@@ -63,6 +65,8 @@ class TableServiceAsyncStub(TableServiceStub):
     """Reads a table. A player sees their own cards in it."""
     ListTables: _aio.UnaryUnaryMultiCallable[_table_service_pb2.ListTablesRequest, _table_service_pb2.ListTablesResponse]  # type: ignore[assignment]
     """Lists a tournament's tables in order, or the standalone tables, newest first."""
+    ListTableSummaries: _aio.UnaryUnaryMultiCallable[_table_service_pb2.ListTableSummariesRequest, _table_service_pb2.ListTableSummariesResponse]  # type: ignore[assignment]
+    """Lists a tournament's tables in order, in brief: enough for a map of a large field."""
     WatchTable: _aio.UnaryStreamMultiCallable[_table_service_pb2.WatchTableRequest, _table_service_pb2.WatchTableResponse]  # type: ignore[assignment]
     """Follows a table until it closes. It carries no hidden card, whoever watches."""
     GetHand: _aio.UnaryUnaryMultiCallable[_table_service_pb2.GetHandRequest, _table_service_pb2.GetHandResponse]  # type: ignore[assignment]
@@ -98,6 +102,14 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_table_service_pb2.ListTablesResponse, _abc.Awaitable[_table_service_pb2.ListTablesResponse]]:
         """Lists a tournament's tables in order, or the standalone tables, newest first."""
+
+    @_abc_1.abstractmethod
+    def ListTableSummaries(
+        self,
+        request: _table_service_pb2.ListTableSummariesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_service_pb2.ListTableSummariesResponse, _abc.Awaitable[_table_service_pb2.ListTableSummariesResponse]]:
+        """Lists a tournament's tables in order, in brief: enough for a map of a large field."""
 
     @_abc_1.abstractmethod
     def WatchTable(

@@ -32,6 +32,7 @@ class _TournamentStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Tourn
     TOURNAMENT_STATE_UNSPECIFIED: _TournamentState.ValueType  # 0
     TOURNAMENT_STATE_REGISTERING: _TournamentState.ValueType  # 1
     TOURNAMENT_STATE_RUNNING: _TournamentState.ValueType  # 2
+    """Also during a break."""
     TOURNAMENT_STATE_PAUSED: _TournamentState.ValueType  # 3
     TOURNAMENT_STATE_FINISHED: _TournamentState.ValueType  # 4
     TOURNAMENT_STATE_CANCELLED: _TournamentState.ValueType  # 5
@@ -42,6 +43,7 @@ class TournamentState(_TournamentState, metaclass=_TournamentStateEnumTypeWrappe
 TOURNAMENT_STATE_UNSPECIFIED: TournamentState.ValueType  # 0
 TOURNAMENT_STATE_REGISTERING: TournamentState.ValueType  # 1
 TOURNAMENT_STATE_RUNNING: TournamentState.ValueType  # 2
+"""Also during a break."""
 TOURNAMENT_STATE_PAUSED: TournamentState.ValueType  # 3
 TOURNAMENT_STATE_FINISHED: TournamentState.ValueType  # 4
 TOURNAMENT_STATE_CANCELLED: TournamentState.ValueType  # 5
@@ -566,6 +568,8 @@ class Entry(_message.Message):
     PENDING_TABLE_ID_FIELD_NUMBER: _builtins.int
     DISQUALIFIED_FIELD_NUMBER: _builtins.int
     SEAT_PRIZE_FIELD_NUMBER: _builtins.int
+    RANK_FIELD_NUMBER: _builtins.int
+    TABLE_NUMBER_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """From 1 within the tournament."""
     player_id: _builtins.str
@@ -584,7 +588,7 @@ class Entry(_message.Message):
     """Whether it is sitting out, as of its last hand or request."""
     place: _builtins.int
     """From 1. Entries that tie all have the best of their places. 0 while it is in, and if a
-    cancellation refunded it.
+    cancellation refunded it. While registration is open, each later entry puts it down by one.
     """
     prize: _builtins.int
     """Minor units won by its place, a deal or a settlement, with the value of any seat."""
@@ -606,6 +610,12 @@ class Entry(_message.Message):
     """While the state is not OUT, this is pending: it takes effect when the hand ends."""
     seat_prize: Global___SeatPrize.ValueType
     """Set if it won a seat in a satellite."""
+    rank: _builtins.int
+    """From 1: by its stack while it is in, with equal stacks sharing the best rank, and then its
+    place. Set only by `ListStandings` and `GetEntry`, and 0 if a cancellation refunded it.
+    """
+    table_number: _builtins.int
+    """As `Table.number`. 0 if it has no seat."""
     @_builtins.property
     def time_bank(self) -> _duration_pb2.Duration:
         """What was left after its last hand."""
@@ -638,10 +648,12 @@ class Entry(_message.Message):
         pending_table_id: _builtins.str = ...,
         disqualified: _builtins.bool = ...,
         seat_prize: Global___SeatPrize.ValueType = ...,
+        rank: _builtins.int = ...,
+        table_number: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rebuy_deadline", b"rebuy_deadline", "time_bank", b"time_bank"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["added_on", b"added_on", "away", b"away", "bounties_won", b"bounties_won", "bounty", b"bounty", "display_name", b"display_name", "disqualified", b"disqualified", "id", b"id", "knockouts", b"knockouts", "pending_chips", b"pending_chips", "pending_table_id", b"pending_table_id", "place", b"place", "player_id", b"player_id", "prize", b"prize", "rebuy_deadline", b"rebuy_deadline", "rebuys", b"rebuys", "seat", b"seat", "seat_prize", b"seat_prize", "stack", b"stack", "state", b"state", "table_id", b"table_id", "time_bank", b"time_bank"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["added_on", b"added_on", "away", b"away", "bounties_won", b"bounties_won", "bounty", b"bounty", "display_name", b"display_name", "disqualified", b"disqualified", "id", b"id", "knockouts", b"knockouts", "pending_chips", b"pending_chips", "pending_table_id", b"pending_table_id", "place", b"place", "player_id", b"player_id", "prize", b"prize", "rank", b"rank", "rebuy_deadline", b"rebuy_deadline", "rebuys", b"rebuys", "seat", b"seat", "seat_prize", b"seat_prize", "stack", b"stack", "state", b"state", "table_id", b"table_id", "table_number", b"table_number", "time_bank", b"time_bank"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -883,6 +895,8 @@ class SeatChange(_message.Message):
     TO_TABLE_ID_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    FROM_TABLE_NUMBER_FIELD_NUMBER: _builtins.int
+    TO_TABLE_NUMBER_FIELD_NUMBER: _builtins.int
     from_table_id: _builtins.str
     """Empty for a first seat."""
     to_table_id: _builtins.str
@@ -891,6 +905,10 @@ class SeatChange(_message.Message):
     """The new seat."""
     reason: Global___MoveReason.ValueType
     """Why."""
+    from_table_number: _builtins.int
+    """The old table's number. 0 for a first seat."""
+    to_table_number: _builtins.int
+    """The new table's number."""
     def __init__(
         self,
         *,
@@ -898,10 +916,12 @@ class SeatChange(_message.Message):
         to_table_id: _builtins.str = ...,
         seat: _builtins.int = ...,
         reason: Global___MoveReason.ValueType = ...,
+        from_table_number: _builtins.int = ...,
+        to_table_number: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["from_table_id", b"from_table_id", "reason", b"reason", "seat", b"seat", "to_table_id", b"to_table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["from_table_id", b"from_table_id", "from_table_number", b"from_table_number", "reason", b"reason", "seat", b"seat", "to_table_id", b"to_table_id", "to_table_number", b"to_table_number"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -967,8 +987,11 @@ class Knockout(_message.Message):
 
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     SHARES_FIELD_NUMBER: _builtins.int
+    DISPLAY_NAME_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """Who went out."""
+    display_name: _builtins.str
+    """The name of who went out."""
     @_builtins.property
     def shares(self) -> _containers.RepeatedCompositeFieldContainer[Global___BountyShare]:
         """The winners of the pot that held their last chips."""
@@ -978,10 +1001,11 @@ class Knockout(_message.Message):
         *,
         player_id: _builtins.str = ...,
         shares: _abc.Iterable[Global___BountyShare] | None = ...,
+        display_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "shares", b"shares"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["display_name", b"display_name", "player_id", b"player_id", "shares", b"shares"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -996,22 +1020,26 @@ class BountyShare(_message.Message):
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     PAID_FIELD_NUMBER: _builtins.int
     ADDED_FIELD_NUMBER: _builtins.int
+    DISPLAY_NAME_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """Who won it."""
     paid: _builtins.int
     """Minor units paid now."""
     added: _builtins.int
     """Minor units added to their own bounty."""
+    display_name: _builtins.str
+    """Their name."""
     def __init__(
         self,
         *,
         player_id: _builtins.str = ...,
         paid: _builtins.int = ...,
         added: _builtins.int = ...,
+        display_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["added", b"added", "paid", b"paid", "player_id", b"player_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["added", b"added", "display_name", b"display_name", "paid", b"paid", "player_id", b"player_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -22,83 +22,111 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
+from handforhand.v1 import auth_service_pb2 as handforhand_dot_v1_dot_auth__service__pb2
 from handforhand.v1 import ledger_pb2 as handforhand_dot_v1_dot_ledger__pb2
+from handforhand.v1 import play_service_pb2 as handforhand_dot_v1_dot_play__service__pb2
 from handforhand.v1 import settings_pb2 as handforhand_dot_v1_dot_settings__pb2
 from handforhand.v1 import stream_pb2 as handforhand_dot_v1_dot_stream__pb2
 from handforhand.v1 import tournament_pb2 as handforhand_dot_v1_dot_tournament__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\'handforhand/v1/tournament_service.proto\x12\x0ehandforhand.v1\x1a\x1bhandforhand/v1/ledger.proto\x1a\x1dhandforhand/v1/settings.proto\x1a\x1bhandforhand/v1/stream.proto\x1a\x1fhandforhand/v1/tournament.proto\"c\n\x17\x43reateTournamentRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x34\n\x08settings\x18\x02 \x01(\x0b\x32\".handforhand.v1.TournamentSettings\"J\n\x18\x43reateTournamentResponse\x12.\n\ntournament\x18\x01 \x01(\x0b\x32\x1a.handforhand.v1.Tournament\"-\n\x14GetTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"G\n\x15GetTournamentResponse\x12.\n\ntournament\x18\x01 \x01(\x0b\x32\x1a.handforhand.v1.Tournament\"f\n\x16ListTournamentsRequest\x12\x11\n\topen_only\x18\x01 \x01(\x08\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x12\n\nentered_by\x18\x04 \x01(\t\"c\n\x17ListTournamentsResponse\x12/\n\x0btournaments\x18\x01 \x03(\x0b\x32\x1a.handforhand.v1.Tournament\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"?\n\x16WatchTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\"\xe5\x01\n\x17WatchTournamentResponse\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12*\n\x08snapshot\x18\x02 \x01(\x0b\x32\x18.handforhand.v1.Snapshot\x12\x34\n\ntournament\x18\x04 \x01(\x0b\x32 .handforhand.v1.TournamentUpdate\x12*\n\x08progress\x18\x05 \x01(\x0b\x32\x18.handforhand.v1.Progress\x12,\n\theartbeat\x18\x06 \x01(\x0b\x32\x19.handforhand.v1.Heartbeat\"e\n\x0fRegisterRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x04 \x01(\t\"d\n\x10RegisterResponse\x12$\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x15.handforhand.v1.Entry\x12*\n\x08purchase\x18\x02 \x01(\x0b\x32\x18.handforhand.v1.Purchase\"Q\n\x11UnregisterRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"\x14\n\x12UnregisterResponse\"O\n\x0f\x42uyRebuyRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"d\n\x10\x42uyRebuyResponse\x12$\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x15.handforhand.v1.Entry\x12*\n\x08purchase\x18\x02 \x01(\x0b\x32\x18.handforhand.v1.Purchase\"S\n\x13\x44\x65\x63lineRebuyRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"<\n\x14\x44\x65\x63lineRebuyResponse\x12$\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x15.handforhand.v1.Entry\"O\n\x0f\x42uyAddOnRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"d\n\x10\x42uyAddOnResponse\x12$\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x15.handforhand.v1.Entry\x12*\n\x08purchase\x18\x02 \x01(\x0b\x32\x18.handforhand.v1.Purchase\"\x9a\x02\n\x12ProposeDealRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x15\n\rvalidate_only\x18\x04 \x01(\x08\x12&\n\x04kind\x18\x05 \x01(\x0e\x32\x18.handforhand.v1.DealKind\x12\x18\n\x10left_to_play_for\x18\x06 \x01(\x03\x12@\n\x07\x61mounts\x18\x07 \x03(\x0b\x32/.handforhand.v1.ProposeDealRequest.AmountsEntry\x1a.\n\x0c\x41mountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"9\n\x13ProposeDealResponse\x12\"\n\x04\x64\x65\x61l\x18\x01 \x01(\x0b\x32\x14.handforhand.v1.Deal\"r\n\x11\x41nswerDealRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x0f\n\x07\x64\x65\x61l_id\x18\x04 \x01(\x05\x12\x0e\n\x06\x61\x63\x63\x65pt\x18\x05 \x01(\x08\"8\n\x12\x41nswerDealResponse\x12\"\n\x04\x64\x65\x61l\x18\x01 \x01(\x0b\x32\x14.handforhand.v1.Deal\";\n\x0fGetEntryRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"\xb8\x01\n\x10GetEntryResponse\x12$\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x15.handforhand.v1.Entry\x12\x1a\n\rre_entry_cost\x18\x02 \x01(\x03H\x00\x88\x01\x01\x12\x17\n\nrebuy_cost\x18\x03 \x01(\x03H\x01\x88\x01\x01\x12\x18\n\x0b\x61\x64\x64_on_cost\x18\x04 \x01(\x03H\x02\x88\x01\x01\x42\x10\n\x0e_re_entry_costB\r\n\x0b_rebuy_costB\x0e\n\x0c_add_on_cost\"T\n\x14ListStandingsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"l\n\x15ListStandingsResponse\x12&\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x15.handforhand.v1.Entry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\")\n\x10GetPrizesRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"\x8d\x01\n\x11GetPrizesResponse\x12)\n\x06prizes\x18\x01 \x03(\x0b\x32\x19.handforhand.v1.PrizeBand\x12\r\n\x05\x66inal\x18\x02 \x01(\x08\x12\r\n\x05seats\x18\x03 \x01(\x05\x12/\n\tenvelopes\x18\x04 \x03(\x0b\x32\x1c.handforhand.v1.EnvelopeBand\"D\n\tPrizeBand\x12\x13\n\x0b\x66irst_place\x18\x01 \x01(\x05\x12\x12\n\nlast_place\x18\x02 \x01(\x05\x12\x0e\n\x06\x61mount\x18\x03 \x01(\x03\";\n\x0c\x45nvelopeBand\x12\x0e\n\x06\x61mount\x18\x01 \x01(\x03\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\x12\x0c\n\x04left\x18\x03 \x01(\x05\x32\xeb\t\n\x11TournamentService\x12\x65\n\x10\x43reateTournament\x12\'.handforhand.v1.CreateTournamentRequest\x1a(.handforhand.v1.CreateTournamentResponse\x12\\\n\rGetTournament\x12$.handforhand.v1.GetTournamentRequest\x1a%.handforhand.v1.GetTournamentResponse\x12\x62\n\x0fListTournaments\x12&.handforhand.v1.ListTournamentsRequest\x1a\'.handforhand.v1.ListTournamentsResponse\x12\x64\n\x0fWatchTournament\x12&.handforhand.v1.WatchTournamentRequest\x1a\'.handforhand.v1.WatchTournamentResponse0\x01\x12M\n\x08Register\x12\x1f.handforhand.v1.RegisterRequest\x1a .handforhand.v1.RegisterResponse\x12S\n\nUnregister\x12!.handforhand.v1.UnregisterRequest\x1a\".handforhand.v1.UnregisterResponse\x12M\n\x08\x42uyRebuy\x12\x1f.handforhand.v1.BuyRebuyRequest\x1a .handforhand.v1.BuyRebuyResponse\x12Y\n\x0c\x44\x65\x63lineRebuy\x12#.handforhand.v1.DeclineRebuyRequest\x1a$.handforhand.v1.DeclineRebuyResponse\x12M\n\x08\x42uyAddOn\x12\x1f.handforhand.v1.BuyAddOnRequest\x1a .handforhand.v1.BuyAddOnResponse\x12V\n\x0bProposeDeal\x12\".handforhand.v1.ProposeDealRequest\x1a#.handforhand.v1.ProposeDealResponse\x12S\n\nAnswerDeal\x12!.handforhand.v1.AnswerDealRequest\x1a\".handforhand.v1.AnswerDealResponse\x12M\n\x08GetEntry\x12\x1f.handforhand.v1.GetEntryRequest\x1a .handforhand.v1.GetEntryResponse\x12\\\n\rListStandings\x12$.handforhand.v1.ListStandingsRequest\x1a%.handforhand.v1.ListStandingsResponse\x12P\n\tGetPrizes\x12 .handforhand.v1.GetPrizesRequest\x1a!.handforhand.v1.GetPrizesResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\'handforhand/v1/tournament_service.proto\x12\x0ehandforhand.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a!handforhand/v1/auth_service.proto\x1a\x1bhandforhand/v1/ledger.proto\x1a!handforhand/v1/play_service.proto\x1a\x1dhandforhand/v1/settings.proto\x1a\x1bhandforhand/v1/stream.proto\x1a\x1fhandforhand/v1/tournament.proto\"c\n\x17\x43reateTournamentRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x34\n\x08settings\x18\x02 \x01(\x0b\x32\".handforhand.v1.TournamentSettings\"J\n\x18\x43reateTournamentResponse\x12.\n\ntournament\x18\x01 \x01(\x0b\x32\x1a.handforhand.v1.Tournament\"-\n\x14GetTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"G\n\x15GetTournamentResponse\x12.\n\ntournament\x18\x01 \x01(\x0b\x32\x1a.handforhand.v1.Tournament\"f\n\x16ListTournamentsRequest\x12\x11\n\topen_only\x18\x01 \x01(\x08\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x12\n\nentered_by\x18\x04 \x01(\t\"c\n\x17ListTournamentsResponse\x12/\n\x0btournaments\x18\x01 \x03(\x0b\x32\x1a.handforhand.v1.Tournament\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"?\n\x16WatchTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\"\xe5\x01\n\x17WatchTournamentResponse\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12*\n\x08snapshot\x18\x02 \x01(\x0b\x32\x18.handforhand.v1.Snapshot\x12\x34\n\ntournament\x18\x04 \x01(\x0b\x32 .handforhand.v1.TournamentUpdate\x12*\n\x08progress\x18\x05 \x01(\x0b\x32\x18.handforhand.v1.Progress\x12,\n\theartbeat\x18\x06 \x01(\x0b\x32\x19.handforhand.v1.Heartbeat\"e\n\x0fRegisterRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x04 \x01(\t\"d\n\x10RegisterResponse\x12$\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x15.handforhand.v1.Entry\x12*\n\x08purchase\x18\x02 \x01(\x0b\x32\x18.handforhand.v1.Purchase\"l\n\x16RegisterPlayersRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\'\n\x07players\x18\x03 \x03(\x0b\x32\x16.handforhand.v1.Player\"N\n\x17RegisterPlayersResponse\x12\x33\n\rregistrations\x18\x01 \x03(\x0b\x32\x1c.handforhand.v1.Registration\"\xae\x01\n\x0cRegistration\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12&\n\x05\x65ntry\x18\x02 \x01(\x0b\x32\x15.handforhand.v1.EntryH\x00\x12,\n\x08purchase\x18\x03 \x01(\x0b\x32\x18.handforhand.v1.PurchaseH\x00\x12*\n\x07\x66\x61ilure\x18\x04 \x01(\x0b\x32\x17.handforhand.v1.FailureH\x00\x42\t\n\x07outcome\"Q\n\x11UnregisterRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"\x14\n\x12UnregisterResponse\"O\n\x0f\x42uyRebuyRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"d\n\x10\x42uyRebuyResponse\x12$\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x15.handforhand.v1.Entry\x12*\n\x08purchase\x18\x02 \x01(\x0b\x32\x18.handforhand.v1.Purchase\"S\n\x13\x44\x65\x63lineRebuyRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"<\n\x14\x44\x65\x63lineRebuyResponse\x12$\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x15.handforhand.v1.Entry\"O\n\x0f\x42uyAddOnRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"d\n\x10\x42uyAddOnResponse\x12$\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x15.handforhand.v1.Entry\x12*\n\x08purchase\x18\x02 \x01(\x0b\x32\x18.handforhand.v1.Purchase\"\x9a\x02\n\x12ProposeDealRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x15\n\rvalidate_only\x18\x04 \x01(\x08\x12&\n\x04kind\x18\x05 \x01(\x0e\x32\x18.handforhand.v1.DealKind\x12\x18\n\x10left_to_play_for\x18\x06 \x01(\x03\x12@\n\x07\x61mounts\x18\x07 \x03(\x0b\x32/.handforhand.v1.ProposeDealRequest.AmountsEntry\x1a.\n\x0c\x41mountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"9\n\x13ProposeDealResponse\x12\"\n\x04\x64\x65\x61l\x18\x01 \x01(\x0b\x32\x14.handforhand.v1.Deal\"r\n\x11\x41nswerDealRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x0f\n\x07\x64\x65\x61l_id\x18\x04 \x01(\x05\x12\x0e\n\x06\x61\x63\x63\x65pt\x18\x05 \x01(\x08\"8\n\x12\x41nswerDealResponse\x12\"\n\x04\x64\x65\x61l\x18\x01 \x01(\x0b\x32\x14.handforhand.v1.Deal\";\n\x0fGetEntryRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"\xb8\x01\n\x10GetEntryResponse\x12$\n\x05\x65ntry\x18\x01 \x01(\x0b\x32\x15.handforhand.v1.Entry\x12\x1a\n\rre_entry_cost\x18\x02 \x01(\x03H\x00\x88\x01\x01\x12\x17\n\nrebuy_cost\x18\x03 \x01(\x03H\x01\x88\x01\x01\x12\x18\n\x0b\x61\x64\x64_on_cost\x18\x04 \x01(\x03H\x02\x88\x01\x01\x42\x10\n\x0e_re_entry_costB\r\n\x0b_rebuy_costB\x0e\n\x0c_add_on_cost\"c\n\x14ListStandingsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\r\n\x05query\x18\x04 \x01(\t\"l\n\x15ListStandingsResponse\x12&\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x15.handforhand.v1.Entry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\")\n\x10GetPrizesRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"\x8d\x01\n\x11GetPrizesResponse\x12)\n\x06prizes\x18\x01 \x03(\x0b\x32\x19.handforhand.v1.PrizeBand\x12\r\n\x05\x66inal\x18\x02 \x01(\x08\x12\r\n\x05seats\x18\x03 \x01(\x05\x12/\n\tenvelopes\x18\x04 \x03(\x0b\x32\x1c.handforhand.v1.EnvelopeBand\"D\n\tPrizeBand\x12\x13\n\x0b\x66irst_place\x18\x01 \x01(\x05\x12\x12\n\nlast_place\x18\x02 \x01(\x05\x12\x0e\n\x06\x61mount\x18\x03 \x01(\x03\";\n\x0c\x45nvelopeBand\x12\x0e\n\x06\x61mount\x18\x01 \x01(\x03\x12\r\n\x05\x63ount\x18\x02 \x01(\x05\x12\x0c\n\x04left\x18\x03 \x01(\x05\"G\n\x1bGetTournamentHistoryRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tentry_ids\x18\x02 \x03(\x03\"z\n\x1cGetTournamentHistoryResponse\x12,\n\x07samples\x18\x01 \x03(\x0b\x32\x1b.handforhand.v1.FieldSample\x12,\n\x06stacks\x18\x02 \x03(\x0b\x32\x1c.handforhand.v1.StackHistory\"\xae\x01\n\x0b\x46ieldSample\x12(\n\x04time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05level\x18\x02 \x01(\x05\x12\x11\n\tbig_blind\x18\x03 \x01(\x03\x12\x0f\n\x07\x65ntries\x18\x04 \x01(\x05\x12\x14\n\x0cplayers_left\x18\x05 \x01(\x05\x12\x15\n\raverage_stack\x18\x06 \x01(\x03\x12\x15\n\rbiggest_stack\x18\x07 \x01(\x03\"u\n\x0cStackHistory\x12\x10\n\x08\x65ntry_id\x18\x01 \x01(\x03\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x03 \x01(\t\x12*\n\x06points\x18\x04 \x03(\x0b\x32\x1a.handforhand.v1.StackPoint\"+\n\nStackPoint\x12\x0e\n\x06sample\x18\x01 \x01(\x05\x12\r\n\x05stack\x18\x02 \x01(\x03\"|\n\x13ListLogLinesRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\'\n\x05topic\x18\x04 \x01(\x0e\x32\x18.handforhand.v1.LogTopic\"k\n\x14ListLogLinesResponse\x12&\n\x05lines\x18\x01 \x03(\x0b\x32\x17.handforhand.v1.LogLine\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\"\xef\x01\n\x07LogLine\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05level\x18\x03 \x01(\x05\x12\'\n\x05topic\x18\x04 \x01(\x0e\x32\x18.handforhand.v1.LogTopic\x12.\n\x05\x65vent\x18\x05 \x01(\x0b\x32\x1f.handforhand.v1.TournamentEvent\x12,\n\tdirective\x18\x06 \x01(\x0b\x32\x19.handforhand.v1.Directive\x12\x14\n\x0ctable_number\x18\x07 \x01(\x05*\x84\x01\n\x08LogTopic\x12\x19\n\x15LOG_TOPIC_UNSPECIFIED\x10\x00\x12\x13\n\x0fLOG_TOPIC_MOVES\x10\x01\x12\x1a\n\x16LOG_TOPIC_ELIMINATIONS\x10\x02\x12\x16\n\x12LOG_TOPIC_DIRECTOR\x10\x03\x12\x14\n\x10LOG_TOPIC_COURSE\x10\x04\x32\x9d\x0c\n\x11TournamentService\x12\x65\n\x10\x43reateTournament\x12\'.handforhand.v1.CreateTournamentRequest\x1a(.handforhand.v1.CreateTournamentResponse\x12\\\n\rGetTournament\x12$.handforhand.v1.GetTournamentRequest\x1a%.handforhand.v1.GetTournamentResponse\x12\x62\n\x0fListTournaments\x12&.handforhand.v1.ListTournamentsRequest\x1a\'.handforhand.v1.ListTournamentsResponse\x12\x64\n\x0fWatchTournament\x12&.handforhand.v1.WatchTournamentRequest\x1a\'.handforhand.v1.WatchTournamentResponse0\x01\x12M\n\x08Register\x12\x1f.handforhand.v1.RegisterRequest\x1a .handforhand.v1.RegisterResponse\x12\x62\n\x0fRegisterPlayers\x12&.handforhand.v1.RegisterPlayersRequest\x1a\'.handforhand.v1.RegisterPlayersResponse\x12S\n\nUnregister\x12!.handforhand.v1.UnregisterRequest\x1a\".handforhand.v1.UnregisterResponse\x12M\n\x08\x42uyRebuy\x12\x1f.handforhand.v1.BuyRebuyRequest\x1a .handforhand.v1.BuyRebuyResponse\x12Y\n\x0c\x44\x65\x63lineRebuy\x12#.handforhand.v1.DeclineRebuyRequest\x1a$.handforhand.v1.DeclineRebuyResponse\x12M\n\x08\x42uyAddOn\x12\x1f.handforhand.v1.BuyAddOnRequest\x1a .handforhand.v1.BuyAddOnResponse\x12V\n\x0bProposeDeal\x12\".handforhand.v1.ProposeDealRequest\x1a#.handforhand.v1.ProposeDealResponse\x12S\n\nAnswerDeal\x12!.handforhand.v1.AnswerDealRequest\x1a\".handforhand.v1.AnswerDealResponse\x12M\n\x08GetEntry\x12\x1f.handforhand.v1.GetEntryRequest\x1a .handforhand.v1.GetEntryResponse\x12\\\n\rListStandings\x12$.handforhand.v1.ListStandingsRequest\x1a%.handforhand.v1.ListStandingsResponse\x12P\n\tGetPrizes\x12 .handforhand.v1.GetPrizesRequest\x1a!.handforhand.v1.GetPrizesResponse\x12q\n\x14GetTournamentHistory\x12+.handforhand.v1.GetTournamentHistoryRequest\x1a,.handforhand.v1.GetTournamentHistoryResponse\x12Y\n\x0cListLogLines\x12#.handforhand.v1.ListLogLinesRequest\x1a$.handforhand.v1.ListLogLinesResponseB P\x01Z\x1chandforhand/v1;handforhandv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'handforhand.v1.tournament_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'P\001Z\034handforhand/v1;handforhandv1'
   _globals['_PROPOSEDEALREQUEST_AMOUNTSENTRY']._loaded_options = None
   _globals['_PROPOSEDEALREQUEST_AMOUNTSENTRY']._serialized_options = b'8\001'
-  _globals['_CREATETOURNAMENTREQUEST']._serialized_start=181
-  _globals['_CREATETOURNAMENTREQUEST']._serialized_end=280
-  _globals['_CREATETOURNAMENTRESPONSE']._serialized_start=282
-  _globals['_CREATETOURNAMENTRESPONSE']._serialized_end=356
-  _globals['_GETTOURNAMENTREQUEST']._serialized_start=358
-  _globals['_GETTOURNAMENTREQUEST']._serialized_end=403
-  _globals['_GETTOURNAMENTRESPONSE']._serialized_start=405
-  _globals['_GETTOURNAMENTRESPONSE']._serialized_end=476
-  _globals['_LISTTOURNAMENTSREQUEST']._serialized_start=478
-  _globals['_LISTTOURNAMENTSREQUEST']._serialized_end=580
-  _globals['_LISTTOURNAMENTSRESPONSE']._serialized_start=582
-  _globals['_LISTTOURNAMENTSRESPONSE']._serialized_end=681
-  _globals['_WATCHTOURNAMENTREQUEST']._serialized_start=683
-  _globals['_WATCHTOURNAMENTREQUEST']._serialized_end=746
-  _globals['_WATCHTOURNAMENTRESPONSE']._serialized_start=749
-  _globals['_WATCHTOURNAMENTRESPONSE']._serialized_end=978
-  _globals['_REGISTERREQUEST']._serialized_start=980
-  _globals['_REGISTERREQUEST']._serialized_end=1081
-  _globals['_REGISTERRESPONSE']._serialized_start=1083
-  _globals['_REGISTERRESPONSE']._serialized_end=1183
-  _globals['_UNREGISTERREQUEST']._serialized_start=1185
-  _globals['_UNREGISTERREQUEST']._serialized_end=1266
-  _globals['_UNREGISTERRESPONSE']._serialized_start=1268
-  _globals['_UNREGISTERRESPONSE']._serialized_end=1288
-  _globals['_BUYREBUYREQUEST']._serialized_start=1290
-  _globals['_BUYREBUYREQUEST']._serialized_end=1369
-  _globals['_BUYREBUYRESPONSE']._serialized_start=1371
-  _globals['_BUYREBUYRESPONSE']._serialized_end=1471
-  _globals['_DECLINEREBUYREQUEST']._serialized_start=1473
-  _globals['_DECLINEREBUYREQUEST']._serialized_end=1556
-  _globals['_DECLINEREBUYRESPONSE']._serialized_start=1558
-  _globals['_DECLINEREBUYRESPONSE']._serialized_end=1618
-  _globals['_BUYADDONREQUEST']._serialized_start=1620
-  _globals['_BUYADDONREQUEST']._serialized_end=1699
-  _globals['_BUYADDONRESPONSE']._serialized_start=1701
-  _globals['_BUYADDONRESPONSE']._serialized_end=1801
-  _globals['_PROPOSEDEALREQUEST']._serialized_start=1804
-  _globals['_PROPOSEDEALREQUEST']._serialized_end=2086
-  _globals['_PROPOSEDEALREQUEST_AMOUNTSENTRY']._serialized_start=2040
-  _globals['_PROPOSEDEALREQUEST_AMOUNTSENTRY']._serialized_end=2086
-  _globals['_PROPOSEDEALRESPONSE']._serialized_start=2088
-  _globals['_PROPOSEDEALRESPONSE']._serialized_end=2145
-  _globals['_ANSWERDEALREQUEST']._serialized_start=2147
-  _globals['_ANSWERDEALREQUEST']._serialized_end=2261
-  _globals['_ANSWERDEALRESPONSE']._serialized_start=2263
-  _globals['_ANSWERDEALRESPONSE']._serialized_end=2319
-  _globals['_GETENTRYREQUEST']._serialized_start=2321
-  _globals['_GETENTRYREQUEST']._serialized_end=2380
-  _globals['_GETENTRYRESPONSE']._serialized_start=2383
-  _globals['_GETENTRYRESPONSE']._serialized_end=2567
-  _globals['_LISTSTANDINGSREQUEST']._serialized_start=2569
-  _globals['_LISTSTANDINGSREQUEST']._serialized_end=2653
-  _globals['_LISTSTANDINGSRESPONSE']._serialized_start=2655
-  _globals['_LISTSTANDINGSRESPONSE']._serialized_end=2763
-  _globals['_GETPRIZESREQUEST']._serialized_start=2765
-  _globals['_GETPRIZESREQUEST']._serialized_end=2806
-  _globals['_GETPRIZESRESPONSE']._serialized_start=2809
-  _globals['_GETPRIZESRESPONSE']._serialized_end=2950
-  _globals['_PRIZEBAND']._serialized_start=2952
-  _globals['_PRIZEBAND']._serialized_end=3020
-  _globals['_ENVELOPEBAND']._serialized_start=3022
-  _globals['_ENVELOPEBAND']._serialized_end=3081
-  _globals['_TOURNAMENTSERVICE']._serialized_start=3084
-  _globals['_TOURNAMENTSERVICE']._serialized_end=4343
+  _globals['_LOGTOPIC']._serialized_start=4584
+  _globals['_LOGTOPIC']._serialized_end=4716
+  _globals['_CREATETOURNAMENTREQUEST']._serialized_start=284
+  _globals['_CREATETOURNAMENTREQUEST']._serialized_end=383
+  _globals['_CREATETOURNAMENTRESPONSE']._serialized_start=385
+  _globals['_CREATETOURNAMENTRESPONSE']._serialized_end=459
+  _globals['_GETTOURNAMENTREQUEST']._serialized_start=461
+  _globals['_GETTOURNAMENTREQUEST']._serialized_end=506
+  _globals['_GETTOURNAMENTRESPONSE']._serialized_start=508
+  _globals['_GETTOURNAMENTRESPONSE']._serialized_end=579
+  _globals['_LISTTOURNAMENTSREQUEST']._serialized_start=581
+  _globals['_LISTTOURNAMENTSREQUEST']._serialized_end=683
+  _globals['_LISTTOURNAMENTSRESPONSE']._serialized_start=685
+  _globals['_LISTTOURNAMENTSRESPONSE']._serialized_end=784
+  _globals['_WATCHTOURNAMENTREQUEST']._serialized_start=786
+  _globals['_WATCHTOURNAMENTREQUEST']._serialized_end=849
+  _globals['_WATCHTOURNAMENTRESPONSE']._serialized_start=852
+  _globals['_WATCHTOURNAMENTRESPONSE']._serialized_end=1081
+  _globals['_REGISTERREQUEST']._serialized_start=1083
+  _globals['_REGISTERREQUEST']._serialized_end=1184
+  _globals['_REGISTERRESPONSE']._serialized_start=1186
+  _globals['_REGISTERRESPONSE']._serialized_end=1286
+  _globals['_REGISTERPLAYERSREQUEST']._serialized_start=1288
+  _globals['_REGISTERPLAYERSREQUEST']._serialized_end=1396
+  _globals['_REGISTERPLAYERSRESPONSE']._serialized_start=1398
+  _globals['_REGISTERPLAYERSRESPONSE']._serialized_end=1476
+  _globals['_REGISTRATION']._serialized_start=1479
+  _globals['_REGISTRATION']._serialized_end=1653
+  _globals['_UNREGISTERREQUEST']._serialized_start=1655
+  _globals['_UNREGISTERREQUEST']._serialized_end=1736
+  _globals['_UNREGISTERRESPONSE']._serialized_start=1738
+  _globals['_UNREGISTERRESPONSE']._serialized_end=1758
+  _globals['_BUYREBUYREQUEST']._serialized_start=1760
+  _globals['_BUYREBUYREQUEST']._serialized_end=1839
+  _globals['_BUYREBUYRESPONSE']._serialized_start=1841
+  _globals['_BUYREBUYRESPONSE']._serialized_end=1941
+  _globals['_DECLINEREBUYREQUEST']._serialized_start=1943
+  _globals['_DECLINEREBUYREQUEST']._serialized_end=2026
+  _globals['_DECLINEREBUYRESPONSE']._serialized_start=2028
+  _globals['_DECLINEREBUYRESPONSE']._serialized_end=2088
+  _globals['_BUYADDONREQUEST']._serialized_start=2090
+  _globals['_BUYADDONREQUEST']._serialized_end=2169
+  _globals['_BUYADDONRESPONSE']._serialized_start=2171
+  _globals['_BUYADDONRESPONSE']._serialized_end=2271
+  _globals['_PROPOSEDEALREQUEST']._serialized_start=2274
+  _globals['_PROPOSEDEALREQUEST']._serialized_end=2556
+  _globals['_PROPOSEDEALREQUEST_AMOUNTSENTRY']._serialized_start=2510
+  _globals['_PROPOSEDEALREQUEST_AMOUNTSENTRY']._serialized_end=2556
+  _globals['_PROPOSEDEALRESPONSE']._serialized_start=2558
+  _globals['_PROPOSEDEALRESPONSE']._serialized_end=2615
+  _globals['_ANSWERDEALREQUEST']._serialized_start=2617
+  _globals['_ANSWERDEALREQUEST']._serialized_end=2731
+  _globals['_ANSWERDEALRESPONSE']._serialized_start=2733
+  _globals['_ANSWERDEALRESPONSE']._serialized_end=2789
+  _globals['_GETENTRYREQUEST']._serialized_start=2791
+  _globals['_GETENTRYREQUEST']._serialized_end=2850
+  _globals['_GETENTRYRESPONSE']._serialized_start=2853
+  _globals['_GETENTRYRESPONSE']._serialized_end=3037
+  _globals['_LISTSTANDINGSREQUEST']._serialized_start=3039
+  _globals['_LISTSTANDINGSREQUEST']._serialized_end=3138
+  _globals['_LISTSTANDINGSRESPONSE']._serialized_start=3140
+  _globals['_LISTSTANDINGSRESPONSE']._serialized_end=3248
+  _globals['_GETPRIZESREQUEST']._serialized_start=3250
+  _globals['_GETPRIZESREQUEST']._serialized_end=3291
+  _globals['_GETPRIZESRESPONSE']._serialized_start=3294
+  _globals['_GETPRIZESRESPONSE']._serialized_end=3435
+  _globals['_PRIZEBAND']._serialized_start=3437
+  _globals['_PRIZEBAND']._serialized_end=3505
+  _globals['_ENVELOPEBAND']._serialized_start=3507
+  _globals['_ENVELOPEBAND']._serialized_end=3566
+  _globals['_GETTOURNAMENTHISTORYREQUEST']._serialized_start=3568
+  _globals['_GETTOURNAMENTHISTORYREQUEST']._serialized_end=3639
+  _globals['_GETTOURNAMENTHISTORYRESPONSE']._serialized_start=3641
+  _globals['_GETTOURNAMENTHISTORYRESPONSE']._serialized_end=3763
+  _globals['_FIELDSAMPLE']._serialized_start=3766
+  _globals['_FIELDSAMPLE']._serialized_end=3940
+  _globals['_STACKHISTORY']._serialized_start=3942
+  _globals['_STACKHISTORY']._serialized_end=4059
+  _globals['_STACKPOINT']._serialized_start=4061
+  _globals['_STACKPOINT']._serialized_end=4104
+  _globals['_LISTLOGLINESREQUEST']._serialized_start=4106
+  _globals['_LISTLOGLINESREQUEST']._serialized_end=4230
+  _globals['_LISTLOGLINESRESPONSE']._serialized_start=4232
+  _globals['_LISTLOGLINESRESPONSE']._serialized_end=4339
+  _globals['_LOGLINE']._serialized_start=4342
+  _globals['_LOGLINE']._serialized_end=4581
+  _globals['_TOURNAMENTSERVICE']._serialized_start=4719
+  _globals['_TOURNAMENTSERVICE']._serialized_end=6284
 # @@protoc_insertion_point(module_scope)

@@ -6,8 +6,12 @@ Creating, entering and watching tournaments."""
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from handforhand.v1 import auth_service_pb2 as _auth_service_pb2
 from handforhand.v1 import ledger_pb2 as _ledger_pb2
+from handforhand.v1 import play_service_pb2 as _play_service_pb2
 from handforhand.v1 import settings_pb2 as _settings_pb2
 from handforhand.v1 import stream_pb2 as _stream_pb2
 from handforhand.v1 import tournament_pb2 as _tournament_pb2
@@ -22,6 +26,36 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _LogTopic:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _LogTopicEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_LogTopic.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    LOG_TOPIC_UNSPECIFIED: _LogTopic.ValueType  # 0
+    LOG_TOPIC_MOVES: _LogTopic.ValueType  # 1
+    """`entry_changed` with SEATED, but for the first draw; `table_closed`."""
+    LOG_TOPIC_ELIMINATIONS: _LogTopic.ValueType  # 2
+    """`entry_changed` with PLACED; `knockout`."""
+    LOG_TOPIC_DIRECTOR: _LogTopic.ValueType  # 3
+    """`directed`; `announcement`."""
+    LOG_TOPIC_COURSE: _LogTopic.ValueType  # 4
+    """`milestone`; `deal_changed`; `hand_voided`; `table_stopped`."""
+
+class LogTopic(_LogTopic, metaclass=_LogTopicEnumTypeWrapper):
+    """What a line of the log is about."""
+
+LOG_TOPIC_UNSPECIFIED: LogTopic.ValueType  # 0
+LOG_TOPIC_MOVES: LogTopic.ValueType  # 1
+"""`entry_changed` with SEATED, but for the first draw; `table_closed`."""
+LOG_TOPIC_ELIMINATIONS: LogTopic.ValueType  # 2
+"""`entry_changed` with PLACED; `knockout`."""
+LOG_TOPIC_DIRECTOR: LogTopic.ValueType  # 3
+"""`directed`; `announcement`."""
+LOG_TOPIC_COURSE: LogTopic.ValueType  # 4
+"""`milestone`; `deal_changed`; `hand_voided`; `table_stopped`."""
+Global___LogTopic: _TypeAlias = LogTopic  # noqa: Y015
+
 @_typing.final
 class CreateTournamentRequest(_message.Message):
     """Describes a new tournament."""
@@ -31,10 +65,10 @@ class CreateTournamentRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     SETTINGS_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
-    """Any text of up to 100 characters that this caller has not used for the event before; a UUID
-    is best. For 24 hours, a repeat gets the first reply and changes nothing, and the same id with
-    another request is refused. A failed request does not use its id up. Default: none, and then a
-    retry may take effect twice.
+    """Any text of up to 100 characters that this caller has not used before; a UUID is best. For 24
+    hours, a repeat gets the first reply and changes nothing, and the same id with another request
+    is refused. A failed request does not use its id up. Default: none, and then a retry may take
+    effect twice.
     """
     @_builtins.property
     def settings(self) -> _settings_pb2.TournamentSettings:
@@ -231,7 +265,7 @@ class WatchTournamentResponse(_message.Message):
 
     @_builtins.property
     def tournament(self) -> _tournament_pb2.TournamentUpdate:
-        """What happened."""
+        """What happened. The tournament itself is in the snapshot."""
 
     @_builtins.property
     def progress(self) -> _tournament_pb2.Progress:
@@ -323,6 +357,104 @@ class RegisterResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RegisterResponse: _TypeAlias = RegisterResponse  # noqa: Y015
+
+@_typing.final
+class RegisterPlayersRequest(_message.Message):
+    """Enters several players."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    """Makes a retry safe: see `CreateTournamentRequest.request_id`."""
+    tournament_id: _builtins.str
+    """Required."""
+    @_builtins.property
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[_auth_service_pb2.Player]:
+        """From 1 to 100, each once."""
+
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        tournament_id: _builtins.str = ...,
+        players: _abc.Iterable[_auth_service_pb2.Player] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["players", b"players", "request_id", b"request_id", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RegisterPlayersRequest: _TypeAlias = RegisterPlayersRequest  # noqa: Y015
+
+@_typing.final
+class RegisterPlayersResponse(_message.Message):
+    """What became of each."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REGISTRATIONS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def registrations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Registration]:
+        """In the order of the request."""
+
+    def __init__(
+        self,
+        *,
+        registrations: _abc.Iterable[Global___Registration] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["registrations", b"registrations"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RegisterPlayersResponse: _TypeAlias = RegisterPlayersResponse  # noqa: Y015
+
+@_typing.final
+class Registration(_message.Message):
+    """What became of one player of a roster."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    ENTRY_FIELD_NUMBER: _builtins.int
+    PURCHASE_FIELD_NUMBER: _builtins.int
+    FAILURE_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    """Who."""
+    @_builtins.property
+    def entry(self) -> _tournament_pb2.Entry:
+        """They were entered."""
+
+    @_builtins.property
+    def purchase(self) -> _ledger_pb2.Purchase:
+        """Their purchase waits for approval."""
+
+    @_builtins.property
+    def failure(self) -> _play_service_pb2.Failure:
+        """They were refused, as with ALREADY_REGISTERED if they have had an entry."""
+
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        entry: _tournament_pb2.Entry | None = ...,
+        purchase: _ledger_pb2.Purchase | None = ...,
+        failure: _play_service_pb2.Failure | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "failure", b"failure", "outcome", b"outcome", "purchase", b"purchase"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "failure", b"failure", "outcome", b"outcome", "player_id", b"player_id", "purchase", b"purchase"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_outcome: _TypeAlias = _typing.Literal["entry", "purchase", "failure"]  # noqa: Y015
+    _WhichOneofArgType_outcome: _TypeAlias = _typing.Literal["outcome", b"outcome"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_outcome) -> _WhichOneofReturnType_outcome | None: ...
+
+Global___Registration: _TypeAlias = Registration  # noqa: Y015
 
 @_typing.final
 class UnregisterRequest(_message.Message):
@@ -783,22 +915,28 @@ class ListStandingsRequest(_message.Message):
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     """Required."""
     page_size: _builtins.int
     """Up to 1,000. Default: 100."""
     page_token: _builtins.str
     """From the last response. Default: the first page."""
+    query: _builtins.str
+    """Only entries whose name or player id holds this text, whatever its case and accents. Up to 100
+    characters. Default: all.
+    """
     def __init__(
         self,
         *,
         tournament_id: _builtins.str = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        query: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "query", b"query", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -819,7 +957,7 @@ class ListStandingsResponse(_message.Message):
     """Entries on all pages."""
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.Entry]:
-        """The best first."""
+        """The best first, each with its rank in the whole field."""
 
     def __init__(
         self,
@@ -955,3 +1093,291 @@ class EnvelopeBand(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___EnvelopeBand: _TypeAlias = EnvelopeBand  # noqa: Y015
+
+@_typing.final
+class GetTournamentHistoryRequest(_message.Message):
+    """Asks for a tournament's history."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    ENTRY_IDS_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """Required."""
+    @_builtins.property
+    def entry_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Whose stacks to give, up to 10. Default: the first 5 in the standings at the last sample."""
+
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        entry_ids: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry_ids", b"entry_ids", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetTournamentHistoryRequest: _TypeAlias = GetTournamentHistoryRequest  # noqa: Y015
+
+@_typing.final
+class GetTournamentHistoryResponse(_message.Message):
+    """A tournament's history. It gains a sample every few seconds while the clock runs."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SAMPLES_FIELD_NUMBER: _builtins.int
+    STACKS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def samples(self) -> _containers.RepeatedCompositeFieldContainer[Global___FieldSample]:
+        """Up to 240, oldest first, from the start to now or the end. Empty before the start."""
+
+    @_builtins.property
+    def stacks(self) -> _containers.RepeatedCompositeFieldContainer[Global___StackHistory]:
+        """One for each entry, in the order of the request or of the standings."""
+
+    def __init__(
+        self,
+        *,
+        samples: _abc.Iterable[Global___FieldSample] | None = ...,
+        stacks: _abc.Iterable[Global___StackHistory] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["samples", b"samples", "stacks", b"stacks"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetTournamentHistoryResponse: _TypeAlias = GetTournamentHistoryResponse  # noqa: Y015
+
+@_typing.final
+class FieldSample(_message.Message):
+    """The field at one moment."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TIME_FIELD_NUMBER: _builtins.int
+    LEVEL_FIELD_NUMBER: _builtins.int
+    BIG_BLIND_FIELD_NUMBER: _builtins.int
+    ENTRIES_FIELD_NUMBER: _builtins.int
+    PLAYERS_LEFT_FIELD_NUMBER: _builtins.int
+    AVERAGE_STACK_FIELD_NUMBER: _builtins.int
+    BIGGEST_STACK_FIELD_NUMBER: _builtins.int
+    level: _builtins.int
+    """From 1."""
+    big_blind: _builtins.int
+    """Chips."""
+    entries: _builtins.int
+    """Counting re-entries."""
+    players_left: _builtins.int
+    """At the end, those who were still in: 1, unless by a deal, a satellite or a cancellation."""
+    average_stack: _builtins.int
+    """Chips, rounded down."""
+    biggest_stack: _builtins.int
+    """Chips."""
+    @_builtins.property
+    def time(self) -> _timestamp_pb2.Timestamp:
+        """When."""
+
+    def __init__(
+        self,
+        *,
+        time: _timestamp_pb2.Timestamp | None = ...,
+        level: _builtins.int = ...,
+        big_blind: _builtins.int = ...,
+        entries: _builtins.int = ...,
+        players_left: _builtins.int = ...,
+        average_stack: _builtins.int = ...,
+        biggest_stack: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["average_stack", b"average_stack", "big_blind", b"big_blind", "biggest_stack", b"biggest_stack", "entries", b"entries", "level", b"level", "players_left", b"players_left", "time", b"time"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FieldSample: _TypeAlias = FieldSample  # noqa: Y015
+
+@_typing.final
+class StackHistory(_message.Message):
+    """One entry's stack over time."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    DISPLAY_NAME_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    entry_id: _builtins.int
+    """Which entry."""
+    player_id: _builtins.str
+    """Whose it is."""
+    display_name: _builtins.str
+    """Their name."""
+    @_builtins.property
+    def points(self) -> _containers.RepeatedCompositeFieldContainer[Global___StackPoint]:
+        """Oldest first. A sample keeps the 500 biggest stacks, so there is no point for a time when this
+        was not among them, had not entered or was out.
+        """
+
+    def __init__(
+        self,
+        *,
+        entry_id: _builtins.int = ...,
+        player_id: _builtins.str = ...,
+        display_name: _builtins.str = ...,
+        points: _abc.Iterable[Global___StackPoint] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["display_name", b"display_name", "entry_id", b"entry_id", "player_id", b"player_id", "points", b"points"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StackHistory: _TypeAlias = StackHistory  # noqa: Y015
+
+@_typing.final
+class StackPoint(_message.Message):
+    """A stack at one moment."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SAMPLE_FIELD_NUMBER: _builtins.int
+    STACK_FIELD_NUMBER: _builtins.int
+    sample: _builtins.int
+    """The index of that moment in `GetTournamentHistoryResponse.samples`."""
+    stack: _builtins.int
+    """Chips."""
+    def __init__(
+        self,
+        *,
+        sample: _builtins.int = ...,
+        stack: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["sample", b"sample", "stack", b"stack"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StackPoint: _TypeAlias = StackPoint  # noqa: Y015
+
+@_typing.final
+class ListLogLinesRequest(_message.Message):
+    """Asks for a page of a tournament's log."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    TOPIC_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """Required."""
+    page_size: _builtins.int
+    """Up to 200. Default: 100."""
+    page_token: _builtins.str
+    """From the last response, with the same topic. Default: the newest lines."""
+    topic: Global___LogTopic.ValueType
+    """Default: all."""
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+        topic: Global___LogTopic.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "topic", b"topic", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListLogLinesRequest: _TypeAlias = ListLogLinesRequest  # noqa: Y015
+
+@_typing.final
+class ListLogLinesResponse(_message.Message):
+    """A page of a tournament's log."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LINES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    TOTAL_SIZE_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """For older lines. Empty on the last page."""
+    total_size: _builtins.int
+    """Lines on all pages."""
+    @_builtins.property
+    def lines(self) -> _containers.RepeatedCompositeFieldContainer[Global___LogLine]:
+        """Newest first."""
+
+    def __init__(
+        self,
+        *,
+        lines: _abc.Iterable[Global___LogLine] | None = ...,
+        next_page_token: _builtins.str = ...,
+        total_size: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["lines", b"lines", "next_page_token", b"next_page_token", "total_size", b"total_size"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListLogLinesResponse: _TypeAlias = ListLogLinesResponse  # noqa: Y015
+
+@_typing.final
+class LogLine(_message.Message):
+    """One thing that happened."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBER_FIELD_NUMBER: _builtins.int
+    TIME_FIELD_NUMBER: _builtins.int
+    LEVEL_FIELD_NUMBER: _builtins.int
+    TOPIC_FIELD_NUMBER: _builtins.int
+    EVENT_FIELD_NUMBER: _builtins.int
+    DIRECTIVE_FIELD_NUMBER: _builtins.int
+    TABLE_NUMBER_FIELD_NUMBER: _builtins.int
+    number: _builtins.int
+    """From 1, among the lines of the topic that was asked for, or among all. It never changes."""
+    level: _builtins.int
+    """The level then. 0 before the start."""
+    topic: Global___LogTopic.ValueType
+    """What it is about."""
+    table_number: _builtins.int
+    """With `table_closed`, `table_stopped` and `hand_voided`: that table's number. Otherwise 0."""
+    @_builtins.property
+    def time(self) -> _timestamp_pb2.Timestamp:
+        """When."""
+
+    @_builtins.property
+    def event(self) -> _tournament_pb2.TournamentEvent:
+        """As watchers were told it then. So a place is as it was before any later entries."""
+
+    @_builtins.property
+    def directive(self) -> _ledger_pb2.Directive:
+        """With `directed`: who, what and why. Only for the roles that may call `ListDirectives`."""
+
+    def __init__(
+        self,
+        *,
+        number: _builtins.int = ...,
+        time: _timestamp_pb2.Timestamp | None = ...,
+        level: _builtins.int = ...,
+        topic: Global___LogTopic.ValueType = ...,
+        event: _tournament_pb2.TournamentEvent | None = ...,
+        directive: _ledger_pb2.Directive | None = ...,
+        table_number: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["directive", b"directive", "event", b"event", "time", b"time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["directive", b"directive", "event", b"event", "level", b"level", "number", b"number", "table_number", b"table_number", "time", b"time", "topic", b"topic"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LogLine: _TypeAlias = LogLine  # noqa: Y015

@@ -60,6 +60,11 @@ class TournamentServiceStub:
                 request_serializer=handforhand_dot_v1_dot_tournament__service__pb2.RegisterRequest.SerializeToString,
                 response_deserializer=handforhand_dot_v1_dot_tournament__service__pb2.RegisterResponse.FromString,
                 _registered_method=True)
+        self.RegisterPlayers = channel.unary_unary(
+                '/handforhand.v1.TournamentService/RegisterPlayers',
+                request_serializer=handforhand_dot_v1_dot_tournament__service__pb2.RegisterPlayersRequest.SerializeToString,
+                response_deserializer=handforhand_dot_v1_dot_tournament__service__pb2.RegisterPlayersResponse.FromString,
+                _registered_method=True)
         self.Unregister = channel.unary_unary(
                 '/handforhand.v1.TournamentService/Unregister',
                 request_serializer=handforhand_dot_v1_dot_tournament__service__pb2.UnregisterRequest.SerializeToString,
@@ -105,6 +110,16 @@ class TournamentServiceStub:
                 request_serializer=handforhand_dot_v1_dot_tournament__service__pb2.GetPrizesRequest.SerializeToString,
                 response_deserializer=handforhand_dot_v1_dot_tournament__service__pb2.GetPrizesResponse.FromString,
                 _registered_method=True)
+        self.GetTournamentHistory = channel.unary_unary(
+                '/handforhand.v1.TournamentService/GetTournamentHistory',
+                request_serializer=handforhand_dot_v1_dot_tournament__service__pb2.GetTournamentHistoryRequest.SerializeToString,
+                response_deserializer=handforhand_dot_v1_dot_tournament__service__pb2.GetTournamentHistoryResponse.FromString,
+                _registered_method=True)
+        self.ListLogLines = channel.unary_unary(
+                '/handforhand.v1.TournamentService/ListLogLines',
+                request_serializer=handforhand_dot_v1_dot_tournament__service__pb2.ListLogLinesRequest.SerializeToString,
+                response_deserializer=handforhand_dot_v1_dot_tournament__service__pb2.ListLogLinesResponse.FromString,
+                _registered_method=True)
 
 
 class TournamentServiceServicer:
@@ -141,6 +156,14 @@ class TournamentServiceServicer:
 
     def Register(self, request, context):
         """Enters a player, or re-enters one who is out.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RegisterPlayers(self, request, context):
+        """Enters a roster's players, for a director. One who is refused does not stop the others. Nobody
+        is re-entered, so the same roster can be sent again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -210,6 +233,20 @@ class TournamentServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetTournamentHistory(self, request, context):
+        """Reads how the field and the leaders' stacks have gone since the start.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListLogLines(self, request, context):
+        """Lists the moves, eliminations, directors' commands and milestones, newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_TournamentServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -237,6 +274,11 @@ def add_TournamentServiceServicer_to_server(servicer, server):
                     servicer.Register,
                     request_deserializer=handforhand_dot_v1_dot_tournament__service__pb2.RegisterRequest.FromString,
                     response_serializer=handforhand_dot_v1_dot_tournament__service__pb2.RegisterResponse.SerializeToString,
+            ),
+            'RegisterPlayers': grpc.unary_unary_rpc_method_handler(
+                    servicer.RegisterPlayers,
+                    request_deserializer=handforhand_dot_v1_dot_tournament__service__pb2.RegisterPlayersRequest.FromString,
+                    response_serializer=handforhand_dot_v1_dot_tournament__service__pb2.RegisterPlayersResponse.SerializeToString,
             ),
             'Unregister': grpc.unary_unary_rpc_method_handler(
                     servicer.Unregister,
@@ -282,6 +324,16 @@ def add_TournamentServiceServicer_to_server(servicer, server):
                     servicer.GetPrizes,
                     request_deserializer=handforhand_dot_v1_dot_tournament__service__pb2.GetPrizesRequest.FromString,
                     response_serializer=handforhand_dot_v1_dot_tournament__service__pb2.GetPrizesResponse.SerializeToString,
+            ),
+            'GetTournamentHistory': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetTournamentHistory,
+                    request_deserializer=handforhand_dot_v1_dot_tournament__service__pb2.GetTournamentHistoryRequest.FromString,
+                    response_serializer=handforhand_dot_v1_dot_tournament__service__pb2.GetTournamentHistoryResponse.SerializeToString,
+            ),
+            'ListLogLines': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListLogLines,
+                    request_deserializer=handforhand_dot_v1_dot_tournament__service__pb2.ListLogLinesRequest.FromString,
+                    response_serializer=handforhand_dot_v1_dot_tournament__service__pb2.ListLogLinesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -420,6 +472,33 @@ class TournamentService:
             '/handforhand.v1.TournamentService/Register',
             handforhand_dot_v1_dot_tournament__service__pb2.RegisterRequest.SerializeToString,
             handforhand_dot_v1_dot_tournament__service__pb2.RegisterResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RegisterPlayers(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/handforhand.v1.TournamentService/RegisterPlayers',
+            handforhand_dot_v1_dot_tournament__service__pb2.RegisterPlayersRequest.SerializeToString,
+            handforhand_dot_v1_dot_tournament__service__pb2.RegisterPlayersResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -663,6 +742,60 @@ class TournamentService:
             '/handforhand.v1.TournamentService/GetPrizes',
             handforhand_dot_v1_dot_tournament__service__pb2.GetPrizesRequest.SerializeToString,
             handforhand_dot_v1_dot_tournament__service__pb2.GetPrizesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetTournamentHistory(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/handforhand.v1.TournamentService/GetTournamentHistory',
+            handforhand_dot_v1_dot_tournament__service__pb2.GetTournamentHistoryRequest.SerializeToString,
+            handforhand_dot_v1_dot_tournament__service__pb2.GetTournamentHistoryResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListLogLines(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/handforhand.v1.TournamentService/ListLogLines',
+            handforhand_dot_v1_dot_tournament__service__pb2.ListLogLinesRequest.SerializeToString,
+            handforhand_dot_v1_dot_tournament__service__pb2.ListLogLinesResponse.FromString,
             options,
             channel_credentials,
             insecure,

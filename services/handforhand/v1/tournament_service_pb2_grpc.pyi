@@ -43,6 +43,10 @@ class TournamentServiceStub:
     """Follows a tournament until it ends. For its hands, use `TableService.WatchTable`."""
     Register: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.RegisterRequest, _tournament_service_pb2.RegisterResponse]
     """Enters a player, or re-enters one who is out."""
+    RegisterPlayers: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.RegisterPlayersRequest, _tournament_service_pb2.RegisterPlayersResponse]
+    """Enters a roster's players, for a director. One who is refused does not stop the others. Nobody
+    is re-entered, so the same roster can be sent again.
+    """
     Unregister: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.UnregisterRequest, _tournament_service_pb2.UnregisterResponse]
     """Withdraws and refunds an entry, before the start."""
     BuyRebuy: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.BuyRebuyRequest, _tournament_service_pb2.BuyRebuyResponse]
@@ -63,6 +67,10 @@ class TournamentServiceStub:
     """Lists every entry: those still in by their stacks, then the others by their places."""
     GetPrizes: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.GetPrizesRequest, _tournament_service_pb2.GetPrizesResponse]
     """Reads the prizes, or what they would be if nothing more were bought."""
+    GetTournamentHistory: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.GetTournamentHistoryRequest, _tournament_service_pb2.GetTournamentHistoryResponse]
+    """Reads how the field and the leaders' stacks have gone since the start."""
+    ListLogLines: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.ListLogLinesRequest, _tournament_service_pb2.ListLogLinesResponse]
+    """Lists the moves, eliminations, directors' commands and milestones, newest first."""
 
 @_typing.type_check_only
 class TournamentServiceAsyncStub(TournamentServiceStub):
@@ -79,6 +87,10 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     """Follows a tournament until it ends. For its hands, use `TableService.WatchTable`."""
     Register: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.RegisterRequest, _tournament_service_pb2.RegisterResponse]  # type: ignore[assignment]
     """Enters a player, or re-enters one who is out."""
+    RegisterPlayers: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.RegisterPlayersRequest, _tournament_service_pb2.RegisterPlayersResponse]  # type: ignore[assignment]
+    """Enters a roster's players, for a director. One who is refused does not stop the others. Nobody
+    is re-entered, so the same roster can be sent again.
+    """
     Unregister: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.UnregisterRequest, _tournament_service_pb2.UnregisterResponse]  # type: ignore[assignment]
     """Withdraws and refunds an entry, before the start."""
     BuyRebuy: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.BuyRebuyRequest, _tournament_service_pb2.BuyRebuyResponse]  # type: ignore[assignment]
@@ -99,6 +111,10 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     """Lists every entry: those still in by their stacks, then the others by their places."""
     GetPrizes: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.GetPrizesRequest, _tournament_service_pb2.GetPrizesResponse]  # type: ignore[assignment]
     """Reads the prizes, or what they would be if nothing more were bought."""
+    GetTournamentHistory: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.GetTournamentHistoryRequest, _tournament_service_pb2.GetTournamentHistoryResponse]  # type: ignore[assignment]
+    """Reads how the field and the leaders' stacks have gone since the start."""
+    ListLogLines: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.ListLogLinesRequest, _tournament_service_pb2.ListLogLinesResponse]  # type: ignore[assignment]
+    """Lists the moves, eliminations, directors' commands and milestones, newest first."""
 
 class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
     """A tournament from its creation to its prizes. `DirectorService` starts and steers it."""
@@ -142,6 +158,16 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.RegisterResponse, _abc.Awaitable[_tournament_service_pb2.RegisterResponse]]:
         """Enters a player, or re-enters one who is out."""
+
+    @_abc_1.abstractmethod
+    def RegisterPlayers(
+        self,
+        request: _tournament_service_pb2.RegisterPlayersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_service_pb2.RegisterPlayersResponse, _abc.Awaitable[_tournament_service_pb2.RegisterPlayersResponse]]:
+        """Enters a roster's players, for a director. One who is refused does not stop the others. Nobody
+        is re-entered, so the same roster can be sent again.
+        """
 
     @_abc_1.abstractmethod
     def Unregister(
@@ -216,5 +242,21 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.GetPrizesResponse, _abc.Awaitable[_tournament_service_pb2.GetPrizesResponse]]:
         """Reads the prizes, or what they would be if nothing more were bought."""
+
+    @_abc_1.abstractmethod
+    def GetTournamentHistory(
+        self,
+        request: _tournament_service_pb2.GetTournamentHistoryRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_service_pb2.GetTournamentHistoryResponse, _abc.Awaitable[_tournament_service_pb2.GetTournamentHistoryResponse]]:
+        """Reads how the field and the leaders' stacks have gone since the start."""
+
+    @_abc_1.abstractmethod
+    def ListLogLines(
+        self,
+        request: _tournament_service_pb2.ListLogLinesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_service_pb2.ListLogLinesResponse, _abc.Awaitable[_tournament_service_pb2.ListLogLinesResponse]]:
+        """Lists the moves, eliminations, directors' commands and milestones, newest first."""
 
 def add_TournamentServiceServicer_to_server(servicer: TournamentServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
