@@ -55,7 +55,8 @@ RULES: Final = {
     **_all(
         Rule(_DIRECTORS),
         """CreateTournament StartTournament PauseTournament ResumeTournament SetClock ReplaceSteps
-        CloseRegistration VoidHand Announce CancelTournament CreateTable CloseTable RegisterPlayers""",
+        CloseRegistration VoidHand Announce CancelTournament CreateTable CloseTable
+        RegisterPlayers""",
     ),
     **_all(Rule(_DIRECTORS, PlayerField.SUBJECT), "MovePlayer DisqualifyPlayer CorrectStack"),
     **_all(

@@ -588,7 +588,9 @@ class TableEvent(_message.Message):
     """The table was paused, resumed or closed."""
     @_builtins.property
     def hand_started(self) -> Global___Table:
-        """A hand began. This replaces all that was known of the table; the blinds follow."""
+        """A hand began. This replaces all that was known of the table; the blinds follow. It has
+        nobody's cards: a player's own come in `PlayResponse.hole_cards`.
+        """
 
     @_builtins.property
     def posted(self) -> Global___Posted:
