@@ -26,6 +26,7 @@ JOIN_SECONDS: Final = 10
 _DIRECTORS: Final = (ROLE_OPERATOR, ROLE_DIRECTOR)
 _QUICK_REFUSALS_PER_SECOND: Final = 20
 _HOLD_SECONDS: Final = 1
+_JSON_MULTIPLE: Final = 4
 
 
 class RequestTooLarge(OverLimit):
@@ -59,9 +60,18 @@ class JoinOverdue(OverLimit):
 
 
 def require_small(request: Message, grant: Grant) -> None:
-    limit = LARGEST_DIRECTORS_REQUEST if grant.role in _DIRECTORS else LARGEST_REQUEST
-    if (size := request.ByteSize()) > limit:
+    if (size := request.ByteSize()) > (limit := _largest_request(grant)):
         raise RequestTooLarge(size, limit)
+
+
+def require_small_json(text: bytes, grant: Grant) -> None:
+    """Parsing is slow, so this comes first. What the text says is then measured as any request."""
+    if len(text) > (limit := _JSON_MULTIPLE * _largest_request(grant)):
+        raise RequestTooLarge(len(text), limit)
+
+
+def _largest_request(grant: Grant) -> int:
+    return LARGEST_DIRECTORS_REQUEST if grant.role in _DIRECTORS else LARGEST_REQUEST
 
 
 @dataclass(slots=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 from grpc_health.v1 import health
 from grpc_reflection.v1alpha import reflection
@@ -10,6 +11,7 @@ from handforhand.gateway.actions import Actions
 from handforhand.gateway.auth import Auth
 from handforhand.gateway.door import Door
 from handforhand.gateway.handlers import public_handlers
+from handforhand.gateway.http.site import Site
 from handforhand.gateway.limits import BURST_SECONDS, Limiter
 from handforhand.gateway.routing import Router
 from handforhand.gateway.streams.calls import Streams
@@ -20,6 +22,8 @@ from handforhand.runtime.node import Node
 
 @asynccontextmanager
 async def gateway(node: Node) -> AsyncIterator[str]:
+    site = Site(node.settings)
+    node = replace(node, settings=replace(node.settings, public_url=site.public_url))
     auth, router, actions = Auth(node), Router(node), Actions(node)
     await auth.refresh()
     node.tasks.repeat(0.5, auth.refresh)
@@ -27,12 +31,16 @@ async def gateway(node: Node) -> AsyncIterator[str]:
     node.tasks.repeat(BURST_SECONDS, limiter.forget_the_idle)
     streams = Streams(router, auth, actions, limiter)
     handlers = public_handlers(auth, router, actions, streams)
-    server = serving.create(handlers, Door(auth, limiter, node.settings.public_watching).let_in)
+    door = Door(auth, limiter, node.settings.public_watching)
+    server = serving.create(handlers, door.let_in)
     services = {method.service for method in PUBLIC}
     reflection.enable_server_reflection(
         [*services, health.SERVICE_NAME, reflection.SERVICE_NAME], server
     )
-    async with node.serve("gateway", server, needs=("table", "tournament", "worker")) as address:
+    async with (
+        site.serve(node, handlers, door),
+        node.serve("gateway", server, needs=("table", "tournament", "worker")) as address,
+    ):
         try:
             yield address
         finally:

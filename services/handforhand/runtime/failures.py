@@ -1,9 +1,11 @@
 """The one place where an error becomes a gRPC status, and a status an error again."""
 
+from collections.abc import Iterator
 from typing import Any, Final, NoReturn
 
 import grpc
 import structlog
+from google.protobuf.message import Message
 from google.rpc import error_details_pb2, status_pb2
 from grpc_status import rpc_status
 
@@ -76,17 +78,23 @@ def is_missing(error: Relayed) -> bool:
     return bool(error.failure.code == grpc.StatusCode.NOT_FOUND.value[0])
 
 
-async def abort(context: "grpc.aio.ServicerContext[Any, Any]", error: Exception) -> NoReturn:
-    failure = failure_of(error)
-    info = error_details_pb2.ErrorInfo(
+def details_of(failure: Failure) -> Iterator[Message]:
+    yield error_details_pb2.ErrorInfo(
         reason=failure.reason, domain=DOMAIN, metadata=failure.metadata
     )
-    status = status_pb2.Status(code=failure.code, message=failure.message)
-    status.details.add().Pack(info)
     if "retry_after_ms" in failure.metadata:
         retry = error_details_pb2.RetryInfo()
         retry.retry_delay.FromMilliseconds(int(failure.metadata["retry_after_ms"]))
-        status.details.add().Pack(retry)
+        yield retry
+    # For clients that have only our protos. It has no message, so as to fit in the header.
+    yield Failure(code=failure.code, reason=failure.reason, metadata=failure.metadata)
+
+
+async def abort(context: "grpc.aio.ServicerContext[Any, Any]", error: Exception) -> NoReturn:
+    failure = failure_of(error)
+    status = status_pb2.Status(code=failure.code, message=failure.message)
+    for detail in details_of(failure):
+        status.details.add().Pack(detail)
     sent = rpc_status.to_status(status)
     await context.abort(sent.code, sent.details, sent.trailing_metadata)
 

@@ -3,10 +3,9 @@
 import asyncio
 import os
 import signal
-import socket
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Final, TypeAlias
 
 import grpc
@@ -14,7 +13,7 @@ import structlog
 import uvloop
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
-from handforhand.runtime import collector, serving, tls
+from handforhand.runtime import addresses, collector, serving, tls
 from handforhand.runtime.keyring import Keyring
 from handforhand.runtime.peers import Peers
 from handforhand.runtime.roster import BEAT_SECONDS, Roster
@@ -24,7 +23,6 @@ from handforhand.runtime.tasks import Tasks
 
 _GRACE_SECONDS: Final = 1
 _HEALTH_SECONDS: Final = 0.1
-_EVERY_INTERFACE: Final = ("0.0.0.0", "::")
 
 log = structlog.get_logger()
 
@@ -37,6 +35,10 @@ class Node:
     roster: Roster
     peers: Peers
     keyring: Keyring
+    needed: set[str] = field(default_factory=set)  # services; none until it serves, or as it stops
+
+    def is_ready(self) -> bool:
+        return bool(self.needed) and all(map(self.roster.is_up, self.needed))
 
     @asynccontextmanager
     async def serve(
@@ -46,11 +48,11 @@ class Node:
         host = self.settings.host
         credentials = tls.server_credentials(self.settings.tls)
         port = serving.listen(server, host, self.settings.port, credentials)
-        reachable_at = socket.gethostname() if host in _EVERY_INTERFACE else host
-        address = serving.address(self.settings.advertise or reachable_at, port)
+        address = serving.address(self.settings.advertise or addresses.reachable(host), port)
         checks: Any = health.aio.HealthServicer()
         health_pb2_grpc.add_HealthServicer_to_server(checks, server)
-        await self._watch_health(checks, (service, *needs))
+        self.needed.update((service, *needs))
+        await self._watch_health(checks)
         probed = await self._answer_probes(checks)
         await server.start()
         # A gateway comes back on its old port, and must not pass for one that never went away.
@@ -59,6 +61,7 @@ class Node:
         try:
             yield address
         finally:
+            self.needed.clear()
             await checks.enter_graceful_shutdown()
             await self.roster.leave()
             await asyncio.sleep(2 * BEAT_SECONDS)  # for the others to notice, and call elsewhere
@@ -75,12 +78,12 @@ class Node:
         await server.start()
         return server
 
-    async def _watch_health(self, checks: Any, services: tuple[str, ...]) -> None:
+    async def _watch_health(self, checks: Any) -> None:
         statuses, told = health_pb2.HealthCheckResponse, None
 
         async def check() -> None:
             nonlocal told
-            if (up := all(map(self.roster.is_up, services))) != told:
+            if (up := self.is_ready()) != told:
                 told = up
                 await checks.set("", statuses.SERVING if up else statuses.NOT_SERVING)
 

@@ -15,6 +15,7 @@ from google.protobuf.message import DecodeError, Message
 
 from handforhand.engine.refusals import Malformed
 from handforhand.runtime import failures
+from handforhand.runtime.addresses import address as address
 from handforhand.runtime.methods import ALL, Method
 from handforhand.views import ids
 
@@ -23,6 +24,7 @@ Authenticate: TypeAlias = Callable[["Arrival"], Awaitable[Any]]  # gives the cal
 Handlers: TypeAlias = Mapping[Method, Callable[..., Any]]
 Context: TypeAlias = "grpc.aio.ServicerContext[bytes, bytes]"
 
+LARGEST_MESSAGE: Final = 4 * 2**20
 KEEPALIVE: Final = [
     ("grpc.keepalive_time_ms", 10_000),
     ("grpc.http2.ping_timeout_ms", 10_000),
@@ -33,7 +35,7 @@ _OPTIONS: Final = [
     *KEEPALIVE,
     ("grpc.http2.min_ping_interval_without_data_ms", 1000),
     ("grpc.keepalive_permit_without_calls", 1),
-    ("grpc.max_receive_message_length", 4 * 2**20),
+    ("grpc.max_receive_message_length", LARGEST_MESSAGE),
     ("grpc.so_reuseport", 0),  # or two servers would share a port in silence
     # With the defaults, a third of a burst of 5,000 new streams fails.
     ("grpc.server.max_pending_requests", 100_000),
@@ -54,8 +56,9 @@ class CannotListen(Exception):
 
 
 class UndecodableRequest(Malformed):
-    def __init__(self, method: Method) -> None:
-        super().__init__(f"the request is not a valid {method.request.__name__}")
+    def __init__(self, method: Method, cause: str = "") -> None:
+        because = f": {cause}" if cause else ""
+        super().__init__(f"the request is not a valid {method.request.__name__}{because}")
 
 
 def handlers_of(*servicers: object) -> Handlers:
@@ -91,31 +94,33 @@ def listen(
         raise CannotListen(f"cannot listen on {address(host, port)}: is it in use?") from None
 
 
-def address(host: str, port: int) -> str:
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+def decode(method: Method, request: bytes) -> Message:
+    try:
+        return method.request.FromString(request)
+    except DecodeError:
+        raise UndecodableRequest(method) from None
+
+
+def name_in_logs(request: Message) -> None:
+    """For the rest of this task, log lines say which event, table or hand the request names."""
+    if id := ids.named_in(request)[1][:60]:
+        structlog.contextvars.bind_contextvars(**ids.for_logs(id))
 
 
 def _adapt(method: Method, handler: Callable[..., Any], authenticate: Authenticate) -> Any:
-    def decode(request: bytes) -> Message:
-        try:
-            return method.request.FromString(request)
-        except DecodeError:
-            raise UndecodableRequest(method) from None
-
     async def begin(request: Any, context: Context) -> Any:
         metadata: Iterable[Any] = context.invocation_metadata() or ()
         caller = await authenticate(Arrival(method, dict(metadata), context.peer))
         if method.streams_requests:
-            return handler((decode(each) async for each in request), caller)
-        decoded = decode(request)
-        if id := ids.named_in(decoded)[1][:60]:
-            structlog.contextvars.bind_contextvars(**ids.for_logs(id))
+            return handler((decode(method, each) async for each in request), caller)
+        decoded = decode(method, request)
+        name_in_logs(decoded)
         return handler(decoded, caller)
 
     async def reply(request: Any, context: Context) -> bytes:
         try:
             answering = await begin(request, context)
-            return _encoded(await answering)
+            return encoded(await answering)
         except Exception as error:
             await failures.abort(context, error)
 
@@ -123,7 +128,7 @@ def _adapt(method: Method, handler: Callable[..., Any], authenticate: Authentica
         try:
             async with aclosing(await begin(request, context)) as responses:
                 async for response in responses:
-                    if not await _write(context, _encoded(response)):
+                    if not await _write(context, encoded(response)):
                         return
         except Exception as error:
             await failures.abort(context, error)
@@ -144,5 +149,5 @@ async def _write(context: Context, response: bytes) -> bool:
     return True
 
 
-def _encoded(response: Message | bytes) -> bytes:
+def encoded(response: Message | bytes) -> bytes:
     return response if isinstance(response, bytes) else response.SerializeToString()

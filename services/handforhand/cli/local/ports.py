@@ -1,9 +1,10 @@
 """Ports that a restarted child can have again."""
 
 import random
-import socket
+from contextlib import ExitStack
 
 from handforhand.cli.local.failure import LaunchFailed
+from handforhand.runtime.addresses import address, bind
 
 LOOPBACK = "127.0.0.1"
 
@@ -13,20 +14,23 @@ _QUIET_PORTS = range(20_000, 30_000)
 _TRIES = 50
 
 
+class Ports(ExitStack):
+    """Holds each until it closes, so that none is given out twice."""
+
+    def take(self, host: str, wanted: int = 0) -> int:
+        """`wanted` if nothing listens on it, or any free port if it is 0."""
+        if not 0 <= wanted <= 65_535:
+            raise LaunchFailed(f"A port is from 0 to 65535, not {wanted}.")
+        for port in [wanted] if wanted else random.SystemRandom().sample(_QUIET_PORTS, _TRIES):
+            try:
+                self.enter_context(bind(host, port))
+            except (OSError, UnicodeError) as error:
+                cause = error
+            else:
+                return port
+        raise LaunchFailed(f"Cannot listen on {address(host, wanted)}: {cause}")
+
+
 def available_port(host: str, wanted: int = 0) -> int:
-    """`wanted` if nothing listens on it, or any free port if it is 0."""
-    if not 0 <= wanted <= 65_535:
-        raise LaunchFailed(f"A port is from 0 to 65535, not {wanted}.")
-    for port in [wanted] if wanted else random.SystemRandom().sample(_QUIET_PORTS, _TRIES):
-        try:
-            family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-            socket.create_server(address, family=family).close()
-        except (OSError, UnicodeError) as error:
-            cause = error
-        else:
-            return port
-    raise LaunchFailed(f"Cannot listen on {join_address(host, wanted)}: {cause}")
-
-
-def join_address(host: str, port: int) -> str:
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+    with Ports() as ports:
+        return ports.take(host, wanted)

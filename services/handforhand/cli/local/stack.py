@@ -18,12 +18,13 @@ from handforhand.cli.local.data_dir import (
     default_data_dir,
     read_or_create_secret,
     read_secret,
-    secret_file,
 )
+from handforhand.cli.local.data_dir import secret_file as stored_secret_file
 from handforhand.cli.local.failure import LaunchFailed
-from handforhand.cli.local.ports import LOOPBACK, available_port, join_address
+from handforhand.cli.local.ports import LOOPBACK, Ports
 from handforhand.cli.local.supervisor import Report, Supervisor
 from handforhand.cli.local.valkey import launch_valkey
+from handforhand.runtime.addresses import address, url
 from handforhand.runtime.settings import Tls
 from handforhand.runtime.store import StoreUnavailable, UnusableStore, probe
 
@@ -46,13 +47,15 @@ class LocalStack:
 
     `report` hears of fetches and restarts, the latter from the supervisor's thread. A `secret`
     that is given is used in place of the stored one, and is not stored. `settings` are more
-    variables for the services, named without their HANDFORHAND_.
+    variables for the services, named without their HANDFORHAND_; those that the stack decides
+    for itself are left out.
 
     The gateway listens with the certificate in `tls`. The other services do so only if it has an
     authority too, by which they can be called.
     """
 
     address: str
+    http_url: str  # from this machine
     secret: str
     redis_url: str
 
@@ -62,19 +65,24 @@ class LocalStack:
         *,
         grpc_host: str = LOOPBACK,
         grpc_port: int = 0,
+        http_host: str = "",
+        http_port: int = 0,
         redis_url: str | None = None,
         broker_url: str | None = None,
         secret: str | None = None,
+        secret_file: Path | None = None,
         log_level: str = "info",
         tls: Tls | None = None,
         health_port: int | None = None,
-        settings: Mapping[str, str] | None = None,
+        settings: Mapping[str, object] | None = None,
         report: Report = _report_on_stderr,
         command: Sequence[str] = HANDFORHAND,
     ) -> None:
         self._data_dir = data_dir.absolute()
         self._host = grpc_host.strip("[]")
         self._port = grpc_port
+        self._http_host, self._http_port = http_host.strip("[]") or self._host, http_port
+        self._secret_file = secret_file
         self._given_redis_url = redis_url
         self._given_broker_url = broker_url
         self._given_secret = secret
@@ -108,11 +116,7 @@ class LocalStack:
             Supervisor(self.log_dir, self._report, inherited_files=[lock])
         )
         self.redis_url, broker_url = self._provide_redis()
-        # Checked here, or another server on that port could answer the health check for ours.
-        self._port = available_port(self._host, self._port)
-        self.address = join_address(self._host, self._port)
-        if self._tls.cert or self._health_port:  # the certificate need not be good for loopback
-            self._health_port = available_port(LOOPBACK, self._health_port or 0)
+        self._choose_ports()
         programs = [self._service(name, self._given_broker_url or broker_url) for name in SERVICES]
         self._supervisor.launch(programs, until=self._gateway_serves, timeout=_READY_SECONDS)
 
@@ -128,40 +132,48 @@ class LocalStack:
         valkey = launch_valkey(self._supervisor, self._data_dir / "valkey", self._report)
         return valkey.url(), valkey.url(_BROKER_DATABASE)
 
+    def _choose_ports(self) -> None:
+        """Checked here, or another server on a port could answer for ours."""
+        with Ports() as ports:
+            self._port = ports.take(self._host, self._port)
+            self._http_port = ports.take(self._http_host, self._http_port)
+            if self._tls.cert or self._health_port:  # the certificate need not be good for loopback
+                self._health_port = ports.take(LOOPBACK, self._health_port or 0)
+        self.address = address(self._host, self._port)
+        here = _LOOPBACK_OF_WILDCARD.get(self._http_host, self._http_host)
+        self.http_url = url(here, self._http_port, tls=bool(self._tls.cert))
+
     def _service(self, name: str, broker_url: str) -> Program:
-        listening = {"HANDFORHAND_GRPC_HOST": self._host, "HANDFORHAND_GRPC_PORT": str(self._port)}
-        environment = {key: value for key, value in os.environ.items() if key not in listening}
-        environment |= {
-            "HANDFORHAND_REDIS_URL": self.redis_url,
-            "HANDFORHAND_BROKER_URL": broker_url,
-            "HANDFORHAND_SECRET": self._given_secret or "",
-            "HANDFORHAND_SECRET_FILE": ""
-            if self._given_secret
-            else str(secret_file(self._data_dir)),
-            "HANDFORHAND_LOG_LEVEL": self._log_level,
-            "PYTHONUNBUFFERED": "1",
+        file = self._secret_file or (not self._given_secret and stored_secret_file(self._data_dir))
+        tls = self._tls if name == "gateway" or self._tls.ca else Tls()
+        gateways = {
+            "GRPC_HOST": self._host,
+            "GRPC_PORT": self._port,
+            "HTTP_HOST": self._http_host,
+            "HTTP_PORT": self._http_port,
+            "HEALTH_PORT": self._health_port,
         }
-        settings = {**self._tls_settings(name), **self._settings}
-        environment |= {f"HANDFORHAND_{setting}": value for setting, value in settings.items()}
-        if name == "gateway":
-            environment |= listening
+        decided = {
+            "REDIS_URL": self.redis_url,
+            "BROKER_URL": broker_url,
+            "SECRET": None if file else self._given_secret,
+            "SECRET_FILE": file,
+            "LOG_LEVEL": self._log_level,
+            "TLS_CERT": tls.cert,
+            "TLS_KEY": tls.key,
+            "TLS_CA": tls.ca,
+            "TLS_NAME": tls.name,
+            **dict.fromkeys(("INTERNAL_HOST", "INTERNAL_PORT", "ADVERTISE_HOST")),
+            **(gateways if name == "gateway" else dict.fromkeys(gateways)),
+        }
+        environment = _environment({**self._settings, **decided})
         # Not in the user's directory: Celery imports from where it runs, even under -P.
         return Program(name, [*self._command, "serve", name], self.log_dir, environment)
 
-    def _tls_settings(self, service: str) -> dict[str, str]:
-        """An empty one hides a variable that the launcher has."""
-        tls = self._tls if service == "gateway" or self._tls.ca else Tls()
-        files = {"TLS_CERT": tls.cert, "TLS_KEY": tls.key, "TLS_CA": tls.ca}
-        settings = {name: str(file.absolute()) if file else "" for name, file in files.items()}
-        settings |= {"TLS_NAME": tls.name, "HEALTH_PORT": ""}
-        if service == "gateway" and self._health_port:
-            settings |= {"HEALTH_PORT": str(self._health_port), "INTERNAL_HOST": LOOPBACK}
-        return settings
-
     def _gateway_serves(self) -> bool:
-        target = join_address(_LOOPBACK_OF_WILDCARD.get(self._host, self._host), self._port)
+        target = address(_LOOPBACK_OF_WILDCARD.get(self._host, self._host), self._port)
         if self._health_port:
-            target = join_address(LOOPBACK, self._health_port)
+            target = address(LOOPBACK, self._health_port)
         # A connection of its own each time: a shared one backs off after every refusal.
         options = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0)]
         with grpc.insecure_channel(target, options) as channel:
@@ -175,3 +187,13 @@ class LocalStack:
             except grpc.RpcError:
                 return False
         return bool(reply.status == HealthCheckResponse.SERVING)
+
+
+def _environment(settings: Mapping[str, object]) -> dict[str, str]:
+    """An empty setting hides a variable that the launcher has."""
+    environment = {**os.environ, "PYTHONUNBUFFERED": "1"}
+    for name, value in settings.items():
+        environment.pop(variable := f"HANDFORHAND_{name}", None)
+        if value:
+            environment[variable] = str(value.absolute() if isinstance(value, Path) else value)
+    return environment

@@ -1,0 +1,112 @@
+"""`handforhand serve`: the whole stack on this machine, or one service of it.
+
+The flags here say what runs, and where. The rest are declared in runtime/settings.py.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from handforhand.cli import options
+from handforhand.cli.options import DEFAULT_PORT, LogLevel
+from handforhand.cli.printing import fail
+from handforhand.cli.serve import flags
+from handforhand.cli.serve.lone import Service, serve_one
+from handforhand.runtime.settings import UnusableSetting, checked_secret, secrets_in
+
+
+def _option(variable: str, help: str, panel: str | None = None, **more: Any) -> Any:
+    return typer.Option(envvar=f"HANDFORHAND_{variable}", help=help, rich_help_panel=panel, **more)
+
+
+def _port(variable: str, panel: str | None = None) -> Any:
+    return _option(variable, "Its port; 0 is any free one.", panel, min=0, max=65535)
+
+
+@flags.with_declared_flags
+def serve(
+    service: Annotated[
+        Service | None,
+        typer.Argument(help="Run only this service, as a container does.", show_default="all"),
+    ] = None,
+    data_dir: options.DataDir = None,
+    grpc_host: Annotated[str, _option("GRPC_HOST", "Where the gateway listens.")] = "127.0.0.1",
+    grpc_port: Annotated[int, _port("GRPC_PORT")] = DEFAULT_PORT,
+    secret: options.Secret = None,
+    log_level: options.Logging = LogLevel.INFO,
+    redis_url: Annotated[
+        str,
+        _option(
+            "REDIS_URL",
+            "Use this Redis or Valkey, 7.0 or later.",
+            "Redis",
+            show_default="an embedded Valkey",
+        ),
+    ] = "",
+    broker_url: Annotated[
+        str, _option("BROKER_URL", "Celery's broker.", "Redis", show_default="the same Redis")
+    ] = "",
+    internal_host: Annotated[
+        str,
+        _option("INTERNAL_HOST", "Where a table or tournament service listens.", "A lone service"),
+    ] = "127.0.0.1",
+    internal_port: Annotated[int, _port("INTERNAL_PORT", "A lone service")] = 0,
+    advertise_host: Annotated[
+        str,
+        _option(
+            "ADVERTISE_HOST",
+            "The name by which the others reach it.",
+            "A lone service",
+            show_default="where it listens",
+        ),
+    ] = "",
+    health_port: Annotated[
+        int | None,
+        _option(
+            "HEALTH_PORT",
+            "Also answer gRPC health checks here, on --internal-host and without TLS.",
+            "Monitoring",
+            min=1,
+            max=65535,
+        ),
+    ] = None,
+    **given: Any,
+) -> None:
+    """Run the server until Ctrl-C. Started again on the same data, it carries on.
+
+    Example: handforhand serve --data-dir ./poker --grpc-port 50051 --http-port 8080
+    """
+    from handforhand.runtime import tls
+
+    listens_inside = service not in (None, Service.GATEWAY)
+    try:
+        settings = flags.settings_from(given)
+        tls.check(settings.tls)
+        settings = replace(
+            settings,
+            redis_url=redis_url,
+            broker_url=broker_url or redis_url,
+            secret=_signing_secret(secret, settings.secret_file),
+            host=internal_host if listens_inside else grpc_host,
+            port=internal_port if listens_inside else grpc_port,
+            advertise=advertise_host,
+            health_at=(internal_host, health_port) if health_port else None,
+        )
+    except UnusableSetting as failure:
+        fail(str(failure))
+    if service:
+        serve_one(service, settings, log_level)
+    else:
+        from handforhand.cli.serve.whole import serve_all
+
+        serve_all(data_dir, settings, log_level, flags.as_variables(given))
+
+
+def _signing_secret(given: str | None, file: Path | None) -> str:
+    if given is None:
+        return secrets_in(file)[0] if file else ""
+    if file:
+        raise UnusableSetting("give --secret or --secret-file, not both")
+    return checked_secret(given)

@@ -1,0 +1,57 @@
+"""One service, in this process."""
+
+from enum import StrEnum
+
+from handforhand.cli.printing import fail
+from handforhand.runtime.settings import ServiceSettings
+
+
+class Service(StrEnum):
+    TABLE = "table"
+    TOURNAMENT = "tournament"
+    WORKER = "worker"
+    GATEWAY = "gateway"
+
+
+def serve_one(service: Service, settings: ServiceSettings, log_level: str) -> None:
+    if not settings.redis_url or not settings.secret:
+        fail("a lone service needs HANDFORHAND_REDIS_URL and HANDFORHAND_SECRET, or their flags")
+
+    import structlog
+
+    from handforhand.runtime import logs, tls
+    from handforhand.runtime.serving import CannotListen
+    from handforhand.runtime.store import UnusableStore
+
+    logs.configure(service, log_level)
+    hosts = set() if service is Service.WORKER else {settings.host}
+    if service is Service.GATEWAY and settings.http.port is not None:
+        hosts.add(settings.http.host or settings.host)
+    for host in hosts:
+        if warning := tls.exposure(host, settings.tls):
+            structlog.get_logger().warning(warning)
+    try:
+        _run(service, settings)
+    except (CannotListen, UnusableStore) as failure:
+        fail(str(failure))
+
+
+def _run(service: Service, settings: ServiceSettings) -> None:
+    from handforhand.runtime import node
+
+    if service is Service.WORKER:
+        from handforhand.tournament.worker import run_worker
+
+        run_worker(settings)
+    elif service is Service.TOURNAMENT:
+        from handforhand.tournament.service import tournament_service
+
+        node.run(tournament_service, settings)
+    elif service is Service.TABLE:
+        from handforhand.table.service import table_service
+
+        node.run(table_service, settings)
+    else:
+        from handforhand.gateway.service import gateway
+
+        node.run(gateway, settings)

@@ -1,0 +1,92 @@
+"""The whole stack, and what its operator is told at the start."""
+
+import shlex
+import signal
+import sys
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Final
+
+import typer
+
+from handforhand.cli.local.ports import available_port
+from handforhand.cli.local.stack import LaunchFailed, LocalStack, default_data_dir
+from handforhand.cli.printing import fail, warn
+from handforhand.cli.remote.credentials import mint_operator
+from handforhand.gateway.tokens import DAY_SECONDS
+from handforhand.runtime.settings import ServiceSettings
+from handforhand.runtime.tls import exposure
+
+_USUAL_HTTP_PORT: Final = 8080
+
+
+def serve_all(
+    data_dir: Path | None,
+    settings: ServiceSettings,
+    log_level: str,
+    passed_on: Mapping[str, object],
+) -> None:
+    if settings.wait_for_replicas and not settings.redis_url:
+        fail("the embedded server has no replicas to wait for: give --redis-url")
+    if settings.tls.ca and not settings.tls.cert:
+        fail("with --tls-ca the services need a --tls-cert and --tls-key to listen with")
+    http_host = settings.http.host or settings.host
+    for host in {settings.host, http_host}:
+        if warning := exposure(host, settings.tls):
+            warn(warning)
+    stack = LocalStack(
+        data_dir or default_data_dir(),
+        grpc_host=settings.host,
+        grpc_port=settings.port,
+        http_host=http_host,
+        http_port=_http_port(http_host, settings),
+        redis_url=settings.redis_url,
+        broker_url=settings.broker_url,
+        secret=settings.secret,
+        secret_file=settings.secret_file,
+        log_level=log_level,
+        tls=settings.tls,
+        health_port=settings.health_at[1] if settings.health_at else None,
+        settings=passed_on,
+    )
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with stack:
+            typer.echo(_welcome(stack, data_dir, settings))
+            threading.Event().wait()
+    except KeyboardInterrupt:
+        typer.echo("Stopped.")
+    except LaunchFailed as failure:
+        fail(str(failure), trusted=True)
+
+
+def _http_port(host: str, settings: ServiceSettings) -> int:
+    """Whoever will take any port for gRPC does not want the usual one for HTTP."""
+    if settings.http.port is not None or not settings.port:
+        return settings.http.port or 0
+    try:
+        return available_port(host.strip("[]"), _USUAL_HTTP_PORT)
+    except LaunchFailed:
+        return 0
+
+
+def _welcome(stack: LocalStack, data_dir: Path | None, settings: ServiceSettings) -> str:
+    """A token is shown only on a terminal: any other output may be somebody's log."""
+    flag = f" --data-dir {shlex.quote(str(data_dir.absolute()))}" if data_dir else ""
+    games = "in the Redis at --redis-url" if settings.redis_url else stack.log_dir.parent
+    app = settings.public_url or stack.http_url
+    if sys.stdout.isatty():
+        token = mint_operator(stack.secret, DAY_SECONDS).token
+        directing = f"To direct, open this link. It works for a day:\n  {app}/#/join/{token}"
+    else:
+        directing = f"To direct, open {app}/#/join/TOKEN with that token."
+    return (
+        f"handforhand is serving gRPC on {stack.address}\n"
+        f"  web     {stack.http_url}\n"
+        f"  games   {games}\n"
+        f"  logs    {stack.log_dir}\n"
+        f"The operator's token: handforhand token operator{flag}\n"
+        f"{directing}\n"
+        "Ctrl-C stops it. Hands under way carry on at the next start."
+    )

@@ -1,0 +1,1 @@
+"""The gateway's HTTP port: the API by the Connect protocol, and the web app."""

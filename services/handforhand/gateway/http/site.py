@@ -1,0 +1,53 @@
+"""Puts the HTTP port together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any, Final
+
+import structlog
+
+from handforhand.gateway.door import Door
+from handforhand.gateway.http import browsers, files
+from handforhand.gateway.http.connect import Connect
+from handforhand.runtime import addresses
+from handforhand.runtime.http import asgi, server
+from handforhand.runtime.http.probes import probes
+from handforhand.runtime.node import Node
+from handforhand.runtime.serving import Handlers
+from handforhand.runtime.settings import ServiceSettings
+
+_API: Final = "/handforhand."
+
+log = structlog.get_logger()
+
+
+class Site:
+    """It takes its port at once, since handlers need to know the address before it serves."""
+
+    def __init__(self, settings: ServiceSettings) -> None:
+        self._listener, self._url = None, ""
+        if settings.http.port is not None:
+            host = (settings.http.host or settings.host).strip("[]")
+            self._listener = server.listen(host, settings.http.port)
+            port, secure = self._listener.getsockname()[1], bool(settings.tls.cert)
+            self._url = addresses.url(addresses.reachable(host), port, secure)
+        self.public_url = settings.public_url or self._url
+
+    @asynccontextmanager
+    async def serve(self, node: Node, handlers: Handlers, door: Door) -> AsyncIterator[None]:
+        if self._listener is None:
+            yield
+            return
+        http = node.settings.http
+        connect: Any = Connect(handlers, door)
+        api = browsers.shared_with(http.cors_origins, connect)
+        pages = asgi.showing(files.pages_in(files.WEB) | probes(node.is_ready))
+
+        async def app(scope: asgi.Scope, receive: asgi.Receive, send: asgi.Send) -> None:
+            await (api if scope["path"].startswith(_API) else pages)(scope, receive, send)
+
+        async with server.serve(
+            app, self._listener, node.settings.tls, browsers.SAFE_HEADERS, http.trusted_proxies
+        ):
+            log.info("serving HTTP", url=self._url)
+            yield

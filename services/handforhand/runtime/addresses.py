@@ -1,0 +1,60 @@
+"""Hosts, ports and URLs. What reads a setting raises ValueError, to follow the flag's name."""
+
+import ipaddress
+import re
+import socket
+from typing import Final
+
+_EVERY_INTERFACE: Final = ("0.0.0.0", "::")
+_ORIGIN: Final = r"(https?)://([\w.-]+|\[[\da-f:.]+\])(?::(\d{1,5}))?"
+_USUAL_PORTS: Final = {"http": 80, "https": 443}
+
+
+def address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def url(host: str, port: int, tls: bool = False) -> str:
+    scheme = "https" if tls else "http"
+    return f"{scheme}://{address(host, port)}".removesuffix(f":{_USUAL_PORTS[scheme]}")
+
+
+def reachable(host: str) -> str:
+    """What others call a process that listens on `host`."""
+    return socket.gethostname() if host in _EVERY_INTERFACE else host
+
+
+def bind(host: str, port: int) -> socket.socket:
+    family, *_, where = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+    both = host == "::" and socket.has_dualstack_ipv6()
+    return socket.create_server(where, family=family, dualstack_ipv6=both)
+
+
+def listed(text: str) -> tuple[str, ...]:
+    return tuple(text.replace(",", " ").split())
+
+
+def networks(text: str) -> tuple[str, ...]:
+    try:
+        return tuple(str(ipaddress.ip_network(each, strict=False)) for each in listed(text))
+    except ValueError:
+        raise ValueError(f"must be addresses or networks such as 10.0.0.0/8, not {text}") from None
+
+
+def origins(text: str) -> tuple[str, ...]:
+    """As a browser sends them."""
+    return tuple(each if each == "*" else _origin(each) for each in listed(text))
+
+
+def base_url(text: str) -> str:
+    """With no slash at its end. It may have a path, for a proxy that takes the path off."""
+    found = re.fullmatch(r"([^/]+//[^/]+)((?:/[\w.~%-]+)*)/*", text.strip(), re.A)
+    return _origin(found[1]) + found[2] if found else _origin(text)
+
+
+def _origin(text: str) -> str:
+    found = re.fullmatch(_ORIGIN + "/?", text.lower(), re.A)
+    if not found or int(found[3] or 0) > 65535:
+        raise ValueError(f"must be like https://poker.example.com, not {text}")
+    port = int(found[3] or _USUAL_PORTS[found[1]])
+    return url(found[2].strip("[]"), port, tls=found[1] == "https")

@@ -1,0 +1,1 @@
+"""HTTP in a service's own event loop."""

@@ -1,0 +1,75 @@
+"""uvicorn as one task among others: it takes neither the loop, the signals nor the logs."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
+from typing import Final
+
+import uvicorn
+
+from handforhand.runtime import addresses
+from handforhand.runtime.http.asgi import App, Headers
+from handforhand.runtime.serving import CannotListen
+from handforhand.runtime.settings import Tls
+
+_GRACE_SECONDS: Final = 1
+_IDLE_SECONDS: Final = 130  # longer than a proxy keeps a connection, so that it closes first
+_UNACKNOWLEDGED_MILLIS: Final = 20_000
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = addresses.bind(host, port)
+    except (OSError, UnicodeError) as error:
+        raise CannotListen(f"cannot listen on {addresses.address(host, port)}: {error}") from None
+    # Streams have heartbeats, so this ends those of a phone that has lost its signal.
+    if option := getattr(socket, "TCP_USER_TIMEOUT", None):
+        listener.setsockopt(socket.IPPROTO_TCP, option, _UNACKNOWLEDGED_MILLIS)
+    return listener
+
+
+@asynccontextmanager
+async def serve(
+    app: App,
+    listener: socket.socket,
+    tls: Tls = Tls(),  # noqa: B008
+    headers: Headers | None = None,
+    trusted_proxies: Sequence[str] = (),
+) -> AsyncIterator[None]:
+    config = uvicorn.Config(
+        app,
+        interface="asgi3",
+        http="httptools",
+        ws="none",
+        lifespan="off",
+        log_config=None,
+        log_level="error",  # its warnings are of clients' mistakes
+        access_log=False,
+        server_header=False,
+        headers=list((headers or {}).items()),
+        proxy_headers=bool(trusted_proxies),
+        forwarded_allow_ips=list(trusted_proxies),
+        ssl_certfile=tls.cert,
+        ssl_keyfile=tls.key,
+        timeout_keep_alive=_IDLE_SECONDS,
+    )
+    server = _Server(config)
+    serving = asyncio.create_task(server.serve([listener]))
+    try:
+        yield
+    finally:
+        server.should_exit = True
+        await asyncio.wait([serving], timeout=_GRACE_SECONDS)
+        server.hang_up()
+        await serving
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield
+
+    def hang_up(self) -> None:
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
