@@ -1,0 +1,46 @@
+/** A call that the server refused, or that did not reach it. */
+export class ApiError extends Error {
+  /**
+   * @param {string} code Connect's name for the status, such as "not_found"
+   * @param {string} message for people
+   * @param {string} [reason] stable, such as "RAISE_TOO_SMALL"; empty if no service answered
+   * @param {Record<string, string>} [metadata] the facts, such as "least"
+   */
+  constructor(code, message, reason = "", metadata = {}) {
+    super(message);
+    this.name = "ApiError";
+    this.code = code;
+    this.reason = reason;
+    this.metadata = metadata;
+  }
+
+  /** Whether the same request, sent again, may succeed. */
+  get isTransient() {
+    if (this.code === "resource_exhausted") return "retry_after_ms" in this.metadata;
+    return this.code === "unavailable" || (!this.reason && LOST_ON_THE_WAY.includes(this.code));
+  }
+}
+
+const LOST_ON_THE_WAY = ["internal", "unknown", "canceled", "deadline_exceeded"];
+
+export const unreachable = () => new ApiError("unavailable", "the server cannot be reached");
+
+/** @typedef {{type: string, debug?: {reason?: string, metadata?: Record<string, string>}}} Detail */
+
+/**
+ * Reads an error as Connect writes it.
+ * @param {{code?: string, message?: string, details?: Detail[]}} wire
+ */
+export function fromWire({ code = "unknown", message = "the request failed", details = [] }) {
+  const info = details.find((detail) => detail.type === "google.rpc.ErrorInfo")?.debug;
+  return new ApiError(code, message, info?.reason, info?.metadata);
+}
+
+/** Whether this only says that the page which asked has been left. @param {unknown} error */
+export const isAbort = (error) => error instanceof DOMException && error.name === "AbortError";
+
+/** Any failure as a sentence. @param {unknown} error */
+export function explain(error) {
+  const text = error instanceof Error ? error.message : String(error);
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : ".");
+}

@@ -1,0 +1,46 @@
+// Who is signed in. Each tab keeps its own token, so a director can try a player's link beside
+// their own page. A new tab starts with the token that was last signed in with.
+
+import { forget, recall, remember } from "../ui/storage.js";
+
+/** Fires "change" on signing in and out. */
+export const session = new EventTarget();
+
+let current = recall("token", "tab") ?? recall("token") ?? "";
+let notice = "";
+/** @type {v1.GetCallerResponse | undefined} */
+let caller;
+remember("token", current, "tab");
+
+export const token = () => current;
+
+/** Why the last token stopped working, if it did. */
+export const signOutNotice = () => notice;
+
+/** Whose the token is. The router has asked the server before any page opens. */
+export const identity = () => caller;
+
+/** @param {v1.GetCallerResponse} who */
+export function identify(who) {
+  caller = who;
+}
+
+export const isPlayer = () => identity()?.role === "ROLE_PLAYER";
+export const isOperator = () => identity()?.role === "ROLE_OPERATOR";
+export const mayDirect = () => isOperator() || identity()?.role === "ROLE_DIRECTOR";
+
+/** @param {string} text a token */
+export function signIn(text) {
+  [current, notice, caller] = [text, "", undefined];
+  remember("token", text, "tab");
+  remember("token", text);
+  session.dispatchEvent(new Event("change"));
+}
+
+/** @param {string} [why] shown on the sign-in page */
+export function signOut(why = "") {
+  if (recall("token") === current) forget("token");
+  [current, notice, caller] = ["", why, undefined];
+  remember("token", "", "tab");
+  session.dispatchEvent(new Event("change"));
+}

@@ -1,0 +1,125 @@
+// Opens the page that the address names. A page is a folder with page.css, and page.js, which
+// exports `open(page)`. What that throws is shown in the page's place.
+
+import { call } from "../api/calls.js";
+import { ApiError, isAbort } from "../api/errors.js";
+import { identify, identity, isPlayer, signOutNotice, token } from "../api/session.js";
+import { h, render } from "../ui/dom.js";
+import { empty, failed, loading } from "../ui/states.js";
+import { drawBar } from "./bar.js";
+import { href, partsOf, redirect } from "./links.js";
+import { enter, signInForm } from "./sign-in.js";
+
+/**
+ * @typedef {object} Page
+ * @property {HTMLElement} root the page's own element, of class "page-FOLDER"
+ * @property {string[]} args the parts of the address after the page's name
+ * @property {AbortSignal} signal aborts when the page is left
+ * @property {(title: string) => void} setTitle
+ */
+
+/** The folder for each first part of an address. */
+const FOLDERS = new Map([
+  ["floor", "floor"],
+  ["tournament", "tournament"],
+  ["director", "director"],
+  ["events", "events"],
+  ["play", "play"],
+  ["table", "watch"],
+  ["hand", "replayer"],
+  ["clock", "clock"],
+]);
+
+const main = /** @type {HTMLElement} */ (document.getElementById("main"));
+/** @type {Map<string, Promise<unknown>>} */
+const stylesheets = new Map();
+let visit = new AbortController();
+
+export async function route() {
+  visit.abort();
+  visit = new AbortController();
+  const { signal } = visit;
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  const [name = "", ...args] = partsOf(location.hash);
+  const root = document.createElement("div");
+  /** @param {string} title */
+  const setTitle = (title) => {
+    if (!signal.aborted) document.title = title ? `${title} · handforhand` : "handforhand";
+  };
+  setTitle("");
+  drawBar(name);
+  render(root, loading());
+  main.replaceChildren(root);
+  scrollTo(0, 0);
+  try {
+    await show(name, { root, args, signal, setTitle });
+  } catch (error) {
+    if (signal.aborted || isAbort(error)) return;
+    visit.abort();
+    const notice = document.createElement("div");
+    render(notice, failed(error, error instanceof ApiError ? route : () => location.reload()));
+    main.replaceChildren(notice);
+    if (!(error instanceof ApiError)) reportError(error);
+  }
+}
+
+/** @param {string} name @param {Page} page */
+async function show(name, page) {
+  if (name === "join") {
+    const [secret = "", ...onward] = page.args;
+    history.replaceState(null, "", href(...onward));
+    return enter(secret);
+  }
+  if (name === "sign-in" || !(await isAdmitted(page.signal))) {
+    page.setTitle("Sign in");
+    return signInForm(page.root);
+  }
+  if (!name) return redirect(...(await home(page.signal)));
+  drawBar(name);
+  const folder = FOLDERS.get(name);
+  if (!folder) {
+    const start = h("a.button", { href: href() }, "Go to the start");
+    return render(page.root, empty("There is no such page", "Check the address.", start));
+  }
+  const [module] = await Promise.all([import(`../${folder}/page.js`), loadStyles(folder)]);
+  page.signal.throwIfAborted();
+  page.root.className = `page page-${folder}`;
+  return module.open(page);
+}
+
+/** Whether the token works, or the server lets anyone watch. @param {AbortSignal} signal */
+async function isAdmitted(signal) {
+  if (!token() && signOutNotice()) return false;
+  try {
+    identify(identity() ?? (await call("AuthService/GetCaller", {}, { signal })));
+    return true;
+  } catch (error) {
+    signal.throwIfAborted();
+    if (error instanceof ApiError && error.code === "unauthenticated") return false;
+    throw error;
+  }
+}
+
+/** Where this person starts. @param {AbortSignal} signal */
+async function home(signal) {
+  const eventId = identity()?.eventId;
+  if (!eventId) return [isPlayer() ? "events" : "floor"];
+  if (isPlayer()) return ["play", eventId];
+  const { tournaments } = await call("TournamentService/ListTournaments", {}, { signal });
+  return [tournaments.some(({ id }) => id === eventId) ? "tournament" : "table", eventId];
+}
+
+/** @param {string} folder */
+function loadStyles(folder) {
+  if (!stylesheets.has(folder)) {
+    const link = document.createElement("link");
+    Object.assign(link, { rel: "stylesheet", href: `${folder}/page.css` });
+    const loaded = new Promise((resolve, reject) => {
+      link.onload = resolve;
+      link.onerror = () => reject(new Error("part of this page could not be loaded"));
+    });
+    stylesheets.set(folder, loaded);
+    document.head.append(link);
+  }
+  return stylesheets.get(folder);
+}

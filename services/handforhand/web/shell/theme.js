@@ -1,0 +1,22 @@
+// Light or dark: as the device has it, until someone chooses.
+
+import { iconButton } from "../ui/icons.js";
+import { recall, remember } from "../ui/storage.js";
+
+const { dataset } = document.documentElement;
+dataset.theme = recall("theme") ?? "";
+
+const isDark = () =>
+  dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+
+/** @param {() => void} redraw */
+export function themeButton(redraw) {
+  function onclick() {
+    dataset.theme = isDark() ? "light" : "dark";
+    remember("theme", dataset.theme);
+    redraw();
+  }
+  return isDark()
+    ? iconButton("sun", "Use the light theme", { onclick })
+    : iconButton("moon", "Use the dark theme", { onclick });
+}

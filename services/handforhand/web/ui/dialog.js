@@ -1,0 +1,72 @@
+import { explain } from "../api/errors.js";
+import { h, render } from "./dom.js";
+
+/** @import { Child } from "./dom.js" */
+
+/**
+ * @typedef {object} Question
+ * @property {string} title
+ * @property {Child | ((redraw: () => void) => Child)} [body] may hold a form's controls
+ * @property {string} [confirm] the main button's label; without it there is only "Close"
+ * @property {boolean} [danger]
+ * @property {boolean} [wide]
+ * @property {(form: FormData) => unknown} [submit] awaited on confirming; if it throws, the dialog
+ *   shows why and stays open
+ */
+
+/** Shows a modal dialog. @param {Question} question @returns {Promise<boolean>} if confirmed */
+export function ask({ title, body, confirm, danger, wide, submit }) {
+  const dialog = document.createElement("dialog");
+  dialog.className = wide ? "dialog wide" : "dialog";
+  dialog.setAttribute("aria-label", title);
+  let [isBusy, isConfirmed, problem] = [false, false, ""];
+
+  /** @param {SubmitEvent} event */
+  async function onsubmit(event) {
+    event.preventDefault();
+    if (isBusy) return;
+    const form = new FormData(/** @type {HTMLFormElement} */ (event.target));
+    [isBusy, problem] = [true, ""];
+    draw();
+    try {
+      await submit?.(form);
+      isConfirmed = true;
+      dialog.close();
+    } catch (error) {
+      [isBusy, problem] = [false, explain(error)];
+      draw();
+    }
+  }
+
+  function draw() {
+    const dismiss = { type: "button", disabled: isBusy, onclick: () => dialog.close() };
+    const accept = { class: danger ? "danger" : "primary", "aria-busy": isBusy };
+    render(
+      dialog,
+      h(
+        "form",
+        { onsubmit },
+        h("h2", null, title),
+        h(".dialog-body.stack", null, typeof body === "function" ? body(draw) : body),
+        problem && h("p.notice.bad", { role: "alert" }, problem),
+        h(
+          "footer",
+          null,
+          h("button.button", dismiss, confirm ? "Cancel" : "Close"),
+          confirm && h("button.button", accept, confirm),
+        ),
+      ),
+    );
+  }
+
+  draw();
+  document.body.append(dialog);
+  dialog.showModal();
+  dialog.oncancel = (event) => isBusy && event.preventDefault();
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      dialog.remove();
+      resolve(isConfirmed);
+    };
+  });
+}

@@ -1,0 +1,42 @@
+// Small pieces that several pages draw. Their styles are in styles/components.css.
+
+import { h } from "./dom.js";
+
+/** @import { Child } from "./dom.js" */
+/** @typedef {"" | "good" | "warn" | "bad" | "info"} Tone */
+
+/** @param {Child} text @param {Tone} [tone] */
+export const badge = (text, tone = "") => h("span.badge", { class: tone }, text);
+
+/** A user's text, which cannot turn the words around it right to left. @param {string} text */
+export const name = (text) => h("bdi", { title: text }, text);
+
+/** A labelled control. @param {string} label @param {Child} control @param {Child} [hint] */
+export const field = (label, control, hint) =>
+  h(
+    ".field",
+    null,
+    h("label", null, h("span", null, label), control),
+    hint && h("small", null, hint),
+  );
+
+/** A figure, for a `dl.stats`. @param {string} label @param {Child} value @param {Child} [note] */
+export const stat = (label, value, note) =>
+  h(".stat", null, h("dt", null, label), h("dd", null, value), note && h("dd.note", null, note));
+
+/** @param {v1.Progress | undefined} progress */
+export function tournamentBadge(progress) {
+  switch (progress?.state) {
+    case "TOURNAMENT_STATE_REGISTERING":
+      return badge("Registering", "info");
+    case "TOURNAMENT_STATE_RUNNING":
+      if (progress.clock?.onBreak) return badge("On a break", "info");
+      return progress.handForHand ? badge("Hand-for-hand", "warn") : badge("Running", "good");
+    case "TOURNAMENT_STATE_PAUSED":
+      return badge("Paused", "warn");
+    case "TOURNAMENT_STATE_CANCELLED":
+      return badge("Cancelled", "bad");
+    default:
+      return badge("Finished");
+  }
+}

@@ -1,0 +1,44 @@
+"""Browsers as people hold them, each watched for anything that it should not do."""
+
+PATIENCE_MS = 60_000
+
+DESKTOP = {"viewport": {"width": 1366, "height": 820}}
+PHONE = {"viewport": {"width": 390, "height": 720}, "is_mobile": True, "has_touch": True}
+
+REPORT_VIOLATIONS = """
+addEventListener("securitypolicyviolation", (event) =>
+  console.error(`CSP: ${event.violatedDirective} ${event.blockedURI}`));
+"""
+
+
+class Devices:
+    def __init__(self, browser, url):
+        self.browser, self.url = browser, url
+        self.complaints = []
+        self._expected = []
+
+    def expect_failure(self, text):
+        """Chromium logs each failed request. This lets through those whose line has `text`."""
+        self._expected.append(text)
+
+    async def open(self, token="", path="", device=DESKTOP, **options):
+        """Follows a sign-in link. The options are those of Playwright's `new_context`."""
+        context = await self.browser.new_context(**device | options)
+        context.set_default_timeout(PATIENCE_MS)
+        await context.add_init_script(REPORT_VIOLATIONS)
+        context.on("console", self._logged)
+        context.on("weberror", lambda thrown: self.complaints.append(thrown.error.stack))
+        context.on("request", self._requested)
+        page = await context.new_page()
+        await page.goto(f"{self.url}/#/join/{token}/{path}" if token else f"{self.url}/#/{path}")
+        return page
+
+    def _logged(self, message):
+        line = f"{message.text} {message.location['url']}"
+        is_expected = line.startswith("Failed to load") and any(t in line for t in self._expected)
+        if message.type == "error" and not is_expected:
+            self.complaints.append(line)
+
+    def _requested(self, request):
+        if not request.url.removeprefix("blob:").startswith(f"{self.url}/") or "?" in request.url:
+            self.complaints.append(f"requested {request.url}")
