@@ -12,6 +12,7 @@ import psutil
 import uvloop
 
 from benchmarks.floor import measure_floor
+from handforhand.cli.load.http2 import Gateway
 from handforhand.cli.load.meter import percentile
 from handforhand.cli.load.run import Field, Plan, Report, cpu_seconds, field_in_play, measured
 from handforhand.cli.local.stack import LocalStack
@@ -78,11 +79,12 @@ class Moments:
 
 
 async def headline(stack: LocalStack, plan: Plan) -> Report:
-    def connect() -> Client:
-        return Client(stack.address, mint_operator(stack.secret, 3600).token)
-
+    token = mint_operator(stack.secret, 86_400).token
     servers = {name: psutil.Process(pid) for name, pid in stack.pids().items()}
-    async with field_in_play(connect, plan) as field, connect() as director:
+    async with (
+        field_in_play(Gateway(stack.address), lambda: token, plan) as field,
+        Client(stack.address, token) as director,
+    ):
         moments, spans = Moments(director, field), dict[str, tuple[float, float]]()
 
         async def in_turn(*each: Callable[[], Awaitable[float]]) -> None:

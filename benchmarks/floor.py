@@ -4,31 +4,30 @@ It is a bare grpc.aio server with our tuning. For each action it takes a message
 one pipelined write to a durable Redis, and pushes to nine streams.
 """
 
-import asyncio
 import os
 import random
 import sys
 import tempfile
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import Any
 
 import grpc
 import uvloop
 
+from handforhand.cli.load.http2 import Connection, Gateway
 from handforhand.cli.load.meter import Meter
 from handforhand.cli.load.player import Habits, Player
-from handforhand.cli.load.run import PLAYERS_ON_A_CONNECTION, Field, Plan, Report, measured
+from handforhand.cli.load.run import Field, Plan, Report, crowd, measured
 from handforhand.cli.local.child import Program
 from handforhand.cli.local.ports import LOOPBACK, available_port
 from handforhand.cli.local.supervisor import Supervisor
 from handforhand.cli.local.valkey import launch_valkey
-from handforhand.client import Client
 from handforhand.runtime import collector, serving
 from handforhand.runtime.store import Store
 from handforhand.runtime.tasks import Tasks
 from handforhand.v1.play_service_pb2 import PlayRequest, PlayResponse
+from handforhand.v1.stream_pb2 import Snapshot
 
 SEATS = 9
 
@@ -48,7 +47,7 @@ class BareServer:
         number = self._drawn.pop()
         table, name = self._tables[number], str(number)
         seat = len(table) + 1
-        await context.write(PlayResponse(cursor="start").SerializeToString())
+        await context.write(PlayResponse(snapshot=Snapshot()).SerializeToString())
         dealt = PlayResponse()
         dealt.hole_cards.seat = seat
         dealt.table.events.add().hand_started.id = dealt.table.table_id = name
@@ -89,18 +88,12 @@ async def _serve(redis_url: str, port: int, tables: int) -> None:
 
 async def _crowd(port: int, plan: Plan, pids: list[int]) -> Report:
     habits, meter = Habits(plan.think, reconnect_every=0), Meter()
-    async with AsyncExitStack() as held, asyncio.TaskGroup() as crowd:
-        tasks = []
-        for n in range(plan.players - plan.players % SEATS):
-            if n % PLAYERS_ON_A_CONNECTION == 0:
-                connection = await held.enter_async_context(Client(f"{LOOPBACK}:{port}"))
-            player = Player(connection, "floor", habits, meter)
-            await player.connect()
-            tasks.append(crowd.create_task(player.play()))
-        report = await measured(Field("floor", habits, meter, 0), plan, pids)
-        for task in tasks:
-            task.cancel()
-    return report
+
+    async def enter(number: int, connection: Connection) -> Player:
+        return Player(connection, "none", "floor", habits, meter)
+
+    async with crowd(Gateway(f"{LOOPBACK}:{port}"), plan.players - plan.players % SEATS, enter):
+        return await measured(Field("floor", habits, meter, 0), plan, pids)
 
 
 def measure_floor(plan: Plan) -> Report:

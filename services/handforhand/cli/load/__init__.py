@@ -57,10 +57,11 @@ def load(
     """
     import uvloop
 
+    from handforhand.cli.load.http2 import Gateway
     from handforhand.cli.load.run import Plan, measure
     from handforhand.cli.local.stack import LaunchFailed, LocalStack
     from handforhand.cli.remote import credentials
-    from handforhand.client import Client, ServerError
+    from handforhand.client import ServerError
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     plan = Plan(players, seconds, think, reconnect_every)
@@ -76,11 +77,7 @@ def load(
                 token, tls, tls_ca = None, False, None
             address = credentials.address_of(server)
             operator = credentials.for_server(address, token, data_dir, secret)
-
-            def connect() -> Client:
-                return Client(address, operator(), patience=15, tls=tls, ca=tls_ca)
-
-            report = uvloop.run(measure(connect, plan, pids))
+            report = uvloop.run(measure(Gateway(address, tls, tls_ca), operator, plan, pids))
     except* (LaunchFailed, ServerError, OSError) as failures:
         fail(str(failures.exceptions[0]), trusted=True)
     if as_json:

@@ -4,19 +4,21 @@ import asyncio
 import math
 import random
 import time
-from contextlib import closing, suppress
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Final
 
-import grpc
-
+from handforhand.cli.load.http2 import UNAVAILABLE, Connection
 from handforhand.cli.load.meter import Meter
-from handforhand.client import Client
-from handforhand.client.streams import Resuming
 from handforhand.v1 import table_pb2 as pb
 from handforhand.v1.play_service_pb2 import ActRequest, FollowRequest, PlayRequest, PlayResponse
 
+_PLAY: Final = "/handforhand.v1.PlayService/Play"
 _PATIENCE_SECONDS: Final = 60
+
+
+class StreamFailed(ConnectionError):
+    def __init__(self, details: str) -> None:
+        super().__init__(f"a player's stream failed: {details}")
 
 
 @dataclass(slots=True)
@@ -30,42 +32,78 @@ class Habits:
 
 
 class Player:
-    def __init__(self, client: Client, event_id: str, habits: Habits, meter: Meter) -> None:
-        self._play, self._event_id, self._habits, self._meter = (
-            client.play.Play,
-            event_id,
-            habits,
-            meter,
-        )
-        self._stream = Resuming[PlayResponse](self._open, "", _PATIENCE_SECONDS)
-        self._unanswered: PlayRequest | None = None
+    def __init__(
+        self, connection: Connection, token: str, event_id: str, habits: Habits, meter: Meter
+    ) -> None:
+        self.connected = asyncio.Event()
+        self._connection, self._token, self._event_id = connection, token, event_id
+        self._habits, self._meter = habits, meter
+        self._stream, self._cursor, self._heard_at = 0, "", time.monotonic()
+        self._unanswered = b""
         self._seat = 0  # in the hand under way, if dealt in
         self._was_dealt = False
 
-    async def connect(self) -> None:
-        await self._stream.read()
-
     async def play(self) -> None:
-        reconnect_at = self._next_reconnection()
-        with closing(self._stream) as stream:
-            while message := await stream.read():
-                await self._heed(message)
-                if time.monotonic() >= reconnect_at and not self._unanswered:
-                    if self._meter.running:
-                        self._meter.reconnections += 1
-                        stream.close()
-                    reconnect_at = self._next_reconnection()
+        """Until the event ends. A stream that breaks is an error, and is resumed."""
+        while True:
+            status, details = await self._follow()
+            if status == 0:
+                return
+            if status is None:
+                continue
+            if status != UNAVAILABLE or time.monotonic() - self._heard_at > _PATIENCE_SECONDS:
+                raise StreamFailed(details)
+            self._meter.errors += self._meter.running
+            await asyncio.sleep(random.uniform(0.1, 1))
 
-    async def _heed(self, message: PlayResponse) -> None:
+    def heard(self, encoded: bytes) -> None:
+        message, self._heard_at = PlayResponse.FromString(encoded), time.monotonic()
+        self._cursor = message.cursor or self._cursor
         if message.HasField("table"):
             self._watch(message)
-        if message.HasField("action_result"):
-            self._unanswered = None
+        elif message.HasField("snapshot"):
+            self._meter.errors += message.snapshot.history_lost
+            self.connected.set()
+        if self._unanswered and message.HasField("action_result"):
+            self._unanswered = b""
             self._meter.errors += self._meter.running and message.action_result.HasField("failure")
-        elif message.snapshot.history_lost:
-            self._meter.errors += 1
         if message.HasField("prompt"):
-            await self._decide(message.table.table_id, message.prompt)
+            self._decide(message.table.table_id, message.prompt)
+        if self._heard_at >= self._reconnect_at and not self._unanswered:
+            self._reconnect()
+
+    def ended(self, status: int | None, details: str) -> None:
+        if not self._ending.done():
+            self._ending.set_result((status, details))
+
+    async def _follow(self) -> tuple[int | None, str]:
+        """Gives the stream's status, or None if the player hung up."""
+        self._ending: asyncio.Future[tuple[int | None, str]] = asyncio.Future()
+        self._reconnect_at = self._next_reconnection()
+        join = PlayRequest(join=FollowRequest(event_id=self._event_id, cursor=self._cursor))
+        try:
+            self._stream = await self._connection.open(
+                _PLAY, self._token, join.SerializeToString(), self
+            )
+        except OSError as error:
+            return UNAVAILABLE, str(error)
+        if self._unanswered:
+            self._connection.send(self._stream, self._unanswered)
+        try:
+            return await self._ending
+        finally:
+            self._hang_up()
+
+    def _reconnect(self) -> None:
+        self._reconnect_at = self._next_reconnection()
+        if self._meter.running:
+            self._meter.reconnections += 1
+            self._hang_up()
+            self.ended(None, "")
+
+    def _hang_up(self) -> None:
+        self._connection.cancel(self._stream)
+        self._stream = 0
 
     def _watch(self, message: PlayResponse) -> None:
         update = message.table
@@ -84,21 +122,16 @@ class Player:
             timed_out = (e.presence_changed for e in update.events if e.presence_changed.timed_out)
             self._meter.timeouts += any(change.seat == self._seat for change in timed_out)
 
-    async def _decide(self, table_id: str, prompt: pb.Prompt) -> None:
+    def _decide(self, table_id: str, prompt: pb.Prompt) -> None:
         thought = self._habits.think * random.uniform(0.5, 1.5)
-        due = time.monotonic() + thought
         act = ActRequest(turn_id=prompt.turn_id, action=_choose(prompt, self._habits))
-        await asyncio.sleep(thought)
-        self._meter.sent(table_id, self._seat, min(due, time.monotonic()))
-        self._unanswered = PlayRequest(act=act)
-        await _write(self._stream.call, self._unanswered)
+        request, due = PlayRequest(act=act).SerializeToString(), time.monotonic() + thought
+        asyncio.get_running_loop().call_later(thought, self._act, table_id, request, due)
 
-    async def _open(self, cursor: str) -> Any:
-        call = self._play()
-        await _write(call, PlayRequest(join=FollowRequest(event_id=self._event_id, cursor=cursor)))
-        if self._unanswered:
-            await _write(call, self._unanswered)
-        return call
+    def _act(self, table_id: str, request: bytes, due: float) -> None:
+        self._meter.sent(table_id, self._seat, min(due, time.monotonic()))
+        self._unanswered = request
+        self._connection.send(self._stream, request)
 
     def _next_reconnection(self) -> float:
         every = self._habits.reconnect_every
@@ -118,9 +151,3 @@ def _choose(prompt: pb.Prompt, habits: Habits) -> pb.Action:
     elif prompt.to_call and draw < 0.72:
         return pb.Action(kind=pb.ACTION_KIND_FOLD)
     return pb.Action(kind=pb.ACTION_KIND_CALL if prompt.to_call else pb.ACTION_KIND_CHECK)
-
-
-async def _write(call: Any, request: PlayRequest) -> None:
-    """If the call has failed, the next read says why."""
-    with suppress(grpc.RpcError, grpc.aio.BaseError, asyncio.InvalidStateError):
-        await call.write(request)

@@ -4,14 +4,16 @@ import asyncio
 import gc
 import sys
 import time
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing, suppress
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import lru_cache
 from typing import Final
 
 import psutil
 
+from handforhand.cli.load.http2 import Connection, Gateway
 from handforhand.cli.load.meter import Meter, percentile
 from handforhand.cli.load.player import Habits, Player
 from handforhand.client import Client, NotAllowedNow
@@ -23,6 +25,7 @@ from handforhand.v1.settings_pb2 import TournamentSettings
 
 PLAYERS_ON_A_CONNECTION: Final = 50
 
+_ENTERED_ON_A_TOKEN: Final = 1000
 _LEVEL_SECONDS: Final = 120
 _LONGEST_START_SECONDS: Final = 300
 _GRACE_SECONDS: Final = 5  # for the last actions to arrive
@@ -63,8 +66,10 @@ class Field:
     start_seconds: float
 
 
-async def measure(connect: Callable[[], Client], plan: Plan, pids: Sequence[int]) -> Report:
-    async with field_in_play(connect, plan) as field:
+async def measure(
+    gateway: Gateway, token: Callable[[], str], plan: Plan, pids: Sequence[int]
+) -> Report:
+    async with field_in_play(gateway, token, plan) as field:
         return await measured(field, plan, pids)
 
 
@@ -97,33 +102,50 @@ def cpu_seconds(processes: Sequence[psutil.Process]) -> float:
 
 
 @asynccontextmanager
-async def field_in_play(connect: Callable[[], Client], plan: Plan) -> AsyncIterator[Field]:
-    """`connect` opens a new connection, as the operator."""
-    collector.keep_pauses_short()
+async def field_in_play(
+    gateway: Gateway, token: Callable[[], str], plan: Plan
+) -> AsyncIterator[Field]:
+    """`token` gives the operator's, which may be short-lived."""
     habits, meter = Habits(plan.think, plan.reconnect_every), Meter()
     async with AsyncExitStack() as held:
-        operator = await held.enter_async_context(connect())
+        operator = Client(gateway.address, token(), patience=15, tls=gateway.tls, ca=gateway.ca)
+        await held.enter_async_context(operator)
         create = lobby.CreateTournamentRequest(settings=_settings())
         id = (await operator.tournaments.CreateTournament(create)).tournament.id
-        held.push_async_callback(_cancel, connect, id)
+        held.push_async_callback(lambda: _cancel(operator.with_token(token()), id))
+
+        registrar = lru_cache(1)(lambda batch: operator.with_token(token()))
+
+        async def enter(number: int, connection: Connection) -> Player:
+            theirs = await _register(registrar(number // _ENTERED_ON_A_TOKEN), id, f"load-{number}")
+            return Player(connection, theirs, id, habits, meter)
+
         _say(f"Entering and connecting {plan.players:,} players")
-        async with asyncio.TaskGroup() as crowd:
-            tasks = []
-            for first in range(0, plan.players, PLAYERS_ON_A_CONNECTION):
-                connection = await held.enter_async_context(connect())
-                numbers = range(first, min(plan.players, first + PLAYERS_ON_A_CONNECTION))
-                entering = (_enter(connection, id, f"load-{n}", habits, meter) for n in numbers)
-                tasks += [
-                    crowd.create_task(player.play()) for player in await asyncio.gather(*entering)
-                ]
-            gc.collect()
+        async with crowd(gateway, plan.players, enter):
             asked_at = time.monotonic()
-            async with connect() as director:
-                await director.director.StartTournament(
-                    desk.StartTournamentRequest(tournament_id=id)
-                )
+            start = desk.StartTournamentRequest(tournament_id=id)
+            await operator.with_token(token()).director.StartTournament(start)
             await _until(lambda: meter.players_dealt == plan.players, _LONGEST_START_SECONDS)
             yield Field(id, habits, meter, time.monotonic() - asked_at)
+
+
+@asynccontextmanager
+async def crowd(
+    gateway: Gateway, size: int, enter: Callable[[int, Connection], Awaitable[Player]]
+) -> AsyncIterator[None]:
+    """Once entered, every player is connected, and plays when asked."""
+    collector.keep_pauses_short()
+    with ExitStack() as connections:
+        async with asyncio.TaskGroup() as playing:
+            tasks = []
+            for first in range(0, size, PLAYERS_ON_A_CONNECTION):
+                connection = connections.enter_context(closing(Connection(gateway)))
+                numbers = range(first, min(size, first + PLAYERS_ON_A_CONNECTION))
+                players = await asyncio.gather(*(enter(number, connection) for number in numbers))
+                tasks += [playing.create_task(player.play()) for player in players]
+                await asyncio.gather(*(player.connected.wait() for player in players))
+            gc.collect()
+            yield
             for task in tasks:
                 task.cancel()
 
@@ -137,22 +159,19 @@ def _settings() -> TournamentSettings:
     return settings
 
 
-async def _enter(operator: Client, id: str, name: str, habits: Habits, meter: Meter) -> Player:
-    request = auth.CreateTokenRequest(role=auth.ROLE_PLAYER, subject=name, event_id=id)
-    client = operator.with_token((await operator.auth.CreateToken(request)).token)
-    await client.tournaments.Register(lobby.RegisterRequest(tournament_id=id))
-    player = Player(client, id, habits, meter)
-    await player.connect()
-    return player
+async def _register(operator: Client, id: str, name: str) -> str:
+    """Gives the player's token."""
+    minting = auth.CreateTokenRequest(role=auth.ROLE_PLAYER, subject=name, event_id=id)
+    await operator.tournaments.Register(lobby.RegisterRequest(tournament_id=id, player_id=name))
+    return (await operator.auth.CreateToken(minting)).token
 
 
-async def _cancel(connect: Callable[[], Client], id: str) -> None:
+async def _cancel(director: Client, id: str) -> None:
     request = desk.CancelTournamentRequest(
         tournament_id=id, cancellation=desk.CANCELLATION_REFUND, reason="the load test is over"
     )
-    async with connect() as director:
-        with suppress(NotAllowedNow):  # it has been won
-            await director.director.CancelTournament(request)
+    with suppress(NotAllowedNow):  # it has been won
+        await director.director.CancelTournament(request)
 
 
 async def _until(done: Callable[[], bool], seconds: float) -> None:
