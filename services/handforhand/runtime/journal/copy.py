@@ -129,6 +129,7 @@ class Copy(Generic[S]):
             ("HSET", self.keys.shelf(s.shelf), s.number, s.record) for s in after.shelved
         ]
         draft.writes += [directories.write(self.journal, listing) for listing in after.listings]
+        draft.writes += after.writes
         if after.chapter:
             draft.writes.append(("RPUSH", self.keys.shelf(CHRONICLE), after.chapter))
         if after.fallback:

@@ -7,6 +7,7 @@ from typing import Any, Final, Generic, Protocol, TypeVar
 from handforhand.engine.alarms import Alarm
 from handforhand.engine.refusals import Refusal
 from handforhand.engine.units import Millis
+from handforhand.runtime.store import Command
 from handforhand.store.v1.journal_pb2 import Broadcast
 
 
@@ -18,7 +19,7 @@ class State(Protocol):
 
 S = TypeVar("S", bound=State)
 
-CHRONICLE: Final = "chronicle"  # the one shelf that is a list
+CHRONICLE: Final = "chronicle"  # a shelf that is a list
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,7 @@ class Consequences:
     alarms: Sequence[Alarm[Any]]
     shelved: list[Shelved] = field(default_factory=list)
     listings: list[Listing] = field(default_factory=list)
+    writes: list[Command] = field(default_factory=list)  # to other keys of the journal's hash tag
     chapter: bytes = b""  # for the chronicle, from which the game is audited
     fallback: Any = None  # a state to start again from, should the log or the snapshot be damaged
 
