@@ -8,6 +8,8 @@ LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-versio
 
 SEED := 1
 
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
 # The tests start many processes, and each would compile every library anew.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -15,7 +17,7 @@ unexport PYTHONDONTWRITEBYTECODE
 RUN := .venv/installed-run
 DEV := .venv/installed-dev
 
-.PHONY: help demo serve test test-long test-cluster chaos sabotage bench lint format stubs lock wheel check-install
+.PHONY: help demo serve tools test test-long test-cluster chaos sabotage bench lint format stubs lock wheel check-install
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -26,6 +28,9 @@ demo: $(RUN) ## Watch bots play a tournament (ARGS="--players 200")
 
 serve: $(RUN) ## Run the server on this machine (ARGS="--grpc-port 50051")
 	@$(BIN)/handforhand serve $(ARGS)
+
+tools: $(DEV) ## Install the programs that lint and the tests need beyond Python (Debian or Ubuntu)
+	scripts/install-tools.sh
 
 test: $(DEV) ## Run the tests (ARGS="tests/engine -x")
 	$(BIN)/pytest $(ARGS)
@@ -57,10 +62,12 @@ lint: $(DEV) ## Check style, types, import boundaries, protos and stubs
 	$(BIN)/lint-imports
 	$(BIN)/buf lint protos
 	$(BIN)/python scripts/stubs.py --check
+	scripts/lint-web.sh
 
-format: $(DEV) ## Sort imports and format the Python code
+format: $(DEV) ## Sort imports, and format the Python and the web app
 	$(BIN)/ruff check --select I --fix .
 	$(BIN)/ruff format .
+	scripts/lint-web.sh --write
 
 stubs: $(DEV) ## Generate the Python stubs from protos/
 	$(BIN)/python scripts/stubs.py
