@@ -27,7 +27,7 @@ class Connect(ConnectASGIApplication[None]):
         super().__init__(
             service=None,
             endpoints=lambda _: endpoints,
-            codecs=[Json(), Binary()],
+            codecs=[Json(handlers), Binary()],
             compressions=(),
             read_max_bytes=serving.LARGEST_MESSAGE,
         )
