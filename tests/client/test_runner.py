@@ -5,11 +5,13 @@ from handforhand.client import NotAllowedNow, TableView
 from handforhand.client.bots.runner import respond
 from handforhand.v1.play_service_pb2 import PlayResponse
 from handforhand.v1.table_pb2 import Action
+from handforhand.v1.tournament_pb2 import Progress
 
 
 class RefusedSeat:
     def __init__(self, reason):
         self.view, self.reason, self.tries = TableView(), reason, 0
+        self.progress = Progress()
 
     async def act(self, prompt, action):
         self.tries += 1

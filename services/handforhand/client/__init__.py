@@ -1,4 +1,4 @@
-"""The Python SDK. It needs only the public API; docs/api.md has examples."""
+"""The Python SDK. It needs only the public API; docs/sdk.md is its manual."""
 
 from handforhand.client.connection import Client
 from handforhand.client.errors import (

@@ -1,9 +1,11 @@
 """The connection to a gateway, with one token."""
 
 import copy
+import math
 import ssl
+import time
 import uuid
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Awaitable, Callable
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Final, Self, TypeVar, cast
@@ -44,7 +46,8 @@ class Client:
     """Has a stub for each service: `await client.tournaments.Register(RegisterRequest(...))`.
 
     A unary call gets a request id if it has none, is retried for `patience` seconds while the
-    server is unavailable or limits its rate, and raises a `ServerError`.
+    server is unavailable or limits its rate, and raises a `ServerError`. A call's own `timeout`
+    takes the place of `patience`.
 
     With `tls` it trusts the public authorities, and with `ca` only those in that PEM file. With no
     token it can watch a server that is open to the public.
@@ -69,9 +72,10 @@ class Client:
         self._patience = patience
         self._use(token)
 
-    def with_token(self, token: str) -> Self:
+    def with_token(self, token: str, *, patience: float | None = None) -> Self:
         """A client for someone else, on the same connection."""
         other = copy.copy(self)
+        other._patience = self._patience if patience is None else patience
         other._use(token)
         return other
 
@@ -91,19 +95,29 @@ class Client:
     def watch_table(
         self, table_id: str, cursor: str = ""
     ) -> AsyncGenerator[WatchTableResponse, None]:
-        def start(at: str) -> Any:
-            return self.tables.WatchTable(WatchTableRequest(table_id=table_id, cursor=at))
-
-        return self._watch(start, cursor)
+        request = WatchTableRequest(table_id=table_id, cursor=cursor)
+        return self.watch(self.tables.WatchTable, request)
 
     def watch_tournament(
         self, id: str, cursor: str = ""
     ) -> AsyncGenerator[WatchTournamentResponse, None]:
-        def start(at: str) -> Any:
-            request = WatchTournamentRequest(tournament_id=id, cursor=at)
-            return self.tournaments.WatchTournament(request)
+        request = WatchTournamentRequest(tournament_id=id, cursor=cursor)
+        return self.watch(self.tournaments.WatchTournament, request)
 
-        return self._watch(start, cursor)
+    async def watch(
+        self, stream_call: Callable[[Request], AsyncIterable[Response]], request: Request
+    ) -> AsyncGenerator[Response, None]:
+        """Any stream that has cursors, resumed whenever it breaks."""
+        asked: Any = copy.deepcopy(request)
+
+        async def open(cursor: str) -> Any:
+            again = copy.deepcopy(asked)
+            again.cursor = cursor
+            return stream_call(again)
+
+        with closing(Resuming[Response](open, asked.cursor, self._patience)) as stream:
+            while message := await stream.read():
+                yield message
 
     async def pages(
         self, list_call: Callable[[Request], Awaitable[Response]], request: Request
@@ -116,14 +130,6 @@ class Client:
             if not page.next_page_token:
                 return
             asked.page_token = page.next_page_token
-
-    async def _watch(self, start: Callable[[str], Any], cursor: str) -> AsyncGenerator[Any, None]:
-        async def open(at: str) -> Any:
-            return start(at)
-
-        with closing(Resuming[Any](open, cursor, self._patience)) as stream:
-            while message := await stream.read():
-                yield message
 
     def _use(self, token: str) -> None:
         channel = cast(grpc.aio.Channel, _Authorised(self._channel, token, self._patience))
@@ -154,17 +160,20 @@ class _Authorised:
         self._channel, self._patience = channel, patience
         self._metadata = (("authorization", f"Bearer {token}"),) if token else ()
 
-    def unary_unary(self, *method: Any, **codecs: Any) -> Callable[[Any], Awaitable[Any]]:
-        async def call(request: Any) -> Any:
+    def unary_unary(self, *method: Any, **codecs: Any) -> Callable[..., Awaitable[Any]]:
+        async def call(request: Any, *, timeout: float | None = None, **options: Any) -> Any:
             if getattr(request, "request_id", None) == "":
                 request = copy.deepcopy(request)
                 request.request_id = str(uuid.uuid4())
-            send, backoff = self._channel.unary_unary(*method, **codecs), Backoff(self._patience)
+            send, options = self._channel.unary_unary(*method, **codecs), self._signed(**options)
+            backoff = Backoff(self._patience if timeout is None else math.inf)
+            deadline = time.monotonic() + (math.inf if timeout is None else timeout)
             while True:
                 try:
-                    return await send(request, metadata=self._metadata, timeout=_CALL_SECONDS)
+                    seconds = min(_CALL_SECONDS, deadline - time.monotonic())
+                    return await send(request, timeout=seconds, **options)
                 except grpc.aio.AioRpcError as error:
-                    await backoff.after(errors.from_status(error))
+                    await backoff.after(errors.from_status(error), deadline)
 
         return call
 
@@ -175,4 +184,7 @@ class _Authorised:
         return self._streaming(self._channel.stream_stream, method, codecs)
 
     def _streaming(self, kind: Any, method: Any, codecs: Any) -> Callable[..., Any]:
-        return lambda *request: kind(*method, **codecs)(*request, metadata=self._metadata)
+        return lambda *request, **more: kind(*method, **codecs)(*request, **self._signed(**more))
+
+    def _signed(self, metadata: Any = None, **options: Any) -> dict[str, Any]:
+        return {"metadata": (*self._metadata, *(metadata or ())), **options}

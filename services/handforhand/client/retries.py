@@ -1,6 +1,7 @@
 """Trying again while the server is unavailable, or asks for a wait."""
 
 import asyncio
+import math
 import random
 import time
 from typing import Final
@@ -21,12 +22,12 @@ class Backoff:
         self._give_up_at: float | None = None
         self._wait = _FIRST_WAIT_SECONDS
 
-    async def after(self, error: ServerError) -> None:
-        """Waits until it is time to try again, or raises the error."""
+    async def after(self, error: ServerError, deadline: float = math.inf) -> None:
+        """Waits until it is time to try again, or raises the error. `deadline` is monotonic."""
         now = time.monotonic()
         self._give_up_at = self._give_up_at or now + self._patience
         least = _least_wait(error)
-        if least is None or now >= self._give_up_at:
+        if least is None or now >= self._give_up_at or now + least + self._wait >= deadline:
             raise error from None
         spread = self._wait * random.uniform(0.5, 1)  # a crowd must not return in step
         await asyncio.sleep(least + spread)

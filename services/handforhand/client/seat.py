@@ -52,6 +52,12 @@ class Seat:
     def __exit__(self, *_: object) -> None:
         self._stream.close()
 
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._stream.close()
+
     def __aiter__(self) -> Self:
         return self
 

@@ -1,9 +1,13 @@
 """Keeping a table up to date from its stream."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Final
 
 from handforhand.v1 import table_pb2 as pb
+from handforhand.v1.play_service_pb2 import FollowResponse, PlayResponse
+from handforhand.v1.table_service_pb2 import WatchTableResponse
+
+_HISTORIC: Final = frozenset({"posted", "acted", "board_dealt"})
 
 
 class TableView:
@@ -12,14 +16,16 @@ class TableView:
     def __init__(self) -> None:
         self.table = pb.Table()
         self.own_seat = 0  # where the player had cards in the latest hand
+        # The latest hand's posts, actions and streets. A snapshot does not tell those before it.
+        self.history: list[pb.TableEvent] = []
 
-    def take_in(self, message: Any) -> None:
-        """Any stream's message."""
+    def take_in(self, message: PlayResponse | FollowResponse | WatchTableResponse) -> None:
         if message.HasField("snapshot"):
             self.table.CopyFrom(message.snapshot.table)
+            self.own_seat, self.history = 0, []
         for event in message.table.events:
             self.apply(event)
-        if hasattr(message, "hole_cards") and message.HasField("hole_cards"):
+        if not isinstance(message, WatchTableResponse) and message.HasField("hole_cards"):
             self.own_seat = message.hole_cards.seat
             if self.seat(self.own_seat).dealt_in:  # else it has changed hands since
                 self.seat(self.own_seat).cards[:] = message.hole_cards.cards
@@ -32,10 +38,12 @@ class TableView:
         kind = event.WhichOneof("kind")
         if kind and (handler := getattr(self, f"_{kind}", None)):
             handler(getattr(event, kind))
+        if kind in _HISTORIC:
+            self.history.append(event)
 
     def _hand_started(self, table: pb.Table) -> None:
         self.table.CopyFrom(table)
-        self.own_seat = 0
+        self.own_seat, self.history = 0, []
 
     def _posted(self, posted: pb.Posted) -> None:
         seat = self.seat(posted.seat)
@@ -80,6 +88,7 @@ class TableView:
 
     def _hand_voided(self, voided: pb.HandVoided) -> None:
         self._set_stacks(voided.stacks)
+        self.history = []
         for seat in self.table.seats:
             for field in "dealt_in", "position", "folded", "cards":
                 seat.ClearField(field)

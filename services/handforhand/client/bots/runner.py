@@ -1,5 +1,7 @@
 """Seating a bot in a live event."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Final
 
 from handforhand.client.bots.spot import Bot, Spot
@@ -29,17 +31,24 @@ async def respond(
     client: Client, event_id: str, seat: Seat, message: PlayResponse, bot: Bot
 ) -> None:
     """Answer a prompt, and come back after running out of time."""
-    try:
+    with unless_overtaken():
         if message.HasField("prompt"):
-            await seat.act(message.prompt, bot(Spot(seat.view.table, message.prompt)))
-        if _was_sat_out(seat, message):
+            await seat.act(message.prompt, bot(Spot.of(seat.view, message.prompt, seat.progress)))
+        if was_sat_out(seat, message):
             await client.play.SitIn(SitInRequest(event_id=event_id))
+
+
+@contextmanager
+def unless_overtaken() -> Iterator[None]:
+    """Ignores a refusal that only means that play has moved on, or stopped."""
+    try:
+        yield
     except NotAllowedNow as refusal:
         if refusal.reason not in _NO_FAULT_OF_OURS:
             raise
 
 
-def _was_sat_out(seat: Seat, message: PlayResponse) -> bool:
+def was_sat_out(seat: Seat, message: PlayResponse) -> bool:
     if message.HasField("snapshot"):
         return seat.entry.away or seat.view.seat(seat.view.own_seat).away
     return any(
