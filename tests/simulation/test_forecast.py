@@ -35,7 +35,8 @@ def test_a_milestone_that_no_run_reaches_has_no_time():
 
 def test_runs_are_the_same_in_other_processes(monkeypatch):
     monkeypatch.setattr(runs, "_WORTH_MORE_PROCESSES", 0)
-    with runs.after_the_first(event(), 4, seed=7, runs=3) as others:
+    series = runs.Series(event(), players=4, seed=7)
+    with runs.after_the_first(series, runs=3) as others:
         timelines = list(others)
-    assert timelines == [runs.nth_run(event(), 4, 7, number).play() for number in (2, 3)]
+    assert timelines == [series.timeline(number) for number in (2, 3)]
     assert timelines[0] != timelines[1]

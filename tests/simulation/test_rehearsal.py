@@ -11,6 +11,7 @@ from handforhand.engine.tournament.entry import SeatPrize
 from handforhand.engine.tournament.settings import Bounty, BountyKind, Satellite, TopUp
 from handforhand.engine.tournament.state import Phase
 from handforhand.engine.units import HOUR, MINUTE
+from handforhand.simulation.names import bot_names
 from handforhand.simulation.rehearsal import Rehearsal
 from handforhand.simulation.timeline import Milestone
 from handforhand.simulation.venue import OPENING_TIME
@@ -116,8 +117,9 @@ def test_nobody_runs_out_of_time_however_little_there_is():
     assert not any(entry.away.on for entry in entries)
 
 
+@pytest.mark.parametrize("as_guests", [True, False])
 @pytest.mark.parametrize("rules", [TDA, Rules(ante_kind=AnteKind.EACH)])
-def test_a_bot_sees_just_what_the_server_would_show_its_player(rules):
+def test_a_bot_sees_just_what_the_server_would_show_its_player(rules, as_guests):
     usual, kept = plausible(Random(1)), []
 
     def checking(player):
@@ -129,8 +131,9 @@ def test_a_bot_sees_just_what_the_server_would_show_its_player(rules):
 
         return bot
 
-    guests = {f"p{n}": checking(f"p{n}") for n in range(18)}
-    rehearsal = Rehearsal(event(rules=rules), 18, "1", guests)
+    bots = {name: checking(name) for name in bot_names(18)}
+    rehearsal = Rehearsal(event(rules=rules), 18, "1", bots if as_guests else {})
+    rehearsal.bots = bots
     rehearsal.play()
     assert any(len(spot.table.hand.pots) > 1 for spot, _ in kept)
     assert all(spot.table == shown for spot, shown in kept)

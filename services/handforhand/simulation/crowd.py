@@ -1,6 +1,6 @@
 """What players do away from the table: turn up late, re-enter, rebuy and take the add-on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from functools import partial
 from random import Random
@@ -27,8 +27,9 @@ _Sale: TypeAlias = Callable[[Tournament, PlayerId, Millis], Purchase | None]
 
 
 class Crowd:
-    def __init__(self, venue: Venue, random: Random) -> None:
-        self._venue, self._random = venue, random
+    def __init__(self, venue: Venue, random: Random, guests: Container[PlayerId] = ()) -> None:
+        """`guests` do as `handforhand bot` does: come on time, and buy nothing more."""
+        self._venue, self._random, self._guests = venue, random, guests
 
     def arrive(self, players: Sequence[PlayerId]) -> None:
         """Start the event as soon as those who are on time have entered."""
@@ -37,6 +38,8 @@ class Crowd:
         if settings.late_levels and not settings.start_when_full:
             on_time = max(settings.least_entries, on_time - int(COME_LATE * on_time))
         queue = self._random.sample(players, len(players))
+        queue.sort(key=lambda player: player not in self._guests)
+        on_time = max(on_time, sum(player in self._guests for player in queue))
         for player in queue[:on_time]:
             self._buy(_enter, player)
         if venue.tournament.phase is Phase.REGISTERING:
@@ -53,12 +56,13 @@ class Crowd:
                 case ClockSet(cause=ClockCause.NEW_STEP) if windows.add_on_open(t):
                     self._offer_to_all(cashier.add_on, ADD_ON)
                 case Busted(entry, bust) if bust.rebuy_by:
-                    answer = cashier.rebuy if self._does(REBUY_WHEN_BROKE) else _decline_rebuy
-                    self._buy_after(self._seconds(2, 12), answer, t.entries[entry].player)
+                    player = t.entries[entry].player
+                    sale = cashier.rebuy if self._does(player, REBUY_WHEN_BROKE) else _decline_rebuy
+                    self._buy_after(self._seconds(2, 12), sale, player)
                 case Placed(entries) if Window.REGISTRATION not in t.closed:
-                    for entry in entries:
-                        if t.settings.re_entries and self._does(RE_ENTER):
-                            self._buy_after(self._seconds(10, 90), _enter, t.entries[entry].player)
+                    for player in (t.entries[entry].player for entry in entries):
+                        if t.settings.re_entries and self._does(player, RE_ENTER):
+                            self._buy_after(self._seconds(10, 90), _enter, player)
 
     def _lateness(self) -> Millis:
         """Most who are late are a little late."""
@@ -69,7 +73,7 @@ class Crowd:
 
     def _offer_to_all(self, sale: _Sale, share: float) -> None:
         for entry in self._venue.tournament.alive():
-            if self._does(share):
+            if self._does(entry.player, share):
                 self._buy_after(0, sale, entry.player)
 
     def _buy_after(self, delay: Millis, sale: _Sale, player: PlayerId) -> None:
@@ -85,8 +89,8 @@ class Crowd:
 
         self._venue.command(buy)
 
-    def _does(self, share: float) -> bool:
-        return self._random.random() < share
+    def _does(self, player: PlayerId, share: float) -> bool:
+        return player not in self._guests and self._random.random() < share
 
     def _seconds(self, least: int, most: int) -> Millis:
         return self._random.randint(least * SECOND, most * SECOND)

@@ -20,7 +20,8 @@ from handforhand.simulation import pace
 from handforhand.simulation.crowd import Crowd
 from handforhand.simulation.names import bot_names
 from handforhand.simulation.sight import Sight
-from handforhand.simulation.timeline import Timeline
+from handforhand.simulation.streams import Streams
+from handforhand.simulation.timeline import Finish, Timeline
 from handforhand.simulation.venue import Venue
 from handforhand.v1 import tournament_pb2 as pb
 from handforhand.views import histories, ids, requests, tournaments
@@ -35,15 +36,18 @@ class Rehearsal(Venue):
         """The same `seed` gives the same run. `guests` take the places of as many usual bots."""
         super().__init__(replace(settings, start_at=None), Random(f"cards {seed}"))
         self._random = Random(f"people {seed}")
-        usual = {name: plausible(self._random) for name in bot_names(players - len(guests))}
-        self._bots = {**usual, **guests}
-        self._crowd = Crowd(self, self._random)
+        names = [name for name in bot_names(players) if name not in guests]
+        usual = {name: plausible(self._random) for name in names[: players - len(guests)]}
+        self.bots, self._guests = {**usual, **guests}, guests
+        self._crowd = Crowd(self, self._random, guests)
         self.timeline = Timeline()
         self.after_hand: Callable[[int], None] = lambda table: None
 
     def play(self) -> Timeline:
-        self._crowd.arrive(list(self._bots))
+        self._crowd.arrive(list(self.bots))
         self.run()
+        if self._guests:
+            self._note_finishes()
         return self.timeline
 
     def last_hand_at(self, table: int) -> str:
@@ -81,10 +85,28 @@ class Rehearsal(Venue):
 
     def _take_turns(self, table_id: str, table: Table, hand: Hand, order: Order) -> Millis:
         sight, now, board = Sight(table_id, table, hand), self.now, None
+        streams = self._streams(table_id, table, order)
         while turn := sight.next_turn():
             player, spot = turn
-            action = requests.action(self._bots[player](spot))
+            action = requests.action(self.bots[player]((streams and streams.tell(now)) or spot))
             thought = pace.thinking_time(hand, action, hand.board != board, self._random)
             now, board = now + min(thought, order.action_time), hand.board
             play.act(table, player, order.hand, hand.actions + 1, action, now)
         return now + pace.time_to_settle(hand)
+
+    def _streams(self, table_id: str, table: Table, order: Order) -> Streams | None:
+        """The usual bots read only the table, which `Sight` gives them at less cost."""
+        guests = [sitter.player for sitter in order.sitters if sitter.player in self._guests]
+        if not guests:
+            return None
+        return Streams(table_id, table, guests, tournaments.progress(self.tournament, self.now))
+
+    def _note_finishes(self) -> None:
+        _, standings = self.results()
+        bounties = sum(entry.bounties_won for entry in standings)
+        self.timeline.most_to_win = max(entry.prize for entry in standings) + bounties
+        self.timeline.finishes = {
+            entry.player_id: Finish(entry.place, entry.prize + entry.bounties_won)
+            for entry in standings
+            if entry.player_id in self._guests
+        }

@@ -6,7 +6,7 @@ from enum import Enum
 from handforhand.engine.rules import Blinds
 from handforhand.engine.tournament import prizes
 from handforhand.engine.tournament.state import Tournament, Window
-from handforhand.engine.units import Chips, Millis, Money
+from handforhand.engine.units import Chips, Millis, Money, PlayerId
 
 
 class Milestone(Enum):
@@ -42,6 +42,12 @@ class Totals:
     final_big_blinds: int = 0  # all the chips in play, at the last blinds
 
 
+@dataclass(frozen=True, slots=True)
+class Finish:
+    place: int
+    winnings: Money  # its prize and its bounties
+
+
 @dataclass(slots=True)
 class Timeline:
     # A satellite may end before it has a final table.
@@ -49,6 +55,8 @@ class Timeline:
     levels: list[LevelStart] = field(default_factory=list)
     field_sizes: list[tuple[Millis, int]] = field(default_factory=list)  # at each change
     totals: Totals = Totals()
+    finishes: dict[PlayerId, Finish] = field(default_factory=dict)  # the guests'
+    most_to_win: Money = 0  # first prize and every bounty
 
     def observe(self, t: Tournament, now: Millis) -> None:
         """To be called after every change."""

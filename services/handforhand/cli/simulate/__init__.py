@@ -8,10 +8,11 @@ from typing import Annotated, Final
 import typer
 
 from handforhand.cli import options
-from handforhand.cli.printing import reporting_refusals
+from handforhand.cli.printing import fail, reporting_refusals
 from handforhand.engine.units import MOST_AT_ONCE
 
 _SEEDS_DRAWN: Final = 1_000_000
+_RUNS_FOR_A_BOT: Final = 100
 
 
 def simulate(
@@ -38,8 +39,23 @@ def simulate(
         typer.Option(metavar="S", help="The same seed gives the same play.", show_default="drawn"),
     ] = None,
     runs: Annotated[
-        int, typer.Option(min=1, max=10_000, metavar="R", help="Play it this often, for a range.")
-    ] = 1,
+        int | None,
+        typer.Option(
+            min=1,
+            max=100_000,
+            metavar="R",
+            help="Play it this often, for a range.",
+            show_default=f"1, or {_RUNS_FOR_A_BOT} with a --bot",
+        ),
+    ] = None,
+    bot: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FILE.py",
+            help="Enter the file's function act(spot), and report how it does. May be repeated.",
+            show_default=False,
+        ),
+    ] = None,
     table_size: Annotated[
         int | None,
         typer.Option(min=2, max=10, help="Seats at each table.", show_default="the event's, or 9"),
@@ -72,6 +88,8 @@ def simulate(
 ) -> None:
     """Rehearse an event with bots: how long it lasts, and when the bubble and final table come.
 
+    With --bot it reports that bot's results instead, with confidence intervals.
+
     It needs no server. With several runs, the standings and the histories are of the first.
 
     Examples:
@@ -79,23 +97,36 @@ def simulate(
     handforhand simulate friday.toml --players 60 --runs 20
 
     handforhand simulate blinds.csv --stack 20000 --players 40 --seed 7 --histories friday.phhs
+
+    handforhand simulate --bot examples/bots/tight.py --players 9 --runs 500
     """
     from handforhand.cli import results
-    from handforhand.cli.simulate import figures, report, terms
+    from handforhand.cli.faults import reporting_faults
+    from handforhand.cli.simulate import figures, report, scorecard, terms
     from handforhand.cli.simulate.playing import play_runs
+    from handforhand.simulation.runs import ProcessDied, Series
 
+    with reporting_faults():
+        guests = scorecard.guests(bot or ())
     with reporting_refusals(
         players="--players", level_minutes="--level-minutes", seat_value="--seat-value"
     ):
         settings = terms.settings(event, table_size, stack, level_minutes, seat_value)
-        players = terms.field_size(settings, players)
+        players = terms.field_size(settings, players, len(guests))
     if seed is None:
         seed = secrets.randbelow(_SEEDS_DRAWN)
         typer.echo(f"To repeat this rehearsal, add --seed {seed}.", err=True)
+    series, runs = Series(settings, players, seed, guests), runs or (_RUNS_FOR_A_BOT if bot else 1)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with results.history_file(histories) as file:
-        first, forecast = play_runs(settings, players, seed, runs, file)
+    with results.history_file(histories) as file, reporting_faults():
+        try:
+            first, forecast = play_runs(series, runs, file)
+        except ProcessDied as death:
+            fail(str(death))
     if as_json:
-        typer.echo(json.dumps(results.as_json(*first.results()) | figures.as_json(seed, forecast)))
+        told = results.as_json(*first.results()) | figures.as_json(seed, forecast)
+        typer.echo(json.dumps(told | {"bots": scorecard.as_json(series, forecast.runs)}))
+    elif guests:
+        scorecard.print_scores(series, forecast.runs)
     else:
         report.print_forecast(settings, players, seed, forecast)

@@ -9,30 +9,28 @@ from typing import Final
 import typer
 
 from handforhand.cli.results import HistoryFile
-from handforhand.engine.tournament.settings import Settings
 from handforhand.simulation.forecast import Forecast
 from handforhand.simulation.rehearsal import Rehearsal
-from handforhand.simulation.runs import after_the_first, nth_run
+from handforhand.simulation.runs import Series, after_the_first
 
 _ERASE_LINE: Final = "\r\x1b[K"
 
 
 def play_runs(
-    settings: Settings, players: int, seed: int, runs: int, histories: HistoryFile | None
+    series: Series, runs: int, histories: HistoryFile | None
 ) -> tuple[Rehearsal, Forecast]:
     """The first run, and what all of them say."""
-    first = nth_run(settings, players, seed, 1)
     which = f"Run 1 of {runs:,}. " * (runs > 1)
-    with _ticker() as ticker, after_the_first(settings, players, seed, runs) as others:
+    with _ticker() as ticker, after_the_first(series, runs) as others:
 
-        def after_hand(table: int) -> None:
+        def after_hand(first: Rehearsal, table: int) -> None:
             if histories:
                 histories.add(first.last_hand_at(table))
             t = first.tournament
             ticker.say(f"{which}Level {t.clock.level}: {t.left:,} players left.")
 
-        first.after_hand = after_hand
-        timelines = [first.play()]
+        first = series.play(1, after_hand)
+        timelines = [first.timeline]
         for timeline in others:
             timelines.append(timeline)
             ticker.say(f"{len(timelines):,} of {runs:,} runs played.")

@@ -42,10 +42,12 @@ def settings(
     return understood
 
 
-def field_size(event: Settings, players: int | None) -> int:
+def field_size(event: Settings, players: int | None, guests: int = 0) -> int:
     least, most = event.least_entries, event.most_entries
     if players is None:
-        return most if event.start_when_full else min(max(_USUAL_FIELD, least), most)
+        players = most if event.start_when_full else min(max(_USUAL_FIELD, least, guests), most)
+    if players < guests:
+        raise InvalidField("players", f"is {players:,}, too few for {guests:,} of your bots")
     if players > most:
         raise InvalidField("players", f"is {players:,}, but the event is full at {most:,} entries")
     if players < most and event.start_when_full and event.start_at is None:
