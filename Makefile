@@ -62,6 +62,7 @@ lint: $(DEV) ## Check style, types, import boundaries, protos and stubs
 	$(BIN)/lint-imports
 	$(BIN)/buf lint protos
 	$(BIN)/python scripts/stubs.py --check
+	$(BIN)/python scripts/reference.py --check
 	scripts/lint-web.sh
 
 format: $(DEV) ## Sort imports, and format the Python and the web app
@@ -69,8 +70,9 @@ format: $(DEV) ## Sort imports, and format the Python and the web app
 	$(BIN)/ruff format .
 	scripts/lint-web.sh --write
 
-stubs: $(DEV) ## Generate the Python stubs from protos/
+stubs: $(DEV) ## Generate the Python stubs and the API reference from protos/
 	$(BIN)/python scripts/stubs.py
+	$(BIN)/python scripts/reference.py
 
 lock: ## Bring the locks in line with pyproject.toml (ARGS=--upgrade for newer versions)
 	@scripts/create-venv.sh .venv
