@@ -19,7 +19,11 @@ from handforhand.client.streams import Resuming
 from handforhand.v1.archive_service_pb2_grpc import ArchiveServiceStub
 from handforhand.v1.auth_service_pb2_grpc import AuthServiceStub
 from handforhand.v1.director_service_pb2_grpc import DirectorServiceStub
+from handforhand.v1.feed_service_pb2 import WatchFeedRequest, WatchFeedResponse
+from handforhand.v1.feed_service_pb2_grpc import FeedServiceStub
 from handforhand.v1.ledger_pb2_grpc import LedgerServiceStub
+from handforhand.v1.monitor_service_pb2_grpc import MonitorServiceStub
+from handforhand.v1.planning_service_pb2_grpc import PlanningServiceStub
 from handforhand.v1.play_service_pb2_grpc import PlayServiceStub
 from handforhand.v1.table_service_pb2 import WatchTableRequest, WatchTableResponse
 from handforhand.v1.table_service_pb2_grpc import TableServiceStub
@@ -69,7 +73,7 @@ class Client:
             self._channel = grpc.aio.secure_channel(address, trusted, options)
         else:
             self._channel = grpc.aio.insecure_channel(address, options)
-        self._patience = patience
+        self._patience, self._device = patience, str(uuid.uuid4())
         self._use(token)
 
     def with_token(self, token: str, *, patience: float | None = None) -> Self:
@@ -90,7 +94,7 @@ class Client:
 
     def seat(self, event_id: str, cursor: str = "") -> Seat:
         """The stream of this token's player in a tournament or at a standalone table."""
-        return Seat(self.play.Play, event_id, cursor, self._patience)
+        return Seat(self.play.Play, event_id, cursor, self._patience, self._device)
 
     def watch_table(
         self, table_id: str, cursor: str = ""
@@ -103,6 +107,10 @@ class Client:
     ) -> AsyncGenerator[WatchTournamentResponse, None]:
         request = WatchTournamentRequest(tournament_id=id, cursor=cursor)
         return self.watch(self.tournaments.WatchTournament, request)
+
+    def watch_feed(self, cursor: str = "") -> AsyncGenerator[WatchFeedResponse, None]:
+        """Every event's registrations, results, purchases and ledger lines. It never ends."""
+        return self.watch(self.feed.WatchFeed, WatchFeedRequest(cursor=cursor))
 
     async def watch(
         self, stream_call: Callable[[Request], AsyncIterable[Response]], request: Request
@@ -136,7 +144,10 @@ class Client:
         self.archive = ArchiveServiceStub(channel)
         self.auth = AuthServiceStub(channel)
         self.director = DirectorServiceStub(channel)
+        self.feed = FeedServiceStub(channel)
         self.ledger = LedgerServiceStub(channel)
+        self.monitor = MonitorServiceStub(channel)
+        self.planning = PlanningServiceStub(channel)
         self.play = PlayServiceStub(channel)
         self.tables = TableServiceStub(channel)
         self.tournaments = TournamentServiceStub(channel)

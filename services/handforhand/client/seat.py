@@ -32,13 +32,19 @@ class Seat:
     """
 
     def __init__(
-        self, play: Callable[..., Any], event_id: str, cursor: str, patience: float
+        self,
+        play: Callable[..., Any],
+        event_id: str,
+        cursor: str,
+        patience: float,
+        device: str = "",
     ) -> None:
         self.view = TableView()
         self.entry = Entry()  # in a tournament
         self.progress = Progress()  # in a tournament
         self.cursor = cursor
         self._play, self._event_id, self._patience = play, event_id, patience
+        self._device = device  # a join link's seat is at one device at a time
         self._stream = Resuming[PlayResponse](self._open, cursor, patience)
         self._unread: deque[PlayResponse] = deque()
         self._ended = False
@@ -91,7 +97,8 @@ class Seat:
 
     async def _open(self, cursor: str) -> Any:
         call = self._play()
-        await _write(call, PlayRequest(join=FollowRequest(event_id=self._event_id, cursor=cursor)))
+        join = FollowRequest(event_id=self._event_id, cursor=cursor, device_id=self._device)
+        await _write(call, PlayRequest(join=join))
         if self._unanswered:
             await _write(call, PlayRequest(act=self._unanswered))
         return call
