@@ -27,27 +27,33 @@ _DATA_FILE: Final = re.compile(rf"{_FILES}/appendonly\.aof\.[\w.]+")
 _MOST_TRIES: Final = 20
 
 
-def back_up(data_dir: Path, output: Path) -> None:
+def back_up(data_dir: Path, output: IO[bytes]) -> None:
     read_secret(data_dir)
     if not (data_dir / _MANIFEST).exists():
         raise LaunchFailed(f"{data_dir} has no games of its own: back up your Redis instead.")
     with ExitStack() as held:
         files = _open_together(data_dir, held)
-        scratch = held.enter_context(tempfile.TemporaryDirectory(dir=output.parent, prefix="."))
-        draft = Path(scratch, "draft")
-        draft.touch(0o600)
-        with tarfile.open(draft, "w:gz", compresslevel=3) as backup:
+        with tarfile.open("", "w:gz", output, compresslevel=3) as backup:
             for name, file in files.items():
                 member = tarfile.TarInfo(str(name))
                 member.mode, member.size = 0o600, file.seek(0, os.SEEK_END)
                 file.seek(0)
                 backup.addfile(member, file)
-        with draft.open("rb") as written:
-            os.fsync(written.fileno())
+    output.flush()
+
+
+def back_up_to_file(data_dir: Path, output: Path) -> None:
+    """The file is whole or absent, and never readable by another user."""
+    with tempfile.TemporaryDirectory(dir=output.parent, prefix=".") as scratch:
+        draft = Path(scratch, "draft")
+        draft.touch(0o600)
+        with draft.open("wb") as file:
+            back_up(data_dir, file)
+            os.fsync(file.fileno())
         draft.replace(output)
 
 
-def restore(backup: Path, data_dir: Path) -> None:
+def restore(backup: IO[bytes], called: str, data_dir: Path) -> None:
     with claim(data_dir), tempfile.TemporaryDirectory(dir=data_dir) as scratch:
         if (data_dir / _FILES.parent).exists():
             raise LaunchFailed(f"{data_dir} already has games: restore into a new --data-dir.")
@@ -55,7 +61,7 @@ def restore(backup: Path, data_dir: Path) -> None:
         try:
             _unpack(backup, unpacked)
         except (tarfile.TarError, gzip.BadGzipFile, EOFError, zlib.error, ValueError) as error:
-            raise LaunchFailed(f"{backup} is damaged, or is not a backup: {error}.") from None
+            raise LaunchFailed(f"{called} is damaged, or is not a backup: {error}.") from None
         for name in _SECRET, _FILES.parent:
             (unpacked / name).replace(data_dir / name)
 
@@ -82,7 +88,7 @@ def _named_in(manifest: bytes) -> list[Path]:
     return [_FILES / name for name in lines]
 
 
-def _unpack(backup: Path, into: Path) -> None:
+def _unpack(backup: IO[bytes], into: Path) -> None:
     (into / _FILES).mkdir(parents=True)
     (into / _FILES.parent).chmod(0o700)
     with gzip.open(backup) as unzipped, tarfile.open(fileobj=unzipped, mode="r|") as members:
