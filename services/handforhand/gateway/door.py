@@ -1,16 +1,23 @@
 """What every call passes first: who is it, and have they asked too much?"""
 
-import ipaddress
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
+from typing import Final
 from urllib.parse import unquote
 
 from handforhand.gateway import access
 from handforhand.gateway.auth import Auth
 from handforhand.gateway.limits import Limiter
 from handforhand.gateway.tokens import Grant
+from handforhand.runtime import metrics
+from handforhand.runtime.addresses import Network
 from handforhand.runtime.failures import Unauthenticated
 from handforhand.runtime.serving import Arrival
 from handforhand.v1.auth_service_pb2 import ROLE_OBSERVER
+
+_calls_of: Final = cache(metrics.CALLS.labels)
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,12 +25,14 @@ class Door:
     auth: Auth
     limiter: Limiter
     public_watching: bool
+    trusted_proxies: Sequence[Network] = ()
 
     async def let_in(self, call: Arrival) -> Grant:
+        _calls_of(call.method.name).inc()
         try:
             grant = self._identify(call)
         except Unauthenticated:
-            await self.limiter.before_refusing(Grant.public(origin(call.peer())))
+            await self.limiter.before_refusing(self._stranger(call))
             raise
         await self.limiter.begin(grant, call.method.streams_responses)
         return grant
@@ -31,15 +40,33 @@ class Door:
     def _identify(self, call: Arrival) -> Grant:
         open_to_all = self.public_watching and ROLE_OBSERVER in access.RULES[call.method.name].roles
         if open_to_all and "authorization" not in call.metadata:
-            return Grant.public(origin(call.peer()))
+            return self._stranger(call)
         return self.auth.authenticate(call.metadata)
 
+    def _stranger(self, call: Arrival) -> Grant:
+        forwarded_for = call.metadata.get("x-forwarded-for", "")
+        return Grant.public(origin(call.peer(), forwarded_for, self.trusted_proxies))
 
-def origin(peer: str) -> str:
-    """A peer without its port. In IPv6 one subscriber has a whole /64, so that counts as one."""
-    family, _, place = unquote(peer).partition(":")
-    host = place.rpartition(":")[0]
-    if family != "ipv6":
-        return host
-    address = ipaddress.IPv6Address(host.strip("[]").partition("%")[0])
-    return str(address.ipv4_mapped or ipaddress.IPv6Network((address, 64), strict=False))
+
+def origin(peer: str, forwarded_for: str = "", proxies: Sequence[Network] = ()) -> str:
+    """The caller's address. In IPv6 one subscriber has a whole /64, so that counts as one.
+
+    Each proxy adds to `forwarded_for` whoever called it, and is believed only if it is trusted.
+    """
+    address = _address(unquote(peer).partition(":")[2].rpartition(":")[0])
+    hops = forwarded_for.split(",")
+    while address and hops and any(address in network for network in proxies):
+        if not (named := _address(hops.pop())):
+            break
+        address = named
+    if isinstance(address, IPv6Address):
+        return str(IPv6Network((address, 64), strict=False))
+    return str(address or "")
+
+
+def _address(host: str) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(host.strip(" []").partition("%")[0])
+    except ValueError:
+        return None
+    return getattr(address, "ipv4_mapped", None) or address

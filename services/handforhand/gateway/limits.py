@@ -7,6 +7,7 @@ notice of hundreds: theirs are held back, which slows a flood to a trickle.
 import asyncio
 import math
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Final
 
@@ -90,6 +91,7 @@ class Bucket:
 
 @dataclass(slots=True)
 class _Meter:
+    holder: Grant
     calls: Bucket
     quick_refusals: Bucket
     most_open: int
@@ -142,11 +144,14 @@ class Limiter:
         now = time.monotonic()
         self._meters = {id: meter for id, meter in self._meters.items() if not meter.is_idle(now)}
 
+    def open_streams(self) -> Iterator[tuple[Grant, int]]:
+        return ((meter.holder, meter.streams) for meter in self._meters.values() if meter.streams)
+
     def _meter_of(self, grant: Grant) -> _Meter:
         meter = self._meters.get(grant.id)
         if meter is None:
             rate, most_open = self._allowance(grant)
-            meter = _Meter(Bucket(rate), Bucket(_QUICK_REFUSALS_PER_SECOND), most_open)
+            meter = _Meter(grant, Bucket(rate), Bucket(_QUICK_REFUSALS_PER_SECOND), most_open)
             self._meters[grant.id] = meter
         return meter
 

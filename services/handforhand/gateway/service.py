@@ -9,6 +9,7 @@ from grpc_reflection.v1alpha import reflection
 
 from handforhand.gateway.actions import Actions
 from handforhand.gateway.auth import Auth
+from handforhand.gateway.census import Census
 from handforhand.gateway.door import Door
 from handforhand.gateway.handlers import public_handlers
 from handforhand.gateway.http.site import Site
@@ -18,6 +19,7 @@ from handforhand.gateway.streams.calls import Streams
 from handforhand.runtime import serving
 from handforhand.runtime.methods import PUBLIC
 from handforhand.runtime.node import Node
+from handforhand.runtime.vitals import Vitals
 
 
 @asynccontextmanager
@@ -31,8 +33,10 @@ async def gateway(node: Node) -> AsyncIterator[str]:
     node.tasks.repeat(BURST_SECONDS, limiter.forget_the_idle)
     streams = Streams(router, auth, actions, limiter)
     handlers = public_handlers(auth, router, actions, streams)
-    door = Door(auth, limiter, node.settings.public_watching)
+    door = Door(auth, limiter, node.settings.public_watching, node.settings.trusted_proxies)
     server = serving.create(handlers, door.let_in)
+    census, vitals = Census(node.store, limiter), Vitals(node.store)
+    node.monitor.read_with(census.callers, census.games, vitals.replicas, vitals.alarms)
     services = {method.service for method in PUBLIC}
     reflection.enable_server_reflection(
         [*services, health.SERVICE_NAME, reflection.SERVICE_NAME], server

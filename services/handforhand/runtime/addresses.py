@@ -3,7 +3,10 @@
 import ipaddress
 import re
 import socket
-from typing import Final
+from typing import Final, TypeAlias
+from urllib.parse import quote
+
+Network: TypeAlias = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 _EVERY_INTERFACE: Final = ("0.0.0.0", "::")
 _ORIGIN: Final = r"(https?)://([\w.-]+|\[[\da-f:.]+\])(?::(\d{1,5}))?"
@@ -24,6 +27,21 @@ def reachable(host: str) -> str:
     return socket.gethostname() if host in _EVERY_INTERFACE else host
 
 
+def resolved(name: str) -> str:
+    """Its address, unless that is no good to others."""
+    try:
+        found = socket.gethostbyname(name)
+    except (OSError, UnicodeError):
+        return name
+    return name if ipaddress.ip_address(found).is_loopback else found
+
+
+def with_password(url: str, password: str) -> str:
+    """If it is a Redis URL that has none."""
+    found = re.fullmatch(r"(redis[\w+]*://)(?:([^:/@]*):?@)?([^/@]*(?:/.*)?)", url)
+    return f"{found[1]}{found[2] or ''}:{quote(password, safe='')}@{found[3]}" if found else url
+
+
 def bind(host: str, port: int) -> socket.socket:
     family, *_, where = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
     both = host == "::" and socket.has_dualstack_ipv6()
@@ -34,9 +52,9 @@ def listed(text: str) -> tuple[str, ...]:
     return tuple(text.replace(",", " ").split())
 
 
-def networks(text: str) -> tuple[str, ...]:
+def networks(text: str) -> tuple[Network, ...]:
     try:
-        return tuple(str(ipaddress.ip_network(each, strict=False)) for each in listed(text))
+        return tuple(ipaddress.ip_network(each, strict=False) for each in listed(text))
     except ValueError:
         raise ValueError(f"must be addresses or networks such as 10.0.0.0/8, not {text}") from None
 

@@ -6,10 +6,11 @@ from typing import Any, Final, NoReturn
 import grpc
 import structlog
 from google.protobuf.message import Message
-from google.rpc import error_details_pb2, status_pb2
+from google.rpc import code_pb2, error_details_pb2, status_pb2
 from grpc_status import rpc_status
 
 from handforhand.engine.refusals import Malformed, Missing, NotNow, Refusal
+from handforhand.runtime import metrics
 from handforhand.v1.play_service_pb2 import Failure
 
 DOMAIN: Final = "handforhand"
@@ -57,6 +58,13 @@ _CODES: Final = {
 
 
 def failure_of(error: Exception) -> Failure:
+    """For the caller who is refused. It counts as one refusal."""
+    failure = _as_failure(error)
+    metrics.REFUSALS.labels(code_pb2.Code.Name(failure.code), failure.reason).inc()
+    return failure
+
+
+def _as_failure(error: Exception) -> Failure:
     if isinstance(error, Relayed):
         return error.failure
     for kind, code in _CODES.items():

@@ -7,6 +7,9 @@ import logging
 import sys
 
 import structlog
+from structlog.typing import EventDict
+
+from handforhand.runtime import metrics
 
 
 def configure(service: str, level: str) -> None:
@@ -15,6 +18,7 @@ def configure(service: str, level: str) -> None:
         structlog.contextvars.merge_contextvars,
         lambda _, __, event: {"service": service, **event},
         structlog.processors.add_log_level,
+        _count_errors,
         structlog.processors.TimeStamper(fmt="iso"),
         structlog.processors.format_exc_info,
     ]
@@ -34,3 +38,9 @@ def configure(service: str, level: str) -> None:
     )
     logging.captureWarnings(True)
     logging.basicConfig(level=max(threshold, logging.WARNING), handlers=[handler], force=True)
+
+
+def _count_errors(_logger: object, _method: str, event: EventDict) -> EventDict:
+    if event["level"] in ("error", "critical"):
+        metrics.ERRORS_LOGGED.inc()
+    return event

@@ -5,7 +5,7 @@ import os
 import signal
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Final, TypeAlias
 
 import grpc
@@ -15,11 +15,13 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
 from handforhand.runtime import addresses, collector, serving, tls
 from handforhand.runtime.keyring import Keyring
+from handforhand.runtime.monitoring import Monitor, measure_lag
 from handforhand.runtime.peers import Peers
 from handforhand.runtime.roster import BEAT_SECONDS, Roster
 from handforhand.runtime.settings import ServiceSettings
 from handforhand.runtime.store import Store
 from handforhand.runtime.tasks import Tasks
+from handforhand.runtime.vitals import Vitals
 
 _GRACE_SECONDS: Final = 1
 _HEALTH_SECONDS: Final = 0.1
@@ -35,10 +37,7 @@ class Node:
     roster: Roster
     peers: Peers
     keyring: Keyring
-    needed: set[str] = field(default_factory=set)  # services; none until it serves, or as it stops
-
-    def is_ready(self) -> bool:
-        return bool(self.needed) and all(map(self.roster.is_up, self.needed))
+    monitor: Monitor
 
     @asynccontextmanager
     async def serve(
@@ -48,10 +47,10 @@ class Node:
         host = self.settings.host
         credentials = tls.server_credentials(self.settings.tls)
         port = serving.listen(server, host, self.settings.port, credentials)
-        address = serving.address(self.settings.advertise or addresses.reachable(host), port)
+        address = serving.address(self.settings.advertise or await self._own_host(), port)
         checks: Any = health.aio.HealthServicer()
         health_pb2_grpc.add_HealthServicer_to_server(checks, server)
-        self.needed.update((service, *needs))
+        self.monitor.needs = (service, *needs)
         await self._watch_health(checks)
         probed = await self._answer_probes(checks)
         await server.start()
@@ -61,13 +60,23 @@ class Node:
         try:
             yield address
         finally:
-            self.needed.clear()
+            self.monitor.needs = ()
             await checks.enter_graceful_shutdown()
             await self.roster.leave()
             await asyncio.sleep(2 * BEAT_SECONDS)  # for the others to notice, and call elsewhere
             await server.stop(_GRACE_SECONDS)
             if probed:
                 await probed.stop(None)
+
+    async def _own_host(self) -> str:
+        """A restarted container may have its old name at a new address, which gRPC is slow to see.
+
+        So it goes by its address, unless a certificate must match its name.
+        """
+        name, tls = addresses.reachable(self.settings.host), self.settings.tls
+        if name == self.settings.host or (tls.cert and not tls.name):
+            return name
+        return await asyncio.to_thread(addresses.resolved, name)
 
     async def _answer_probes(self, checks: Any) -> grpc.aio.Server | None:
         if not self.settings.health_at:
@@ -83,7 +92,7 @@ class Node:
 
         async def check() -> None:
             nonlocal told
-            if (up := self.is_ready()) != told:
+            if (up := self.monitor.is_ready()) != told:
                 told = up
                 await checks.set("", statuses.SERVING if up else statuses.NOT_SERVING)
 
@@ -101,11 +110,15 @@ async def connect(settings: ServiceSettings) -> AsyncIterator[Node]:
     roster = Roster(store)
     keyring = Keyring(settings)
     peers = Peers(roster, keyring, tls.Dialler.of(settings.tls))
+    monitor = Monitor(settings.service, settings.monitoring, roster)
+    monitor.read_with(Vitals(store).redis)
     try:
-        await store.open()
-        await roster.start(tasks)
-        tasks.repeat(60, peers.close_unused)
-        yield Node(settings, tasks, store, roster, peers, keyring)
+        async with monitor.on_its_port():  # first, since a process that waits for Redis is alive
+            await store.open()
+            await roster.start(tasks)
+            tasks.repeat(60, peers.close_unused)
+            tasks.spawn(measure_lag())
+            yield Node(settings, tasks, store, roster, peers, keyring, monitor)
     finally:
         await tasks.close()
         await peers.close()

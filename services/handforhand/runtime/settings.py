@@ -39,6 +39,16 @@ def secrets_in(file: Path) -> tuple[str, ...]:
     return secrets
 
 
+def password_in(file: Path) -> str:
+    try:
+        password = file.read_text(encoding="utf-8").strip("\r\n")
+    except (OSError, UnicodeError) as error:
+        raise UnusableSetting(f"cannot read the password in {file}: {error}") from None
+    if not password:
+        raise UnusableSetting(f"there is no password in {file}")
+    return password
+
+
 @dataclass(frozen=True, slots=True)
 class Flag:
     name: str
@@ -125,13 +135,6 @@ class Http:
         "Its port; 0 is any free one.",
         show_default="8080 if it is free; none for a lone gateway",
     )
-    trusted_proxies: tuple[str, ...] = flag(
-        "--trusted-proxies",
-        (),
-        "HTTP",
-        "Believe X-Forwarded-For from these addresses or networks, with commas between.",
-        addresses.networks,
-    )
     cors_origins: tuple[str, ...] = flag(
         "--cors-origins",
         (),
@@ -143,7 +146,13 @@ class Http:
 
 @dataclass(frozen=True, slots=True)
 class Monitoring:
-    host: str = flag("--metrics-host", "127.0.0.1", "Monitoring", "Where --metrics-port is.")
+    host: str = flag(
+        "--metrics-host",
+        "",
+        "Monitoring",
+        "Where --metrics-port is.",
+        show_default="the --internal-host",
+    )
     port: int | None = _port(
         "--metrics-port",
         "Monitoring",
@@ -194,6 +203,13 @@ class ServiceSettings:
     public_watching: bool = flag(
         "--public-watching", False, "Access", "Give calls with no token an observer's rights."
     )
+    trusted_proxies: tuple[addresses.Network, ...] = flag(
+        "--trusted-proxies",
+        (),
+        "Access",
+        "Believe X-Forwarded-For from these addresses or networks, with commas between.",
+        addresses.networks,
+    )
     public_url: str = flag(
         "--public-url",
         "",
@@ -203,6 +219,7 @@ class ServiceSettings:
         show_default="where HTTP listens",
     )
     health_at: tuple[str, int] | None = None  # for probes that cannot speak TLS
+    service: str = ""  # which one this process is
     http: Http = Http()
     tls: Tls = Tls()
     limits: Limits = Limits()

@@ -35,6 +35,7 @@ HANDFORHAND = (sys.executable, "-P", "-m", "handforhand.cli")  # -P: no imports 
 
 _READY_SECONDS = 90.0
 _BROKER_DATABASE = 1
+_ONLY_FOR_LONE_SERVICES = "INTERNAL_HOST", "INTERNAL_PORT", "ADVERTISE_HOST", "REDIS_PASSWORD_FILE"
 _LOOPBACK_OF_WILDCARD = {"0.0.0.0": LOOPBACK, "::": "::1"}
 
 
@@ -51,7 +52,7 @@ class LocalStack:
     for itself are left out.
 
     The gateway listens with the certificate in `tls`. The other services do so only if it has an
-    authority too, by which they can be called.
+    authority too, by which they can be called. The gateway's /metrics has those of all four.
     """
 
     address: str
@@ -74,6 +75,8 @@ class LocalStack:
         log_level: str = "info",
         tls: Tls | None = None,
         health_port: int | None = None,
+        metrics_host: str = LOOPBACK,
+        metrics_port: int | None = None,
         settings: Mapping[str, object] | None = None,
         report: Report = _report_on_stderr,
         command: Sequence[str] = HANDFORHAND,
@@ -88,6 +91,7 @@ class LocalStack:
         self._given_secret = secret
         self._log_level = log_level
         self._tls, self._health_port = tls or Tls(), health_port
+        self._metrics_host, self._metrics_port = metrics_host.strip("[]"), metrics_port
         self._settings = settings or {}
         self._report = report
         self._command = command
@@ -139,6 +143,9 @@ class LocalStack:
             self._http_port = ports.take(self._http_host, self._http_port)
             if self._tls.cert or self._health_port:  # the certificate need not be good for loopback
                 self._health_port = ports.take(LOOPBACK, self._health_port or 0)
+            if self._metrics_port:
+                ports.take(self._metrics_host, self._metrics_port)
+            self._inner_metrics = {n: ports.take(LOOPBACK) for n in SERVICES if n != "gateway"}
         self.address = address(self._host, self._port)
         here = _LOOPBACK_OF_WILDCARD.get(self._http_host, self._http_host)
         self.http_url = url(here, self._http_port, tls=bool(self._tls.cert))
@@ -152,6 +159,8 @@ class LocalStack:
             "HTTP_HOST": self._http_host,
             "HTTP_PORT": self._http_port,
             "HEALTH_PORT": self._health_port,
+            "METRICS_HOST": self._metrics_host,
+            "METRICS_SIBLINGS": ",".join(f"{LOOPBACK}:{p}" for p in self._inner_metrics.values()),
         }
         decided = {
             "REDIS_URL": self.redis_url,
@@ -163,7 +172,8 @@ class LocalStack:
             "TLS_KEY": tls.key,
             "TLS_CA": tls.ca,
             "TLS_NAME": tls.name,
-            **dict.fromkeys(("INTERNAL_HOST", "INTERNAL_PORT", "ADVERTISE_HOST")),
+            "METRICS_PORT": self._inner_metrics.get(name, self._metrics_port),
+            **dict.fromkeys(_ONLY_FOR_LONE_SERVICES),
             **(gateways if name == "gateway" else dict.fromkeys(gateways)),
         }
         environment = _environment({**self._settings, **decided})

@@ -14,7 +14,8 @@ from handforhand.cli.options import DEFAULT_PORT, LogLevel
 from handforhand.cli.printing import fail
 from handforhand.cli.serve import flags
 from handforhand.cli.serve.lone import Service, serve_one
-from handforhand.runtime.settings import UnusableSetting, checked_secret, secrets_in
+from handforhand.runtime.addresses import with_password
+from handforhand.runtime.settings import UnusableSetting, checked_secret, password_in, secrets_in
 
 
 def _option(variable: str, help: str, panel: str | None = None, **more: Any) -> Any:
@@ -48,6 +49,10 @@ def serve(
     broker_url: Annotated[
         str, _option("BROKER_URL", "Celery's broker.", "Redis", show_default="the same Redis")
     ] = "",
+    redis_password_file: Annotated[
+        Path | None,
+        _option("REDIS_PASSWORD_FILE", "The password, for those URLs if they have none.", "Redis"),
+    ] = None,
     internal_host: Annotated[
         str,
         _option("INTERNAL_HOST", "Where a table or tournament service listens.", "A lone service"),
@@ -84,8 +89,13 @@ def serve(
     try:
         settings = flags.settings_from(given)
         tls.check(settings.tls)
+        if redis_password_file:
+            password = password_in(redis_password_file)
+            redis_url, broker_url = (with_password(u, password) for u in (redis_url, broker_url))
         settings = replace(
             settings,
+            service=service or "",
+            monitoring=replace(settings.monitoring, host=settings.monitoring.host or internal_host),
             redis_url=redis_url,
             broker_url=broker_url or redis_url,
             secret=_signing_secret(secret, settings.secret_file),

@@ -48,6 +48,8 @@ def serve_all(
         log_level=log_level,
         tls=settings.tls,
         health_port=settings.health_at[1] if settings.health_at else None,
+        metrics_host=settings.monitoring.host,
+        metrics_port=settings.monitoring.port,
         settings=passed_on,
     )
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -1,16 +1,13 @@
 """Messages as JSON or as protobuf. A request is parsed only once its caller has been let in."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
-import protobuf
 from google.protobuf import json_format
-from google.protobuf.descriptor import Descriptor, FileDescriptor
-from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto, FileDescriptorSet
 from google.protobuf.message import Message
-from protobuf import wkt
 
+from handforhand.gateway.http.twins import twins_of
 from handforhand.gateway.limits import require_small_json
 from handforhand.gateway.tokens import Grant
 from handforhand.runtime import serving
@@ -49,7 +46,7 @@ class Json(Binary):
     """It refuses a field that it does not know, and writes out those that are zero or empty."""
 
     def __init__(self, methods: Iterable[Method]) -> None:
-        self._twins = _twins_of([method.response for method in methods])
+        self._twins = twins_of([method.response for method in methods])
 
     def name(self) -> str:
         return "json"
@@ -64,29 +61,3 @@ class Json(Binary):
     def encode(self, message: Answer) -> bytes:
         said = self._twins[message.kind].from_binary(super().encode(message))
         return said.to_json(always_emit_implicit=True).encode()
-
-
-def _twins_of(kinds: Collection[type[Message]]) -> dict[type[Message], type[protobuf.Message[Any]]]:
-    """The same types in Connect's own protobuf library, which writes JSON 15 times as fast."""
-    files: dict[str, FileDescriptorProto] = {}
-
-    def add(file: FileDescriptor) -> None:
-        if file.name not in files:
-            for dependency in file.dependencies:
-                add(dependency)
-            files[file.name] = FileDescriptorProto.FromString(file.serialized_pb)
-            _name_for_json(files[file.name].message_type, file.message_types_by_name)
-
-    for kind in kinds:
-        add(cast(Any, kind.DESCRIPTOR.file))
-    described = FileDescriptorSet(file=files.values()).SerializeToString()
-    registry: Any = wkt.FileDescriptorSet.from_binary(described).to_registry()
-    return {kind: registry.message(kind.DESCRIPTOR.full_name).type for kind in kinds}
-
-
-def _name_for_json(messages: Iterable[DescriptorProto], known: Mapping[str, Descriptor]) -> None:
-    """Python's stubs leave these names out."""
-    for message in messages:
-        for field in message.field:
-            field.json_name = known[message.name].fields_by_name[field.name].json_name
-        _name_for_json(message.nested_type, known[message.name].nested_types_by_name)

@@ -1,9 +1,7 @@
 """The public API by the Connect protocol, from the same handlers and through the same door."""
 
-import ipaddress
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing
-from functools import partial
 from typing import Any
 
 from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
@@ -39,7 +37,8 @@ class Connect(ConnectASGIApplication[None]):
 
 def _endpoint(method: Method, handler: Callable[..., Any], door: Door) -> Any:
     async def begin(request: Unread, context: RequestContext[Any, Any]) -> Any:
-        arrival = serving.Arrival(method, context.request_headers, partial(_peer, context))
+        headers = dict(context.request_headers.allitems())  # the last of each, as with gRPC
+        arrival = serving.Arrival(method, headers, lambda: f"http:{context.client_address}")
         grant = await door.let_in(arrival)
         decoded = request.read(method, grant)
         serving.name_in_logs(decoded)
@@ -72,13 +71,3 @@ def _endpoint(method: Method, handler: Callable[..., Any], door: Door) -> Any:
     if method.streams_responses:
         return Endpoint.server_stream(info, stream)
     return Endpoint.unary(info, reply)
-
-
-def _peer(context: RequestContext[Any, Any]) -> str:
-    """In gRPC's form. A proxy may have named something that is no address."""
-    host = (context.client_address or "").rpartition(":")[0]
-    try:
-        version = ipaddress.ip_address(host).version
-    except ValueError:
-        return "ipv4:unknown:0"
-    return f"ipv{version}:{host}:0"

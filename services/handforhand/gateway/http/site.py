@@ -9,9 +9,9 @@ import structlog
 from handforhand.gateway.door import Door
 from handforhand.gateway.http import browsers, files
 from handforhand.gateway.http.connect import Connect
+from handforhand.gateway.http.manners import checking_form
 from handforhand.runtime import addresses
 from handforhand.runtime.http import asgi, server
-from handforhand.runtime.http.probes import probes
 from handforhand.runtime.node import Node
 from handforhand.runtime.serving import Handlers
 from handforhand.runtime.settings import ServiceSettings
@@ -38,16 +38,16 @@ class Site:
         if self._listener is None:
             yield
             return
-        http = node.settings.http
         connect: Any = Connect(handlers, door)
-        api = browsers.shared_with(http.cors_origins, connect)
-        pages = asgi.showing(files.pages_in(files.WEB) | probes(node.is_ready))
+        api = browsers.shared_with(
+            node.settings.http.cors_origins, checking_form(handlers, connect)
+        )
+        own = node.monitor.pages(with_metrics=not node.settings.monitoring.port)
+        pages = asgi.showing(files.pages_in(files.WEB) | own)
 
         async def app(scope: asgi.Scope, receive: asgi.Receive, send: asgi.Send) -> None:
             await (api if scope["path"].startswith(_API) else pages)(scope, receive, send)
 
-        async with server.serve(
-            app, self._listener, node.settings.tls, browsers.SAFE_HEADERS, http.trusted_proxies
-        ):
+        async with server.serve(app, self._listener, node.settings.tls, browsers.SAFE_HEADERS):
             log.info("serving HTTP", url=self._url)
             yield

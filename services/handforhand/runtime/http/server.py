@@ -2,11 +2,12 @@
 
 import asyncio
 import socket
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import Final
 
 import uvicorn
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from handforhand.runtime import addresses
 from handforhand.runtime.http.asgi import App, Headers
@@ -14,6 +15,7 @@ from handforhand.runtime.serving import CannotListen
 from handforhand.runtime.settings import Tls
 
 _GRACE_SECONDS: Final = 1
+_LARGEST_HEAD: Final = 2**16
 _IDLE_SECONDS: Final = 130  # longer than a proxy keeps a connection, so that it closes first
 _UNACKNOWLEDGED_MILLIS: Final = 20_000
 
@@ -35,12 +37,11 @@ async def serve(
     listener: socket.socket,
     tls: Tls = Tls(),  # noqa: B008
     headers: Headers | None = None,
-    trusted_proxies: Sequence[str] = (),
 ) -> AsyncIterator[None]:
     config = uvicorn.Config(
         app,
         interface="asgi3",
-        http="httptools",
+        http=_Protocol,
         ws="none",
         lifespan="off",
         log_config=None,
@@ -48,8 +49,7 @@ async def serve(
         access_log=False,
         server_header=False,
         headers=list((headers or {}).items()),
-        proxy_headers=bool(trusted_proxies),
-        forwarded_allow_ips=list(trusted_proxies),
+        proxy_headers=False,
         ssl_certfile=tls.cert,
         ssl_keyfile=tls.key,
         timeout_keep_alive=_IDLE_SECONDS,
@@ -63,6 +63,27 @@ async def serve(
         await asyncio.wait([serving], timeout=_GRACE_SECONDS)
         server.hang_up()
         await serving
+
+
+class _Protocol(HttpToolsProtocol):
+    """uvicorn's own would keep a request's headers in memory, however long they went on."""
+
+    _head_bytes: int | None = 0  # None during a body
+
+    def data_received(self, data: bytes) -> None:
+        if self._head_bytes is not None:
+            self._head_bytes += len(data)
+        super().data_received(data)
+        if (self._head_bytes or 0) > _LARGEST_HEAD and not self.transport.is_closing():
+            self.send_400_response("The request's headers are too long.")
+
+    def on_headers_complete(self) -> None:
+        self._head_bytes = None
+        super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        self._head_bytes = 0
+        super().on_message_complete()
 
 
 class _Server(uvicorn.Server):

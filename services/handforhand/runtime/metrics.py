@@ -1,0 +1,96 @@
+"""Every metric. docs/monitoring.md says how to read them.
+
+No label names a player, a table or an event. What is counted as it happens is bound beforehand, so
+that it costs about a microsecond. A `Reading` costs nothing until somebody scrapes.
+"""
+
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Final, TypeAlias
+
+from prometheus_client import CollectorRegistry, Counter, Histogram, Metric, ProcessCollector
+from prometheus_client.core import GaugeMetricFamily
+
+_EVERY_SERVICE: Final = ("gateway", "table", "tournament", "worker")
+_KEEPERS: Final = ("table", "tournament")
+_SECONDS: Final = (0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30)
+
+REGISTRIES: Final[dict[str, CollectorRegistry]] = defaultdict(CollectorRegistry)  # by service
+
+
+def _kept_by(services: Iterable[str], collector: Any) -> None:
+    for service in services:
+        REGISTRIES[service].register(collector)
+
+
+def _counter(services: Iterable[str], name: str, help: str, *labels: str) -> Counter:
+    _kept_by(services, counter := Counter(f"handforhand_{name}", help, labels, registry=None))
+    return counter
+
+
+def _histogram(services: Iterable[str], name: str, help: str) -> Histogram:
+    histogram = Histogram(f"handforhand_{name}_seconds", help, buckets=_SECONDS, registry=None)
+    _kept_by(services, histogram)
+    return histogram
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A gauge that is read at each scrape."""
+
+    name: str
+    help: str
+    label: str = ""
+
+    def of(self, value: float | Mapping[str, float]) -> Metric:
+        """With a label, it takes a value for each of the label's own."""
+        family = GaugeMetricFamily(f"handforhand_{self.name}", self.help)
+        if isinstance(value, Mapping):
+            for name, each in value.items():
+                family.add_sample(family.name, {self.label: name}, each)
+        else:
+            family.add_sample(family.name, {}, value)
+        return family
+
+
+Reader: TypeAlias = Callable[[], Awaitable[Iterable[Metric]]]
+
+_kept_by(_EVERY_SERVICE, ProcessCollector(registry=None))
+
+ACTION_SECONDS: Final = _histogram(
+    ["gateway"], "action", "From taking a player's action to knowing that it is stored or refused."
+)
+CALLS: Final = _counter(["gateway"], "calls", "Calls and streams that were begun.", "method")
+HANDS: Final = _counter(["table"], "hands", "Hands that were played to their end.")
+TIMEOUTS: Final = _counter(["table"], "timeouts", "Turns in which the player ran out of time.")
+COMMIT_SECONDS: Final = _histogram(_KEEPERS, "commit", "How long Redis took to store a commit.")
+COMMIT_CONFLICTS: Final = _counter(
+    _KEEPERS, "commit_conflicts", "Commands decided again, as another replica had committed."
+)
+DAMAGE: Final = _counter(_KEEPERS, "damage", "Commands that found their journal damaged.")
+ALARM_LATENESS: Final = _histogram(
+    _KEEPERS, "alarm_lateness", "How long after its time a deadline, a deal or a clock tick came."
+)
+REFUSALS: Final = _counter(
+    ["gateway", *_KEEPERS], "refusals", "Calls and actions that were refused.", "code", "reason"
+)
+ERRORS_LOGGED: Final = _counter(_EVERY_SERVICE, "errors_logged", "Log lines of the level error.")
+LOOP_LAG: Final = _histogram(_EVERY_SERVICE, "loop_lag", "How late the event loop ran a timer.")
+
+READY: Final = Reading("ready", "1 while /readyz says so.")
+REDIS_UP: Final = Reading("redis_up", "1 if Redis has answered every command of the last 5 s.")
+REPLICAS: Final = Reading("replicas", "Replicas that this one has just heard from.", "of")
+PLAYERS: Final = Reading("players_connected", "Players with a stream open at this gateway.")
+STREAMS: Final = Reading("streams", "Streams that are open at this gateway.", "role")
+OPEN_EVENTS: Final = Reading("open_events", "Tournaments and tables that have not ended.", "kind")
+ALARMS_OVERDUE: Final = Reading(
+    "alarms_overdue", "Alarms in Redis that no replica has taken up for 5 s.", "of"
+)
+OUTBOX_MESSAGES: Final = Reading("outbox_messages", "Messages that this replica is delivering.")
+OUTBOX_AGE: Final = Reading("outbox_age_seconds", "How long the oldest of those has waited.")
+CELERY_BACKLOG: Final = Reading("celery_backlog", "Tasks that wait for a thread.", "waiting_in")
+
+# A series that first appears with 1 has no increase, so those that an alert names start at 0.
+for _reason in "STORE_FULL", "STORE_READ_ONLY", "NOT_REPLICATED":
+    REFUSALS.labels("UNAVAILABLE", _reason)
