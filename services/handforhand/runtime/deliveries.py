@@ -1,13 +1,16 @@
 """How long messages to other services have waited. Each is an alarm, tried until delivered."""
 
 import time
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Final
 
 from prometheus_client import Metric
 
 from handforhand.runtime import metrics
+from handforhand.runtime.tasks import Tasks
+from handforhand.store.v1.journal_pb2 import Alarm
 
 # One that has not come back by then was delivered by another replica, or is no longer wanted.
 _RETRIED_WITHIN_SECONDS: Final = 10
@@ -20,24 +23,30 @@ class _Delivery:
 
 
 class Deliveries:
-    def __init__(self) -> None:
-        self._waiting: dict[Hashable, _Delivery] = {}
+    """An order's own time would not do: it stays set, delivered, for as long as its hand lasts."""
 
-    def trying(self, message: Hashable) -> None:
-        self._waiting.setdefault(message, _Delivery(time.monotonic())).failed_at = 0
+    def __init__(self, tasks: Tasks) -> None:
+        self._waiting: dict[tuple[str, str], _Delivery] = {}
+        tasks.repeat(1, self._forget_the_stale)
 
-    def delivered(self, message: Hashable) -> None:
-        self._waiting.pop(message, None)
-
-    def failed(self, message: Hashable) -> None:
-        if delivery := self._waiting.get(message):
+    @contextmanager
+    def of(self, alarm: Alarm) -> Iterator[None]:
+        """One try. It has failed if it raises."""
+        name = alarm.journal, alarm.name
+        delivery = self._waiting.setdefault(name, _Delivery(time.monotonic()))
+        delivery.failed_at = 0
+        try:
+            yield
+        except BaseException:
             delivery.failed_at = time.monotonic()
-
-    async def forget_the_stale(self) -> None:
-        long_ago = time.monotonic() - _RETRIED_WITHIN_SECONDS
-        self._waiting = {m: d for m, d in self._waiting.items() if not 0 < d.failed_at < long_ago}
+            raise
+        self._waiting.pop(name, None)
 
     async def readings(self) -> Iterable[Metric]:
         now = time.monotonic()
         ages = [(d.failed_at or now) - d.first_tried for d in self._waiting.values()]
         return metrics.OUTBOX_MESSAGES.of(len(ages)), metrics.OUTBOX_AGE.of(max(ages, default=0))
+
+    async def _forget_the_stale(self) -> None:
+        long_ago = time.monotonic() - _RETRIED_WITHIN_SECONDS
+        self._waiting = {n: d for n, d in self._waiting.items() if not 0 < d.failed_at < long_ago}
