@@ -13,7 +13,7 @@ from handforhand.engine.table.state import Table
 from handforhand.engine.units import Millis
 from handforhand.records import chronicles
 from handforhand.records import tables as records
-from handforhand.runtime import archives, books, directories
+from handforhand.runtime import archives, books, directories, metrics
 from handforhand.runtime.journal.game import Consequences, Game, Listing, Shelved
 from handforhand.views import ids, table_events
 
@@ -51,8 +51,10 @@ def _report(id: str, table: Table, events: Sequence[Any]) -> None:
             case facts.OrderTaken(order):
                 about(order.hand).debug("hand started", blind_level=order.level)
             case HandEnded():
+                metrics.HANDS.inc()
                 about(table.last_hand).debug("hand ended")
             case facts.PresenceChanged(entry, timed_out=True):
+                metrics.TIMEOUTS.inc()
                 about(table.last_hand).info("player ran out of time", entry=entry)
             case facts.TurnTimed(turn) if turn.extensions:
                 about(table.last_hand).warning("turn extended after an outage")
