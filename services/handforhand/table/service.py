@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from secrets import SystemRandom
 
 from handforhand.engine.table.host import room_of
-from handforhand.runtime import serving
+from handforhand.runtime import relay, serving
 from handforhand.runtime.alarms import Alarms
 from handforhand.runtime.books import Books
 from handforhand.runtime.journal.journals import Journals
@@ -26,7 +26,7 @@ async def table_service(node: Node) -> AsyncIterator[str]:
     books = Books(journals, keeper=room_of, has_ended=lambda table: table.closed)
     archives = table_archives(journals, node.store)
     handlers = serving.handlers_of(dealer, Standalone(journals, chance), books, archives)
-    server = serving.create(handlers, node.peers.authenticate)
+    server = relay.server(handlers, node)
     with alarms.firing(archives.also_compacting(dealer.on_alarm)):
         async with node.serve(TABLES.name, server) as address:
             yield address

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from secrets import SystemRandom
 
-from handforhand.runtime import serving
+from handforhand.runtime import relay, serving
 from handforhand.runtime.alarms import Alarms
 from handforhand.runtime.books import Books
 from handforhand.runtime.journal.journals import Journals
@@ -33,7 +33,7 @@ async def tournament_service(node: Node) -> AsyncIterator[str]:
         Director(journals, chance, node),
         Books(journals, keeper=lambda t: t, has_ended=lambda t: t.over),
     )
-    server = serving.create(handlers, node.peers.authenticate)
+    server = relay.server(handlers, node)
     with closing(broker), alarms.firing(archives.also_compacting(floor.on_alarm)):
         async with node.serve(TOURNAMENTS.name, server) as address:
             yield address
