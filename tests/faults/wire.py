@@ -1,4 +1,4 @@
-"""A relay on loopback that can lose replies: the request gets through, and then the line is cut."""
+"""A relay on loopback that can lose a reply or a request and cut the line, or let it go dead."""
 
 import asyncio
 import threading
@@ -12,6 +12,8 @@ class Wire:
 
     def __init__(self):
         self.replies_to_lose = 0
+        self.request_to_lose = b""  # the next that holds these bytes
+        self._deaths = 0
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
 
@@ -20,6 +22,10 @@ class Wire:
         start = asyncio.start_server(lambda r, w: self._relay(r, w, port), LOOPBACK, 0)
         server = asyncio.run_coroutine_threadsafe(start, self._loop).result()
         return server.sockets[0].getsockname()[1]
+
+    def go_dead(self):
+        """The connections that are open stay so, and carry nothing more. New ones work."""
+        self._deaths += 1
 
     async def _relay(self, from_client, to_client, port):
         with suppress(OSError):
@@ -31,11 +37,18 @@ class Wire:
         to_client.close()
 
     async def _pump(self, source, sink, replies):
+        born = self._deaths
         with suppress(OSError):
             while data := await source.read(65536):
+                if self._deaths > born:
+                    continue
                 if replies and self.replies_to_lose:
                     self.replies_to_lose -= 1
                     break
+                if not replies and self.request_to_lose and self.request_to_lose in data:
+                    self.request_to_lose = b""
+                    break
                 sink.write(data)
                 await sink.drain()
-        sink.close()
+        if self._deaths == born:
+            sink.close()

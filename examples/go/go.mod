@@ -1,0 +1,3 @@
+module handforhand
+
+go 1.19
