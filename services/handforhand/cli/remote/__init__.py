@@ -25,7 +25,8 @@ class _DeferredCommand(TyperCommand):
 
 def add_commands(app: typer.Typer) -> None:
     for name, help in [
-        ("export", "Write a finished tournament, or a closed standalone table, to a file."),
+        ("bot", "Seat a bot of your own in a tournament, or at a standalone table."),
+        ("export", "Write an event's hands, results or ledger, or its whole archive."),
         ("audit", "Replay a finished event, on a server or from its export, and check it."),
     ]:
         app.command(name, help=help, cls=_DeferredCommand)(lambda: None)

@@ -7,6 +7,7 @@ import typer
 from handforhand.cli.remote import (
     archives,
     books,
+    bots,
     deals,
     directing,
     entering,
@@ -57,7 +58,7 @@ def _token() -> typer.Typer:
 
 def _alone() -> typer.Typer:
     group = Group("handforhand", finding.event)
-    group.add(None, archives.export)
+    group.add(None, bots.bot, archives.export)
     audit = archives.or_from_a_file(group.callback(archives.audit))
     group.app.command("audit", help=archives.audit.__doc__)(audit)
     return group.app

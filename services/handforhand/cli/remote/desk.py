@@ -18,6 +18,7 @@ Request = TypeVar("Request")
 Response = TypeVar("Response", bound=Message)
 
 _PATIENCE_SECONDS: Final = 1.5
+_LONG_PATIENCE_SECONDS: Final = 300
 
 
 class Why(TypedDict):
@@ -52,6 +53,10 @@ class Desk:
     @property
     def client(self) -> Client:
         return self._connection.with_token(self._token())
+
+    def patient(self, token: str = "") -> Client:
+        """For long work, which should outlast a restart of the server."""
+        return self._connection.with_token(token or self._token(), patience=_LONG_PATIENCE_SECONDS)
 
     def show(self, response: Message, for_people: Callable[[], object]) -> None:
         if self.as_json:

@@ -48,8 +48,27 @@ async def table(desk: Desk, named: str) -> Table:
 async def event(desk: Desk, named: str) -> Event:
     for find in tournament, table:
         with suppress(Missing):
-            return await find(desk, named)
+            found = await find(desk, named)
+            if isinstance(found, Table) and found.tournament_id:
+                raise Refusal(f"{named} is a tournament's table: give {found.tournament_id}")
+            return found
     raise Missing(f"there is no tournament or standalone table {named!r}")
+
+
+async def event_or_only(desk: Desk, named: str) -> Event:
+    """With no name, the one event that is open."""
+    if named:
+        return await event(desk, named)
+    client = desk.client
+    lobby = await client.tournaments.ListTournaments(ListTournamentsRequest(open_only=True))
+    room = await client.tables.ListTables(ListTablesRequest(open_only=True))
+    found: list[Event] = [*lobby.tournaments, *room.tables]
+    if not found:
+        raise Missing("no event is open: make one with `handforhand tournament create`")
+    if len(found) > 1:
+        names = ", ".join(repr(each.settings.name) for each in found[:5])
+        raise Refusal(f"several events are open: name one, such as {names}")
+    return found[0]
 
 
 async def numbered_table(desk: Desk, within: Tournament, number: int) -> Table:

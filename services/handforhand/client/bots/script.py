@@ -97,9 +97,10 @@ class Script:
         try:
             return self.ask(spot).result(seconds)
         except TimeoutError:
-            raise self.too_slow(
-                spot, f"took longer than the action time of {seconds:g} s"
-            ) from None
+            raise self.over_time(spot, seconds) from None
+
+    def over_time(self, spot: Spot, seconds: float) -> BotFault:
+        return self.too_slow(spot, f"took longer than the action time of {seconds:g} s")
 
     def too_slow(self, spot: Spot, did: str) -> BotFault:
         return faults.in_spot(str(self.file), did, spot, self._whereabouts())
