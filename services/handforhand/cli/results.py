@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Final, TextIO
+from typing import Any, BinaryIO, Final
 
-from handforhand.cli.printing import fail, money, print_table
+from handforhand.cli.drafts import whole_or_unchanged
+from handforhand.cli.printing import money, print_table
 from handforhand.v1.tournament_pb2 import Entry, Tournament
 
 _UNPAID_SHOWN: Final = 3
@@ -39,12 +40,12 @@ def print_standings(tournament: Tournament, standings: Sequence[Entry]) -> None:
 
 
 class HistoryFile:
-    def __init__(self, file: TextIO) -> None:
+    def __init__(self, file: BinaryIO) -> None:
         self._file, self._hands = file, 0
 
     def add(self, phh: str) -> None:
         self._hands += 1
-        self._file.write(f"[{self._hands}]\n{phh}\n")
+        self._file.write(f"[{self._hands}]\n{phh}\n".encode())
 
 
 @contextmanager
@@ -53,18 +54,5 @@ def history_file(path: Path | None) -> Iterator[HistoryFile | None]:
     if path is None:
         yield None
         return
-    if path.is_dir():
-        fail(f"cannot write {path}: it is a directory")
-    in_place = path.exists() and not path.is_file()  # such as a pipe
-    draft = path if in_place else path.with_name(f".{path.name}.part")
-    try:
-        file = draft.open("w", encoding="utf-8")
-    except OSError as error:
-        fail(f"cannot write {path}: {str(error.strerror).lower()}")
-    try:
-        with file:
-            yield HistoryFile(file)
-        draft.replace(path)
-    finally:
-        if not in_place:
-            draft.unlink(missing_ok=True)
+    with whole_or_unchanged(path) as file:
+        yield HistoryFile(file)

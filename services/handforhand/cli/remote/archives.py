@@ -1,28 +1,23 @@
-"""Exporting, auditing and deleting an event that has ended."""
+"""Archiving, auditing and deleting an event that has ended."""
 
 import io
 import json
 import os
-import sys
-import tempfile
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Callable
 from dataclasses import asdict
 from datetime import timedelta
-from enum import StrEnum
 from functools import wraps
 from pathlib import Path
-from typing import IO, Annotated, Any, Final
+from typing import Annotated, Any, BinaryIO, Final
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
 
 from handforhand.cli.printing import counted, fail, say
 from handforhand.cli.remote.credentials import login_name
 from handforhand.cli.remote.desk import Desk
 from handforhand.cli.remote.finding import Event
-from handforhand.client import Client, Denied
+from handforhand.cli.ticker import Ticker
+from handforhand.client import Denied
 from handforhand.engine.refusals import InvalidField
 from handforhand.records import archives
 from handforhand.records.audits import ArchiveAudit
@@ -34,42 +29,20 @@ SUFFIX: Final = ".hfh"
 _AUDITORS_TOKEN_LASTS: Final = timedelta(hours=6)
 
 
-class Format(StrEnum):
-    ARCHIVE = "archive"
-
-
-async def export(
-    desk: Desk,
-    event: Event,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where to write.")],
-    format: Annotated[Format, typer.Option(help="What to write.")] = Format.ARCHIVE,
-) -> None:
-    """Write a finished tournament, or a closed standalone table, to a file.
-
-    An archive is the whole record, with every card. It needs an audit token or the operator's.
-
-    Example: handforhand export "Friday Night" --output friday.hfh
-    """
-    with _whole_or_absent(output) as file:
-        await _WRITERS[format](desk, event, file)
-        size = file.tell()
-    written = {"event_id": event.id, "output": str(output), "format": format, "bytes": size}
-    desk.tell(written, lambda: say(f"Wrote {event.settings.name} to {output}: {size:,} bytes."))
-
-
 async def audit(desk: Desk, event: Event) -> None:
     """Replay a finished event, and check every hand, stack, place, prize and ledger line.
 
-    Give an event on a server, or the file that `export` wrote, which needs no server. The exit
+    Give an event on a server, or the archive that `export` wrote, which needs no server. The exit
     status is 1 if anything is amiss.
 
     Example: handforhand audit friday.hfh
     """
     check, token = ArchiveAudit(), ""
-    async for response in _pages(desk, event):
-        for page in archives.pages(io.BytesIO(response.data), token):
-            check.read(page)
-        token = response.next_page_token
+    with Ticker() as ticker:
+        async for response in _pages(desk, event, ticker):
+            for page in archives.pages(io.BytesIO(response.data), token):
+                check.read(page)
+            token = response.next_page_token
     _report(check, desk.as_json)
 
 
@@ -103,49 +76,31 @@ async def delete(
     desk.show(response, lambda: say(f"Deleted {named}."))
 
 
-async def _write_archive(desk: Desk, event: Event, file: IO[bytes]) -> None:
-    async for response in _pages(desk, event):
+async def write(desk: Desk, event: Event, file: BinaryIO, ticker: Ticker) -> int:
+    """Gives how many records the archive has."""
+    records = 0
+    async for response in _pages(desk, event, ticker):
         file.write(response.data)
+        records = response.records_done
+    return records
 
 
-_WRITERS: Final = {Format.ARCHIVE: _write_archive}
-
-
-async def _pages(desk: Desk, event: Event) -> AsyncIterator[pb.ExportEventResponse]:
-    client, request = await _as_auditor(desk, event), pb.ExportEventRequest(event_id=event.id)
-    with Progress(
-        console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
-    ) as progress:
-        bar = progress.add_task("Reading", total=None)
-        async for page in client.pages(client.archive.ExportEvent, request):
-            progress.update(bar, completed=page.records_done, total=page.records_total)
-            yield page
-
-
-async def _as_auditor(desk: Desk, event: Event) -> Client:
-    """The operator mints an audit token. Any other token is left for the server to judge."""
+async def auditors_token(desk: Desk, event: Event) -> str:
+    """The operator mints one. Any other token gets none, and is left for the server to judge."""
     request = CreateTokenRequest(role=ROLE_AUDIT, subject=login_name(), event_id=event.id)
     request.lifetime.FromTimedelta(_AUDITORS_TOKEN_LASTS)
     try:
-        return desk.client.with_token((await desk.client.auth.CreateToken(request)).token)
+        return (await desk.client.auth.CreateToken(request)).token
     except Denied:
-        return desk.client
+        return ""
 
 
-@contextmanager
-def _whole_or_absent(path: Path) -> Iterator[IO[bytes]]:
-    """And private, since it may hold cards."""
-    try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".export.") as directory:
-            draft = Path(directory, "draft")
-            draft.touch(0o600)
-            with draft.open("wb") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-    except OSError as error:
-        fail(f"cannot write {path}: {error.strerror}")
+async def _pages(desk: Desk, event: Event, ticker: Ticker) -> AsyncIterator[pb.ExportEventResponse]:
+    client = desk.patient(await auditors_token(desk, event))
+    request = pb.ExportEventRequest(event_id=event.id)
+    async for page in client.pages(client.archive.ExportEvent, request):
+        ticker.count("Read", page.records_done, page.records_total, "records")
+        yield page
 
 
 def _audit_file(path: Path, as_json: bool) -> None:

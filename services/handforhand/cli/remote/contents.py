@@ -4,6 +4,7 @@ from typing import Final
 
 import typer
 
+from handforhand.cli.export.command import export
 from handforhand.cli.remote import (
     archives,
     books,
@@ -58,7 +59,7 @@ def _token() -> typer.Typer:
 
 def _alone() -> typer.Typer:
     group = Group("handforhand", finding.event)
-    group.add(None, bots.bot, archives.export)
+    group.add(None, bots.bot, export)
     audit = archives.or_from_a_file(group.callback(archives.audit))
     group.app.command("audit", help=archives.audit.__doc__)(audit)
     return group.app

@@ -1,0 +1,1 @@
+"""`handforhand export`: an event's hands, results, ledger or archive, through the public API."""

@@ -1,0 +1,90 @@
+"""A finished hand, put back together from the events that the API tells."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Self
+
+from handforhand.engine import cards
+from handforhand.engine.button import Positions
+from handforhand.engine.hand import events, pots
+from handforhand.engine.hand.state import Hand, HandEvent, Setup, Stake
+from handforhand.engine.rules import Blinds, Rules
+from handforhand.engine.units import EntryId, Seat
+from handforhand.v1 import table_pb2 as pb
+from handforhand.views import wire
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    hand: Hand  # it holds no card but those that were shown, and the `visible` entries'
+    visible: Collection[EntryId]
+    seats: dict[Seat, pb.Seat]  # of those who were dealt in, as they were before it
+    number: int
+    level: int
+    table: int  # 0 if it is standalone
+    seat_count: int
+    start: datetime
+
+    @classmethod
+    def of(cls, history: pb.HandHistory, rules: Rules, viewers: Collection[EntryId]) -> Self:
+        table, told = history.events[0].hand_started, history.events[1:]
+        seats = {seat.seat: seat for seat in table.seats if seat.dealt_in}
+        known = {s.entry_id: _cards(s.cards) for s in seats.values() if s.entry_id in viewers}
+        posts = [event.posted for event in told if event.HasField("posted")]
+        hand = Hand(_setup(table.hand, rules, seats.values(), posts))
+        for post in posts:
+            hand.record(
+                events.Posted(post.seat, wire.member(events.Post, post, "kind"), post.amount)
+            )
+        for player in hand.players:
+            hand.record(events.HoleCardsDealt(player.entry, known.get(player.entry, ())))
+        for event in told:
+            if fact := _fact(event):
+                hand.record(fact)
+        _award(hand, [event.pot_awarded for event in told if event.HasField("pot_awarded")])
+        visible = {entry for entry, held in known.items() if held}
+        about, start = table.hand, table.hand.start_time.ToDatetime(UTC)
+        return cls(
+            hand, visible, seats, about.number, about.level, table.number, table.seat_count, start
+        )
+
+
+def _setup(
+    of: pb.Hand, rules: Rules, seats: Iterable[pb.Seat], posts: Iterable[pb.Posted]
+) -> Setup:
+    big_blinds = (post.seat for post in posts if post.kind == pb.POST_KIND_BIG_BLIND)
+    return Setup(
+        rules,
+        Blinds(of.blinds.small_blind, of.blinds.big_blind, of.blinds.ante),
+        Positions(of.button_seat, of.small_blind_seat, of.big_blind_seat),
+        tuple(Stake(seat.seat, seat.entry_id, seat.stack) for seat in seats),
+        posting=tuple(seat for seat in big_blinds if seat != of.big_blind_seat),
+    )
+
+
+def _fact(event: pb.TableEvent) -> HandEvent | None:
+    match event.WhichOneof("kind"):
+        case "acted":
+            acted, move = event.acted, wire.member(events.Move, event.acted, "move")
+            return events.Acted(acted.seat, move, acted.bet, acted.stack, least_raise=0)
+        case "bet_returned":
+            return events.BetReturned(event.bet_returned.seat, event.bet_returned.amount)
+        case "board_dealt":
+            return events.BoardDealt(_cards(event.board_dealt.cards))
+        case "shown":
+            return events.Shown(event.shown.seat, _cards(event.shown.cards))
+        case "mucked":
+            return events.Mucked(event.mucked.seat)
+    return None
+
+
+def _award(hand: Hand, awards: Iterable[pb.PotAwarded]) -> None:
+    for pot, award in zip(pots.cut(hand), awards, strict=True):
+        shares = tuple(events.Share(share.seat, share.amount) for share in award.shares)
+        hand.record(events.PotAwarded(tuple(p.seat for p in pot.contenders), shares, None))
+    hand.record(events.HandEnded())
+
+
+def _cards(names: Iterable[str]) -> cards.Cards:
+    return cards.parse("".join(names))

@@ -1,0 +1,1 @@
+"""Hands in the text of PokerStars' histories, which is what trackers import."""
