@@ -77,9 +77,7 @@ ACTION_SECONDS: Final = Timing(
 )
 CALLS: Final = _counter(["gateway"], "calls", "Calls and streams that were begun.", "method")
 HANDS: Final = _counter(["table"], "hands", "Hands that were played to their end.")
-TIMEOUTS: Final = _counter(
-    ["table"], "timeouts", "Turns in which the player ran out of time."
-)
+TIMEOUTS: Final = _counter(["table"], "timeouts", "Turns in which the player ran out of time.")
 COMMIT_SECONDS: Final = Timing(_KEEPERS, "commit", "How long Redis took to store a commit.")
 COMMIT_CONFLICTS: Final = _counter(
     _KEEPERS, "commit_conflicts", "Commands decided again, as another replica had committed."

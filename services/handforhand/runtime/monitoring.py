@@ -64,7 +64,7 @@ class Monitor:
     async def _metrics(self, _: Headers) -> Reply:
         async with self._scraping:
             if time.monotonic() > self._fresh_until:
-                parts = await asyncio.gather(self._own(), *map(_fetch, self._settings.siblings))
+                parts = await asyncio.gather(self._own(), *map(fetch, self._settings.siblings))
                 self._scraped = _merged(parts)
                 self._fresh_until = time.monotonic() + _FRESH_SECONDS
         return Reply(HTTPStatus.OK, self._scraped, _AS_TEXT)
@@ -106,8 +106,8 @@ async def _read(reader: metrics.Reader) -> Iterable[Metric]:
         return ()
 
 
-async def _fetch(address: str) -> bytes:
-    """Another service's metrics, or none if it is down."""
+async def fetch(address: str) -> bytes:
+    """The metrics at HOST:PORT, or none if it is down."""
     host, _, port = address.rpartition(":")
     try:
         async with asyncio.timeout(2 * _PATIENCE_SECONDS):

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import AsyncExitStack
 from typing import Final
 
+from handforhand.cli.demo.audience import Audience, play_unhurried
 from handforhand.cli.freezeout import freezeout
 from handforhand.cli.progress import show_progress
 from handforhand.cli.results import HistoryFile
@@ -21,22 +22,33 @@ _PLAYERS_ON_A_CONNECTION: Final = 50
 
 
 async def play_freezeout(
-    address: str, secret: str, players: int, table_size: int, histories: HistoryFile | None
+    address: str,
+    secret: str,
+    players: int,
+    table_size: int,
+    histories: HistoryFile | None,
+    audience: Audience | None,
 ) -> tuple[Tournament, list[Entry]]:
     token = Signer(secret).sign(Grant.new(auth.ROLE_OPERATOR, "demo"))
+    settings = freezeout(table_size)
+    if audience:
+        audience.set_the_pace(settings)
+    else:
+        _hurry(settings, players)
     async with AsyncExitStack() as connections:
         operator = await connections.enter_async_context(Client(address, token))
-        request = tournaments.CreateTournamentRequest(
-            settings=_on_a_fast_clock(players, table_size)
-        )
+        request = tournaments.CreateTournamentRequest(settings=settings)
         id = (await operator.tournaments.CreateTournament(request)).tournament.id
-        names = bot_names(players)
+        if audience:
+            await audience.welcome(operator, id)
+        names = bot_names(players - 1 if audience and audience.plays else players)
+        play = play_unhurried if audience else bots.play
         async with asyncio.TaskGroup() as playing:
-            for first in range(0, players, _PLAYERS_ON_A_CONNECTION):
+            for first in range(0, len(names), _PLAYERS_ON_A_CONNECTION):
                 connection = await connections.enter_async_context(Client(address, token))
                 group = names[first : first + _PLAYERS_ON_A_CONNECTION]
                 for player in await asyncio.gather(*(_enter(connection, id, n) for n in group)):
-                    playing.create_task(bots.play(player, id, bots.plausible()))
+                    playing.create_task(play(player, id, bots.plausible()))
             await operator.director.StartTournament(StartTournamentRequest(tournament_id=id))
             await show_progress(operator, id)
         if histories:
@@ -44,13 +56,11 @@ async def play_freezeout(
         return await _results(operator, id)
 
 
-def _on_a_fast_clock(players: int, table_size: int) -> TournamentSettings:
+def _hurry(settings: TournamentSettings, players: int) -> None:
     """More players share the same processor, so their levels are longer."""
-    settings = freezeout(table_size)
     settings.timing.hand_pause.FromMilliseconds(0)
     for step in settings.steps:
         step.duration.FromMilliseconds(1000 + 10 * players)
-    return settings
 
 
 async def _enter(operator: Client, id: str, name: str) -> Client:
