@@ -56,7 +56,7 @@ RULES: Final = {
         Rule(_DIRECTORS),
         """CreateTournament StartTournament PauseTournament ResumeTournament SetClock ReplaceSteps
         CloseRegistration VoidHand Announce CancelTournament CreateTable CloseTable
-        RegisterPlayers""",
+        RegisterPlayers PreviewTournament""",
     ),
     **_all(Rule(_DIRECTORS, PlayerField.SUBJECT), "MovePlayer DisqualifyPlayer CorrectStack"),
     **_all(
@@ -78,10 +78,7 @@ RULES: Final = {
     **_all(Rule(_EVERYONE, PlayerField.SUBJECT), "GetEntry"),
     **_all(Rule(_EVERYONE, any_event=True), "ListTournaments ListTables GetCaller"),
     **_all(Rule(_BOOKKEEPERS, any_event=True), "GetAttention"),
-    **_all(
-        Rule(_DIRECTORS, any_event=True),
-        "ListPresets ReadStructureSheet ReadRoster PreviewTournament",
-    ),
+    **_all(Rule(_DIRECTORS, any_event=True), "ListPresets ReadStructureSheet ReadRoster"),
 }
 
 

@@ -83,7 +83,11 @@ class Auth:
     async def revoke_token(
         self, request: pb.RevokeTokenRequest, caller: Grant
     ) -> pb.RevokeTokenResponse:
-        id, now = tokens.checked_id(request.token_id), int(time.time())
+        await self.revoke(tokens.checked_id(request.token_id))
+        return pb.RevokeTokenResponse()
+
+    async def revoke(self, id: str) -> None:
+        now = int(time.time())
         await asyncio.gather(
             # It is remembered until any token that exists now has expired.
             self._store.call("ZADD", REVOKED_TOKENS, now + tokens.LONGEST_SECONDS + 1, id),
@@ -91,7 +95,9 @@ class Auth:
             self._store.call("INCR", REVOCATIONS),
         )
         self._revoked.add(id)
-        return pb.RevokeTokenResponse()
+
+    def has_revoked(self, id: str) -> bool:
+        return id in self._revoked
 
     def _verify(self, token: str) -> Grant:
         for secret in self._keyring.secrets:

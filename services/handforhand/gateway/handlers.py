@@ -5,7 +5,11 @@ from typing import Any
 
 from handforhand.gateway import access
 from handforhand.gateway.actions import Actions
+from handforhand.gateway.attention import Attention
 from handforhand.gateway.auth import Auth
+from handforhand.gateway.back_office import BackOffice
+from handforhand.gateway.links import Links
+from handforhand.gateway.planning import Planning
 from handforhand.gateway.routing import Router
 from handforhand.gateway.streams.calls import Streams
 from handforhand.gateway.tokens import Grant
@@ -16,7 +20,11 @@ from handforhand.runtime.methods import PUBLIC, Method
 def public_handlers(
     auth: Auth, router: Router, actions: Actions, streams: Streams
 ) -> serving.Handlers:
-    own = serving.handlers_of(auth, router, actions, streams)
+    node = router.node
+    own = serving.handlers_of(
+        *(auth, router, actions, streams),
+        *(Links(node, auth), Attention(router), Planning(), BackOffice(node.store, auth)),
+    )
     return {method: _guarded(method, own.get(method, router.forward)) for method in PUBLIC}
 
 

@@ -101,7 +101,10 @@ class Router:
         self, request: table_service_pb2.ListHandsRequest, grant: Grant
     ) -> table_service_pb2.ListHandsResponse:
         wanted = internal.FindHandsRequest(
-            event_id=request.event_id, page_size=request.page_size, page_token=request.page_token
+            event_id=request.event_id,
+            page_size=request.page_size,
+            page_token=request.page_token,
+            newest_first=request.newest_first,
         )
         hands, next_token = await self._hands(wanted, request.format, grant)
         return table_service_pb2.ListHandsResponse(hands=hands, next_page_token=next_token)

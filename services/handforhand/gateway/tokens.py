@@ -44,6 +44,7 @@ class Grant:
     expires_at: int  # seconds from the Unix epoch
     signed_with: str = field(default="", repr=False, compare=False)  # known once it is verified
     is_public: bool = False
+    is_link: bool = False  # so one device at a time has its seat
 
     @classmethod
     def public(cls, origin: str) -> "Grant":
@@ -54,10 +55,14 @@ class Grant:
     def new(
         cls, role: "Role.ValueType", subject: str, event_id: str = "", seconds: int = DAY_SECONDS
     ) -> "Grant":
-        id = secrets.token_hex(12)
+        id = new_id()
         require_name("subject", subject or id)
         require_between("lifetime", seconds, 1, LONGEST_SECONDS, " seconds")
         return cls(id, role, subject or id, event_id, int(time.time()) + seconds + 1)
+
+
+def new_id() -> str:
+    return secrets.token_hex(12)
 
 
 def checked_id(token_id: str) -> str:
@@ -78,6 +83,8 @@ class Signer:
             "event": grant.event_id,
             "exp": grant.expires_at,
         }
+        if grant.is_link:
+            claims["link"] = True
         return jwt.encode(claims, self._key, _ALGORITHM)
 
     def verify(self, token: str) -> Grant:
@@ -86,7 +93,7 @@ class Signer:
         try:
             claims = jwt.decode(token, self._key, [_ALGORITHM])
             said = claims["jti"], Role.Value(claims["role"]), claims["sub"], claims["event"]
-            return Grant(*said, claims["exp"], self._secret)
+            return Grant(*said, claims["exp"], self._secret, is_link="link" in claims)
         except jwt.ExpiredSignatureError:
             raise TokenExpired from None
         except (jwt.InvalidTokenError, KeyError, ValueError):

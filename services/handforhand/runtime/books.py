@@ -14,12 +14,15 @@ from handforhand.runtime.journal.game import S, Shelved
 from handforhand.runtime.journal.journals import Journals
 from handforhand.v1 import ledger_pb2 as pb
 from handforhand.v1.auth_service_pb2 import ROLE_AUDIT, Role
+from handforhand.v1.tournament_service_pb2 import LogTopic
 from handforhand.views import books, paging
 
 LEDGER: Final = "ledger"
 DIRECTIVES: Final = "directives"
 HAND_IDS: Final = "hand_ids"
 HANDS: Final = "hands"  # each on its own table's journal
+SAMPLES: Final = "samples"
+LOGS: Final[dict[int, str]] = {topic: f"log-{topic}" for topic in LogTopic.values()}  # lists
 
 _MOST_HANDS_ON_A_PAGE: Final = 200
 
@@ -84,7 +87,8 @@ class Books(Generic[S]):
     ) -> internal.FindHandsResponse:
         def find(state: S, now: Millis) -> tuple[paging.Page, bool]:
             keeper = self.keeper(state)
-            page = paging.page(request, keeper.hands, _MOST_HANDS_ON_A_PAGE)
+            pager = paging.backwards if request.newest_first else paging.page
+            page = pager(request, keeper.hands, _MOST_HANDS_ON_A_PAGE)
             all_cards = caller.role == ROLE_AUDIT and self.has_ended(state)
             if all_cards:
                 hands = request.hand_id or f"hands {page.start + 1} to {page.stop}"

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Final, TypeVar
 
 from handforhand.engine.units import Millis
-from handforhand.runtime import books, directories, keys
+from handforhand.runtime import books, directories, feed, keys
 from handforhand.runtime.journal import receipts
 from handforhand.runtime.journal.game import CHRONICLE, Listing
 from handforhand.runtime.keys import JournalKeys
@@ -20,11 +20,15 @@ from handforhand.views import ids
 T = TypeVar("T")
 
 _AT_ONCE: Final = 100
-_SHELVES: Final = (books.LEDGER, books.DIRECTIVES, books.HAND_IDS, books.HANDS, CHRONICLE)
+_SHELVES: Final = (
+    *(books.LEDGER, books.DIRECTIVES, books.HAND_IDS, books.HANDS, CHRONICLE),
+    *(books.SAMPLES, *books.LOGS.values()),
+)
 
+# The feed is told once, before it loses anything.
 _CONDEMN: Final = Script("""#!lua flags=allow-oom
 if redis.call('HEXISTS', KEYS[1], 'position') == 0 then return end
-redis.call('HSET', KEYS[1], 'condemned', 1)
+if redis.call('HSETNX', KEYS[1], 'condemned', 1) == 1 then redis.call('RPUSH', KEYS[2], ARGV[1]) end
 """)
 
 # The first ARGV[2] keys are the journal's, from its head. The rest are directories with its line.
@@ -53,7 +57,9 @@ class Traces:
 
 
 async def erase(store: Store, event: str, traces: Traces) -> None:
-    await store.run(_CONDEMN, [JournalKeys(event).head], [], durable=True)
+    its, notice = JournalKeys(event), feed.notice_of_deletion(event, store.now())
+    await store.run(_CONDEMN, [its.head, keys.feed(its.shard)], [notice], durable=True)
+    await feed.scrub(store, event)
     tables = [ids.within(event, number) for number in range(1, traces.tables + 1)]
     await _in_pieces(tables, lambda table: _bury(store, table))
     await _clear_alarms(store, event, "tournament", keys.shard_of(event))
@@ -74,7 +80,8 @@ async def has_begun(store: Store, event: str) -> bool:
 
 async def _bury(store: Store, journal: str, lobbies: Sequence[str] = (), line: str = "") -> None:
     its = JournalKeys(journal)
-    own: list[Word] = [its.head, its.log, its.snapshot, its.presence, *map(its.shelf, _SHELVES)]
+    own: list[Word] = [its.head, its.log, its.snapshot, its.presence, its.devices]
+    own += map(its.shelf, _SHELVES)
     listed_in = [keys.directory(its.shard, lobby) for lobby in lobbies]
     arguments: list[Word] = [receipts.KEPT_SECONDS, len(own), line]
     await store.run(_BURY, [*own, *listed_in], arguments, durable=True)

@@ -9,6 +9,7 @@ from typing import Final
 SHARDS: Final = 32  # part of the stored format
 REVOKED_TOKENS: Final = "hfh:{auth}:revoked"
 REVOCATIONS: Final = "hfh:{auth}:revocations"  # a count, which says when to read those again
+JOIN_LINKS: Final = "hfh:{auth}:links"
 
 
 def shard_of(journal: str) -> int:
@@ -27,6 +28,7 @@ class JournalKeys:
         self.log = f"{self._prefix}:log"
         self.snapshot = f"{self._prefix}:snapshot"
         self.presence = f"{self._prefix}:presence"
+        self.devices = f"{self._prefix}:devices"
         self.channel = f"{self._prefix}:commits"
 
     def shelf(self, name: str) -> str:
@@ -46,6 +48,14 @@ def alarm_bodies(shard: int, service: str) -> str:
 
 def directory(shard: int, name: str) -> str:
     return _in_shard(shard, f"directory:{name}")
+
+
+def feed(shard: int) -> str:
+    return _in_shard(shard, "feed")
+
+
+def reissue_receipt(digest: str) -> str:
+    return f"{JOIN_LINKS}:receipt:{digest}"
 
 
 def roster(service: str) -> str:

@@ -59,6 +59,13 @@ class Roster:
         recently = self._store.now() - _SILENT_AFTER
         return any(beat > recently for beat in self._beats[service].values())
 
+    def replicas(self, service: str) -> int:
+        recently = self._read_at - _SILENT_AFTER
+        return sum(beat > recently for beat in self._beats[service].values())
+
+    def last_heard(self, service: str) -> Millis | None:
+        return max(self._beats[service].values(), default=None)
+
     def knows(self, address: str) -> bool:
         return any(address in beats for beats in self._beats.values())
 

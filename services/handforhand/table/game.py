@@ -13,9 +13,9 @@ from handforhand.engine.table.state import Table
 from handforhand.engine.units import Millis
 from handforhand.records import chronicles
 from handforhand.records import tables as records
-from handforhand.runtime import archives, books, directories, metrics
+from handforhand.runtime import archives, books, directories, feed, metrics
 from handforhand.runtime.journal.game import Consequences, Game, Listing, Shelved
-from handforhand.views import ids, table_events
+from handforhand.views import feed_items, ids, table_events
 
 log = structlog.get_logger()
 
@@ -34,6 +34,7 @@ def _consequences(id: str, table: Table, events: Sequence[Any], now: Millis) -> 
     if room := table.room:
         after.chapter = chronicles.of_room(events, table.last_hand, now)
         after.shelved += books.to_shelve(events, now)
+        after.writes += feed.writes(id, feed_items.of_room(id, room, events, now), now)
         if table.closed or isinstance(events[0], facts.RoomOpened):
             after.listings += [
                 Listing(directories.TABLES, room.opened_at),

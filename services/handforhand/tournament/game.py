@@ -12,9 +12,10 @@ from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import Millis
 from handforhand.records import chronicles
 from handforhand.records import tournaments as records
-from handforhand.runtime import archives, books, directories
+from handforhand.runtime import archives, books, directories, feed
 from handforhand.runtime.journal.game import Consequences, Game, Listing, Shelved
-from handforhand.views import ids, tournament_events
+from handforhand.tournament.scoreboard import log_writes
+from handforhand.views import feed_items, history, ids, tournament_events
 
 log = structlog.get_logger()
 
@@ -23,6 +24,11 @@ def _consequences(id: str, t: Tournament, events: Sequence[Any], now: Millis) ->
     after = Consequences(tournament_events.broadcast(id, t, events, now), alarms(t, events))
     after.shelved += books.to_shelve(events, now)
     after.chapter = chronicles.of_tournament(events, now)
+    after.writes += log_writes(id, t, events, now)
+    after.writes += feed.writes(id, feed_items.of_tournament(id, t, events, now), now)
+    if sampled := history.sample_after(t, events, now):
+        slot, sample = sampled
+        after.shelved.append(Shelved(books.SAMPLES, slot, sample.SerializeToString()))
     if t.over:
         after.alarms = [*after.alarms, archives.compaction(now)]
     for event in events:

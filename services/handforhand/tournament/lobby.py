@@ -1,11 +1,11 @@
 """Creating tournaments, and reading them."""
 
+import asyncio
 from dataclasses import replace
-from itertools import islice
 
 from handforhand.engine.purchases import Goods
 from handforhand.engine.refusals import InvalidField, Refusal
-from handforhand.engine.tournament import cashier, flow, places
+from handforhand.engine.tournament import cashier, flow
 from handforhand.engine.tournament.refusals import NotRegistered
 from handforhand.engine.tournament.settings import Satellite, Settings
 from handforhand.engine.tournament.state import Tournament, Window
@@ -14,9 +14,9 @@ from handforhand.internal.v1 import internal_pb2
 from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.runtime.journal.receipts import once
 from handforhand.tournament.servicer import Servicer
-from handforhand.v1 import table_service_pb2
+from handforhand.v1 import planning_service_pb2, table_service_pb2
 from handforhand.v1 import tournament_service_pb2 as pb
-from handforhand.views import ids, paging, requests, tournaments
+from handforhand.views import ids, paging, plans, requests, tournaments
 
 
 class Lobby(Servicer):
@@ -35,6 +35,15 @@ class Lobby(Servicer):
 
         return await self.journals.run(id, create, receipt, creates=True)
 
+    async def preview_tournament(
+        self, request: planning_service_pb2.PreviewTournamentRequest, caller: Caller
+    ) -> planning_service_pb2.PreviewTournamentResponse:
+        settings = requests.tournament_settings(request.settings)
+        if target := await self._target_of(settings):
+            settings = _with_seat_value(settings, *target)
+        flow.create(Tournament(), settings, self.node.store.now())
+        return await asyncio.to_thread(plans.preview, settings, request.entries)
+
     async def get_tournament(
         self, request: pb.GetTournamentRequest, caller: Caller
     ) -> pb.GetTournamentResponse:
@@ -50,27 +59,13 @@ class Lobby(Servicer):
             if entry is None:
                 raise NotRegistered(player)
             return pb.GetEntryResponse(
-                entry=tournaments.entry(id, t, entry),
+                entry=tournaments.ranked(id, t, entry),
                 re_entry_cost=_cost_if_allowed(t, player, Goods.ENTRY),
                 rebuy_cost=_cost_if_allowed(t, player, Goods.REBUY),
                 add_on_cost=_cost_if_allowed(t, player, Goods.ADD_ON),
             )
 
         return await self.journals.run(id, look)
-
-    async def list_standings(
-        self, request: pb.ListStandingsRequest, caller: Caller
-    ) -> pb.ListStandingsResponse:
-        def look(t: Tournament, now: Millis) -> pb.ListStandingsResponse:
-            page = paging.page(request, len(t.entries))
-            ranked = islice(places.standings(t, page.start), len(page.numbers))
-            return pb.ListStandingsResponse(
-                entries=[tournaments.entry(request.tournament_id, t, entry) for entry in ranked],
-                next_page_token=page.next_token,
-                total_size=page.total,
-            )
-
-        return await self.journals.run(request.tournament_id, look)
 
     async def get_prizes(
         self, request: pb.GetPrizesRequest, caller: Caller

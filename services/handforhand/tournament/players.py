@@ -1,22 +1,26 @@
 """What players do away from their turns: buy, withdraw, sit out, and talk about a deal."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 
 from handforhand.engine import purchases
 from handforhand.engine.purchases import Purchase
+from handforhand.engine.refusals import Refusal
 from handforhand.engine.tournament import cashier, deals, hands
 from handforhand.engine.tournament.state import DealKind, Tournament
 from handforhand.engine.units import Millis
 from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.runtime.books import signature
+from handforhand.runtime.failures import failure_of
 from handforhand.tournament.servicer import Servicer
 from handforhand.v1 import ledger_pb2, play_service_pb2, tournament_pb2
 from handforhand.v1 import tournament_service_pb2 as pb
-from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
-from handforhand.views import books, tournaments, wire
+from handforhand.v1.auth_service_pb2 import ROLE_PLAYER, Player
+from handforhand.views import books, requests, tournaments, wire
 
 Bought = TypeVar("Bought", pb.RegisterResponse, pb.BuyRebuyResponse, pb.BuyAddOnResponse)
+
+_MOST_ON_A_ROSTER: Final = 100
 
 
 class Players(Servicer):
@@ -28,6 +32,32 @@ class Players(Servicer):
             pb.RegisterResponse,
             lambda t, now: cashier.register(t, player, name, now),
         )
+
+    async def register_players(
+        self, request: pb.RegisterPlayersRequest, caller: Caller
+    ) -> pb.RegisterPlayersResponse:
+        id = request.tournament_id
+        requests.check_players(request.players, _MOST_ON_A_ROSTER)
+
+        def enter(t: Tournament, now: Millis, player: Player) -> pb.Registration:
+            who, name = player.player_id, player.display_name or player.player_id
+            try:
+                if who in t.by_player:  # a roster that is sent again must not buy a re-entry
+                    raise cashier.AlreadyRegistered(who)
+                waiting = self._flow(t, now, lambda t, now: cashier.register(t, who, name, now))
+            except Refusal as refusal:
+                return pb.Registration(player_id=who, failure=failure_of(refusal))
+            if waiting:
+                purchase = books.purchase(id, t.settings.currency, waiting)
+                return pb.Registration(player_id=who, purchase=purchase)
+            entry = tournaments.entry(id, t, t.by_player[who][-1])
+            return pb.Registration(player_id=who, entry=entry)
+
+        def enter_all(t: Tournament, now: Millis) -> pb.RegisterPlayersResponse:
+            outcomes = [enter(t, now, player) for player in request.players]
+            return pb.RegisterPlayersResponse(registrations=outcomes)
+
+        return await self.journals.answer(id, request, caller, enter_all)
 
     async def buy_rebuy(self, request: pb.BuyRebuyRequest, caller: Caller) -> pb.BuyRebuyResponse:
         player = request.player_id

@@ -14,8 +14,10 @@ from handforhand.tournament.broker import LEAD, Broker
 from handforhand.tournament.director import Director
 from handforhand.tournament.floor import Floor
 from handforhand.tournament.game import TOURNAMENTS
+from handforhand.tournament.inspection import Inspection
 from handforhand.tournament.lobby import Lobby
 from handforhand.tournament.players import Players
+from handforhand.tournament.scoreboard import Scoreboard
 
 
 @asynccontextmanager
@@ -29,6 +31,8 @@ async def tournament_service(node: Node) -> AsyncIterator[str]:
         floor,
         archives,
         Lobby(journals, chance, node),
+        Scoreboard(journals, chance, node),
+        Inspection(journals, chance, node),
         Players(journals, chance, node),
         Director(journals, chance, node),
         Books(journals, keeper=lambda t: t, has_ended=lambda t: t.over),

@@ -35,14 +35,14 @@ class _ConcernKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ConcernKi
     """A table's record failed a check. It waits for a director to void its hand."""
     CONCERN_KIND_TABLE_STUCK: _ConcernKind.ValueType  # 4
     """A table should have moved on over 5 s ago: its turn has run out, or its hand has not begun or
-    not been counted.
+    not been counted. Left out while a service is down, which stops them all.
     """
     CONCERN_KIND_UNBALANCED_TABLES: _ConcernKind.ValueType  # 5
     """The fullest table has two or more players more than the shortest. It mends itself when a hand
     ends at the fullest.
     """
     CONCERN_KIND_HOLDING_UP_ROUND: _ConcernKind.ValueType  # 6
-    """Hand-for-hand, other tables have ended their hand and wait for this one."""
+    """Hand-for-hand, the other tables wait for this one, and for at most two more."""
     CONCERN_KIND_PLAYERS_DISCONNECTED: _ConcernKind.ValueType  # 7
     """A tournament has paused itself, because most of its players lost their connection."""
     CONCERN_KIND_TOURNAMENT_UNREADABLE: _ConcernKind.ValueType  # 8
@@ -60,14 +60,14 @@ CONCERN_KIND_TABLE_STOPPED: ConcernKind.ValueType  # 3
 """A table's record failed a check. It waits for a director to void its hand."""
 CONCERN_KIND_TABLE_STUCK: ConcernKind.ValueType  # 4
 """A table should have moved on over 5 s ago: its turn has run out, or its hand has not begun or
-not been counted.
+not been counted. Left out while a service is down, which stops them all.
 """
 CONCERN_KIND_UNBALANCED_TABLES: ConcernKind.ValueType  # 5
 """The fullest table has two or more players more than the shortest. It mends itself when a hand
 ends at the fullest.
 """
 CONCERN_KIND_HOLDING_UP_ROUND: ConcernKind.ValueType  # 6
-"""Hand-for-hand, other tables have ended their hand and wait for this one."""
+"""Hand-for-hand, the other tables wait for this one, and for at most two more."""
 CONCERN_KIND_PLAYERS_DISCONNECTED: ConcernKind.ValueType  # 7
 """A tournament has paused itself, because most of its players lost their connection."""
 CONCERN_KIND_TOURNAMENT_UNREADABLE: ConcernKind.ValueType  # 8

@@ -1106,7 +1106,7 @@ class GetTournamentHistoryRequest(_message.Message):
     """Required."""
     @_builtins.property
     def entry_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Whose stacks to give, up to 10. Default: the first 5 in the standings at the last sample."""
+        """Whose stacks to give, up to 10. Default: the first 5 in the standings."""
 
     def __init__(
         self,

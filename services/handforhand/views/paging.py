@@ -28,6 +28,18 @@ class Page:
         return self.end_token if self.stop < self.total else ""
 
 
+class BackwardPage(Page):
+    __slots__ = ()
+
+    @property
+    def numbers(self) -> range:
+        return range(self.stop, self.start, -1)
+
+    @property
+    def next_token(self) -> str:
+        return f"before-{self.start + 1}" if self.start else ""
+
+
 def size(request: Any, most: int = 1000) -> int:
     if request.page_size < 0:
         raise InvalidField("page_size", "must not be negative")
@@ -47,6 +59,13 @@ def after(request: Any) -> int:
 def page(request: Any, total: int, most: int = 1000) -> Page:
     start = after(request)
     return Page(start, max(start, min(total, start + size(request, most))), total)
+
+
+def backwards(request: Any, total: int, most: int = 1000) -> Page:
+    """From the newest. Those that are added meanwhile do not shift the later pages."""
+    before = token(request, "before-[1-9][0-9]{0,11}").removeprefix("before-")
+    stop = min(total, int(before) - 1) if before else total
+    return BackwardPage(max(0, stop - size(request, most)), stop, total)
 
 
 def sparse(request: Any, numbers: list[int], most: int = 1000) -> tuple[list[int], str]:

@@ -10,6 +10,7 @@ from handforhand.engine.refusals import InvalidField
 from handforhand.engine.room.state import RoomSettings
 from handforhand.engine.rules import HOUSE, TDA, AnteKind, Blinds, ButtonRule, MinRaise, Rules
 from handforhand.engine.structure import Break, Level, Step, require_few_steps
+from handforhand.engine.text import require_name
 from handforhand.engine.timing import Timing
 from handforhand.engine.tournament.settings import (
     MOST_ENTRIES,
@@ -24,6 +25,7 @@ from handforhand.engine.tournament.settings import (
 from handforhand.engine.units import MOST_AT_ONCE, Money
 from handforhand.v1 import game_pb2, table_pb2
 from handforhand.v1 import settings_pb2 as pb
+from handforhand.v1.auth_service_pb2 import Player
 from handforhand.views import wire
 
 _DEFAULT_STRUCTURE: Final = PRESETS["regular"]
@@ -50,6 +52,18 @@ def action(given: table_pb2.Action) -> Action:
     if given.raise_to:
         raise InvalidField("action.raise_to", "is only for a raise")
     return _PLAIN_ACTIONS[given.kind]
+
+
+def check_players(given: Sequence[Player], most: int) -> None:
+    if not 1 <= len(given) <= most:
+        raise InvalidField("players", f"must number from 1 to {most}, not {len(given):,}")
+    seen = set()
+    for n, player in enumerate(given):
+        require_name(f"players[{n}].player_id", player.player_id)
+        require_name(f"players[{n}].display_name", player.display_name or player.player_id)
+        if player.player_id in seen:
+            raise InvalidField(f"players[{n}].player_id", f"repeats {player.player_id!r}")
+        seen.add(player.player_id)
 
 
 def steps(given: Sequence[pb.Step]) -> tuple[Step, ...]:

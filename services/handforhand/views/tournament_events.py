@@ -40,10 +40,10 @@ _CHANGES: Final = {
 
 def broadcast(id: str, t: Tournament, events: Sequence[Any], now: Millis) -> Broadcast:
     """`t` is as it stands after the events, which are all of one command."""
-    told = [each for event in events for each in _told(id, t, event)]
+    all_told = [each for event in events for each in told(id, t, event)]
     for_everyone: list[int] = []
     own: dict[PlayerId, list[int]] = defaultdict(list)
-    for index, (_, audience) in enumerate(told):
+    for index, (_, audience) in enumerate(all_told):
         if audience is _EVERYONE:
             for_everyone.append(index)
         for player in audience or ():
@@ -52,7 +52,7 @@ def broadcast(id: str, t: Tournament, events: Sequence[Any], now: Millis) -> Bro
     def part(indexes: Sequence[int]) -> bytes:
         if not indexes:
             return b""
-        chosen = [told[index][0] for index in sorted(indexes)]
+        chosen = [all_told[index][0] for index in sorted(indexes)]
         update = pb.TournamentUpdate(tournament_id=id, time=wire.timestamp(now), events=chosen)
         return PlayResponse(tournament=update).SerializeToString()
 
@@ -63,7 +63,7 @@ def broadcast(id: str, t: Tournament, events: Sequence[Any], now: Millis) -> Bro
         notice.player = player
         notice.part += part(own[player] + for_everyone) + (progress if for_everyone else b"")
     return Broadcast(
-        shared=part(range(len(told))),
+        shared=part(range(len(all_told))),
         everyone=part(for_everyone) + (progress if for_everyone else b""),
         progress=progress,
         notices=notices.values(),
@@ -90,7 +90,7 @@ def _notices(id: str, t: Tournament, events: Sequence[Any]) -> dict[PlayerId, No
     return notices
 
 
-def _told(id: str, t: Tournament, event: Any) -> Iterator[tuple[pb.TournamentEvent, Audience]]:
+def told(id: str, t: Tournament, event: Any) -> Iterator[tuple[pb.TournamentEvent, Audience]]:
     for changed in _entry_changes(id, t, event):
         yield pb.TournamentEvent(entry_changed=changed), [changed.entry.player_id]
     if milestone := _milestone(t, event):
@@ -113,10 +113,13 @@ def _told(id: str, t: Tournament, event: Any) -> Iterator[tuple[pb.TournamentEve
         case tables.TableBroken(table):
             yield pb.TournamentEvent(table_closed=ids.within(id, table)), _WATCHERS_ONLY
         case awards.KnockedOut(victim, shares):
-            knockout = pb.Knockout(player_id=t.entries[victim].player)
+            out = t.entries[victim]
+            knockout = pb.Knockout(player_id=out.player, display_name=out.name)
             for share in shares:
-                hunter = t.entries[share.entry].player
-                knockout.shares.add(player_id=hunter, paid=share.paid, added=share.added)
+                by = t.entries[share.entry]
+                knockout.shares.add(
+                    player_id=by.player, display_name=by.name, paid=share.paid, added=share.added
+                )
             concerned = [knockout.player_id, *(share.player_id for share in knockout.shares)]
             yield pb.TournamentEvent(knockout=knockout), concerned
         case awards.DealChanged(deal):
@@ -139,14 +142,15 @@ def _entry_changes(id: str, t: Tournament, event: Any) -> list[pb.EntryChanged]:
             return [changed(entry, pb.ENTRY_CHANGE_BUSTED)]
         case entries.Placed(tied):
             return [changed(entry, pb.ENTRY_CHANGE_PLACED) for entry in tied]
-        case entries.Unregistered(entry, player, name):
-            refunded = pb.ENTRY_STATE_REFUNDED
-            gone = pb.Entry(id=entry, player_id=player, display_name=name, state=refunded)
+        case entries.Unregistered():
+            gone = tournaments.withdrawn(event)
             return [pb.EntryChanged(change=pb.ENTRY_CHANGE_UNREGISTERED, entry=gone)]
         case tables.Seated(entry, table, seat, reason, from_table):
             move = pb.SeatChange(
                 from_table_id=ids.within(id, from_table),
                 to_table_id=ids.within(id, table),
+                from_table_number=from_table,
+                to_table_number=table,
                 seat=seat,
                 reason=wire.enum(pb.MoveReason, reason),
             )

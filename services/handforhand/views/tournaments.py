@@ -1,17 +1,23 @@
 """A tournament as anyone may see it. It holds no cards."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, Final
 
 from handforhand.engine import structure
 from handforhand.engine.tournament import bounties, places, prizes, windows
 from handforhand.engine.tournament.entry import Entry, SeatPrize
+from handforhand.engine.tournament.events.entries import Unregistered
 from handforhand.engine.tournament.floor import Seating
 from handforhand.engine.tournament.state import Deal, Phase, Tournament, Window
-from handforhand.engine.units import Millis
-from handforhand.v1 import director_service_pb2, table_pb2, tournament_service_pb2
+from handforhand.engine.units import Millis, Money
+from handforhand.v1 import (
+    director_service_pb2,
+    table_pb2,
+    table_service_pb2,
+    tournament_service_pb2,
+)
 from handforhand.v1 import tournament_pb2 as pb
 from handforhand.views import books, ids, tables, terms, wire
 
@@ -72,6 +78,7 @@ def entry(id: str, t: Tournament, of: Entry) -> pb.Entry:
         state=_entry_state(t, of),
         stack=of.stack,
         table_id=ids.within(id, of.table),
+        table_number=of.table,
         seat=of.seat,
         away=of.away.on,
         time_bank=wire.duration(of.time_bank),
@@ -87,6 +94,22 @@ def entry(id: str, t: Tournament, of: Entry) -> pb.Entry:
         pending_table_id=ids.within(id, of.move_due.table if of.move_due else 0),
         disqualified=of.disqualified,
         seat_prize=wire.enum(pb.SeatPrize, of.seat_prize),
+    )
+
+
+def ranked(id: str, t: Tournament, of: Entry) -> pb.Entry:
+    message = entry(id, t, of)
+    if not t.refunded:
+        message.rank = message.place or t.by_stack.bisect_left((-of.stack, 0)) + 1
+    return message
+
+
+def withdrawn(event: Unregistered) -> pb.Entry:
+    return pb.Entry(
+        id=event.entry,
+        player_id=event.player,
+        display_name=event.name,
+        state=pb.ENTRY_STATE_REFUNDED,
     )
 
 
@@ -128,22 +151,39 @@ def table(id: str, t: Tournament, of: Seating) -> table_pb2.Table:
         )
     if of.hand:
         message.hand.CopyFrom(tables.hand(table_id, of.hand))
-        paused = t.paused.on
-        message.state = table_pb2.TABLE_STATE_PAUSED if paused else table_pb2.TABLE_STATE_PLAYING
-    if of.stopped:
-        message.state = table_pb2.TABLE_STATE_STOPPED
+    message.state = _table_state(t, of)
     return message
+
+
+def table_summary(id: str, t: Tournament, of: Seating) -> table_service_pb2.TableSummary:
+    table_id, seats = ids.within(id, of.number), sorted(of.seats)
+    return table_service_pb2.TableSummary(
+        id=table_id,
+        number=of.number,
+        state=_table_state(t, of),
+        seats=seats,
+        stacks=[of.seats[seat].stack for seat in seats],
+        away=sum(sitting.away.on for sitting in of.seats.values()),
+        hand_id=ids.within(table_id, of.hand.number if of.hand else 0),
+        hand_start_time=wire.timestamp(of.hand.ordered_at if of.hand else None),
+        last_hand_id=ids.within(table_id, of.last_hand.number if of.last_hand else 0),
+    )
+
+
+def bands(amounts: Sequence[Money]) -> Iterator[tournament_service_pb2.PrizeBand]:
+    place = 0
+    for amount, band in groupby(amounts):
+        first, place = place + 1, place + len(list(band))
+        yield tournament_service_pb2.PrizeBand(first_place=first, last_place=place, amount=amount)
 
 
 def prize_list(t: Tournament) -> tournament_service_pb2.GetPrizesResponse:
     message = tournament_service_pb2.GetPrizesResponse(final=bool(t.prizes) or t.over)
     if t.refunded:
         return message
-    standing, place = prizes.as_they_stand(t), 0
+    standing = prizes.as_they_stand(t)
     message.seats = standing.seats_to_win
-    for amount, band in groupby(standing.prizes):
-        first, place = place + 1, place + len(list(band))
-        message.prizes.add(first_place=first, last_place=place, amount=amount)
+    message.prizes.extend(bands(standing.prizes))
     left = Counter(() if t.over else t.envelopes)
     for amount, count in Counter(t.envelopes_published).items():
         message.envelopes.add(amount=amount, count=count, left=left[amount])
@@ -189,3 +229,11 @@ def _entry_state(t: Tournament, of: Entry) -> "pb.EntryState.ValueType":
     if t.phase is Phase.REGISTERING:
         return pb.ENTRY_STATE_REGISTERED
     return pb.ENTRY_STATE_BUSTED if of.bust else pb.ENTRY_STATE_PLAYING
+
+
+def _table_state(t: Tournament, of: Seating) -> "table_pb2.TableState.ValueType":
+    if of.stopped:
+        return table_pb2.TABLE_STATE_STOPPED
+    if of.hand is None:
+        return table_pb2.TABLE_STATE_WAITING
+    return table_pb2.TABLE_STATE_PAUSED if t.paused.on else table_pb2.TABLE_STATE_PLAYING

@@ -12,6 +12,7 @@ from google.protobuf.internal import containers as _containers
 from handforhand.store.v1 import journal_pb2 as _journal_pb2
 from handforhand.store.v1 import orders_pb2 as _orders_pb2
 from handforhand.v1 import auth_service_pb2 as _auth_service_pb2
+from handforhand.v1 import monitor_service_pb2 as _monitor_service_pb2
 from handforhand.v1 import play_service_pb2 as _play_service_pb2
 from handforhand.v1 import stream_pb2 as _stream_pb2
 from handforhand.v1 import table_pb2 as _table_pb2
@@ -603,3 +604,99 @@ class FindHandsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___FindHandsResponse: _TypeAlias = FindHandsResponse  # noqa: Y015
+
+@_typing.final
+class InspectRequest(_message.Message):
+    """Asks what needs attention."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def tournaments(self) -> _containers.RepeatedCompositeFieldContainer[Global___Inspected]:
+        """Those that this replica keeps warm."""
+
+    def __init__(
+        self,
+        *,
+        tournaments: _abc.Iterable[Global___Inspected] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["tournaments", b"tournaments"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___InspectRequest: _TypeAlias = InspectRequest  # noqa: Y015
+
+@_typing.final
+class Inspected(_message.Message):
+    """A tournament to look at."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class LateTablesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    LATE_TABLES_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """One that is not there is passed over."""
+    @_builtins.property
+    def late_tables(self) -> _containers.ScalarMap[_builtins.int, _builtins.int]:
+        """By a table's number: when an alarm for it was due, which is now late."""
+
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        late_tables: _abc.Mapping[_builtins.int, _builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["late_tables", b"late_tables", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Inspected: _TypeAlias = Inspected  # noqa: Y015
+
+@_typing.final
+class InspectResponse(_message.Message):
+    """What needs attention."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CONCERNS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def concerns(self) -> _containers.RepeatedCompositeFieldContainer[_monitor_service_pb2.Concern]:
+        """In no order."""
+
+    def __init__(
+        self,
+        *,
+        concerns: _abc.Iterable[_monitor_service_pb2.Concern] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["concerns", b"concerns"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___InspectResponse: _TypeAlias = InspectResponse  # noqa: Y015

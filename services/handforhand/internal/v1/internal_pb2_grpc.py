@@ -219,6 +219,11 @@ class FloorServiceStub:
                 request_serializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.AdmitRequest.SerializeToString,
                 response_deserializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.AdmitResponse.FromString,
                 _registered_method=True)
+        self.Inspect = channel.unary_unary(
+                '/handforhand.internal.v1.FloorService/Inspect',
+                request_serializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.InspectRequest.SerializeToString,
+                response_deserializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.InspectResponse.FromString,
+                _registered_method=True)
 
 
 class FloorServiceServicer:
@@ -253,6 +258,13 @@ class FloorServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Inspect(self, request, context):
+        """Says what needs attention in some tournaments.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_FloorServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -275,6 +287,11 @@ def add_FloorServiceServicer_to_server(servicer, server):
                     servicer.Admit,
                     request_deserializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.AdmitRequest.FromString,
                     response_serializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.AdmitResponse.SerializeToString,
+            ),
+            'Inspect': grpc.unary_unary_rpc_method_handler(
+                    servicer.Inspect,
+                    request_deserializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.InspectRequest.FromString,
+                    response_serializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.InspectResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -386,6 +403,33 @@ class FloorService:
             '/handforhand.internal.v1.FloorService/Admit',
             handforhand_dot_internal_dot_v1_dot_internal__pb2.AdmitRequest.SerializeToString,
             handforhand_dot_internal_dot_v1_dot_internal__pb2.AdmitResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Inspect(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/handforhand.internal.v1.FloorService/Inspect',
+            handforhand_dot_internal_dot_v1_dot_internal__pb2.InspectRequest.SerializeToString,
+            handforhand_dot_internal_dot_v1_dot_internal__pb2.InspectResponse.FromString,
             options,
             channel_credentials,
             insecure,

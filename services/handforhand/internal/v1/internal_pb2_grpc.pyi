@@ -98,6 +98,8 @@ class FloorServiceStub:
     """Does what a timed alarm asks. The Celery worker calls it."""
     Admit: _grpc.UnaryUnaryMultiCallable[_internal_pb2.AdmitRequest, _internal_pb2.AdmitResponse]
     """Registers the winner of a satellite's seat."""
+    Inspect: _grpc.UnaryUnaryMultiCallable[_internal_pb2.InspectRequest, _internal_pb2.InspectResponse]
+    """Says what needs attention in some tournaments."""
 
 @_typing.type_check_only
 class FloorServiceAsyncStub(FloorServiceStub):
@@ -112,6 +114,8 @@ class FloorServiceAsyncStub(FloorServiceStub):
     """Does what a timed alarm asks. The Celery worker calls it."""
     Admit: _aio.UnaryUnaryMultiCallable[_internal_pb2.AdmitRequest, _internal_pb2.AdmitResponse]  # type: ignore[assignment]
     """Registers the winner of a satellite's seat."""
+    Inspect: _aio.UnaryUnaryMultiCallable[_internal_pb2.InspectRequest, _internal_pb2.InspectResponse]  # type: ignore[assignment]
+    """Says what needs attention in some tournaments."""
 
 class FloorServiceServicer(metaclass=_abc_1.ABCMeta):
     """What only the tournament service does."""
@@ -147,6 +151,14 @@ class FloorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_internal_pb2.AdmitResponse, _abc.Awaitable[_internal_pb2.AdmitResponse]]:
         """Registers the winner of a satellite's seat."""
+
+    @_abc_1.abstractmethod
+    def Inspect(
+        self,
+        request: _internal_pb2.InspectRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_internal_pb2.InspectResponse, _abc.Awaitable[_internal_pb2.InspectResponse]]:
+        """Says what needs attention in some tournaments."""
 
 def add_FloorServiceServicer_to_server(servicer: FloorServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
 

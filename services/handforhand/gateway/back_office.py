@@ -1,0 +1,43 @@
+"""The stream of the back office's feed."""
+
+import asyncio
+import time
+from collections.abc import AsyncGenerator
+from dataclasses import dataclass
+from typing import Final
+
+from handforhand.gateway.auth import Auth
+from handforhand.gateway.streams.stream import QUIET_SECONDS
+from handforhand.gateway.tokens import Grant
+from handforhand.runtime.feed import Reader
+from handforhand.runtime.store import Store
+from handforhand.v1.feed_service_pb2 import WatchFeedRequest, WatchFeedResponse
+from handforhand.v1.stream_pb2 import Heartbeat
+from handforhand.views import wire
+
+_LOOK_SECONDS: Final = 0.2
+
+
+@dataclass(frozen=True)
+class BackOffice:
+    store: Store
+    auth: Auth
+
+    async def watch_feed(
+        self, request: WatchFeedRequest, grant: Grant
+    ) -> AsyncGenerator[WatchFeedResponse, None]:
+        reader = Reader(self.store)
+        if request.cursor:
+            await reader.go_to(request.cursor)
+        caught_up, sent_at = False, time.monotonic()
+        while True:
+            self.auth.require_still_valid(grant)
+            message = await reader.read()
+            news = bool(message.items) or not caught_up
+            if news or time.monotonic() - sent_at >= QUIET_SECONDS:
+                if not news:
+                    message.heartbeat.CopyFrom(Heartbeat(time=wire.timestamp(self.store.now())))
+                yield message
+                caught_up, sent_at = message.caught_up, time.monotonic()
+            if message.caught_up:
+                await asyncio.sleep(_LOOK_SECONDS)

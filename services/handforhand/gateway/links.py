@@ -1,0 +1,162 @@
+"""Join links: players' tokens that can be given out again, for as long as they are not replaced.
+
+Redis keeps what each link's token says, and never the token, which is signed anew each time.
+"""
+
+import asyncio
+import hashlib
+import time
+from dataclasses import dataclass
+from typing import Final
+
+import structlog
+
+from handforhand.engine.refusals import Missing, NotNow
+from handforhand.engine.text import LONGEST_NAME, require_line, require_name
+from handforhand.gateway import access, tokens
+from handforhand.gateway.auth import Auth
+from handforhand.gateway.tokens import LONGEST_SECONDS, Grant, Signer
+from handforhand.runtime import keys
+from handforhand.runtime.books import signature
+from handforhand.runtime.journal.receipts import KEPT_SECONDS
+from handforhand.runtime.node import Node
+from handforhand.runtime.store import Script, Word
+from handforhand.store.v1.links_pb2 import Link
+from handforhand.v1 import auth_service_pb2 as pb
+from handforhand.views import requests, wire
+
+_MOST_PLAYERS: Final = 500
+_AT_ONCE: Final = 50
+
+# Puts ARGV[3] in the place of the player's link, if that is still ARGV[2]. A reissue also has a
+# key, with which it is done only once.
+_REPLACE: Final = Script(f"""#!lua
+if (redis.call('HGET', KEYS[1], ARGV[1]) or '') ~= ARGV[2] then return 0 end
+redis.call('HSET', KEYS[1], ARGV[1], ARGV[3])
+if KEYS[2] then redis.call('SET', KEYS[2], 1, 'EX', {KEPT_SECONDS}) end
+return 1
+""")
+
+log = structlog.get_logger()
+
+
+class NoPublicUrl(NotNow):
+    def __init__(self) -> None:
+        super().__init__("links need an address: start the gateway with --public-url")
+
+
+class JoinLinkNotFound(Missing):
+    def __init__(self, player: str) -> None:
+        super().__init__(f"{player!r} has not been issued a join link")
+
+
+@dataclass(frozen=True)
+class Links:
+    node: Node
+    auth: Auth
+
+    async def get_caller(self, request: pb.GetCallerRequest, grant: Grant) -> pb.GetCallerResponse:
+        response = pb.GetCallerResponse(
+            role=grant.role,
+            subject=grant.subject,
+            display_name=grant.subject,
+            event_id=grant.event_id,
+            token_id="" if grant.is_public else grant.id,
+            expire_time=None if grant.is_public else wire.timestamp(grant.expires_at * 1000),
+            join_link=grant.is_link,
+        )
+        if grant.is_link and (stored := await self._stored(grant.subject)):
+            response.display_name = Link.FromString(stored).display_name
+        return response
+
+    async def issue_join_links(
+        self, request: pb.IssueJoinLinksRequest, grant: Grant
+    ) -> pb.IssueJoinLinksResponse:
+        requests.check_players(request.players, _MOST_PLAYERS)
+        self._require_address()
+        await self.auth.refresh()
+        response = pb.IssueJoinLinksResponse()
+        for start in range(0, len(request.players), _AT_ONCE):
+            some = request.players[start : start + _AT_ONCE]
+            response.links.extend(await asyncio.gather(*(self._issue(p, grant) for p in some)))
+        players = [link.player_id for link in response.links]
+        log.info("join links issued", by=_signed(grant), players=players)
+        return response
+
+    async def reissue_join_link(
+        self, request: pb.ReissueJoinLinkRequest, grant: Grant
+    ) -> pb.ReissueJoinLinkResponse:
+        player = request.player_id
+        require_name("player_id", player)
+        require_line("request_id", request.request_id, LONGEST_NAME)
+        self._require_address()
+        asked = f"{_signed(grant)}\n{player}\n{request.request_id or tokens.new_id()}"
+        receipt = keys.reissue_receipt(hashlib.sha256(asked.encode()).hexdigest()[:32])
+        while True:
+            if not (stored := await self._stored(player)):
+                raise JoinLinkNotFound(player)
+            if await self.node.store.call("EXISTS", receipt):
+                break
+            old = Link.FromString(stored)
+            # Revoked first: if this stops half way, the old link must not be the one that is left.
+            await self.auth.revoke(old.token_id)
+            if await self._replace(player, stored, _new(old.display_name, grant), receipt):
+                log.info("join link reissued", by=_signed(grant), player=player)
+                break
+        await self.auth.refresh()
+        link = await self._issue(pb.Player(player_id=player), grant)
+        return pb.ReissueJoinLinkResponse(link=link)
+
+    async def _issue(self, player: pb.Player, grant: Grant) -> pb.JoinLink:
+        while True:
+            stored = await self._stored(player.player_id)
+            link, now = Link.FromString(stored), int(time.time())
+            link.display_name = player.display_name or link.display_name or player.player_id
+            if not stored or self.auth.has_revoked(link.token_id):
+                link = _new(link.display_name, grant)
+            elif link.expires_at - now < LONGEST_SECONDS // 2:
+                link.expires_at = now + LONGEST_SECONDS  # those handed out keep their own time
+            unchanged = link.SerializeToString() == stored
+            if unchanged or await self._replace(player.player_id, stored, link):
+                return self._signed_link(player.player_id, link)
+
+    def _signed_link(self, player: str, link: Link) -> pb.JoinLink:
+        grant = Grant(link.token_id, pb.ROLE_PLAYER, player, "", link.expires_at, is_link=True)
+        token = Signer(self.node.keyring.secrets[0]).sign(grant)
+        return pb.JoinLink(
+            player_id=player,
+            display_name=link.display_name,
+            url=f"{self.node.settings.public_url}/#/join/{token}",
+            token=token,
+            token_id=link.token_id,
+            expire_time=wire.timestamp(link.expires_at * 1000),
+            create_time=wire.timestamp(link.created_at),
+            created_by=link.created_by,
+        )
+
+    async def _stored(self, player: str) -> bytes:
+        return bytes(await self.node.store.call("HGET", keys.JOIN_LINKS, player) or b"")
+
+    async def _replace(self, player: str, stored: bytes, link: Link, *receipt: str) -> bool:
+        arguments: list[Word] = [player, stored, link.SerializeToString()]
+        touched: list[Word] = [keys.JOIN_LINKS, *receipt]
+        return bool(await self.node.store.run(_REPLACE, touched, arguments, durable=True))
+
+    def _require_address(self) -> None:
+        if not self.node.settings.public_url:
+            raise NoPublicUrl
+
+
+def _new(name: str, by: Grant) -> Link:
+    now = time.time()
+    return Link(
+        token_id=tokens.new_id(),
+        display_name=name,
+        expires_at=int(now) + LONGEST_SECONDS,
+        created_at=int(now * 1000),
+        created_by=_signed(by),
+    )
+
+
+def _signed(grant: Grant) -> str:
+    return signature(access.caller_of(grant)).by

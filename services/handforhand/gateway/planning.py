@@ -1,0 +1,83 @@
+"""A director's preparations that need no tournament: presets, structure sheets and rosters."""
+
+import asyncio
+import json
+import subprocess
+import sys
+from typing import Final
+
+from handforhand.engine.presets import PRESETS
+from handforhand.engine.refusals import InvalidField, require_between
+from handforhand.engine.text import require_line
+from handforhand.engine.units import HOUR, SECOND
+from handforhand.gateway import sheet_reader
+from handforhand.gateway.tokens import Grant
+from handforhand.sheets import UnreadableSheet, rosters
+from handforhand.v1 import planning_service_pb2 as pb
+from handforhand.views import terms, wire
+
+_READING_SECONDS: Final = 30
+_LONGEST_FILE_NAME: Final = 255
+
+
+class Planning:
+    def __init__(self) -> None:
+        self._one_at_a_time = asyncio.Lock()
+
+    async def list_presets(
+        self, request: pb.ListPresetsRequest, grant: Grant
+    ) -> pb.ListPresetsResponse:
+        response = pb.ListPresetsResponse()
+        for name, preset in PRESETS.items():
+            steps = map(terms.step, preset.steps)
+            response.presets.add(name=name, starting_stack=preset.starting_stack, steps=steps)
+        return response
+
+    async def read_structure_sheet(
+        self, request: pb.ReadStructureSheetRequest, grant: Grant
+    ) -> pb.ReadStructureSheetResponse:
+        if not request.content:
+            raise InvalidField("content", "is required: the file is empty")
+        require_line("file_name", request.file_name, _LONGEST_FILE_NAME)
+        if request.HasField("level_duration"):
+            length = wire.millis(request.level_duration)
+            require_between("level_duration", length, SECOND, 6 * HOUR, " ms")
+        # Shielded, or a caller who hangs up would let the next reading start beside theirs.
+        return await asyncio.shield(self._read_apart(request))
+
+    async def read_roster(
+        self, request: pb.ReadRosterRequest, grant: Grant
+    ) -> pb.ReadRosterResponse:
+        if not request.text.strip():
+            raise InvalidField("text", "is required")
+
+        def read() -> pb.ReadRosterResponse:
+            roster = rosters.read(request.text)
+            response = pb.ReadRosterResponse(warnings=roster.warnings)
+            for player, name in roster.names.items():
+                response.players.add(player_id=player, display_name=name)
+            return response
+
+        async with self._one_at_a_time:
+            return await asyncio.to_thread(read)
+
+    async def _read_apart(
+        self, request: pb.ReadStructureSheetRequest
+    ) -> pb.ReadStructureSheetResponse:
+        try:
+            async with self._one_at_a_time:
+                done = await asyncio.to_thread(
+                    subprocess.run,
+                    [sys.executable, "-P", "-m", sheet_reader.__name__],
+                    input=request.SerializeToString(),
+                    stdout=subprocess.PIPE,
+                    timeout=_READING_SECONDS,
+                )
+        except subprocess.TimeoutExpired:
+            cause = f"it took over {_READING_SECONDS} s to read: save the structure alone as CSV"
+            raise UnreadableSheet(cause, name=request.file_name) from None
+        if done.returncode == sheet_reader.REFUSED:
+            cause, place = json.loads(bytes(done.stdout))
+            raise UnreadableSheet(cause, place, request.file_name)
+        done.check_returncode()
+        return pb.ReadStructureSheetResponse.FromString(bytes(done.stdout))

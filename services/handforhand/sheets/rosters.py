@@ -1,0 +1,205 @@
+"""Players, from text that was pasted from a spreadsheet or a list.
+
+An id is never changed beyond its surrounding spaces: it must match the operator's own records.
+"""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Final, NamedTuple
+
+from handforhand.engine.refusals import InvalidField, Malformed
+from handforhand.engine.text import require_person
+from handforhand.engine.units import PlayerId
+from handforhand.sheets.rows import plain, quoted
+
+MOST_PLAYERS: Final = 20_000
+
+_HEADER_WITHIN: Final = 10  # lines with something on them
+_MOST_WARNINGS: Final = 20
+_WHO: Final = "(?:player|user|member|membership|account|card|customer|joueur|membre)"
+_HEADINGS: Final = {
+    meaning: re.compile(words)
+    for meaning, words in {
+        "id": rf"{_WHO}?(?:ids?|identifiant)|id{_WHO}|{_WHO}(?:no|num|number|code|#)|licen[cs]e",
+        "login": "username|login|handle|nick|nickname|screenname|pseudo|alias",
+        "email": "e?mail(?:address)?|courriel",
+        "name": rf"(?:{_WHO}|display|full)?names?|players?|member|joueurs?|nom|nomcomplet",
+        "first": "first|(?:first|given|fore)name|prenom",
+        "last": "last|(?:last|family|sur)name|nomdefamille",
+    }.items()
+}
+_INVISIBLE: Final = " \t\u00a0\u202f\u3000\u200b\u200e\u200f\u2060\ufeff"
+_RULE: Final = re.compile(r"[\s|+:]*[-=]{3}[-=\s|+:]*|sep=.")
+_EMAIL: Final = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
+_ADDRESSED: Final = re.compile(r'"?([^<>]+?)"? <([^<>@\s]+@[^<>@\s]+)>[,;]?')
+_LIST_MARK: Final = re.compile(r"(?:\d{1,5}[.)]|[-*\u2022]) +")
+_ROUNDED: Final = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+_BROKEN_CELL: Final = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|#+)")
+_TOTAL: Final = re.compile(r"(?:grand )?(?:totals?|count)\b[\s:]*\d*(?: players)?")
+
+
+class UnreadableRoster(Malformed):
+    def __init__(self, cause: str, line: int = 0) -> None:
+        super().__init__(f"line {line}: {cause}" if line else cause)
+        self.line = line
+
+
+@dataclass(frozen=True, slots=True)
+class Roster:
+    names: dict[PlayerId, str]  # in the order of the lines
+    warnings: list[str]
+
+
+class _Line(NamedTuple):
+    number: int
+    cells: list[str]  # the last is not empty
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+class _Columns(NamedTuple):
+    id: Sequence[int]  # several are joined, as a first name and a last are
+    name: Sequence[int]
+
+
+def read(text: str) -> Roster:
+    warnings: list[str] = []
+    columns, lines = _layout(_lines(text), warnings)
+    names: dict[PlayerId, str] = {}
+    for line in lines:
+        player, name = (" ".join(filter(None, map(line.cell, where))) for where in columns)
+        name = " ".join(name.split()) or player
+        if _TOTAL.fullmatch(plain(next(filter(None, line.cells)))):
+            warnings.append(f"line {line.number} looks like a total, and was left out")
+            continue
+        _check(player, name, line.number)
+        if player not in names:
+            names[player] = name
+        elif names[player] == name:
+            warnings.append(f"line {line.number} repeats {quoted(player)}, who is listed once")
+        else:
+            both = f"{quoted(names[player])} and {quoted(name)}"
+            raise UnreadableRoster(f"{both} have the same id, {quoted(player)}", line.number)
+    if not names:
+        raise UnreadableRoster("there are no players")
+    if len(names) > MOST_PLAYERS:
+        raise UnreadableRoster(f"there are more than {MOST_PLAYERS:,} players")
+    if any(map(_EMAIL.fullmatch, names)):
+        warnings.insert(0, "some ids are email addresses, and everyone in an event sees its ids")
+    if (more := len(warnings) - _MOST_WARNINGS) > 0:
+        warnings[_MOST_WARNINGS:] = [f"and {more:,} more"]
+    return Roster(names, warnings)
+
+
+def _check(player: PlayerId, name: str, line: int) -> None:
+    if not player:
+        raise UnreadableRoster("there is no id", line)
+    if _ROUNDED.fullmatch(player):
+        cause = f"a spreadsheet has rounded the id {quoted(player)}: format its column as text"
+        raise UnreadableRoster(cause, line)
+    for cell in filter(_BROKEN_CELL.fullmatch, (player, name)):
+        raise UnreadableRoster(f"{quoted(cell)} is a spreadsheet's error", line)
+    try:
+        require_person(player, name)
+    except InvalidField as invalid:
+        cause = str(invalid).replace("player_id", "the id").replace("display_name", "the name")
+        raise UnreadableRoster(cause, line) from None
+
+
+def _lines(text: str) -> list[_Line]:
+    texts = re.split(r"\r{0,2}\n|\r", text.rstrip("\0\x1a").removeprefix("\ufeff"))
+    if len(texts) > 3 * MOST_PLAYERS:
+        raise UnreadableRoster(f"there are more than {3 * MOST_PLAYERS:,} lines")
+    texts = ["" if _RULE.fullmatch(text) else text for text in texts]
+    lines = []
+    for number, cells in _split(texts):
+        tidied = [re.sub(r'^="(.*)"$', r"\1", cell.strip(_INVISIBLE)) for cell in cells]
+        while tidied and not tidied[-1]:
+            tidied.pop()
+        if tidied:
+            lines.append(_Line(number, tidied))
+    return lines
+
+
+def _split(texts: list[str]) -> Iterator[tuple[int, list[str]]]:
+    filled = [text.strip() for text in texts if text.strip()]
+    if all(len(text) < 300 and _ADDRESSED.fullmatch(text) for text in filled):
+        for number, text in enumerate(texts, start=1):
+            if found := _ADDRESSED.fullmatch(text.strip()):
+                yield number, [found[2], found[1]]
+        return
+    lines_with = {mark: sum(mark in text for text in filled) for mark in "\t;|,"}
+    mark = "\t" if lines_with["\t"] else max(lines_with, key=lines_with.__getitem__)
+    if all(map(_LIST_MARK.match, filled)):
+        texts = [_LIST_MARK.sub("", text, count=1) for text in texts]
+    reader = csv.reader((text + "\n" for text in texts), delimiter=mark, skipinitialspace=True)
+    number = 1
+    try:
+        for cells in reader:
+            if reader.line_num > number and any(mark in cell for cell in cells if "\n" in cell):
+                raise UnreadableRoster("a quotation mark is not closed", number)
+            yield number, cells
+            number = reader.line_num + 1
+    except csv.Error:
+        raise UnreadableRoster("this is not a list of players", number) from None
+
+
+def _layout(lines: list[_Line], warnings: list[str]) -> tuple[_Columns, list[_Line]]:
+    """Where the ids and the names are, and the lines that have them."""
+    for at, header in enumerate(lines[:_HEADER_WITHIN]):
+        columns = _named_by(header)
+        # Further down, one such word alone is more likely a player who is called that.
+        if columns and (
+            at == 0 or all(len(above.cells) < len(header.cells) for above in lines[:at])
+        ):
+            warnings += [f"line {n} is above the header, and was left out" for n, _ in lines[:at]]
+            body = [line for line in lines[at + 1 :] if line.cells != header.cells]
+            for line in body:
+                if len(header.cells) == 1 < len(line.cells):
+                    cause = (
+                        "there are more cells than headings: put quotes round a name with a comma"
+                    )
+                    raise UnreadableRoster(cause, line.number)
+            return columns, body
+    return _guessed(lines, warnings), lines
+
+
+def _named_by(header: _Line) -> _Columns | None:
+    found: dict[str, list[int]] = {}
+    for column, cell in enumerate(header.cells):
+        word = re.sub(r"\(.*\)|[^a-z0-9#]", "", plain(cell[:60]))
+        for meaning, heading in _HEADINGS.items():
+            if heading.fullmatch(word):
+                found.setdefault(meaning, [column])
+    if not found:
+        return None
+    name = found.get("name") or found.get("last", [])
+    if "first" in found:  # beside a first name, "name" may be the last
+        name = found["first"] + (found.get("last") or name)
+    login = found.get("login", [])
+    return _Columns(found.get("id") or login or found.get("email") or name, name or login)
+
+
+def _guessed(lines: list[_Line], warnings: list[str]) -> _Columns:
+    filled = Counter(column for line in lines for column, cell in enumerate(line.cells) if cell)
+    used = sorted(filled)
+    if len(used) < 2:
+        return _Columns(used, used)
+
+    def all_are(column: int, test: Callable[[str], object]) -> bool:
+        return all(test(line.cell(column)) for line in lines)
+
+    first, second = used[:2]
+    if any(
+        all_are(second, id) and not all_are(first, id) for id in (_EMAIL.fullmatch, str.isdigit)
+    ):
+        first, second = second, first
+    warnings.append(
+        f"there is no header, so column {first + 1} was read as the id and column {second + 1} as "
+        'the name: if that is wrong, add a first line such as "name, id"'
+    )
+    return _Columns([first], [second])

@@ -1,0 +1,157 @@
+"""Reading a large tournament: its standings, its tables, its history and its log.
+
+No read holds the service for long. What takes time is done in pieces, outside the journal's turn.
+"""
+
+import asyncio
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any, Final
+
+from handforhand.engine.refusals import InvalidField
+from handforhand.engine.text import LONGEST_NAME, require_line
+from handforhand.engine.tournament import places
+from handforhand.engine.tournament.entry import Entry
+from handforhand.engine.tournament.state import Tournament
+from handforhand.engine.units import EntryId, Millis
+from handforhand.internal.v1.internal_pb2 import Caller
+from handforhand.runtime import books
+from handforhand.runtime.keys import JournalKeys
+from handforhand.runtime.store import Command
+from handforhand.store.v1.history_pb2 import Sample
+from handforhand.tournament.servicer import Servicer
+from handforhand.v1 import table_service_pb2
+from handforhand.v1 import tournament_service_pb2 as pb
+from handforhand.v1.auth_service_pb2 import ROLE_AUDIT, ROLE_DIRECTOR, ROLE_OPERATOR
+from handforhand.views import history, log, paging, tournaments
+
+_NAMES_AT_ONCE: Final = 1000
+_SAMPLES_AT_ONCE: Final = 40
+_LINES_IN_A_WRITE: Final = 500
+_LEADERS: Final = 5
+_MOST_STACKS: Final = 10
+_MOST_TABLES: Final = 500
+_MOST_LINES: Final = 200
+_READ_DIRECTIVES: Final = (ROLE_OPERATOR, ROLE_DIRECTOR, ROLE_AUDIT)
+
+
+def log_writes(id: str, t: Tournament, events: Sequence[Any], now: Millis) -> Iterator[Command]:
+    """Each line goes on its topic's list and on the list of all, so that any page is one read."""
+    by_topic: dict[int, list[bytes]] = {}
+    for line in log.lines(id, t, events, now):
+        encoded = line.SerializeToString()
+        for topic in pb.LOG_TOPIC_UNSPECIFIED, line.topic:
+            by_topic.setdefault(topic, []).append(encoded)
+    for number, lines in by_topic.items():
+        key = JournalKeys(id).shelf(books.LOGS[number])
+        for start in range(0, len(lines), _LINES_IN_A_WRITE):
+            yield "RPUSH", key, *lines[start : start + _LINES_IN_A_WRITE]
+
+
+class Scoreboard(Servicer):
+    async def list_standings(
+        self, request: pb.ListStandingsRequest, caller: Caller
+    ) -> pb.ListStandingsResponse:
+        id = request.tournament_id
+        require_line("query", request.query, LONGEST_NAME)
+        query = _folded(request.query.strip())
+        matches = await self._search(id, query) if query else None
+
+        def look(t: Tournament, now: Millis) -> pb.ListStandingsResponse:
+            page = paging.page(request, len(t.entries if matches is None else matches))
+            if matches is None:
+                chosen = list(islice(places.standings(t, page.start), len(page.numbers)))
+            else:
+                still = filter(None, map(t.entries.get, matches[page.start : page.stop]))
+                chosen = sorted(still, key=_standing)
+            return pb.ListStandingsResponse(
+                entries=[tournaments.ranked(id, t, entry) for entry in chosen],
+                next_page_token=page.next_token,
+                total_size=page.total,
+            )
+
+        return await self.journals.run(id, look)
+
+    async def list_table_summaries(
+        self, request: table_service_pb2.ListTableSummariesRequest, caller: Caller
+    ) -> table_service_pb2.ListTableSummariesResponse:
+        id = request.tournament_id
+
+        def look(t: Tournament, now: Millis) -> table_service_pb2.ListTableSummariesResponse:
+            tables = t.floor.tables
+            numbers, next_token = paging.sparse(request, list(tables), _MOST_TABLES)
+            return table_service_pb2.ListTableSummariesResponse(
+                tables=[tournaments.table_summary(id, t, tables[number]) for number in numbers],
+                next_page_token=next_token,
+                total_size=len(tables),
+            )
+
+        return await self.journals.run(id, look)
+
+    async def get_tournament_history(
+        self, request: pb.GetTournamentHistoryRequest, caller: Caller
+    ) -> pb.GetTournamentHistoryResponse:
+        id = request.tournament_id
+        if len(request.entry_ids) > _MOST_STACKS:
+            raise InvalidField("entry_ids", f"must number at most {_MOST_STACKS}")
+
+        def whose(t: Tournament, now: Millis) -> pb.GetTournamentHistoryResponse:
+            if unknown := [entry for entry in request.entry_ids if entry not in t.entries]:
+                raise InvalidField("entry_ids", f"has {unknown[0]}, which is no entry here")
+            named = [t.entries[entry] for entry in request.entry_ids]
+            response = pb.GetTournamentHistoryResponse()
+            for each in named or islice(places.standings(t), _LEADERS):
+                response.stacks.add(entry_id=each.id, player_id=each.player, display_name=each.name)
+            return response
+
+        response = await self.journals.run(id, whose)
+        stored = await self.node.store.call("HKEYS", JournalKeys(id).shelf(books.SAMPLES))
+        slots = history.thinned([int(slot) for slot in stored])
+        for start in range(0, len(slots), _SAMPLES_AT_ONCE):
+            some = slots[start : start + _SAMPLES_AT_ONCE]
+            for sample in filter(None, await self.journals.shelved(id, books.SAMPLES, some)):
+                history.add(response, Sample.FromString(sample))
+        return response
+
+    async def list_log_lines(
+        self, request: pb.ListLogLinesRequest, caller: Caller
+    ) -> pb.ListLogLinesResponse:
+        if request.topic not in books.LOGS:
+            raise InvalidField("topic", "must be one of MOVES, ELIMINATIONS, DIRECTOR, COURSE")
+        id, store = request.tournament_id, self.node.store
+        await self.journals.run(id, lambda t, _: None)  # there must be such a tournament
+        key = JournalKeys(id).shelf(books.LOGS[request.topic])
+        page = paging.backwards(request, await store.call("LLEN", key), _MOST_LINES)
+        response = pb.ListLogLinesResponse(next_page_token=page.next_token, total_size=page.total)
+        stored = await store.call("LRANGE", key, page.start, page.stop - 1) if page.numbers else []
+        for number, encoded in zip(page.numbers, reversed(stored), strict=False):
+            line = response.lines.add(number=number)
+            line.MergeFromString(encoded)
+            if caller.role not in _READ_DIRECTIVES:
+                line.ClearField("directive")
+        return response
+
+    async def _search(self, id: str, query: str) -> list[EntryId]:
+        """In the order of the standings, which may change a little meanwhile."""
+        entries = await self.journals.run(id, lambda t, _: list(t.entries.values()))
+        found = []
+        for start in range(0, len(entries), _NAMES_AT_ONCE):
+            found += [
+                _standing(entry)
+                for entry in entries[start : start + _NAMES_AT_ONCE]
+                if query in _folded(f"{entry.name}\n{entry.player}")
+            ]
+            await asyncio.sleep(0)
+        return [entry for *_, entry in sorted(found)]
+
+
+def _standing(entry: Entry) -> tuple[bool, int, EntryId]:
+    return bool(entry.finish), -(entry.finish.outlasted if entry.finish else entry.stack), entry.id
+
+
+def _folded(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    apart = unicodedata.normalize("NFKD", text).casefold()
+    return "".join(letter for letter in apart if not unicodedata.combining(letter))
