@@ -160,8 +160,9 @@ Global___ActionResult: _TypeAlias = ActionResult  # noqa: Y015
 
 @_typing.final
 class Failure(_message.Message):
-    """Why something was refused: what would be the status of a unary call. On `Play` it comes in an
-    `ActionResult`, and the stream stays open.
+    """Why something was refused. It is among the details of a failed call's status, beside a
+    google.rpc.ErrorInfo that says the same. On `Play` it comes in an `ActionResult`, and the stream
+    stays open.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
