@@ -7,6 +7,7 @@ from handforhand.engine.money import payouts
 from handforhand.engine.money.split import apportion
 from handforhand.engine.tournament.entry import Entry
 from handforhand.engine.tournament.events.awards import PrizesSet
+from handforhand.engine.tournament.settings import Settings
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import Money
 
@@ -49,9 +50,12 @@ def as_they_stand(t: Tournament) -> PrizesSet:
     """The prizes, or what they would be if nothing more were bought."""
     if t.prizes:
         return PrizesSet(t.prizes, t.seats_to_win)
-    terms, money, entries = t.settings.payouts, pool(t), max(1, len(t.entries))
-    seats, unplaced = 0, max(1, t.left)
-    if satellite := t.settings.satellite:
+    return for_a_field(t.settings, pool(t), max(1, len(t.entries)), max(1, t.left))
+
+
+def for_a_field(settings: Settings, money: Money, entries: int, unplaced: int) -> PrizesSet:
+    terms, seats = settings.payouts, 0
+    if satellite := settings.satellite:
         seats = min(money // satellite.seat_value, unplaced)
         rest = money - seats * satellite.seat_value
         prizes = [satellite.seat_value] * seats + ([rest] if rest or not seats else [])
@@ -60,7 +64,7 @@ def as_they_stand(t: Tournament) -> PrizesSet:
     elif terms.amounts:
         prizes = payouts.by_amounts(terms.amounts, entries, money)
     else:
-        prizes = payouts.generate(entries, money, t.settings.buy_in, terms.paid_share)
+        prizes = payouts.generate(entries, money, settings.buy_in, terms.paid_share)
     return PrizesSet(_topped_up(prizes[:unplaced], sum(prizes[unplaced:])), seats)
 
 
