@@ -15,6 +15,7 @@ import structlog
 from handforhand.engine.refusals import Refusal
 from handforhand.engine.units import SECOND, Millis
 from handforhand.runtime import keys
+from handforhand.runtime.deliveries import Deliveries
 from handforhand.runtime.failures import Relayed, Unavailable
 from handforhand.runtime.store import Command, Script, Store, Word
 from handforhand.runtime.tasks import Tasks
@@ -66,6 +67,7 @@ class Alarms:
         self._service, self._store, self._tasks, self._lead = service, store, tasks, lead
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._firing: set[tuple[str, str]] = set()
+        self.deliveries = Deliveries(tasks)
 
     @contextmanager
     def firing(self, handler: Handler) -> Iterator[None]:
@@ -118,16 +120,20 @@ class Alarms:
             self._firing.discard(identity)
 
     async def _handle(self, alarm: Alarm) -> Millis | None:
-        about = log.bind(alarm=alarm.name, **ids.for_logs(alarm.journal))
         try:
-            return await self._handler(alarm)
+            with self.deliveries.of(alarm):
+                return await self._handler(alarm)
         except (Refusal, Relayed) as error:
-            about.warning("alarm will be retried", cause=str(error))
+            log.warning("alarm will be retried", cause=str(error), **_about(alarm))
         except Exception:
-            about.exception("alarm failed")
+            log.exception("alarm failed", **_about(alarm))
         # The longer it has been failing, the longer the wait.
         now = self._store.now()
         return now + min(_SLOWEST_RETRY, max(_FIRST_RETRY, (now - alarm.due) // 4))
+
+
+def _about(alarm: Alarm) -> dict[str, str]:
+    return {"alarm": alarm.name, **ids.for_logs(alarm.journal)}
 
 
 def _keys(service: str, shard: int) -> list[Word]:

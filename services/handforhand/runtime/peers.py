@@ -2,8 +2,6 @@
 
 import asyncio
 import hmac
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from functools import lru_cache
 from typing import Any, Final
 
@@ -11,13 +9,14 @@ import grpc
 from google.protobuf.message import Message
 
 from handforhand.internal.v1.internal_pb2 import Caller
+from handforhand.internal.v1.relay_pb2 import Answer, Call
 from handforhand.runtime import failures, methods, serving
-from handforhand.runtime.failures import Unauthenticated
+from handforhand.runtime.failures import Relayed
 from handforhand.runtime.keyring import SERVICES, Keyring, key_for
+from handforhand.runtime.link import Link
 from handforhand.runtime.roster import Roster, ServiceDown
+from handforhand.runtime.tasks import Tasks
 from handforhand.runtime.tls import Dialler
-
-CALL_SECONDS: Final = 10
 
 _CHANNEL_OPTIONS: Final = [
     *serving.KEEPALIVE,
@@ -37,69 +36,59 @@ class Peers:
     def __init__(self, roster: Roster, keyring: Keyring, dialler: Dialler) -> None:
         self.roster = roster
         self._keyring, self._dialler = keyring, dialler
+        self.gathering_seconds = 0.0  # for which calls may wait for others to travel with
         self._channels: dict[str, grpc.aio.Channel] = {}
+        self._links: dict[str, Link] = {}
+        self._carrying = Tasks()
 
-    @property
-    def credentials(self) -> tuple[tuple[str, Any], ...]:
-        return (("service-key", _service_key(self._keyring.refresh()[0])),)
-
-    async def authenticate(self, call: serving.Arrival) -> Caller:
-        shown = call.metadata.get("service-key", "")
+    def accepts(self, shown: str) -> bool:
         keys = map(_service_key, self._keyring.refresh())
-        if not (shown.isascii() and any(hmac.compare_digest(shown, key) for key in keys)):
-            raise Unauthenticated("only services with the same secret may call this port")
-        return Caller.FromString(call.metadata.get("caller-bin", b""))
+        return shown.isascii() and any(hmac.compare_digest(shown, key) for key in keys)
 
     async def call(
         self, service: str, journal: str, request: Message, caller: Caller | None = None
     ) -> Any:
         """The request's type says which RPC this is."""
         address, method = self.roster.choose(service, journal), methods.taking(type(request))
-        metadata = self.credentials
-        if caller:
-            metadata += (("caller-bin", caller.SerializeToString()),)
-        start: Any = self.channel(address).unary_unary(method.path)
-        call = start(request.SerializeToString(), metadata=metadata, timeout=CALL_SECONDS)
-        try:
-            async with self.unless_outlived(service, address):
-                reply = await call
-        except grpc.aio.AioRpcError as error:
-            if refusal := failures.refusal_in(error):
-                raise refusal from None
+        link = self._links.get(address)
+        if link is None:
+            link = self._links[address] = Link()
+            self._carrying.spawn(self._keep(link, address))
+        call = Call(method=method.name, request=request.SerializeToString(), caller=caller)
+        answer = await link.send(call)
+        if answer is None:
             self.roster.suspect(address)
-            raise ServiceDown(service) from None
-        return method.response.FromString(reply)
-
-    @asynccontextmanager
-    async def unless_outlived(self, service: str, address: str) -> AsyncIterator[None]:
-        """Stop waiting for a replica that has frozen, as soon as another could answer."""
-        outlived = self.roster.outlived(address)
-        try:
-            async with asyncio.timeout(None) as limit:
-
-                def give_up(_: object) -> None:
-                    if waiting:
-                        limit.reschedule(0)
-
-                waiting = True
-                outlived.add_done_callback(give_up)
-                try:
-                    yield
-                finally:
-                    waiting = False
-                    outlived.remove_done_callback(give_up)
-        except TimeoutError:
-            raise ServiceDown(service) from None
-
-    def channel(self, address: str) -> grpc.aio.Channel:
-        if address not in self._channels:
-            self._channels[address] = self._dialler.dial(address, _CHANNEL_OPTIONS)
-        return self._channels[address]
+            raise ServiceDown(service)
+        if answer.HasField("failure"):
+            raise Relayed(answer.failure)
+        return method.response.FromString(answer.response)
 
     async def close_unused(self) -> None:
         for address in [address for address in self._channels if not self.roster.knows(address)]:
             await self._channels.pop(address).close(None)
 
     async def close(self) -> None:
+        await self._carrying.close()
         while self._channels:
             await self._channels.popitem()[1].close(None)
+
+    async def _keep(self, link: Link, address: str) -> None:
+        """Until it breaks, or its replica has frozen and another could answer."""
+        if address not in self._channels:
+            self._channels[address] = self._dialler.dial(address, _CHANNEL_OPTIONS)
+        carrying = asyncio.create_task(
+            link.carry(self._channels[address], self._key, lambda: self.gathering_seconds)
+        )
+        refused = None
+        try:
+            ends: list[asyncio.Future[None]] = [carrying, self.roster.outlived(address)]
+            await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
+            error = carrying.exception() if carrying.done() and not carrying.cancelled() else None
+            if isinstance(error, grpc.aio.AioRpcError) and (refusal := failures.refusal_in(error)):
+                refused = Answer(failure=refusal.failure)
+        finally:
+            carrying.cancel()
+            self._links.pop(address).answer_all(refused)
+
+    def _key(self) -> str:
+        return _service_key(self._keyring.refresh()[0])

@@ -1,10 +1,8 @@
 """What every table does: take orders and actions, keep time, report results and show itself."""
 
 import asyncio
-from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 
 from handforhand.engine.alarms import Wake
 from handforhand.engine.chance import Chance
@@ -16,15 +14,15 @@ from handforhand.internal.v1 import internal_pb2 as pb
 from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.records import chronicles
 from handforhand.records import tables as records
-from handforhand.runtime import failures
+from handforhand.runtime import metrics
 from handforhand.runtime.books import HANDS
 from handforhand.runtime.failures import Unavailable
 from handforhand.runtime.journal.copy import JournalDamaged
 from handforhand.runtime.journal.journals import Journals
 from handforhand.runtime.node import Node
-from handforhand.runtime.outbox import Outbox
 from handforhand.store.v1.journal_pb2 import Alarm
 from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
+from handforhand.v1.play_service_pb2 import ActRequest, ActResponse
 from handforhand.v1.table_pb2 import TABLE_STATE_STOPPED
 from handforhand.v1.table_service_pb2 import HISTORY_FORMAT_PHH
 from handforhand.views import histories, ids, requests, tables
@@ -71,27 +69,22 @@ class Dealer:
         if ids.in_tournament(damage.journal):
             self.node.tasks.spawn(tell())
 
-    async def take_actions(
-        self, batches: AsyncIterator[pb.TakeActionsRequest], caller: Caller
-    ) -> AsyncIterator[pb.TakeActionsResponse]:
-        answers: Outbox[pb.ActionAnswer] = Outbox()
+    async def act(self, request: ActRequest, caller: Caller) -> ActResponse:
+        hand_id, turn = ids.split(request.turn_id)
+        table_id, hand = ids.split(hand_id)
 
-        def answer(serial: int, taken: asyncio.Future[None]) -> None:
-            error = taken.exception()
-            failure = failures.failure_of(error) if isinstance(error, Exception) else None
-            answers.put(pb.ActionAnswer(serial=serial, failure=failure))
+        def act(table: Table, now: Millis) -> None:
+            play.allow_for(table, self.node.roster.outage(), now)
+            play.act(table, caller.subject, hand, turn, requests.action(request.action), now)
+            host.proceed(table, now, self.chance)
 
-        async def take_all() -> None:
-            async for batch in batches:
-                for signed in batch.actions:
-                    self._act(signed).add_done_callback(partial(answer, signed.serial))
-
-        async for ready in answers.batches_while(take_all()):
-            yield pb.TakeActionsResponse(answers=ready)
+        await self.journals.run(table_id, act)
+        return ActResponse()
 
     async def on_alarm(self, alarm: Alarm) -> None:
         message = records.MESSAGE.decode(alarm.message)
         if isinstance(message, Wake):
+            metrics.ALARM_LATENESS.observe(max(0, self.node.store.now() - alarm.due) / 1000)
             await self._wake(alarm)
             return
         result = records.RESULT.pack(message)
@@ -138,17 +131,6 @@ class Dealer:
             response.hands.append(render(table_id, history, visible))
             await asyncio.sleep(0)  # a page of hands must not hold up play
         return response
-
-    def _act(self, signed: pb.SignedAction) -> asyncio.Future[None]:
-        hand_id, turn = ids.split(signed.act.turn_id)
-        table_id, hand = ids.split(hand_id)
-
-        def act(table: Table, now: Millis) -> None:
-            play.allow_for(table, self.node.roster.outage(), now)
-            play.act(table, signed.player_id, hand, turn, requests.action(signed.act.action), now)
-            host.proceed(table, now, self.chance)
-
-        return self.journals.run(table_id, act)
 
     async def _wake(self, alarm: Alarm) -> None:
         def out_of_time(table: Table, now: Millis) -> bool:

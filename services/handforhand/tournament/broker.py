@@ -1,7 +1,8 @@
 """Handing timed alarms to Celery.
 
 A task waits for its ETA in a worker's memory, and is stranded if that worker dies. So an alarm is
-handed over only just before it is due, and again for as long as it stays set.
+handed over only just before it is due, and again for as long as it stays set. A task costs
+more than the hand that it deals, so alarms that are due at about the same time share one.
 """
 
 import asyncio
@@ -25,6 +26,8 @@ from handforhand.store.v1.journal_pb2 import Alarm
 
 FIRE: Final = "handforhand.fire"
 LEAD: Final[Millis] = 2 * SECOND
+
+_SLOT: Final[Millis] = 200
 
 
 class BrokerUnavailable(Unavailable):
@@ -85,20 +88,32 @@ class Broker:
         self._app = celery_app(node)
         self._app.conf.broker_transport_options["max_retries"] = 0  # the alarm is the retry
         self._publisher = ThreadPoolExecutor(1, "celery")  # publishing blocks
+        self._parcels: dict[int, tuple[list[Alarm], asyncio.Task[None]]] = {}  # by slot of time
 
     async def hand_over(self, alarm: Alarm) -> None:
         if not self._node.roster.is_up("worker"):  # or repeats would pile up in the broker
             raise ServiceDown("worker")
-        try:
-            await asyncio.get_running_loop().run_in_executor(self._publisher, self._publish, alarm)
-        except (KombuError, RedisError, OSError) as error:
-            raise BrokerUnavailable(error) from None
+        slot = alarm.due // _SLOT
+        if slot not in self._parcels:
+            self._parcels[slot] = [], asyncio.create_task(self._send_when_full(slot))
+        alarms, sending = self._parcels[slot]
+        alarms.append(alarm)
+        await sending
 
     def close(self) -> None:
         self._publisher.shutdown(cancel_futures=True)
         self._app.close()
 
-    def _publish(self, alarm: Alarm) -> None:
-        wait = alarm.due - self._node.store.now()
-        body = base64.b64encode(alarm.SerializeToString()).decode()
-        self._app.send_task(FIRE, [body], countdown=wait / 1000 if wait > 0 else None)
+    async def _send_when_full(self, slot: int) -> None:
+        """A slot that is nearer than the lead goes at once."""
+        await self._node.store.sleep_until((slot + 1) * _SLOT - LEAD)
+        alarms, _ = self._parcels.pop(slot)
+        try:
+            await asyncio.get_running_loop().run_in_executor(self._publisher, self._publish, alarms)
+        except (KombuError, RedisError, OSError) as error:
+            raise BrokerUnavailable(error) from None
+
+    def _publish(self, alarms: list[Alarm]) -> None:
+        wait = min(alarm.due for alarm in alarms) - self._node.store.now()
+        bodies = [base64.b64encode(alarm.SerializeToString()).decode() for alarm in alarms]
+        self._app.send_task(FIRE, bodies, countdown=wait / 1000 if wait > 0 else None)

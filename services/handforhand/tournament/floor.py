@@ -11,7 +11,7 @@ from handforhand.internal.v1 import internal_pb2 as pb
 from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.records import tables as table_records
 from handforhand.records import tournaments as records
-from handforhand.runtime import presence
+from handforhand.runtime import metrics, presence
 from handforhand.runtime.alarms import OVERDUE_AFTER
 from handforhand.runtime.failures import Relayed, is_missing
 from handforhand.store.v1.journal_pb2 import Alarm
@@ -47,6 +47,7 @@ class Floor(Servicer):
         message = records.MESSAGE.decode(request.alarm.message)
         id = request.alarm.journal
         await self.node.store.sleep_until(request.alarm.due)  # the worker has a clock of its own
+        metrics.ALARM_LATENESS.observe(max(0, self.node.store.now() - request.alarm.due) / 1000)
         if isinstance(message, NextHand):
             await self._run(
                 id, lambda t, now: hands.deal(t, message.table, message.scheduled_for, now)

@@ -24,6 +24,7 @@ from handforhand.runtime import node as nodes
 from handforhand.runtime.failures import Relayed, Unavailable
 from handforhand.runtime.settings import ServiceSettings
 from handforhand.store.v1.journal_pb2 import Alarm
+from handforhand.tournament.backlog import Backlog
 from handforhand.tournament.broker import FIRE, celery_app
 from handforhand.views import ids
 
@@ -51,25 +52,33 @@ def run_worker(settings: ServiceSettings) -> None:
         app, name = celery_app(node), f"{socket.gethostname()}:{os.getpid()}"
 
         @app.task(name=FIRE, shared=False)
-        def fire(body: str) -> None:
-            alarm = Alarm.FromString(base64.b64decode(body))
-            call = node.peers.call("tournament", alarm.journal, FireRequest(alarm=alarm))
-            try:
-                asyncio.run_coroutine_threadsafe(call, loop).result()
-            except (Unavailable, Relayed) as error:
-                about = ids.for_logs(alarm.journal)
-                log.warning("alarm will come again", alarm=alarm.name, cause=str(error), **about)
+        def fire(*bodies: str) -> None:
+            alarms = [Alarm.FromString(base64.b64decode(body)) for body in bodies]
+            asyncio.run_coroutine_threadsafe(_fire_all(node, alarms), loop).result()
 
         def join(**_: Any) -> None:
             asyncio.run_coroutine_threadsafe(node.roster.join("worker", name), loop)
+            node.monitor.needs = ("worker",)
             log.info("serving")
 
+        node.monitor.read_with(Backlog(app).readings)
         app.conf["worker_consumer"] = _EagerConsumer
         signals.setup_logging.connect(lambda **_: None, weak=False)  # ours is set up already
         signals.worker_ready.connect(join, weak=False)
         options = ["--pool=threads", f"--concurrency={_THREADS}", f"--hostname=handforhand@{name}"]
         alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
         app.worker_main(["--quiet", "worker", *options, *alone])
+
+
+async def _fire_all(node: nodes.Node, alarms: list[Alarm]) -> None:
+    async def fire(alarm: Alarm) -> None:
+        try:
+            await node.peers.call("tournament", alarm.journal, FireRequest(alarm=alarm))
+        except (Unavailable, Relayed) as error:
+            about = ids.for_logs(alarm.journal)
+            log.warning("alarm will come again", alarm=alarm.name, cause=str(error), **about)
+
+    await asyncio.gather(*map(fire, alarms))
 
 
 @contextmanager

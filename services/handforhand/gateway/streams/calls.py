@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import aclosing
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from functools import partial
 from typing import Final
 
@@ -27,6 +27,10 @@ from handforhand.v1.tournament_service_pb2 import WatchTournamentRequest
 from handforhand.views import ids
 
 _STREAMS_AT_ONCE: Final = 200
+# Actions that travel together share their writes, and one sync of the disk. A quiet gateway has no
+# need of that, so the wait grows with the number of streams: 10 ms for 5,000.
+_GATHERING_SECONDS_A_STREAM: Final = 2e-6
+_GATHERING_SECONDS: Final = (0.002, 0.02)  # the least that is worth a timer, and the most
 
 
 class GatewayStopping(Unavailable):
@@ -47,20 +51,35 @@ class Streams:
 
     def watch_table(self, request: WatchTableRequest, grant: Grant) -> AsyncGenerator[bytes, None]:
         stream = Stream(self._router, self._feeds, request.table_id)
-        return self._serve(stream, request.cursor, grant)
+        return _messages(self._opened(stream, request.cursor, grant))
 
     def watch_tournament(
         self, request: WatchTournamentRequest, grant: Grant
     ) -> AsyncGenerator[bytes, None]:
         stream = Stream(self._router, self._feeds, request.tournament_id)
-        return self._serve(stream, request.cursor, grant)
+        return _messages(self._opened(stream, request.cursor, grant))
 
     def follow(self, request: pb.FollowRequest, grant: Grant) -> AsyncGenerator[bytes, None]:
-        return self._serve(self._players_stream(request, grant), request.cursor, grant)
+        return _messages(self._opened(self._players_stream(request, grant), request.cursor, grant))
 
-    async def play(
+    def play(
         self, requests: AsyncIterator[pb.PlayRequest], grant: Grant
     ) -> AsyncGenerator[bytes, None]:
+        return _messages(self._joined(requests, grant))
+
+    def end_all(self) -> None:
+        self._stopping = True
+        for stream in self._open:
+            stream.end_with(GatewayStopping())
+
+    def _players_stream(self, request: pb.FollowRequest, grant: Grant) -> Stream:
+        kind = EntrantStream if ids.is_tournament(request.event_id) else Stream
+        return kind(self._router, self._feeds, request.event_id, grant.subject)
+
+    @asynccontextmanager
+    async def _joined(
+        self, requests: AsyncIterator[pb.PlayRequest], grant: Grant
+    ) -> AsyncIterator[Stream]:
         try:
             async with asyncio.timeout(JOIN_SECONDS):
                 first = await anext(requests, pb.PlayRequest())
@@ -72,32 +91,22 @@ class Streams:
         stream = self._players_stream(first.join, grant)
         acting = asyncio.create_task(self._take_actions(requests, stream, grant))
         try:
-            async with aclosing(self._serve(stream, first.join.cursor, grant)) as messages:
-                async for message in messages:
-                    yield message
+            async with self._opened(stream, first.join.cursor, grant):
+                yield stream
         finally:
             acting.cancel()
 
-    def end_all(self) -> None:
-        self._stopping = True
-        for stream in self._open:
-            stream.end_with(GatewayStopping())
-
-    def _players_stream(self, request: pb.FollowRequest, grant: Grant) -> Stream:
-        kind = EntrantStream if ids.is_tournament(request.event_id) else Stream
-        return kind(self._router, self._feeds, request.event_id, grant.subject)
-
-    async def _serve(
-        self, stream: Stream, cursor: str, grant: Grant
-    ) -> AsyncGenerator[bytes, None]:
+    @asynccontextmanager
+    async def _opened(self, stream: Stream, cursor: str, grant: Grant) -> AsyncIterator[Stream]:
         if self._stopping:
             raise GatewayStopping
         self._open[stream] = grant
         try:
-            async with aclosing(stream.messages(cursor)) as messages:
-                async for message in messages:
-                    yield message
+            if cursor:
+                stream.resume(cursor)
+            yield stream
         finally:
+            stream.close()
             del self._open[stream]
 
     async def _take_actions(
@@ -123,6 +132,8 @@ class Streams:
         return pb.PlayResponse(action_result=result)
 
     async def _make_the_rounds(self) -> None:
+        (least, most), wait = _GATHERING_SECONDS, len(self._open) * _GATHERING_SECONDS_A_STREAM
+        self._router.node.peers.gathering_seconds = min(wait, most) if wait >= least else 0
         for count, (stream, grant) in enumerate(list(self._open.items())):
             if count % _STREAMS_AT_ONCE == 0:
                 await asyncio.sleep(0.005)  # the actions must not wait for ten thousand heartbeats
@@ -145,3 +156,10 @@ class Streams:
             for id in before.keys() | seated.keys()
         ]
         await asyncio.gather(*(presence.report(store, *change) for change in changes))
+
+
+async def _messages(opening: AbstractAsyncContextManager[Stream]) -> AsyncGenerator[bytes, None]:
+    """Every message passes through this, so it is the only generator between Redis and gRPC."""
+    async with opening as stream:
+        while message := await stream.next():
+            yield message

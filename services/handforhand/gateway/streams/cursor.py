@@ -6,7 +6,12 @@ from typing import NamedTuple
 from handforhand.engine.refusals import InvalidField
 from handforhand.runtime.journal.log import START, Position
 
-_text = lru_cache(maxsize=64)(str)  # a whole table is sent the same positions
+
+@lru_cache(maxsize=256)  # a whole table is sent the same one
+def as_field(journal: str, position: Position, table: int, table_position: Position) -> bytes:
+    """A cursor as the first field of any stream's response."""
+    text = f"{journal}.{position}.{table}.{table_position}".encode()
+    return b"\x0a%c%b" % (len(text), text)  # of under 128 bytes
 
 
 class Cursor(NamedTuple):
@@ -14,9 +19,6 @@ class Cursor(NamedTuple):
     position: Position
     table: int = 0  # on a player's stream in a tournament: the table that it follows too
     table_position: Position = START
-
-    def __str__(self) -> str:
-        return f"{self.journal}.{_text(self.position)}.{self.table}.{_text(self.table_position)}"
 
     @classmethod
     def parse(cls, text: str, journal: str) -> "Cursor":

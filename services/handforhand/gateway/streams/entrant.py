@@ -5,8 +5,9 @@ first, and the commit of the new table after which they start.
 """
 
 import time
+from collections.abc import Awaitable
 
-from handforhand.gateway.streams.cursor import Cursor
+from handforhand.gateway.streams.cursor import Cursor, as_field
 from handforhand.gateway.streams.feed import News
 from handforhand.gateway.streams.stream import QUIET_SECONDS, Stream, opening
 from handforhand.gateway.streams.tap import Tap
@@ -18,48 +19,48 @@ from handforhand.views import ids
 class EntrantStream(Stream):
     _table = 0
     _progress_at = 0.0
+    _sought_for: News | None = None  # the last move for which the old table's log was read
+    _must_seek = False
 
     @property
     def seated_in(self) -> str:
         """The tournament, while the player has a seat in it."""
         return self._journal if self._table else ""
 
-    async def _next_part(self) -> bytes:
+    def _next_part(self) -> bytes:
         while True:
-            at_table = await self._peek(self._taps[1]) if self._table else None
-            news = await self._peek(self._taps[0])
-            if news and not (at_table and at_table.at <= news.at):
-                part = await self._from_tournament(news)
+            own, table = self._taps[0], self._taps[-1]
+            if (own.behind and not own.queue) or (table.behind and not table.queue):
+                return b""
+            at_table = table.queue[0] if self._table and table.queue else None
+            if own.queue and not (at_table and at_table.at <= own.queue[0].at):
+                part = self._from_tournament(own.queue[0], at_table)
             elif not at_table:
                 return b""
-            elif part := self._from_table(at_table):
+            elif part := self._shared_and_own(table.queue.pop(0)):
                 part += self._progress_if_due()
-            if part:
+            if part or self._must_seek:
                 return part
 
-    async def _from_tournament(self, news: News) -> bytes:
-        own, notice = self._taps[0], news.notices.get(self._player)
+    def _from_tournament(self, news: News, at_table: News | None) -> bytes:
+        notice = news.notices.get(self._player)
         if notice and notice.HasField("reseat"):
-            if unsent := await self._unsent_at_table(Position.parse(notice.reseat.leave_after)):
-                return self._from_table(unsent)
-            if own.peek() is not news:  # the tap fell behind meanwhile
+            last = Position.parse(notice.reseat.leave_after).number
+            if at_table and at_table.position.number <= last:
+                return self._shared_and_own(self._taps[1].queue.pop(0))
+            unheard = self._table and not at_table and self._taps[1].position.number < last
+            if unheard and self._sought_for is not news:
+                self._sought_for, self._must_seek = news, True
                 return b""
             self._reseat(notice.reseat.table, Position.parse(notice.reseat.join_after))
-        own.take()
+        self._taps[0].queue.pop(0)
         return notice.part if notice else news.everyone
 
-    def _from_table(self, news: News) -> bytes:
-        table = self._taps[1]
-        return self._shared_and_own(table.take()) if table.peek() is news else b""
-
-    async def _unsent_at_table(self, up_to: Position) -> News | None:
-        if not self._table:
-            return None
-        table = self._taps[1]
-        if not table.peek() and table.position.number < up_to.number:
-            await table.read_past_the_feed()
-        news = await self._peek(table)
-        return news if news and news.position.number <= up_to.number else None
+    def _reading(self) -> Awaitable[None] | None:
+        if self._must_seek:
+            self._must_seek = False
+            return self._taps[1].read_past_the_feed()
+        return super()._reading()
 
     def _reseat(self, table: int, after: Position) -> None:
         if table == self._table:
@@ -77,8 +78,8 @@ class EntrantStream(Stream):
         self._progress_at = now
         return latest.progress
 
-    def _quiet_part(self, heartbeat: PlayResponse) -> bytes:
-        return heartbeat.SerializeToString() + self._progress_if_due()
+    def _heartbeat(self) -> bytes:
+        return super()._heartbeat() + self._progress_if_due()
 
     async def _snapshot(self) -> tuple[PlayResponse, Cursor]:
         first, cursor = await super()._snapshot()
@@ -96,7 +97,7 @@ class EntrantStream(Stream):
         self._table = 0
         self._reseat(cursor.table, cursor.table_position)
 
-    def _cursor(self) -> Cursor:
+    def _cursor(self) -> bytes:
         if not self._table:
             return super()._cursor()
-        return Cursor(self._journal, self._taps[0].position, self._table, self._taps[1].position)
+        return as_field(self._journal, self._taps[0].position, self._table, self._taps[1].position)

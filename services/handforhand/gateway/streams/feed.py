@@ -5,7 +5,8 @@ silence, so its followers get every commit in order whatever pub/sub drops.
 """
 
 import asyncio
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from typing import Final, Protocol
 
 from handforhand.gateway.streams.subscriber import Subscriber
@@ -40,9 +41,10 @@ class News:
 
 
 class Follower(Protocol):
-    def push(self, news: News) -> None: ...
+    @property
+    def wake(self) -> Callable[[], None]: ...
 
-    def wake(self) -> None: ...
+    def push(self, news: News) -> None: ...
 
     def fall_behind(self) -> None: ...
 
@@ -65,7 +67,7 @@ class Feed:
         self._node = node
         self._ready = asyncio.Event()
         self._reading = self._read_again = False
-        self._silent = True
+        self._heard_at = time.monotonic()
 
     async def read_after(self, position: Position, from_log: bool = False) -> list[News]:
         """A page of what follows. Every later commit will be pushed, unless the page is full."""
@@ -94,10 +96,10 @@ class Feed:
         else:
             self.refresh()
 
-    def check_if_silent(self) -> None:
-        if self._silent and self._ready.is_set():
+    def check_if_silent(self, now: float) -> None:
+        if now - self._heard_at >= SILENCE_SECONDS and self._ready.is_set():
+            self._heard_at = now
             self.refresh()
-        self._silent = True
 
     def refresh(self) -> None:
         self._read_again = True
@@ -155,7 +157,7 @@ class Feed:
             for follower in others:
                 follower.push(news)
             self._wake_in_turn(others)
-        self.position, self.latest, self._silent = news.position, news, False
+        self.position, self.latest, self._heard_at = news.position, news, time.monotonic()
         self._remember(news)
 
     def _wake_in_turn(self, followers: list[Follower]) -> None:
@@ -190,7 +192,7 @@ class Feeds:
         self._feeds: dict[str, Feed] = {}
         self._subscriber = Subscriber(node.store)
         node.tasks.spawn(self._subscriber.run())
-        node.tasks.repeat(SILENCE_SECONDS / 2, self._check_the_silent)
+        node.tasks.repeat(1, self._check_the_silent)
 
     def follow(self, journal: str, key: str, follower: Follower) -> Feed:
         feed = self._feeds.get(journal)
@@ -209,5 +211,6 @@ class Feeds:
             self._subscriber.unsubscribe(feed.keys.channel)
 
     async def _check_the_silent(self) -> None:
+        now = time.monotonic()
         for feed in self._feeds.values():
-            feed.check_if_silent()
+            feed.check_if_silent(now)

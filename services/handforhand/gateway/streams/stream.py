@@ -6,15 +6,16 @@ joined as bytes. So a commit is encoded once, by its committer, and only the cur
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import Awaitable, Callable
 from typing import Final
 
 from handforhand.gateway.routing import Router
-from handforhand.gateway.streams.cursor import Cursor
+from handforhand.gateway.streams.bell import Bell
+from handforhand.gateway.streams.cursor import Cursor, as_field
 from handforhand.gateway.streams.feed import Feeds, News
 from handforhand.gateway.streams.tap import Tap
 from handforhand.internal.v1.internal_pb2 import GetSnapshotResponse
-from handforhand.runtime.journal.log import HistoryLost, Position
+from handforhand.runtime.journal.log import START, HistoryLost, Position
 from handforhand.v1.play_service_pb2 import PlayResponse
 from handforhand.v1.stream_pb2 import Heartbeat
 from handforhand.views import ids, wire
@@ -32,93 +33,100 @@ class Stream:
     def __init__(self, router: Router, feeds: Feeds, journal: str, player: str = "") -> None:
         self._router, self._feeds = router, feeds
         self._journal, self._player = journal, player
-        self._bell = asyncio.Event()
+        self._bell = Bell()
         self._taps: list[Tap] = []
         self._answer = b""
-        self._answered = asyncio.Event()
-        self._answered.set()
+        self._owed: asyncio.Future[None] | None = None  # done once an action's answer has gone
         self._error: Exception | None = None
         self._sent_at = time.monotonic()
 
-    async def messages(self, cursor: str) -> AsyncGenerator[bytes, None]:
-        try:
-            if cursor:
-                self._follow_from(Cursor.parse(cursor, self._journal))
-            else:
-                yield await self._start_afresh(history_lost=False)
-            while True:
-                self._bell.clear()
-                if self._error:
-                    raise self._error
+    def resume(self, cursor: str) -> None:
+        self._follow_from(Cursor.parse(cursor, self._journal))
+
+    async def next(self) -> bytes:
+        """The next message. Empty when there is nothing more to tell."""
+        if not self._taps:
+            return await self._start_afresh(history_lost=False)
+        while self._error is None:
+            # A write is most of a message's cost, so an action's update waits for its answer.
+            if self._answer or self._owed is None:
+                if part := self._next_part():
+                    return self._message(part)
                 try:
-                    message = await self._next()
+                    if reading := self._reading():
+                        await reading
+                        continue
                 except HistoryLost:
-                    message = await self._start_afresh(history_lost=True)
-                if message:
-                    self._sent_at = time.monotonic()
-                    yield message
-                elif self._taps[0].exhausted and self._answered.is_set():
-                    return
-                else:
-                    await self._bell.wait()
-        finally:
-            self._stop_following()
+                    return await self._start_afresh(history_lost=True)
+                if self._answer:
+                    return self._take_answer()
+                if self._taps[0].exhausted:
+                    return b""
+            if time.monotonic() - self._sent_at >= QUIET_SECONDS:
+                return self._message(self._heartbeat())
+            await self._bell.rung()
+        raise self._error
 
     async def answer(self, result: Callable[[], Awaitable[PlayResponse]]) -> None:
         """Send the result of an action. The stream does not end while one is owed."""
-        await self._answered.wait()
-        self._answered.clear()
+        if self._owed:
+            await self._owed
+        self._owed = asyncio.get_running_loop().create_future()
         self._answer = (await result()).SerializeToString()
-        self._bell.set()
+        self._bell.ring()
 
     def end_with(self, error: Exception) -> None:
         self._error = error
-        self._bell.set()
+        self._bell.ring()
 
     def wake_if_quiet(self, now: float) -> None:
         if now - self._sent_at >= QUIET_SECONDS:
-            self._bell.set()
+            self._bell.ring()
 
-    async def _next(self) -> bytes:
-        # A write is most of a message's cost, so an action's answer and its update share one.
-        if self._answer or self._answered.is_set():
-            part = await self._next_part()
-            answer, self._answer = self._answer, b""
-            if answer:
-                self._answered.set()
-            if part or answer:
-                return self._with_cursor(part) + answer if part else answer
-        if time.monotonic() - self._sent_at >= QUIET_SECONDS:
-            heartbeat = Heartbeat(time=wire.timestamp(self._router.node.store.now()))
-            return self._with_cursor(self._quiet_part(PlayResponse(heartbeat=heartbeat)))
-        return b""
+    def close(self) -> None:
+        while self._taps:
+            self._taps.pop().close()
 
-    async def _next_part(self) -> bytes:
+    def _next_part(self) -> bytes:
         tap = self._taps[0]
-        while await self._peek(tap):
-            news = tap.take()
+        while tap.queue:
+            news = tap.queue.pop(0)
             if part := self._shared_and_own(news):
                 return part + news.progress
         return b""
 
-    async def _peek(self, tap: Tap) -> News | None:
-        while tap.needs_reading:
-            await tap.read()
-        return tap.peek()
+    def _reading(self) -> Awaitable[None] | None:
+        """Whatever must be read from Redis before the next part can be known."""
+        for tap in self._taps:
+            if tap.behind and not tap.queue:
+                return tap.read()
+        return None
+
+    def _message(self, part: bytes) -> bytes:
+        self._sent_at = time.monotonic()
+        message = self._cursor() + part
+        return message + self._take_answer() if self._answer else message
+
+    def _take_answer(self) -> bytes:
+        answer, owed, self._answer, self._owed = self._answer, self._owed, b"", None
+        if owed and not owed.done():
+            owed.set_result(None)
+        return answer
 
     def _shared_and_own(self, news: News) -> bytes:
         notice = news.notices.get(self._player)
         return news.shared + notice.part if notice else news.shared
 
-    def _quiet_part(self, heartbeat: PlayResponse) -> bytes:
-        return heartbeat.SerializeToString()
+    def _heartbeat(self) -> bytes:
+        heartbeat = Heartbeat(time=wire.timestamp(self._router.node.store.now()))
+        return PlayResponse(heartbeat=heartbeat).SerializeToString()
 
     async def _start_afresh(self, history_lost: bool) -> bytes:
-        self._stop_following()
+        self.close()
         first, cursor = await self._snapshot()
         first.snapshot.history_lost = history_lost
         self._follow_from(cursor)
-        return self._with_cursor(first.SerializeToString())
+        return self._message(first.SerializeToString())
 
     async def _snapshot(self) -> tuple[PlayResponse, Cursor]:
         if ids.is_tournament(self._journal):
@@ -130,13 +138,5 @@ class Stream:
     def _follow_from(self, cursor: Cursor) -> None:
         self._taps = [Tap(self._feeds, self._journal, cursor.position, self._bell)]
 
-    def _stop_following(self) -> None:
-        while self._taps:
-            self._taps.pop().close()
-
-    def _cursor(self) -> Cursor:
-        return Cursor(self._journal, self._taps[0].position)
-
-    def _with_cursor(self, part: bytes) -> bytes:
-        cursor = str(self._cursor()).encode()
-        return b"\x0a%c%b%b" % (len(cursor), cursor, part)  # field 1, of under 128 bytes
+    def _cursor(self) -> bytes:
+        return as_field(self._journal, self._taps[0].position, 0, START)

@@ -8,10 +8,11 @@ from redis.exceptions import RedisError
 
 from handforhand.runtime.outbox import Outbox
 from handforhand.runtime.store import Command, Store
+from handforhand.runtime.store.lane import send, untimed
 from handforhand.runtime.store.location import Address
 
 _RECONNECT_SECONDS: Final = 0.2
-_PING_SECONDS: Final = 2  # well within the connection's timeout, which notices a dead server
+_PING_SECONDS: Final = 2
 
 
 class Listener(Protocol):
@@ -63,24 +64,31 @@ class Subscriber:
 
     async def _listen(self, primary: Address, connection: Connection) -> None:
         await connection.connect()  # type: ignore[no-untyped-call]
+        patience = _PING_SECONDS + untimed(connection)
         outbox = self._outboxes[primary] = Outbox()
         for channel in self._listeners:
             if self._topology.home_of(channel) == primary:
                 outbox.put(("SSUBSCRIBE", channel))
         async with asyncio.TaskGroup() as group:
             group.create_task(_ping(outbox))
-            async for commands in outbox.batches_while(self._hear(connection)):
+            async for commands in outbox.batches_while(self._hear(connection, patience)):
                 if not connection.is_connected:  # sending would quietly open another
                     raise ConnectionResetError
-                await connection.send_packed_command(connection.pack_commands(commands))
+                await send(connection, commands)
 
-    async def _hear(self, connection: Connection) -> None:
-        while True:
-            match await connection.read_response():
-                case [b"smessage", channel, message] if channel in self._listeners:
-                    self._listeners[channel].heard(message)
-                case [b"ssubscribe", channel, _] if channel in self._listeners:
-                    self._listeners[channel].subscribed()
+    async def _hear(self, connection: Connection, patience: float) -> None:
+        """A server that has died is noticed by its not answering the pings."""
+        async with asyncio.timeout(patience) as limit:
+            while True:
+                match await connection.read_response():
+                    case [b"smessage", channel, message]:
+                        if channel in self._listeners:
+                            self._listeners[channel].heard(message)
+                    case [b"ssubscribe", channel, _]:
+                        if channel in self._listeners:
+                            self._listeners[channel].subscribed()
+                    case _:
+                        limit.reschedule(asyncio.get_running_loop().time() + patience)
 
 
 async def _ping(outbox: Outbox[Command]) -> None:

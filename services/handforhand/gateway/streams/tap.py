@@ -4,10 +4,9 @@ A tap is live, and is pushed each commit, or it is behind, and reads the log at 
 whose client is slow falls behind, so no client can make the gateway hold more than a page.
 """
 
-import asyncio
-from collections import deque
 from typing import Final
 
+from handforhand.gateway.streams.bell import Bell
 from handforhand.gateway.streams.feed import Feeds, News
 from handforhand.runtime.journal.log import PAGE, Position
 
@@ -15,15 +14,17 @@ _MOST_PUSHED: Final = 64
 
 
 class Tap:
-    __slots__ = ("_bell", "_feeds", "_key", "_pushed", "_queue", "_read_to", "behind", "feed")
+    """If it is `behind` with nothing in its `queue`, it must `read` to know what is next."""
+
+    __slots__ = ("_feeds", "_key", "_pushed", "_read_to", "behind", "feed", "queue", "wake")
 
     def __init__(
-        self, feeds: Feeds, journal: str, after: Position, bell: asyncio.Event, only_for: str = ""
+        self, feeds: Feeds, journal: str, after: Position, bell: Bell, only_for: str = ""
     ) -> None:
         """With `only_for`, it skips commits that have nothing for that player or for everyone."""
-        self._feeds, self._key, self._bell = feeds, only_for, bell
+        self._feeds, self._key, self.wake = feeds, only_for, bell.ring
         self._read_to = after
-        self._queue: deque[News] = deque()
+        self.queue: list[News] = []
         self._pushed: list[News] | None = None  # while a read is under way
         self.behind = True
         self.feed = feeds.follow(journal, only_for, self)
@@ -34,31 +35,21 @@ class Tap:
     @property
     def position(self) -> Position:
         """All that matters up to here has been taken."""
-        if self._queue:
-            return self._queue[0].previous
+        if self.queue:
+            return self.queue[0].previous
         return self._read_to if self.behind else max(self._read_to, self.feed.position)
 
     @property
     def exhausted(self) -> bool:
         latest = self.feed.latest
-        return latest is not None and latest.last and not (self.behind or self._queue)
-
-    @property
-    def needs_reading(self) -> bool:
-        return self.behind and not self._queue
-
-    def peek(self) -> News | None:
-        return self._queue[0] if self._queue else None
-
-    def take(self) -> News:
-        return self._queue.popleft()
+        return latest is not None and latest.last and not (self.behind or self.queue)
 
     async def read(self, from_log: bool = False) -> None:
         """Raises HistoryLost if the log cannot say what came next."""
         pushed = self._pushed = []
         page = await self.feed.read_after(self._read_to, from_log)
         unbroken, self._pushed = self._pushed is pushed, None
-        self._queue.extend(filter(self._matters, page))
+        self.queue.extend(filter(self._matters, page))
         self._read_to = page[-1].position if page else self._read_to
         if unbroken and len(page) < PAGE:
             self.behind = False
@@ -74,21 +65,18 @@ class Tap:
         if self.behind:
             if self._pushed is not None:
                 self._pushed.append(news)
-        elif len(self._queue) >= PAGE + _MOST_PUSHED:
+        elif len(self.queue) >= PAGE + _MOST_PUSHED:
             self.fall_behind()
         elif news.position.number > self._read_to.number:
             self._read_to = news.position
             if self._matters(news):
-                self._queue.append(news)
-
-    def wake(self) -> None:
-        self._bell.set()
+                self.queue.append(news)
 
     def fall_behind(self) -> None:
         self._read_to, self._pushed = self.position, None
-        self._queue.clear()
+        self.queue.clear()
         self.behind = True
-        self._bell.set()
+        self.wake()
 
     def _matters(self, news: News) -> bool:
         if self._key:

@@ -18,6 +18,7 @@ import structlog
 from handforhand.engine.refusals import ChipsMiscounted, Refusal
 from handforhand.engine.units import Millis
 from handforhand.internal.v1.internal_pb2 import Caller
+from handforhand.runtime import metrics
 from handforhand.runtime.alarms import Alarms
 from handforhand.runtime.failures import Unavailable
 from handforhand.runtime.journal import log, receipts
@@ -154,6 +155,7 @@ class Journals(Generic[S]):
                     logger.error(
                         "journal damaged", cause=str(outcome), **ids.for_logs(mailbox.journal)
                     )
+                    metrics.DAMAGE.inc()
                     self.on_damage(outcome)
                 if job.reply.cancelled():
                     continue
@@ -182,6 +184,7 @@ class Journals(Generic[S]):
                 return [await self._alone(mailbox, job) for job in jobs]
             if await self._store_draft(copy, head, draft):
                 return outcomes
+            metrics.COMMIT_CONFLICTS.inc()
             logger.debug("commit conflict", journal=mailbox.journal)
             mailbox.copy = None if draft.commits else await self._caught_up(copy)
         raise Contended(mailbox.journal)
@@ -216,8 +219,10 @@ class Journals(Generic[S]):
         must_write = self._store.wait_for_replicas and head != START
         if not (draft.commits or draft.writes or must_write):
             return await log.read_head(self._store, copy.keys) == head
+        began = time.monotonic()
         if not await log.write_if_head_is(self._store, copy.keys, head, copy.writes(draft)):
             return False
+        metrics.COMMIT_SECONDS.observe(time.monotonic() - began)
         for alarm in draft.alarms.values():
             self._alarms.committed(alarm)
         self._game.report(copy.journal, copy.state, draft.events)

@@ -2,8 +2,8 @@
 
 import asyncio
 import re
-import secrets
 from collections.abc import Sequence
+from random import Random
 from typing import Final, NamedTuple
 
 from handforhand.runtime.keys import JournalKeys
@@ -31,9 +31,10 @@ class Position(NamedTuple):
         return cls(int(found[1]), found[2])
 
     def next(self) -> "Position":
-        return Position(self.number + 1, secrets.token_hex(4))
+        return Position(self.number + 1, f"{_COMMIT_IDS.getrandbits(32):08x}")
 
 
+_COMMIT_IDS: Final = Random()  # they need only differ, so they are not worth a system call each
 START: Final = Position(0, "")
 _POSITION: Final = re.compile(r"([1-9][0-9]{0,17})-([0-9a-f]{8})")
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Final, TypeAlias
 
+import hiredis
 from redis.asyncio import Connection
 from redis.exceptions import (
     NoScriptError,
@@ -22,6 +23,7 @@ Command: TypeAlias = tuple[Word, ...]
 
 _MOST_IN_A_PIPELINE: Final = 500
 _REPLICATION_MILLIS: Final = 1000
+_USUAL_TIMEOUT_SECONDS: Final = 5
 
 
 class StoreUnavailable(Unavailable):
@@ -44,6 +46,17 @@ class NotReplicated(StoreUnavailable):
         Unavailable.__init__(self, f"only {confirmed} of {wanted} Redis replicas have confirmed it")
 
 
+def untimed(connection: Connection) -> float:
+    """Takes its timeout for the caller to keep: redis-py would set a timer for every reply."""
+    seconds, connection.socket_timeout = connection.socket_timeout, None
+    return seconds or _USUAL_TIMEOUT_SECONDS
+
+
+async def send(connection: Connection, commands: list[Command]) -> None:
+    """redis-py's own packing encodes word by word in Python, at ten times the cost."""
+    await connection.send_packed_command(b"".join(map(hiredis.pack_command, commands)))
+
+
 @dataclass(slots=True)
 class Call:
     command: Command
@@ -56,6 +69,7 @@ class Lane:
         self, connection: Connection, tasks: Tasks, on_failure: Callable[[Exception], None]
     ) -> None:
         self._connection, self._tasks, self._on_failure = connection, tasks, on_failure
+        self._patience = untimed(connection)
         self._waiting: list[Call] = []
         self._sending = False
 
@@ -76,7 +90,11 @@ class Lane:
             while batch := self._waiting[:_MOST_IN_A_PIPELINE]:
                 del self._waiting[: len(batch)]
                 try:
-                    await self._send(batch)
+                    async with asyncio.timeout(self._patience):
+                        await self._send(batch)
+                except TimeoutError:
+                    await self._connection.disconnect(nowait=True)
+                    self._answer_all(batch, StoreUnavailable(f"no reply in {self._patience:g} s"))
                 except Exception as error:  # redis-py has several, if it is closed during a read
                     await self._connection.disconnect(nowait=True)
                     self._answer_all(batch, StoreUnavailable(error))
@@ -87,7 +105,7 @@ class Lane:
         commands = [call.command for call in batch]
         if wanted := max(call.replicas for call in batch):
             commands.append(("WAIT", wanted, _REPLICATION_MILLIS))
-        await self._connection.send_packed_command(self._connection.pack_commands(commands))
+        await send(self._connection, commands)
         held = []
         for call in batch:
             outcome = await self._read()
