@@ -3,6 +3,7 @@
 
 import { call } from "../api/calls.js";
 import { ApiError, isAbort } from "../api/errors.js";
+import { recentTournaments } from "../api/lists.js";
 import { identify, identity, isPlayer, signOutNotice, token } from "../api/session.js";
 import { h, render } from "../ui/dom.js";
 import { empty, failed, loading } from "../ui/states.js";
@@ -27,6 +28,7 @@ const FOLDERS = new Map([
   ["play", "play"],
   ["table", "watch"],
   ["hand", "replayer"],
+  ["hands", "hands"],
   ["clock", "clock"],
 ]);
 
@@ -102,8 +104,12 @@ async function isAdmitted(signal) {
 
 /** Where this person starts. @param {AbortSignal} signal */
 async function home(signal) {
-  const eventId = identity()?.eventId;
-  if (!eventId) return [isPlayer() ? "events" : "floor"];
+  const { eventId, subject } = identity() ?? {};
+  if (!eventId) {
+    if (!isPlayer()) return ["floor"];
+    const entered = await recentTournaments({ enteredBy: subject, openOnly: true }, signal);
+    return entered.length === 1 ? ["play", entered[0].id] : ["events"];
+  }
   if (isPlayer()) return ["play", eventId];
   const { tournaments } = await call("TournamentService/ListTournaments", {}, { signal });
   return [tournaments.some(({ id }) => id === eventId) ? "tournament" : "table", eventId];

@@ -16,6 +16,7 @@ const STROKES = {
   minus: "M5 12h14",
   moon: "M20 14.5A8.5 8.5 0 0 1 9.5 4 8.5 8.5 0 1 0 20 14.5z",
   mute: "M4 9.5h3.5L12 5.5v13l-4.5-4H4zM16 9.5l5 5M21 9.5l-5 5",
+  options: "M4 7h9M17 7h3M4 17h3M11 17h9M15 4.5v5M9 14.5v5",
   pause: "M8.5 5v14M15.5 5v14",
   play: "M7 4.5v15L19 12z",
   plus: "M5 12h14M12 5v14",

@@ -1,0 +1,130 @@
+// The middle of the clock: the time, the blinds, and what comes next.
+
+import { millis, timeLeft, until } from "../api/time.js";
+import { h } from "../ui/dom.js";
+import {
+  blinds,
+  blindsAndAnte,
+  chips,
+  compact,
+  countdown,
+  money,
+  ordinal,
+  span,
+} from "../ui/format.js";
+import { badge, name } from "../ui/parts.js";
+
+/** @import { Child } from "../ui/dom.js" */
+
+const LAST_MINUTE_MS = 60_000;
+
+/**
+ * @param {v1.TournamentSettings} settings
+ * @param {v1.Progress} progress
+ * @param {v1.Deal | undefined} deal
+ * @param {v1.Entry[]} finishers
+ */
+export function dial(settings, progress, deal, finishers) {
+  const { state, clock, reason } = progress;
+  if (state === "TOURNAMENT_STATE_CANCELLED") {
+    return h(".dial", null, large("Cancelled"), reason && h("p.next", null, name(reason)));
+  }
+  if (state === "TOURNAMENT_STATE_FINISHED") return podium(finishers, settings.currency);
+  return clock ? running(settings, progress, clock, deal) : beforeStart(settings, progress);
+}
+
+/** The longer the text, the smaller. @param {string} text @param {string} [kind] */
+const large = (text, kind = "time") =>
+  h(
+    "p",
+    {
+      class: kind,
+      role: kind === "time" ? "timer" : undefined,
+      style: { "--length": text.length },
+    },
+    text,
+  );
+
+/** @param {v1.TournamentSettings} settings @param {v1.Progress} progress */
+function beforeStart({ startTime, startWhenFull, maxEntries, steps }, { entries }) {
+  const seats = startWhenFull ? `${chips(entries)} of ${chips(maxEntries)}` : "Soon";
+  return h(
+    ".dial",
+    null,
+    h("h2", null, startTime ? "Starts in" : startWhenFull ? "Starts when full" : "Starting"),
+    large(startTime ? countdown(until(startTime)) : seats),
+    h("p.next", null, "First level ", h("b", null, blindsAndAnte(steps[0]?.blinds))),
+    h(".flags", null, badge("Registration open", "good")),
+  );
+}
+
+/**
+ * @param {v1.TournamentSettings} settings
+ * @param {v1.Progress} progress
+ * @param {v1.Clock} clock
+ * @param {v1.Deal | undefined} deal
+ */
+function running({ steps }, progress, clock, deal) {
+  const left = timeLeft(clock);
+  const whole = millis((steps[clock.step] ?? steps.findLast((step) => !step.isBreak))?.duration);
+  const isPaused = progress.state === "TOURNAMENT_STATE_PAUSED";
+  const level = clock.onBreak ? "Break" : `Level ${clock.level}`;
+  const { next } = clock;
+  const ante = Number(clock.blinds?.ante);
+  const resumes = progress.resumeTime && `Resumes in ${countdown(until(progress.resumeTime))}`;
+  return h(
+    ".dial",
+    { class: [isPaused && "paused", left < LAST_MINUTE_MS && "ending"] },
+    h("h2", null, isPaused ? `${level} · Paused` : level),
+    large(countdown(left)),
+    h(".elapsed", null, h("i", { style: { "--share": Math.max(0, 1 - left / whole) } })),
+    !clock.onBreak && [
+      large(blinds(clock.blinds), "blinds"),
+      ante > 0 && h("p.ante", null, `Ante ${compact(ante)}`),
+    ],
+    next &&
+      h(
+        "p.next",
+        null,
+        "Next ",
+        h(
+          "b",
+          null,
+          next.isBreak ? `Break, ${span(millis(next.duration))}` : blindsAndAnte(next.blinds),
+        ),
+      ),
+    isPaused &&
+      (resumes || progress.reason) &&
+      h("p.next.reason", null, resumes || name(progress.reason)),
+    h(".flags", null, flags(progress, deal)),
+  );
+}
+
+/** @param {v1.Progress} progress @param {v1.Deal | undefined} deal @returns {Child} */
+function flags({ prizesFinal, playersLeft, paidPlaces, ...progress }, deal) {
+  const toGo = playersLeft - paidPlaces;
+  return [
+    deal?.state === "DEAL_STATE_OFFERED" && badge("A deal is on offer", "warn"),
+    progress.handForHand && badge("Hand-for-hand", "warn"),
+    progress.registrationOpen && badge("Registration open", "good"),
+    progress.rebuysOpen && badge("Rebuys open", "info"),
+    progress.addOnOpen && badge("Add-on open", "info"),
+    prizesFinal &&
+      paidPlaces > 0 &&
+      (toGo > 0 ? badge(`${chips(toGo)} from the money`) : badge("In the money", "good")),
+  ];
+}
+
+/** @param {v1.Entry[]} finishers @param {string} currency */
+function podium(finishers, currency) {
+  const rows = finishers.map(({ place, displayName, prize }) =>
+    h(
+      "li",
+      null,
+      h("span.muted", null, ordinal(place)),
+      h("b.truncate", null, name(displayName)),
+      h("span", null, Number(prize) > 0 && money(prize, currency)),
+    ),
+  );
+  return h(".dial", null, h("h2", null, "Final result"), h("ol.podium", null, rows));
+}

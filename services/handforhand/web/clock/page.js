@@ -1,0 +1,99 @@
+// A tournament's clock, for a wall.
+
+import { call } from "../api/calls.js";
+import { keepCurrent } from "../api/current.js";
+import { follow } from "../api/streams.js";
+import { every, now } from "../api/time.js";
+import { hasEnded } from "../felt/event.js";
+import { href } from "../shell/links.js";
+import { themeButton } from "../shell/theme.js";
+import { chime, keepAwake } from "../ui/device.js";
+import { h, live } from "../ui/dom.js";
+import { icon, iconButton } from "../ui/icons.js";
+import { name } from "../ui/parts.js";
+import { loading } from "../ui/states.js";
+import { dial } from "./dial.js";
+import { field, payouts } from "./sides.js";
+
+const ANNOUNCEMENT_MS = 5 * 60_000;
+const REFRESH_MS = 1500;
+
+/** @param {import("../shell/router.js").Page} page */
+export async function open({ root, args: [tournamentId = ""], signal, setTitle }) {
+  /** @type {v1.Tournament | undefined} */
+  let tournament;
+  /** @type {v1.GetPrizesResponse | undefined} */
+  let prizes;
+  /** @type {v1.Entry[]} */
+  let finishers = [];
+  let announcement = { text: "", at: 0 };
+  let edits = 0;
+  const request = { tournamentId };
+  const redraw = live(root, view);
+
+  function view() {
+    const { settings, progress } = tournament ?? {};
+    if (!settings || !progress) return loading();
+    setTitle(`Clock · ${settings.name}`);
+    const isRecent = now() - announcement.at < ANNOUNCEMENT_MS;
+    return h(
+      ".wall",
+      null,
+      h("header", null, h("h1", null, name(settings.name)), tools(tournamentId, redraw)),
+      field(settings, progress),
+      dial(settings, progress, tournament?.deal, finishers),
+      payouts(settings, progress, prizes),
+      h("footer", { role: "status" }, isRecent && h("p", null, name(announcement.text))),
+    );
+  }
+
+  /** @param {v1.TournamentEvent} event @param {string} [time] */
+  function hear({ announcement: text, milestone, dealChanged }, time = "") {
+    if (text) announcement = { text, at: Date.parse(time) };
+    if (dealChanged && tournament) tournament.deal = dealChanged;
+    if (milestone === "MILESTONE_STEPS_CHANGED" || milestone === "MILESTONE_PRIZES_SET") edits++;
+    if (milestone === "MILESTONE_LEVEL_BEGAN" || milestone === "MILESTONE_BREAK_BEGAN") {
+      chime(523, 659, 784, 1047);
+    }
+  }
+
+  function version() {
+    const { prizePool, entries, state } = tournament?.progress ?? {};
+    return tournament && [prizePool, entries, state, tournament.deal?.state, edits].join();
+  }
+
+  async function refresh() {
+    const { settings } =
+      (await call("TournamentService/GetTournament", request, { signal })).tournament ?? {};
+    if (tournament) tournament.settings = settings;
+    prizes = await call("TournamentService/GetPrizes", request, { signal });
+    if (!hasEnded(tournament?.progress)) return;
+    const top = { ...request, pageSize: 5 };
+    finishers = (await call("TournamentService/ListStandings", top, { signal })).entries;
+  }
+
+  keepCurrent(signal, version, refresh, REFRESH_MS);
+  keepAwake(signal);
+  every(250, signal, redraw);
+  for await (const message of follow("TournamentService/WatchTournament", request, { signal })) {
+    tournament = message.snapshot?.tournament ?? tournament;
+    if (tournament && message.progress) tournament.progress = message.progress;
+    for (const event of message.tournament?.events ?? []) hear(event, message.tournament?.time);
+  }
+}
+
+/** @param {string} tournamentId @param {() => void} redraw */
+function tools(tournamentId, redraw) {
+  const onclick = () =>
+    document.fullscreenElement
+      ? document.exitFullscreen()
+      : document.documentElement.requestFullscreen();
+  const back = { href: href("tournament", tournamentId), "aria-label": "Back" };
+  return h(
+    ".tools",
+    null,
+    h("a.button.quiet.square", back, icon("back")),
+    themeButton(redraw),
+    document.fullscreenEnabled && iconButton("expand", "Full screen", { onclick }),
+  );
+}

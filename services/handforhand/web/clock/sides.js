@@ -1,0 +1,85 @@
+// Beside the clock: the field's figures, and the prizes.
+
+import { millis, now, timeLeft } from "../api/time.js";
+import { hasEnded } from "../felt/event.js";
+import { h } from "../ui/dom.js";
+import { chips, compact, countdown, money, ordinal } from "../ui/format.js";
+import { name, stat } from "../ui/parts.js";
+
+const BANDS_AT_ONCE = 9;
+const PAGE_MS = 8000;
+
+/** @param {v1.TournamentSettings} settings @param {v1.Progress} progress */
+export function field(settings, progress) {
+  const {
+    clock,
+    entries,
+    playersLeft,
+    averageStack,
+    leaders: [leader],
+  } = progress;
+  if (!clock || hasEnded(progress)) {
+    const last = clock
+      ? stat("Hands played", chips(progress.hands))
+      : stat("Starting stack", compact(settings.startingStack));
+    return h("dl.side", null, stat("Entries", chips(entries)), last);
+  }
+  const bigBlinds = Math.round(Number(averageStack) / Number(clock.blinds?.bigBlind));
+  const toBreak = untilBreak(settings.steps, clock);
+  return h(
+    "dl.side",
+    null,
+    stat("Players left", chips(playersLeft), `of ${chips(entries)} entries`),
+    stat("Average stack", compact(averageStack), `${chips(bigBlinds)} big blinds`),
+    leader && stat("Chip leader", compact(leader.stack), name(leader.displayName)),
+    toBreak !== undefined && stat("Next break", countdown(toBreak)),
+  );
+}
+
+/** @param {v1.Step[]} steps @param {v1.Clock} clock */
+function untilBreak(steps, clock) {
+  const coming = steps.slice(clock.step + 1);
+  const levels = coming.findIndex((step) => step.isBreak);
+  if (levels < 0 || clock.onBreak) return undefined;
+  return coming
+    .slice(0, levels)
+    .reduce((sum, step) => sum + millis(step.duration), timeLeft(clock));
+}
+
+/**
+ * Those still to be won, a screenful at a time.
+ * @param {v1.TournamentSettings} settings
+ * @param {v1.Progress} progress
+ * @param {v1.GetPrizesResponse | undefined} prizes
+ */
+export function payouts({ currency }, progress, prizes) {
+  const lowest =
+    progress.clock && progress.prizesFinal && !hasEnded(progress) ? progress.playersLeft : Infinity;
+  const bands =
+    prizes?.prizes.filter((band) => band.firstPlace <= lowest && Number(band.amount)) ?? [];
+  const page = Math.floor(now() / PAGE_MS) % Math.ceil(bands.length / BANDS_AT_ONCE);
+  const rows = bands
+    .slice(page * BANDS_AT_ONCE, (page + 1) * BANDS_AT_ONCE)
+    .map(({ firstPlace, lastPlace, amount }) =>
+      h(
+        "li",
+        { key: firstPlace },
+        h(
+          "span.muted",
+          null,
+          firstPlace === lastPlace
+            ? ordinal(firstPlace)
+            : `${chips(firstPlace)}–${chips(lastPlace)}`,
+        ),
+        h("b", null, lastPlace <= (prizes?.seats ?? 0) ? "A seat" : money(amount, currency)),
+      ),
+    );
+  const bounties =
+    Number(progress.bountyPool) > 0 && `and ${money(progress.bountyPool, currency)} in bounties`;
+  return h(
+    ".side.prizes",
+    null,
+    h("dl", null, stat("Prize pool", money(progress.prizePool, currency), bounties)),
+    h("ol", { "aria-label": "Prizes", class: bands.length > BANDS_AT_ONCE && "paged" }, rows),
+  );
+}

@@ -1,0 +1,136 @@
+// A player's events: those that they are in, those that they could join, and their results.
+
+import { call } from "../api/calls.js";
+import { ApiError } from "../api/errors.js";
+import { recentTournaments } from "../api/lists.js";
+import { identity, isPlayer } from "../api/session.js";
+import { sleep } from "../api/time.js";
+import { hasEnded } from "../felt/event.js";
+import { entryCost } from "../play/entry.js";
+import { href, redirect } from "../shell/links.js";
+import { h, render } from "../ui/dom.js";
+import { blinds, chips, dateAndTime, money, ordinal, plural } from "../ui/format.js";
+import { badge, name, tournamentBadge } from "../ui/parts.js";
+import { empty } from "../ui/states.js";
+
+/** @import { Child } from "../ui/dom.js" */
+
+const REFRESH_MS = 8000;
+const MOST_RESULTS = 10;
+
+/** @param {import("../shell/router.js").Page} page */
+export async function open({ root, signal, setTitle }) {
+  const player = identity();
+  if (!player || !isPlayer()) return redirect();
+  setTitle("My events");
+  /** Entries in tournaments that have ended. @type {Map<string, v1.Entry | undefined>} */
+  const settled = new Map();
+  render(root, await view(player, settled, signal));
+  for (;;) {
+    await sleep(REFRESH_MS, signal);
+    try {
+      if (!document.hidden) render(root, await view(player, settled, signal));
+    } catch (error) {
+      if (!(error instanceof ApiError && error.isTransient)) throw error;
+    }
+  }
+}
+
+/**
+ * @param {v1.GetCallerResponse} player
+ * @param {Map<string, v1.Entry | undefined>} settled
+ * @param {AbortSignal} signal
+ */
+async function view({ subject, displayName }, settled, signal) {
+  const [entered, open, { tables }] = await Promise.all([
+    recentTournaments({ enteredBy: subject }, signal),
+    recentTournaments({ openOnly: true }, signal),
+    call("TableService/ListTables", { openOnly: true }, { signal }),
+  ]);
+  /** @param {v1.Tournament} tournament */
+  async function withEntry(tournament) {
+    const { id, progress } = tournament;
+    const entry =
+      settled.get(id) ??
+      (await call("TournamentService/GetEntry", { tournamentId: id }, { signal })).entry;
+    if (hasEnded(progress)) settled.set(id, entry);
+    return tournamentCard(tournament, entry);
+  }
+  const ended = entered.filter(({ progress }) => hasEnded(progress));
+  const current = entered.filter((each) => !ended.includes(each));
+  const joinable = open.filter(
+    ({ id, progress }) => progress?.registrationOpen && !entered.some((each) => each.id === id),
+  );
+  const sitsAt = (/** @type {v1.Table} */ { seats }) => seats.some((s) => s.playerId === subject);
+  const sections = Object.entries({
+    "Your events": [
+      ...(await Promise.all(current.map(withEntry))),
+      ...tables.filter(sitsAt).map((table) => tableCard(table, true)),
+    ],
+    "Open to join": [
+      ...joinable.map((tournament) => tournamentCard(tournament)),
+      ...tables.filter((table) => !sitsAt(table)).map((table) => tableCard(table, false)),
+    ],
+    Results: await Promise.all(ended.slice(0, MOST_RESULTS).map(withEntry)),
+  }).filter(([, cards]) => cards.length);
+  return h(
+    ".stack",
+    null,
+    h("h1", null, "Welcome, ", name(displayName)),
+    sections.map(([title, cards]) =>
+      h("section.stack", { key: title, "aria-label": title }, h("h2", null, title), cards),
+    ),
+    !sections.length && empty("Nothing is on yet", "Keep your link: your events will appear here."),
+  );
+}
+
+/** @param {v1.Tournament} tournament @param {v1.Entry} [entry] */
+function tournamentCard({ id, settings, progress, endTime }, entry) {
+  if (!settings || !progress) return undefined;
+  const { currency, startTime } = settings;
+  const [cost, won] = [
+    entryCost(settings),
+    Number(entry?.prize ?? 0) + Number(entry?.bountiesWon ?? 0),
+  ];
+  const isIn = entry && !entry.place && entry.state !== "ENTRY_STATE_REFUNDED";
+  const when = endTime ?? (progress.clock ? undefined : startTime);
+  const facts = [
+    when && dateAndTime(when),
+    entry?.place
+      ? `${ordinal(entry.place)} of ${chips(progress.entries)}`
+      : plural(progress.entries, "entry", "entries"),
+    won > 0 && `won ${money(won, currency)}`,
+    entry?.seat && `table ${entry.tableNumber}, ${chips(entry.stack)} chips`,
+    !entry && (cost ? `${money(cost, currency)} to enter` : "free to enter"),
+  ];
+  const action = isIn ? "Take your seat" : entry ? "Open" : "Join";
+  return card(id, settings.name, tournamentBadge(progress), facts, action, Boolean(isIn));
+}
+
+/** @param {v1.Table} table @param {boolean} isSeated */
+function tableCard({ id, settings, seats, seatCount }, isSeated) {
+  const facts = [blinds(settings?.blinds), `${seats.length} of ${seatCount} seats taken`];
+  const action = isSeated ? "Take your seat" : "Join";
+  return card(id, settings?.name ?? "", badge("Table"), facts, action, isSeated);
+}
+
+/**
+ * @param {string} id
+ * @param {string} title
+ * @param {Child} state
+ * @param {unknown[]} facts
+ * @param {string} action
+ * @param {boolean} isOwn
+ */
+const card = (id, title, state, facts, action, isOwn) =>
+  h(
+    "a.panel.event",
+    { key: id, href: href("play", id) },
+    h(
+      "div",
+      null,
+      h(".row", null, h("h3", null, name(title)), state),
+      h("p.muted", null, facts.filter(Boolean).join(" · ")),
+    ),
+    h("span.button", { class: isOwn && "primary" }, action),
+  );

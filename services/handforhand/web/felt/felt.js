@@ -1,0 +1,129 @@
+// The table itself: seats round a felt, with the bets, the board and the pots.
+
+import { h } from "../ui/dom.js";
+import { name } from "../ui/parts.js";
+import { face } from "./cards.js";
+import { place } from "./layout.js";
+import { handName } from "./names.js";
+import { onFelt } from "./preferences.js";
+import { hasLost, occupied } from "./seat.js";
+
+/** @import { Child } from "../ui/dom.js" */
+/** @import { Scene } from "./scene.js" */
+
+/**
+ * @typedef {object} Look
+ * @property {number} [ownSeat] the viewer's, which is drawn at the bottom
+ * @property {string} [currency] of bounties
+ * @property {string} [actionTime] a turn's whole time
+ * @property {boolean} [isReplay]
+ * @property {Child} [notice] why there is no play
+ * @property {(seat: number) => void} [sit] makes empty seats into buttons
+ */
+
+/** @param {Scene} scene @param {Look} look */
+export function felt(scene, look) {
+  const seats = Array.from({ length: scene.table.seatCount }, (_, index) => index + 1);
+  return h(
+    ".felt",
+    { key: scene.table.id },
+    h(".rail", null, h(".baize")),
+    middle(scene, look),
+    seats.map((number) => seatAndBet(scene, number, look)),
+  );
+}
+
+/** @param {Scene} scene @param {number} number @param {Look} look */
+function seatAndBet(scene, number, look) {
+  const { hand, seatCount } = scene.table;
+  const seat = scene.seat(number);
+  const where = place(seatCount, number, look.ownSeat || 1);
+  const won = scene.wins.reduce((sum, win) => sum + (win.seat === number ? win.amount : 0), 0);
+  const classes = {
+    own: number === look.ownSeat,
+    right: where.isRight,
+    acting: hand?.turn?.seat === number,
+    idle: seat && (seat.folded || (!seat.dealtIn && scene.liveHand)),
+    winner: won > 0,
+  };
+  const amount = won || Number(seat?.bet ?? 0);
+  return [
+    h(
+      ".seat",
+      {
+        role: "group",
+        "aria-label": `Seat ${number}`,
+        class: Object.entries(classes).map(([name, isOn]) => isOn && name),
+        style: where.seat,
+      },
+      seat ? occupied(scene, seat, look) : vacant(number, look),
+      hand?.buttonSeat === number && h(".dealer", { title: "Dealer button" }, "D"),
+      amount > 0 && h(".visually-hidden", null, `${won ? "won" : "bet"} ${onFelt(amount, hand)}`),
+    ),
+    amount > 0 &&
+      h(
+        ".bet",
+        { key: won > 0, class: won > 0 && "won", style: where.bet, "aria-hidden": true },
+        chip(amount, hand),
+        (won ? "+" : "") + onFelt(amount, hand),
+      ),
+  ];
+}
+
+/** @param {number} number @param {Look} look */
+function vacant(number, { sit }) {
+  if (!sit) return h(".vacant", null, "Empty");
+  return h("button.vacant", { type: "button", onclick: () => sit(number) }, "Sit here");
+}
+
+/** Its colour says how large the amount is. @param {number} amount @param {v1.Hand} [hand] */
+function chip(amount, hand) {
+  const bigBlinds = amount / Number(hand?.blinds?.bigBlind ?? 1);
+  return h("i.chip", { "data-size": [1, 5, 20].filter((step) => bigBlinds > step).length });
+}
+
+/** @param {Scene} scene @param {Look} look */
+function middle(scene, { notice }) {
+  const { hand } = scene.table;
+  if (notice && !scene.liveHand) return h(".middle", null, h(".halt", { role: "status" }, notice));
+  const pot = Number(hand?.pot ?? 0);
+  const pots = hand && hand.pots.length > 1 ? hand.pots : [];
+  const slots = [0, 1, 2, 3, 4].map((index) => hand?.board[index]);
+  return h(
+    ".middle",
+    null,
+    pot > 0 && h(".pot", null, h("span", null, "Pot "), h("b", null, onFelt(pot, hand))),
+    h(
+      ".board",
+      { key: hand?.id, role: "group", "aria-label": "Board" },
+      slots.map((card) => (card ? face(card, hasLost(scene, card)) : h(".slot"))),
+    ),
+    h(
+      ".below",
+      null,
+      notice
+        ? h(".halt.brief", { role: "status" }, notice)
+        : (outcome(scene) ??
+            pots.map(({ amount }, index) =>
+              h(".side-pot", null, index ? "Side " : "Main ", h("b", null, onFelt(amount, hand))),
+            )),
+    ),
+  );
+}
+
+/** Who won the pot that was last awarded, and with what. @param {Scene} scene */
+function outcome({ wins }) {
+  const last = wins.at(-1);
+  if (!last) return undefined;
+  const sharing = wins.filter(({ pot }) => pot === last.pot).length;
+  const which = last.pot ? "a side pot" : "the pot";
+  const named = handName(last.category, last.bestFive);
+  return h(
+    ".outcome",
+    { key: last.pot },
+    sharing > 1
+      ? h("p", null, `${sharing} players split ${which}`)
+      : h("p", null, h("span.truncate", null, name(last.name)), `\u00a0wins ${which}`),
+    named && h("b", null, named),
+  );
+}

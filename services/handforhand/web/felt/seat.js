@@ -1,0 +1,84 @@
+// One seat: cards, name, stack, last move and the turn's timer.
+
+import { millis, until } from "../api/time.js";
+import { h } from "../ui/dom.js";
+import { money } from "../ui/format.js";
+import { name } from "../ui/parts.js";
+import { back, face } from "./cards.js";
+import { positionName } from "./names.js";
+import { onFelt } from "./preferences.js";
+
+/** @import { Scene } from "./scene.js" */
+/** @import { Look } from "./felt.js" */
+
+const GRAPHEMES = new Intl.Segmenter();
+
+/** @param {Scene} scene @param {v1.Seat} seat @param {Look} look */
+export function occupied(scene, seat, look) {
+  const { hand } = scene.table;
+  const position = positionName(scene.table, seat);
+  const turn = hand?.turn?.seat === seat.seat ? hand.turn : undefined;
+  const isAllIn = seat.dealtIn && !Number(seat.stack) && scene.liveHand && !scene.wins.length;
+  const status = statusOf(scene, seat);
+  return [
+    h(".hole", { key: hand?.id }, holeCards(scene, seat)),
+    h(
+      ".plate",
+      null,
+      avatar(seat),
+      h(".who.truncate", null, name(seat.displayName)),
+      h(
+        ".holding",
+        null,
+        position && h("abbr", { title: position[1] }, position[0]),
+        isAllIn ? h("b.all-in", null, "All-in") : h("b", null, onFelt(seat.stack, hand)),
+      ),
+      turn && !look.isReplay && timer(turn, seat, look),
+    ),
+    status && !turn && h(".move", { key: status, "data-move": status }, status),
+    Number(seat.bounty) > 0 &&
+      look.currency &&
+      h(".bounty", { title: "Bounty" }, money(seat.bounty, look.currency)),
+  ];
+}
+
+/** Whether a card is not among those that won. @param {Scene} scene @param {string} card */
+export function hasLost({ wins }, card) {
+  const five = wins.filter(({ pot }) => pot === wins.at(-1)?.pot).flatMap((win) => win.bestFive);
+  return five.length > 0 && !five.includes(card);
+}
+
+/** @param {Scene} scene @param {v1.Seat} seat */
+function holeCards(scene, { cards, dealtIn, folded }) {
+  if (cards.length) return cards.map((card) => face(card, folded || hasLost(scene, card)));
+  return dealtIn && !folded && scene.liveHand && [back(), back()];
+}
+
+/** @param {Scene} scene @param {v1.Seat} seat */
+function statusOf(scene, seat) {
+  if (seat.leaving) return "Leaving";
+  if (seat.away) return "Sitting out";
+  if (!seat.dealtIn && scene.liveHand) return seat.owesBlind ? "Waiting" : "Next hand";
+  return scene.moves.get(seat.seat);
+}
+
+/** @param {v1.Seat} seat */
+function avatar({ playerId, displayName }) {
+  const hue = [...playerId].reduce((sum, char) => (sum * 47 + char.charCodeAt(0) * 67) % 360, 0);
+  const initial = GRAPHEMES.segment(displayName).containing(0)?.segment.toUpperCase();
+  return h(".avatar", { "aria-hidden": true, style: { "--hue": hue } }, initial);
+}
+
+/** @param {v1.Turn} turn @param {v1.Seat} seat @param {Look} look */
+function timer(turn, seat, { actionTime }) {
+  const isBank = !until(turn.timeBankStartTime) && millis(seat.timeBank) > 0;
+  const left = until(isBank ? turn.deadline : turn.timeBankStartTime);
+  const share = Math.min(1, left / (millis(isBank ? seat.timeBank : actionTime) || 1));
+  const seconds = Math.ceil(left / 1000);
+  return h(
+    ".timer",
+    { key: `${turn.deadline} ${isBank}`, role: "timer", class: (isBank || share < 0.3) && "late" },
+    h("i", { style: { "--share": share } }),
+    h("span", null, isBank ? `Time bank ${seconds}` : `${seconds} s`),
+  );
+}

@@ -1,0 +1,129 @@
+// Proposing a deal, and answering one.
+
+import { command } from "../api/calls.js";
+import { explain } from "../api/errors.js";
+import { until } from "../api/time.js";
+import { placard } from "../felt/frame.js";
+import { busyButton } from "../ui/busy.js";
+import { ask } from "../ui/dialog.js";
+import { h, typed } from "../ui/dom.js";
+import { chips, countdown, money, parseAmount } from "../ui/format.js";
+import { badge, field, name } from "../ui/parts.js";
+import { loading } from "../ui/states.js";
+
+/** @import { Child } from "../ui/dom.js" */
+/** @import { Game } from "./game.js" */
+
+const MOST_PLAYERS = 10;
+
+/** @type {Partial<Record<v1.DealKind, string>>} */
+const KINDS = { DEAL_KIND_ICM: "By ICM", DEAL_KIND_CHIP_CHOP: "By chips" };
+
+/** @param {Game} game */
+export function mayPropose({ tournament, entry }) {
+  const { progress, deal } = tournament ?? {};
+  const isOpen = deal?.state === "DEAL_STATE_PROPOSED" || deal?.state === "DEAL_STATE_OFFERED";
+  const isSettled = deal?.state === "DEAL_STATE_STRUCK" || !Number(progress?.prizePool);
+  if (!progress?.prizesFinal || isOpen || isSettled) return false;
+  return entry?.state === "ENTRY_STATE_PLAYING" && progress.playersLeft <= MOST_PLAYERS;
+}
+
+/** @param {v1.Deal} deal @param {Game} game */
+function shares({ shares, leftToPlayFor }, { currency, player }) {
+  const rows = shares.map((share) =>
+    h(
+      "tr",
+      { class: share.playerId === player.subject && "own" },
+      h("td", null, name(share.displayName), " ", share.accepted && badge("Yes", "good")),
+      h("td.number", null, chips(share.stack)),
+      h("td.number", null, money(share.amount, currency)),
+    ),
+  );
+  const heads = [
+    h("th", null, "Player"),
+    h("th.number", null, "Chips"),
+    h("th.number", null, "Gets"),
+  ];
+  const rest = Number(leftToPlayFor)
+    ? `Play goes on for ${money(leftToPlayFor, currency)}.`
+    : "This ends the tournament.";
+  return [
+    h("table.data.shares", null, h("thead", null, h("tr", null, heads)), h("tbody", null, rows)),
+    h("p.muted", null, `It needs everyone's yes. ${rest}`),
+  ];
+}
+
+/** @param {Game} game */
+export function dealPlacard(game) {
+  const deal = game.tournament?.deal;
+  const own = deal?.shares.find(({ playerId }) => playerId === game.player.subject);
+  if (deal?.state !== "DEAL_STATE_OFFERED" || !own) return undefined;
+  const answer = (/** @type {boolean} */ accept) => () =>
+    command("TournamentService/AnswerDeal", {
+      tournamentId: game.eventId,
+      dealId: deal.id,
+      accept,
+    });
+  return placard(
+    `A deal: ${money(own.amount, game.currency)} for you`,
+    h(
+      "p.muted",
+      null,
+      `${KINDS[deal.kind] ?? "As agreed"}. It lapses in ${countdown(until(deal.expireTime))}.`,
+    ),
+    shares(deal, game),
+    own.accepted
+      ? h("p.notice.good", null, "You have accepted. Waiting for the others.")
+      : h(
+          ".row",
+          null,
+          busyButton("Reject", answer(false)),
+          busyButton("Accept", answer(true), "primary"),
+        ),
+  );
+}
+
+/** @param {Game} game */
+export function proposeDeal(game) {
+  const form = { kind: "DEAL_KIND_ICM", kept: "0" };
+  /** @type {Child} */
+  let preview;
+  let asked = 0;
+
+  /** @param {boolean} validateOnly */
+  async function propose(validateOnly) {
+    const leftToPlayFor = parseAmount(form.kept || "0", game.currency);
+    if (!leftToPlayFor) throw new Error("write what is left to play for as an amount, such as 50");
+    const terms = { kind: /** @type {v1.DealKind} */ (form.kind), leftToPlayFor, validateOnly };
+    return command("TournamentService/ProposeDeal", { tournamentId: game.eventId, ...terms });
+  }
+
+  /** @param {() => void} redraw */
+  async function refresh(redraw) {
+    const turn = ++asked;
+    const shown = await propose(true).then(
+      ({ deal }) => deal && shares(deal, game),
+      (error) => h("p.notice.warn", null, explain(error)),
+    );
+    if (turn === asked) preview = shown;
+    redraw();
+  }
+
+  /** @param {() => void} redraw */
+  function body(redraw) {
+    if (!asked) refresh(redraw);
+    const set = (/** @type {keyof typeof form} */ name) => (/** @type {Event} */ event) => {
+      form[name] = typed(event);
+      refresh(redraw);
+    };
+    const kinds = Object.entries(KINDS).map(([value, label]) => h("option", { value }, label));
+    const kept = h("input", { value: form.kept, inputmode: "decimal", oninput: set("kept") });
+    return [
+      field("Share the prizes", h("select", { onchange: set("kind") }, kinds)),
+      field(`Left to play for (${game.currency})`, kept),
+      preview ?? loading(),
+    ];
+  }
+
+  return ask({ title: "Propose a deal", body, confirm: "Propose", submit: () => propose(false) });
+}

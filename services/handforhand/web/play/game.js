@@ -1,0 +1,153 @@
+// All that a player knows of an event, from their stream.
+
+import { until } from "../api/time.js";
+import { Pace, pauseAfter } from "../felt/pace.js";
+import { notDealtIn, Scene } from "../felt/scene.js";
+import { Story } from "../felt/story.js";
+import { h } from "../ui/dom.js";
+import { toast } from "../ui/toast.js";
+import { news, purchaseNews } from "./news.js";
+
+/** A turn waits for the picture to catch up for a tenth of its time, and at most this long. */
+const MOST_DELAY_MS = 1500;
+
+export class Game {
+  isLoaded = false;
+  /** @type {v1.Tournament | undefined} */
+  tournament;
+  /** @type {v1.Entry | undefined} */
+  entry;
+  /** The player's table. Unknown from a move until its next hand. @type {Scene | undefined} */
+  scene;
+  /** @type {v1.Prompt | undefined} */
+  prompt;
+  /** One that waits for approval. @type {v1.Purchase | undefined} */
+  purchase;
+  /** The entry and the seat each learn of this late in some cases, so the later word counts. */
+  isAway = false;
+  lastHandId = "";
+  /** How much has happened at a table that is not known yet. */
+  unseen = 0;
+  story = new Story();
+  #pace;
+
+  /**
+   * @param {string} eventId
+   * @param {v1.GetCallerResponse} player
+   * @param {AbortSignal} signal
+   * @param {() => void} changed
+   */
+  constructor(eventId, player, signal, changed) {
+    this.eventId = eventId;
+    this.player = player;
+    this.#pace = new Pace(signal, changed);
+  }
+
+  /** The player's own seat. An earlier entry of theirs does not count. */
+  get seat() {
+    const isOwn = (/** @type {v1.Seat} */ seat) =>
+      this.entry ? seat.entryId === this.entry.id : seat.playerId === this.player.subject;
+    return this.scene?.table.seats.find(isOwn);
+  }
+
+  get currency() {
+    return (this.tournament?.settings ?? this.scene?.table.settings)?.currency ?? "";
+  }
+
+  /** @param {v1.FollowResponse} message */
+  receive(message) {
+    const { snapshot, table, prompt } = message;
+    if (snapshot) this.#pace.add(() => this.#start(snapshot));
+    for (const event of table?.events ?? []) {
+      this.#pace.add(() => this.#atTable(event, message.holeCards), pauseAfter(event));
+    }
+    this.#pace.add(() => this.#finish(message));
+    if (snapshot) this.#pace.hurry(0);
+    else if (prompt)
+      this.#pace.hurry(Math.min(MOST_DELAY_MS, until(prompt.timeBankStartTime) / 10));
+  }
+
+  /** @param {v1.Snapshot} snapshot */
+  #start({ tournament, entry, table }) {
+    Object.assign(this, { tournament, entry, prompt: undefined, isLoaded: true });
+    this.scene = table?.seatCount ? new Scene(table) : undefined;
+    const seat = this.scene?.liveHand || !entry ? this.seat : undefined;
+    this.isAway = (seat ?? entry)?.away ?? false;
+    if (this.scene && entry) seatNewcomer(this.scene, entry);
+  }
+
+  /** @param {v1.TableEvent} event @param {v1.HoleCards} [holeCards] of the same message */
+  #atTable(event, holeCards) {
+    if (event.handStarted) this.scene ??= new Scene(event.handStarted);
+    if (!this.scene) {
+      this.unseen++;
+      return;
+    }
+    this.story.play(this.scene, event);
+    if (event.handStarted && holeCards) this.#hold(holeCards);
+    const { seat } = this;
+    if (this.scene.table.hand?.turn?.seat !== seat?.seat || !seat) this.prompt = undefined;
+    const about = event.presenceChanged ?? event.seatChanged;
+    if (seat && (event.handStarted || about?.seat === seat.seat)) this.isAway = seat.away;
+    if (event.handEnded && seat?.dealtIn) this.lastHandId = event.handEnded.handId;
+    if (event.handVoided) toast("The hand was voided. The stacks are as they were before it.");
+    if (event.seatLeft?.playerId === this.player.subject) this.isAway = false;
+  }
+
+  /** @param {v1.HoleCards} holeCards */
+  #hold({ handId, cards }) {
+    const { seat } = this;
+    if (seat?.dealtIn && this.scene?.table.hand?.id === handId) seat.cards = cards;
+  }
+
+  /** @param {v1.FollowResponse} message */
+  #finish({ tournament, progress, holeCards, prompt, purchase }) {
+    if (this.tournament && progress) this.tournament.progress = progress;
+    for (const event of tournament?.events ?? []) {
+      if (this.tournament && event.dealChanged) this.tournament.deal = event.dealChanged;
+      if (event.entryChanged?.entry)
+        this.#enter(event.entryChanged.entry, event.entryChanged.change);
+      this.#tell(news(event, this));
+    }
+    if (holeCards) this.#hold(holeCards);
+    if (prompt) this.prompt = prompt;
+    if (purchase) {
+      this.purchase = purchase.state === "PURCHASE_STATE_WAITING" ? purchase : undefined;
+      this.#tell(purchaseNews(purchase));
+    }
+  }
+
+  /** @param {v1.Entry} entry @param {v1.EntryChange} change */
+  #enter(entry, change) {
+    // A prize may reach an earlier entry after the player has entered again.
+    if (Number(entry.id) < Number(this.entry?.id ?? 0)) return;
+    if (change === "ENTRY_CHANGE_PRESENCE" || entry.id !== this.entry?.id) this.isAway = entry.away;
+    this.entry = entry;
+    if (entry.tableId !== this.scene?.table.id) this.scene = this.prompt = undefined;
+    const { seat } = this;
+    if (seat && !this.scene?.liveHand) {
+      seat.away = this.isAway;
+      if (change === "ENTRY_CHANGE_CHIPS" && !Number(entry.pendingChips)) seat.stack = entry.stack;
+    }
+  }
+
+  /** @param {import("./news.js").News | undefined} told */
+  #tell(told) {
+    if (!told) return;
+    this.story.add(h("span.notice", { class: told.tone }, told.text));
+    if (!told.isMinor) toast(told.text, told.tone);
+  }
+}
+
+/**
+ * A table learns of a newcomer only with its next hand. This shows them in their seat until then.
+ * @param {Scene} scene
+ * @param {v1.Entry} entry
+ */
+export function seatNewcomer(scene, entry) {
+  const { id, seat, playerId, displayName, stack, away, bounty } = entry;
+  const sitter = scene.seat(seat);
+  if (!seat || sitter?.entryId === id || (sitter && scene.liveHand)) return;
+  const own = { entryId: id, seat, playerId, displayName, stack, away, bounty, ...notDealtIn() };
+  scene.apply({ seatChanged: { ...own, pendingChips: "0", leaving: false, owesBlind: false } });
+}

@@ -1,0 +1,104 @@
+// A player's own page for one event, from before the start to their place and prize.
+
+import { newRequestId } from "../api/calls.js";
+import { ApiError } from "../api/errors.js";
+import { identity, isPlayer } from "../api/session.js";
+import { follow } from "../api/streams.js";
+import { every, until } from "../api/time.js";
+import { termsOf } from "../felt/event.js";
+import { frame } from "../felt/frame.js";
+import { onKeys, preferences } from "../felt/preferences.js";
+import { href } from "../shell/links.js";
+import { buzz, chime, keepAwake } from "../ui/device.js";
+import { h, live } from "../ui/dom.js";
+import { empty, loading } from "../ui/states.js";
+import { Advance } from "./advance.js";
+import { Game } from "./game.js";
+import { Lookups } from "./lookups.js";
+import { Turn } from "./turn.js";
+import { parts } from "./view.js";
+
+const LAST_CALL_MS = 5000;
+
+/** @param {import("../shell/router.js").Page} page */
+export async function open({ root, args: [eventId = ""], signal, setTitle }) {
+  const player = identity();
+  if (!player || !isPlayer()) {
+    const signIn = h("a.button", { href: href("sign-in") }, "Sign in as a player");
+    return live(root, () => empty("This page is for players", "Open your join link.", signIn))();
+  }
+  const redraw = live(root, view);
+  const framed = frame(redraw);
+  const game = new Game(eventId, player, signal, changed);
+  const lookups = new Lookups(game, signal);
+  const advance = new Advance(game);
+  /** @type {Turn | undefined} */
+  let turn;
+  let isWarned = false;
+  /** Set while another device has the seat. @type {(() => void) | undefined} */
+  let takeBack;
+
+  function changed() {
+    const { prompt } = game;
+    if (!prompt) turn = undefined;
+    else if (prompt.turnId !== turn?.id) {
+      [turn, isWarned] = [new Turn(prompt, game, signal, redraw), false];
+      const decided = advance.take(prompt);
+      if (decided) turn.send(decided);
+      else cue(660, 880);
+    }
+    redraw();
+  }
+
+  function tick() {
+    if (turn && !turn.isSent && !isWarned && until(game.prompt?.deadline) < LAST_CALL_MS) {
+      isWarned = true;
+      cue(880, 880, 880);
+    }
+    redraw();
+  }
+
+  function view() {
+    const isAsked = turn && !turn.isSent && !takeBack;
+    const { name } = termsOf(game.tournament, game.scene?.table);
+    setTitle(isAsked ? `● Your turn · ${name}` : name);
+    if (takeBack) {
+      const button = h("button.button.primary", { type: "button", onclick: takeBack }, "Play here");
+      return empty(
+        "You are playing on another device",
+        "Your seat is at one device at a time.",
+        button,
+      );
+    }
+    if (!game.isLoaded) return loading();
+    return [
+      framed(parts(game, lookups, turn ? turn.view() : advance.view(redraw))),
+      h(".visually-hidden", { role: "alert" }, isAsked && "Your turn"),
+    ];
+  }
+
+  every(250, signal, tick);
+  keepAwake(signal);
+  onKeys(signal, (key, event) => !takeBack && (turn?.press(key, event) ?? false));
+  const request = { eventId, deviceId: newRequestId() };
+  for (;;) {
+    try {
+      const messages = follow("PlayService/Follow", request, { signal, whileHidden: true });
+      for await (const message of messages) game.receive(message);
+      return;
+    } catch (error) {
+      if (!(error instanceof ApiError && error.reason === "SEAT_TAKEN_OVER")) throw error;
+      await new Promise((resolve) => {
+        takeBack = () => resolve(undefined);
+      });
+      [takeBack, turn, game.isLoaded] = [undefined, undefined, false];
+    }
+  }
+}
+
+/** @param {number[]} pitches */
+function cue(...pitches) {
+  if (!preferences.sound) return;
+  chime(...pitches);
+  buzz();
+}

@@ -1,0 +1,140 @@
+// One turn of the player's: its buttons, its keys, and sending the answer.
+
+import { call } from "../api/calls.js";
+import { ApiError } from "../api/errors.js";
+import { h } from "../ui/dom.js";
+import { chips } from "../ui/format.js";
+import { toast, toastError } from "../ui/toast.js";
+import { Raise } from "./raise.js";
+
+/** @import { Game } from "./game.js" */
+
+/** A tap that was meant for what stood here a moment ago must not act. */
+const GUARD_MS = 350;
+
+/** @type {[string, string][]} */
+export const KEYS = [
+  ["F", "Fold"],
+  ["C", "Check or call"],
+  ["R", "Type an amount"],
+  ["1 – 5", "Choose a size"],
+  ["↑ ↓", "Step the amount"],
+  ["Enter", "Bet or raise"],
+];
+
+export class Turn {
+  isSent = false;
+  #isReady = false;
+  #isFoldDoubted = false;
+  #toCall;
+  #isAllInCall;
+  #isBet;
+  #raise;
+  #signal;
+  #redraw;
+
+  /** @param {v1.Prompt} prompt @param {Game} game @param {AbortSignal} signal @param {() => void} redraw */
+  constructor({ turnId, toCall, raiseTo }, { scene, seat }, signal, redraw) {
+    const hand = scene?.table.hand;
+    const [ownBet, bigBlind] = [Number(seat?.bet), Number(hand?.blinds?.bigBlind)];
+    this.id = turnId;
+    this.#toCall = Number(toCall);
+    this.#isAllInCall = this.#toCall >= Number(seat?.stack);
+    this.#isBet = !ownBet && !this.#toCall;
+    const isUnopened = !hand?.board.length && ownBet + this.#toCall <= bigBlind;
+    const spot = { toCall: this.#toCall, ownBet, pot: Number(hand?.pot), bigBlind, isUnopened };
+    this.#raise =
+      raiseTo && new Raise({ ...spot, min: Number(raiseTo.min), max: Number(raiseTo.max) }, redraw);
+    this.#signal = signal;
+    this.#redraw = redraw;
+    setTimeout(() => {
+      this.#isReady = true;
+      redraw();
+    }, GUARD_MS);
+  }
+
+  /** @param {v1.ActionKind} kind */
+  async send(kind, raiseTo = 0) {
+    if (this.isSent) return;
+    this.isSent = true;
+    this.#redraw();
+    try {
+      const request = { turnId: this.id, action: { kind, raiseTo: String(raiseTo) } };
+      await call("PlayService/Act", request, { signal: this.#signal });
+    } catch (error) {
+      if (error instanceof ApiError && error.reason === "STALE_TURN") {
+        toast("That turn was already over.", "warn");
+        return;
+      }
+      this.isSent = false;
+      toastError(error);
+      this.#redraw();
+    }
+  }
+
+  #fold() {
+    if (this.#toCall || this.#isFoldDoubted) this.send("ACTION_KIND_FOLD");
+    this.#isFoldDoubted = !this.#toCall;
+    this.#redraw();
+  }
+
+  #call() {
+    this.send(this.#toCall ? "ACTION_KIND_CALL" : "ACTION_KIND_CHECK");
+  }
+
+  #bet() {
+    const amount = this.#raise?.amount;
+    if (amount && this.#isReady) this.send("ACTION_KIND_RAISE", amount);
+  }
+
+  /** @param {string} key @param {KeyboardEvent} event @returns whether the key is one of ours */
+  press(key, { repeat, target }) {
+    const isOnControl = target instanceof Element && target.closest("a, button, input");
+    if (!this.#isReady || this.isSent) return false;
+    if (key === "ArrowUp" || key === "ArrowDown") this.#raise?.step(key === "ArrowUp" ? 1 : -1);
+    else if (repeat) return false;
+    else if (key === "f") this.#fold();
+    else if (key === "c") this.#call();
+    else if (key === "r") this.#raise?.focus();
+    else if (key === "Enter" && !isOnControl) this.#bet();
+    else if (/^[1-5]$/.test(key)) this.#raise?.useShortcut(Number(key) - 1);
+    else return false;
+    return true;
+  }
+
+  view() {
+    const onsubmit = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      this.#bet();
+    };
+    const disabled = !this.#isReady || this.isSent;
+    /** @param {string} kind @param {string[]} label @param {import("../ui/dom.js").Props} props */
+    const button = (kind, [words, amount], props) =>
+      h(
+        "button.button",
+        { class: kind, disabled, ...props },
+        words,
+        amount && h("b", null, ` ${amount}`),
+      );
+    const folding = this.#isFoldDoubted ? ["Check is free.", "Fold anyway"] : ["Fold"];
+    const calling = [this.#isAllInCall ? "Call all-in" : "Call", chips(this.#toCall)];
+    const amount = this.#raise?.amount;
+    const verb = amount === this.#raise?.spot.max ? "All-in" : this.#isBet ? "Bet" : "Raise to";
+    return h(
+      "form.turn",
+      { key: this.id, "aria-label": "Your turn", onsubmit },
+      this.#raise?.view(),
+      h(
+        ".choices",
+        null,
+        button("fold", folding, { type: "button", onclick: () => this.#fold() }),
+        button("call", this.#toCall ? calling : ["Check"], {
+          type: "button",
+          onclick: () => this.#call(),
+        }),
+        this.#raise &&
+          button("raise", [verb, amount ? chips(amount) : "…"], { disabled: disabled || !amount }),
+      ),
+    );
+  }
+}

@@ -1,0 +1,88 @@
+// Any table, live, with no hidden card.
+
+import { call } from "../api/calls.js";
+import { keepCurrent } from "../api/current.js";
+import { follow } from "../api/streams.js";
+import { every } from "../api/time.js";
+import { details, figures, halt, hasEnded, tableLine, termsOf } from "../felt/event.js";
+import { felt } from "../felt/felt.js";
+import { frame, placard } from "../felt/frame.js";
+import { Pace, pauseAfter } from "../felt/pace.js";
+import { choosePreferences } from "../felt/preferences.js";
+import { Scene } from "../felt/scene.js";
+import { Story } from "../felt/story.js";
+import { href } from "../shell/links.js";
+import { h, live } from "../ui/dom.js";
+import { name } from "../ui/parts.js";
+import { loading } from "../ui/states.js";
+
+const REFRESH_MS = 4000;
+
+/** @param {import("../shell/router.js").Page} page */
+export async function open({ root, args: [tableId = ""], signal, setTitle }) {
+  /** @type {Scene | undefined} */
+  let scene;
+  /** @type {v1.Tournament | undefined} */
+  let tournament;
+  const story = new Story();
+  const redraw = live(root, view);
+  const framed = frame(redraw);
+  const pace = new Pace(signal, redraw);
+
+  function view() {
+    if (!scene) return loading();
+    const { table } = scene;
+    const terms = termsOf(tournament, table);
+    setTitle([table.number && `Table ${table.number}`, terms.name].filter(Boolean).join(" · "));
+    return framed({
+      back: table.tournamentId ? href("tournament", table.tournamentId) : href(),
+      title: name(terms.name),
+      subtitle: tableLine(table),
+      figures: figures(tournament),
+      stage: stage(scene, tournament),
+      panel: [details(tournament, table), story.view()],
+      options: () => choosePreferences(["bigBlinds"], []),
+    });
+  }
+
+  // Asked for every few seconds, since a tournament's stream has the news of all its tables.
+  const tournamentId = () => scene?.table.tournamentId;
+  const isWanted = () => tournamentId() && !document.hidden && !hasEnded(tournament?.progress);
+  async function refresh() {
+    const request = { tournamentId: tournamentId() };
+    ({ tournament } = await call("TournamentService/GetTournament", request, { signal }));
+  }
+  keepCurrent(signal, () => (isWanted() ? String(Date.now()) : ""), refresh, REFRESH_MS);
+  every(250, signal, redraw);
+  for await (const message of follow("TableService/WatchTable", { tableId }, { signal })) {
+    const table = message.snapshot?.table;
+    if (table) {
+      pace.add(() => {
+        scene = new Scene(table);
+      });
+      pace.hurry(0);
+    }
+    for (const event of message.table?.events ?? []) {
+      pace.add(() => scene && story.play(scene, event), pauseAfter(event));
+    }
+  }
+}
+
+/** @param {Scene} scene @param {v1.Tournament | undefined} tournament */
+function stage(scene, tournament) {
+  const { table } = scene;
+  if (table.state === "TABLE_STATE_CLOSED") {
+    const onward = tournament && href("tournament", tournament.id);
+    return placard(
+      "This table has closed",
+      h(
+        ".row",
+        null,
+        onward && h("a.button.primary", { href: onward }, "Go to the tournament"),
+        h("a.button", { href: href("hands", table.tournamentId || table.id) }, "Replay the hands"),
+      ),
+    );
+  }
+  if (!table.seatCount) return loading("Waiting for the first hand");
+  return felt(scene, { ...termsOf(tournament, table), notice: halt(tournament, table) });
+}
