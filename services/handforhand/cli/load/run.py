@@ -25,6 +25,7 @@ from handforhand.v1.settings_pb2 import TournamentSettings
 
 PLAYERS_ON_A_CONNECTION: Final = 50
 
+_USHERS: Final = 4  # so that the services are busy at once, and not in turn
 _ENTERED_ON_A_TOKEN: Final = 1000
 _LEVEL_SECONDS: Final = 120
 _LONGEST_START_SECONDS: Final = 300
@@ -137,13 +138,18 @@ async def crowd(
     collector.keep_pauses_short()
     with ExitStack() as connections:
         async with asyncio.TaskGroup() as playing:
-            tasks = []
-            for first in range(0, size, PLAYERS_ON_A_CONNECTION):
-                connection = connections.enter_context(closing(Connection(gateway)))
-                numbers = range(first, min(size, first + PLAYERS_ON_A_CONNECTION))
-                players = await asyncio.gather(*(enter(number, connection) for number in numbers))
-                tasks += [playing.create_task(player.play()) for player in players]
-                await asyncio.gather(*(player.connected.wait() for player in players))
+            tasks: list[asyncio.Task[None]] = []
+            firsts = iter(range(0, size, PLAYERS_ON_A_CONNECTION))
+
+            async def usher() -> None:
+                for first in firsts:
+                    connection = connections.enter_context(closing(Connection(gateway)))
+                    numbers = range(first, min(size, first + PLAYERS_ON_A_CONNECTION))
+                    players = await asyncio.gather(*(enter(n, connection) for n in numbers))
+                    tasks.extend(playing.create_task(player.play()) for player in players)
+                    await asyncio.gather(*(player.connected.wait() for player in players))
+
+            await asyncio.gather(*(playing.create_task(usher()) for _ in range(_USHERS)))
             gc.collect()
             yield
             for task in tasks:
