@@ -1,6 +1,6 @@
 """Players, from text that was pasted from a spreadsheet or a list.
 
-An id is never changed beyond its surrounding spaces: it must match the operator's own records.
+An id keeps its case, its zeros and its accents: it must match the operator's own records.
 """
 
 import csv
@@ -24,7 +24,7 @@ _HEADINGS: Final = {
     meaning: re.compile(words)
     for meaning, words in {
         "id": rf"{_WHO}?(?:ids?|identifiant)|id{_WHO}|{_WHO}(?:no|num|number|code|#)|licen[cs]e",
-        "login": "username|login|handle|nick|nickname|screenname|pseudo|alias",
+        "login": "username|login|handle|nickname|screenname|pseudo|alias",
         "email": "e?mail(?:address)?|courriel",
         "name": rf"(?:{_WHO}|display|full)?names?|players?|member|joueurs?|nom|nomcomplet",
         "first": "first|(?:first|given|fore)name|prenom",
@@ -36,9 +36,10 @@ _RULE: Final = re.compile(r"[\s|+:]*[-=]{3}[-=\s|+:]*|sep=.")
 _EMAIL: Final = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
 _ADDRESSED: Final = re.compile(r'"?([^<>]+?)"? <([^<>@\s]+@[^<>@\s]+)>[,;]?')
 _LIST_MARK: Final = re.compile(r"(?:\d{1,5}[.)]|[-*\u2022]) +")
+_KEPT_AS_TEXT: Final = re.compile(r'^="(.*)"$|^\'(?=[-+=@\d])')  # as spreadsheets mark it
 _ROUNDED: Final = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 _BROKEN_CELL: Final = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|#+)")
-_TOTAL: Final = re.compile(r"(?:grand )?(?:totals?|count)\b[\s:]*\d*(?: players)?")
+_TOTAL: Final = re.compile(r"(?:grand )?(?:totals?|count)(?: players)?[ :]+\d[\d ,.]*(?:players)?")
 
 
 class UnreadableRoster(Malformed):
@@ -68,12 +69,12 @@ class _Columns(NamedTuple):
 
 def read(text: str) -> Roster:
     warnings: list[str] = []
-    columns, lines = _layout(_lines(text), warnings)
+    columns, lines = _layout(_lines(text), "\t" in text, warnings)
     names: dict[PlayerId, str] = {}
     for line in lines:
         player, name = (" ".join(filter(None, map(line.cell, where))) for where in columns)
         name = " ".join(name.split()) or player
-        if _TOTAL.fullmatch(plain(next(filter(None, line.cells)))):
+        if _is_a_total(line):
             warnings.append(f"line {line.number} looks like a total, and was left out")
             continue
         _check(player, name, line.number)
@@ -93,6 +94,10 @@ def read(text: str) -> Roster:
     if (more := len(warnings) - _MOST_WARNINGS) > 0:
         warnings[_MOST_WARNINGS:] = [f"and {more:,} more"]
     return Roster(names, warnings)
+
+
+def _is_a_total(line: _Line) -> bool:
+    return bool(_TOTAL.fullmatch(plain(" ".join(filter(None, line.cells))[:60])))
 
 
 def _check(player: PlayerId, name: str, line: int) -> None:
@@ -117,7 +122,7 @@ def _lines(text: str) -> list[_Line]:
     texts = ["" if _RULE.fullmatch(text) else text for text in texts]
     lines = []
     for number, cells in _split(texts):
-        tidied = [re.sub(r'^="(.*)"$', r"\1", cell.strip(_INVISIBLE)) for cell in cells]
+        tidied = [_KEPT_AS_TEXT.sub(r"\1", cell.strip(_INVISIBLE)) for cell in cells]
         while tidied and not tidied[-1]:
             tidied.pop()
         if tidied:
@@ -148,18 +153,16 @@ def _split(texts: list[str]) -> Iterator[tuple[int, list[str]]]:
         raise UnreadableRoster("this is not a list of players", number) from None
 
 
-def _layout(lines: list[_Line], warnings: list[str]) -> tuple[_Columns, list[_Line]]:
+def _layout(lines: list[_Line], by_tabs: bool, warnings: list[str]) -> tuple[_Columns, list[_Line]]:
     """Where the ids and the names are, and the lines that have them."""
     for at, header in enumerate(lines[:_HEADER_WITHIN]):
         columns = _named_by(header)
-        # Further down, one such word alone is more likely a player who is called that.
-        if columns and (
-            at == 0 or all(len(above.cells) < len(header.cells) for above in lines[:at])
-        ):
-            warnings += [f"line {n} is above the header, and was left out" for n, _ in lines[:at]]
+        # Below a line as wide as its own, such a word is more likely a player who is called that.
+        if columns and all(len(above.cells) < len(header.cells) for above in lines[:at]):
+            warnings += [f"line {n} is above the header, and was left out" for n, *_ in lines[:at]]
             body = [line for line in lines[at + 1 :] if line.cells != header.cells]
             for line in body:
-                if len(header.cells) == 1 < len(line.cells):
+                if len(line.cells) > len(header.cells) and not by_tabs:
                     cause = (
                         "there are more cells than headings: put quotes round a name with a comma"
                     )

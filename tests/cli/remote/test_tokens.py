@@ -1,4 +1,6 @@
+import csv
 import socket
+import uuid
 
 import pytest
 
@@ -59,3 +61,25 @@ def test_a_server_is_a_host_and_a_port():
     assert credentials.address_of("LocalHost") == "localhost:50051"
     with pytest.raises(InvalidField, match="must be HOST:PORT"):
         credentials.address_of("http://localhost:50051")
+
+
+def test_a_join_link_stays_the_same_until_it_is_reissued(cli, stack):
+    player, id = uuid.uuid4().hex, cli.tournament()
+    [url] = cli.text(f"token link {player} --name 'Ann Lee'").splitlines()
+    assert url.startswith(f"{stack.http_url}/#/join/")
+    assert cli.json(f"token link {player}")["url"] == url
+    show = f"tournament show {id} --token {url.rpartition('/')[2]}"
+    cli.text(show)
+    reissued = cli.json(f"token link {player} --reissue")
+    assert (reissued["display_name"], reissued["url"] != url) == ("Ann Lee", True)
+    assert "revoked" in cli.refusal(show)
+
+
+def test_a_rosters_links_come_as_csv_in_which_names_stay_text(cli):
+    roster = cli.directory / "members.csv"
+    roster.write_bytes("Nom;Identifiant\r\nRenée;007\r\n=1+1;links-b\r\n".encode("cp1252"))
+    _, *rows = csv.reader(cli.text(f"token links {roster}").splitlines())
+    assert [row[:2] for row in rows] == [["'007", "Renée"], ["links-b", "'=1+1"]]
+    assert rows[0][2] == cli.json("token link 007")["url"]
+    roster.write_text("id,name\n,Nobody\n")
+    assert "line 2: there is no id" in cli.refusal(f"token links {roster}")

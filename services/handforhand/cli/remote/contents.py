@@ -53,7 +53,7 @@ def _table() -> typer.Typer:
 def _token() -> typer.Typer:
     group = Group("token", finding.event)
     group.app.command()(tokens.operator)
-    group.add(None, tokens.create, tokens.revoke)
+    group.add(None, tokens.create, tokens.revoke, tokens.link, tokens.links)
     return group.app
 
 

@@ -1,22 +1,29 @@
 """Tokens. One goes alone to standard output, so that a shell can capture it."""
 
+import csv
 import json
+import sys
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Final
 
 import typer
 
 from handforhand.cli import options, times
+from handforhand.cli.export.sheets import as_text
 from handforhand.cli.local.failure import LaunchFailed
-from handforhand.cli.printing import fail
+from handforhand.cli.printing import fail, warn
 from handforhand.cli.remote import credentials, words
 from handforhand.cli.remote.desk import Desk
 from handforhand.cli.remote.finding import Event
 from handforhand.cli.remote.json_form import json_form
 from handforhand.engine.refusals import Refusal
 from handforhand.engine.units import SECOND
+from handforhand.sheets.text import decode
 from handforhand.v1 import auth_service_pb2 as pb
+from handforhand.v1.planning_service_pb2 import ReadRosterRequest
 
+_LARGEST_ROSTER: Final = 1_000_000
+_LINKS_AT_ONCE: Final = 500
 _Lifetime = Annotated[str, typer.Option(help="How long it works, from 1s to 366d.")]
 
 
@@ -81,6 +88,59 @@ async def revoke(
     """
     response = await desk.client.auth.RevokeToken(pb.RevokeTokenRequest(token_id=token_id))
     desk.show(response, lambda: typer.echo("The token is revoked."))
+
+
+async def link(
+    desk: Desk,
+    player: Annotated[str, typer.Argument(help="The player's id.")],
+    name: Annotated[str, typer.Option(help="The name that others see.", show_default=False)] = "",
+    reissue: Annotated[
+        bool, typer.Option("--reissue", help="End their present link, and make a new one.")
+    ] = False,
+) -> None:
+    """Print a player's join link, as the operator. It lasts across events.
+
+    Example: handforhand token link ann --name "Ann Lee"
+    """
+    if reissue:
+        await desk.client.auth.ReissueJoinLink(pb.ReissueJoinLinkRequest(player_id=player))
+    request = pb.IssueJoinLinksRequest(players=[pb.Player(player_id=player, display_name=name)])
+    (issued,) = (await desk.client.auth.IssueJoinLinks(request)).links
+
+    def for_people() -> None:
+        typer.echo(issued.url)
+        expires = words.when(issued.expire_time)
+        typer.echo(f"It works until {expires}. Whoever has it plays as {player}.", err=True)
+
+    desk.show(issued, for_people)
+
+
+async def links(
+    desk: Desk,
+    roster: Annotated[
+        typer.FileBinaryRead,
+        typer.Argument(help="A CSV or text file with a player on each line, or - for the input."),
+    ],
+) -> None:
+    """Print the join link of everyone on a roster as CSV, as the operator.
+
+    Example: handforhand token links members.csv > links.csv
+    """
+    content = roster.read(_LARGEST_ROSTER + 1)
+    if content.startswith(b"PK\x03\x04") or len(content) > _LARGEST_ROSTER:
+        fail(f"a roster is CSV or text of up to {_LARGEST_ROSTER:,} bytes: save it as that")
+    listed = await desk.client.planning.ReadRoster(ReadRosterRequest(text=decode(content)))
+    for warning in listed.warnings:
+        warn(warning)
+    issued = pb.IssueJoinLinksResponse()
+    for start in range(0, len(listed.players), _LINKS_AT_ONCE):
+        request = pb.IssueJoinLinksRequest(players=listed.players[start : start + _LINKS_AT_ONCE])
+        issued.MergeFrom(await desk.client.auth.IssueJoinLinks(request))
+    rows = [
+        (as_text(each.player_id), as_text(each.display_name), each.url) for each in issued.links
+    ]
+    sheet = csv.writer(sys.stdout, lineterminator="\n")
+    desk.show(issued, lambda: sheet.writerows([("player_id", "display_name", "link"), *rows]))
 
 
 def _print_token(minted: pb.CreateTokenResponse) -> None:

@@ -13,6 +13,7 @@ from handforhand.engine.text import LONGEST_NAME
 from handforhand.gateway import access
 from handforhand.gateway.actions import Actions
 from handforhand.gateway.auth import Auth
+from handforhand.gateway.devices import Devices
 from handforhand.gateway.limits import JOIN_SECONDS, JoinOverdue, Limiter
 from handforhand.gateway.routing import Router
 from handforhand.gateway.streams.entrant import EntrantStream
@@ -42,7 +43,7 @@ class Streams:
     def __init__(self, router: Router, auth: Auth, actions: Actions, limiter: Limiter) -> None:
         self._limiter = limiter
         self._router, self._auth, self._actions = router, auth, actions
-        self._feeds = Feeds(router.node)
+        self._feeds, self._devices = Feeds(router.node), Devices(router.node)
         self._open: dict[Stream, Grant] = {}
         self._stopping = False
         self._reported: dict[str, set[str]] = {}  # players, by tournament
@@ -60,7 +61,8 @@ class Streams:
         return _messages(self._opened(stream, request.cursor, grant))
 
     def follow(self, request: pb.FollowRequest, grant: Grant) -> AsyncGenerator[bytes, None]:
-        return _messages(self._opened(self._players_stream(request, grant), request.cursor, grant))
+        stream = self._players_stream(request, grant)
+        return _messages(self._opened(stream, request.cursor, grant, request))
 
     def play(
         self, requests: AsyncIterator[pb.PlayRequest], grant: Grant
@@ -91,20 +93,23 @@ class Streams:
         stream = self._players_stream(first.join, grant)
         acting = asyncio.create_task(self._take_actions(requests, stream, grant))
         try:
-            async with self._opened(stream, first.join.cursor, grant):
+            async with self._opened(stream, first.join.cursor, grant, first.join):
                 yield stream
         finally:
             acting.cancel()
 
     @asynccontextmanager
-    async def _opened(self, stream: Stream, cursor: str, grant: Grant) -> AsyncIterator[Stream]:
+    async def _opened(
+        self, stream: Stream, cursor: str, grant: Grant, join: pb.FollowRequest | None = None
+    ) -> AsyncIterator[Stream]:
         if self._stopping:
             raise GatewayStopping
         self._open[stream] = grant
         try:
-            if cursor:
-                stream.resume(cursor)
-            yield stream
+            async with self._devices.seat(join, grant, stream.end_with):
+                if cursor:
+                    stream.resume(cursor)
+                yield stream
         finally:
             stream.close()
             del self._open[stream]

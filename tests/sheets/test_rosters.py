@@ -1,0 +1,90 @@
+import pytest
+
+from handforhand.sheets import rosters
+
+TWO = {"007": "Ann Lee", "b.2": "Renée O'Hara"}
+FORMS = {
+    "pasted cells": "007\tAnn Lee\r\nb.2\tRenée O'Hara\r\n",
+    "commas": "007, Ann Lee\nb.2, Renée O'Hara",
+    "header in another order": "Name;Player ID\nAnn Lee;007\n\n;\nRenée O'Hara;b.2\n",
+    "title, numbers and a total": (
+        "Friday league\n\n#\tID\tPlayer\tPaid\n1\t007\tAnn Lee\tyes\n2\tb.2\tRenée O'Hara\n\tTotal\t2"
+    ),
+    "first and last": "Last name,First name,E-mail,Member no.\nLee,Ann,,007\nO'Hara,Renée,,b.2",
+    "french": "\ufeffsep=;\nNom;Prénom;Identifiant\nLee;Ann;007\nO'Hara;Renée;b.2",
+    "kept as text": 'id,name\n="007",Ann Lee\n"b.2","Renée\nO\'Hara"',
+    "our own export": "player_id,display_name,link\n'007,Ann Lee,x\nb.2,Renée O'Hara,y",
+    "markdown": "| id | name |\n|---|---|\n| 007 | Ann Lee |\n| b.2 | Renée O'Hara |",
+    "odd spaces": "\t\u00a0007\u200b\tAnn\u00a0 Lee\t\t\n\tb.2 \tRenée O'Hara",
+    "two pages": "id\tname\n007\tAnn Lee\nid\tname\nb.2\tRenée O'Hara\n007\tAnn Lee",
+}
+
+
+@pytest.mark.parametrize("text", FORMS.values(), ids=FORMS)
+def test_a_roster_is_read_as_people_paste_it(text):
+    assert rosters.read(text).names == TWO
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Ann Lee\nBob", "Players\nAnn Lee\nBob\n", "1. Ann Lee\n2. Bob", "Ann Lee,\nBob,"],
+)
+def test_a_name_alone_is_the_id_too(text):
+    roster = rosters.read(text)
+    assert (roster.names, roster.warnings) == ({"Ann Lee": "Ann Lee", "Bob": "Bob"}, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann Lee\tann@example.org",
+        '"Ann Lee" <ann@example.org>,',
+        "name,email\nAnn Lee,ann@example.org",
+    ],
+)
+def test_an_email_serves_as_an_id_with_a_warning_that_ids_are_seen(text):
+    roster = rosters.read(text)
+    assert roster.names == {"ann@example.org": "Ann Lee"}
+    assert "everyone in an event sees" in roster.warnings[0]
+
+
+def test_a_guess_is_said():
+    roster = rosters.read("Ann Lee\t17\nBob\t4")
+    assert roster.names == {"17": "Ann Lee", "4": "Bob"}
+    assert "column 2 was read as the id" in roster.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Nick\nAnn", ["Nick", "Ann"]),
+        ("nick\tNick Carter\nann\tAnn Lee", ["nick", "ann"]),
+        ("Ann\nPlayer\nCount\nTotal", ["Ann", "Player", "Count", "Total"]),
+        ("Player 1\nPlayer 2", ["Player 1", "Player 2"]),
+    ],
+)
+def test_a_player_is_not_taken_for_a_heading_or_a_total(text, names):
+    assert list(rosters.read(text).names) == names
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,name", "there are no players"),
+        ("id,name\n,Ann", "line 2: there is no id"),
+        ("a,Ann\n\na,Bob", "line 3: 'Ann' and 'Bob' have the same id, 'a'"),
+        ("1.23457E+11\tAnn", "line 1: a spreadsheet has rounded the id"),
+        ("a\t#N/A", "line 1: '#N/A' is a spreadsheet's error"),
+        ('a,"Ann\nb,Bob\nc,Cy', "line 1: a quotation mark is not closed"),
+        ('Ann\n"Bob\nCy', "line 2: the id must not hold the control character U\\+000A"),
+        ("name\nLee, Ann", "line 2: there are more cells than headings"),
+        ("id,name,paid\n1,Lee, Ann,yes", "line 2: there are more cells than headings"),
+        ("a\t" + "n" * 101, "line 1: the name must be at most 100 characters"),
+        ("a\x1b[2J", "line 1: the id must not hold the control character"),
+        ("\n".join(map(str, range(20_001))), "more than 20,000 players"),
+    ],
+    ids=lambda text: repr(text[:20]),
+)
+def test_a_line_that_cannot_be_read_is_named(text, message):
+    with pytest.raises(rosters.UnreadableRoster, match=message):
+        rosters.read(text)
