@@ -1,7 +1,7 @@
 """What the end-to-end tests do again and again, through the SDK."""
 
 import asyncio
-from contextlib import contextmanager
+from contextlib import aclosing, contextmanager
 from datetime import timedelta
 
 import pytest
@@ -13,6 +13,7 @@ from handforhand.v1 import director_service_pb2 as desk
 from handforhand.v1 import ledger_pb2 as ledger
 from handforhand.v1 import table_service_pb2 as tables
 from handforhand.v1 import tournament_service_pb2 as lobby
+from handforhand.v1.monitor_service_pb2 import GetAttentionRequest
 
 PATIENCE = 60  # seconds, for what takes a moment on an idle machine
 
@@ -103,6 +104,20 @@ class Cardroom(Client):
             await player.tournaments.Register(lobby.RegisterRequest(tournament_id=id))
         return players
 
+    async def enter_roster(self, id, names):
+        """`names` are by player id."""
+        players = [{"player_id": player, "display_name": name} for player, name in names.items()]
+        outcomes = []
+        for start in range(0, len(players), 100):
+            some = players[start : start + 100]
+            request = lobby.RegisterPlayersRequest(tournament_id=id, players=some)
+            outcomes += (await self.tournaments.RegisterPlayers(request)).registrations
+        return outcomes
+
+    async def concerns(self, event_id):
+        seen = await self.monitor.GetAttention(GetAttentionRequest())
+        return [concern for concern in seen.concerns if concern.event_id == event_id]
+
     async def start(self, id):
         await self.director.StartTournament(desk.StartTournamentRequest(tournament_id=id))
 
@@ -171,3 +186,13 @@ def to_act(table):
 async def prompt_of(player, id):
     with player.seat(id) as seat:
         return (await until(seat, has("prompt"))).prompt
+
+
+async def feed_from(client, cursor=""):
+    """The feed's items so far, and the cursor after them."""
+    items = []
+    async with asyncio.timeout(PATIENCE), aclosing(client.watch_feed(cursor)) as feed:
+        async for message in feed:
+            items += message.items
+            if message.caught_up:
+                return items, message.cursor

@@ -39,6 +39,8 @@ class Mangler:
 
     def spoil(self, message):
         fields = list(message.DESCRIPTOR.fields)
+        if not fields:
+            return
         (field,) = self.chance.choices(fields, [_weight(field) for field in fields])
         held = getattr(message, field.name)
         if field.is_repeated:
@@ -69,6 +71,8 @@ class Mangler:
                 return choice(self.known) + choice(("", choice(ENDINGS)))
             case Field.TYPE_STRING:
                 return choice(STRINGS)
+            case Field.TYPE_BYTES:
+                return choice(STRINGS).encode()
             case Field.TYPE_INT64:
                 return choice(SECONDS if field.name == "seconds" else INT64)
             case Field.TYPE_INT32:

@@ -18,20 +18,25 @@ from handforhand.v1 import tournament_service_pb2 as lobby
 from tests.e2e.cardroom import operator_token, refused, seconds, until
 
 WATCHING = """GetTournament ListTournaments WatchTournament GetEntry ListStandings GetPrizes
-    GetTable ListTables WatchTable GetHand ListHands"""
+    GetTable ListTables WatchTable GetHand ListHands ListTableSummaries GetTournamentHistory
+    ListLogLines GetCaller"""
 BUYING = """Register Unregister BuyRebuy DeclineRebuy BuyAddOn ProposeDeal AnswerDeal SitOut SitIn
     SitDown TopUp LeaveTable"""
 BOOKS = "ListLedgerLines ListPurchases"
-DIRECTING = f"""{WATCHING} {BUYING} {BOOKS} ListDirectives CreateTournament StartTournament
+OVERSEEING = "ListDirectives WatchFeed GetAttention"
+PLANNING = "ListPresets ReadStructureSheet ReadRoster"
+DIRECTING = f"""{WATCHING} {BUYING} {BOOKS} {OVERSEEING} CreateTournament StartTournament
     PauseTournament ResumeTournament SetClock ReplaceSteps CloseRegistration MovePlayer
-    DisqualifyPlayer CorrectStack VoidHand Announce CancelTournament CreateTable CloseTable"""
+    DisqualifyPlayer CorrectStack VoidHand Announce CancelTournament CreateTable CloseTable
+    {PLANNING} PreviewTournament RegisterPlayers"""
+OF_NO_EVENT = f"ListTournaments GetCaller GetAttention {PLANNING}"
 MAY_CALL = {
     auth.ROLE_OBSERVER: WATCHING,
-    auth.ROLE_AUDIT: f"{WATCHING} {BOOKS} ListDirectives ExportEvent",
+    auth.ROLE_AUDIT: f"{WATCHING} {BOOKS} {OVERSEEING} ExportEvent",
     auth.ROLE_PLAYER: f"{WATCHING} {BUYING} {BOOKS} Play Follow Act",
     auth.ROLE_DIRECTOR: DIRECTING,
     auth.ROLE_OPERATOR: f"""{DIRECTING} CreateToken RevokeToken ApprovePurchase RefusePurchase
-        DeleteEvent""",
+        DeleteEvent IssueJoinLinks ReissueJoinLink""",
 }
 
 
@@ -78,7 +83,7 @@ async def test_a_token_for_one_event_works_in_no_other(room, channel):
     for role in auth.ROLE_DIRECTOR, auth.ROLE_PLAYER:
         token = await room.token(role, "ann", event_id=mine)
         for method in methods.PUBLIC:
-            if method.name in MAY_CALL[role].split() and method.name != "ListTournaments":
+            if method.name in MAY_CALL[role].split() and method.name not in OF_NO_EVENT.split():
                 fields = method.request.DESCRIPTOR.fields_by_name
                 request = method.request(**{name: id for name, id in ids.items() if name in fields})
                 if method.name == "Play":

@@ -41,6 +41,9 @@ TIMING = {"action_time": seconds(600), "hand_pause": seconds(0)}
 CASH = {"name": "Cash", "blinds": {"big_blind": 10}, "timing": TIMING}
 USUAL = {
     "CreateTournamentRequest.settings": {"name": "Odd", **TERMS},
+    "PreviewTournamentRequest.settings": {"name": "Odd", **TERMS},
+    "entries": 50,
+    "players": [{"player_id": "eve", "display_name": "Eve"}],
     "CreateTableRequest.settings": CASH,
     "RegisterRequest.player_id": "dan",
     "SitDownRequest.player_id": "dan",

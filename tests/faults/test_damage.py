@@ -13,16 +13,17 @@ from tests.e2e.test_standalone import open_table, sit
 FOLD = pb.Action(kind=pb.ACTION_KIND_FOLD)
 
 
-def change_one_bit(fleet, table_id):
+def change_one_bit(fleet, *table_ids):
     """Of the last commit. The table service is restarted, or its warm copy would hide that."""
     fleet.processes.kill("table-1")
     with fleet.servers.client("redis") as redis:
-        key = JournalKeys(table_id).log
-        *entries, (last, fields) = redis.xrange(key)
-        fields[b"events"] = fields[b"events"][:-1] + bytes([fields[b"events"][-1] ^ 1])
-        redis.delete(key)
-        for entry_id, entry in [*entries, (last, fields)]:
-            redis.xadd(key, entry, entry_id)
+        for table_id in table_ids:
+            key = JournalKeys(table_id).log
+            *entries, (last, fields) = redis.xrange(key)
+            fields[b"events"] = fields[b"events"][:-1] + bytes([fields[b"events"][-1] ^ 1])
+            redis.delete(key)
+            for entry_id, entry in [*entries, (last, fields)]:
+                redis.xadd(key, entry, entry_id)
     fleet.restart("table-1")
 
 

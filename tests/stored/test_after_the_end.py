@@ -26,6 +26,8 @@ from handforhand.v1 import archive_service_pb2 as archive
 from handforhand.v1 import play_service_pb2 as playing
 from handforhand.v1 import table_service_pb2 as tables
 from handforhand.v1 import tournament_service_pb2 as lobby
+from handforhand.v1.auth_service_pb2 import IssueJoinLinksRequest
+from handforhand.v1.feed_service_pb2 import WatchFeedResponse
 from tests.e2e.cardroom import (
     Cardroom,
     eventually,
@@ -37,6 +39,8 @@ from tests.e2e.cardroom import (
     until,
 )
 from tests.stored import dump, midway
+
+ONE_LINK = IssueJoinLinksRequest(players=[{"player_id": "ann"}])
 
 
 @pytest.fixture(scope="module")
@@ -143,12 +147,22 @@ async def test_a_satellite_stays_until_its_target_has_answered(room, redis):
 
 async def test_deleting_leaves_the_keys_that_there_were_before(room, cli, redis):
     before = dump.keys_of(redis)
+    feeds_before = {key: redis.llen(key) for key in before if key.endswith(":feed")}
     id = await finished(room)
+    (link,) = (await room.auth.IssueJoinLinks(ONE_LINK)).links
+    with room.with_token(link.token).seat(id) as seat:
+        await anext(seat)
     assert (await cli("tournament", "delete", id, input="n\n")).exit_code == 1
     assert len(traces_of(redis, id)) > 10
     assert (await cli("tournament", "delete", id, input="y\n")).exit_code == 0
     assert traces_of(redis, id) == []
-    assert all(is_tombstone(redis, key) for key in set(dump.keys_of(redis)) - set(before))
+    feed = keys.feed(keys.shard_of(id))
+    assert all(is_tombstone(redis, key) for key in set(dump.keys_of(redis)) - {*before, feed})
+    *emptied, notice = redis.lrange(feed, feeds_before.get(feed, 0), -1)
+    assert {len(element) for element in emptied} == {16}  # a stamp, which keeps readers' places
+    assert [
+        item.WhichOneof("kind") for item in WatchFeedResponse.FromString(notice[33:]).items
+    ] == ["event_deleted"]
     listed = await room.tournaments.ListTournaments(lobby.ListTournamentsRequest())
     assert id not in [each.id for each in listed.tournaments]
     with refused("TOURNAMENT_NOT_FOUND"):
