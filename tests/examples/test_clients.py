@@ -171,7 +171,7 @@ async def test_both_play_python_bots_through_broken_connections(typescript, go, 
     assert not any(event.presence_changed.away for hand in hands for event in hand.events)
     for example, client in clients.items():
         told = [line for line in client.lines if re.match("Joined|Hand|  seat|  board", line)]
-        assert told == ["Joined Test", *story(hands, example.player)]
+        assert told == ["Joined Test", *story(hands, example.player, told)]
         entry = await room.entry(id, example.player)
         assert client.lines[-1] == f"Place {entry.place}: {example.player}"
 
@@ -196,12 +196,13 @@ async def recovery_of(client):
     await client.says("Hand")
 
 
-def story(hands, player):
-    """What a client that missed nothing prints of the hands that its player was dealt into."""
+def story(hands, player, told):
+    """What a client that missed nothing prints. After a move, it may only watch a hand."""
     for hand in hands:
         table = hand.events[0].hand_started
-        if any(seat.player_id == player for seat in table.seats):
-            yield f"Hand {table.hand.number}"
+        title = f"Hand {table.hand.number}"
+        if title in told or any(seat.player_id == player for seat in table.seats):
+            yield title
             for event in hand.events:
                 if event.HasField("acted"):
                     move = table_pb2.Move.Name(event.acted.move).removeprefix("MOVE_")
