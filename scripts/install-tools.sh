@@ -111,13 +111,15 @@ install_chromium() {
   ln -sf "$tools"/playwright/chromium-*/chrome-linux*/chrome "$tools/bin/chromium"
 }
 
-# It is unpacked, since installing the package would set up a Prometheus server.
-install_promtool() {
-  echo "Installing promtool into .tools"
-  if offered promtool; then package=promtool; else package=prometheus; fi
+# It is unpacked, since installing the package would set up a server.
+install_prometheus() {
+  echo "Installing Prometheus into .tools"
+  set -- prometheus
+  if offered promtool; then set -- "$@" promtool; fi # where it is a package of its own
   mkdir -p "$tools/downloads"
-  (cd "$tools/downloads" && apt-get download -qq -o APT::Sandbox::User=root "$package")
-  dpkg-deb --extract "$tools/downloads/$package"_*.deb "$tools/prometheus"
+  (cd "$tools/downloads" && apt-get download -qq -o APT::Sandbox::User=root "$@")
+  for package; do dpkg-deb --extract "$tools/downloads/$package"_*.deb "$tools/prometheus"; done
+  link prometheus/usr/bin/prometheus
   link prometheus/usr/bin/promtool
 }
 
@@ -126,11 +128,11 @@ have apt-get || fail "This script is for Debian and Ubuntu. Elsewhere, install t
 rm -rf "$tools/downloads"
 
 # Unless 1-5 is named, apt picks an older protobuf library, which the generated code cannot use.
-from_apt curl jq fonts-dejavu-core fonts-inter \
+from_apt curl jq wget fonts-dejavu-core fonts-inter \
   golang-go protobuf-compiler libprotobuf-dev protoc-gen-go protoc-gen-go-grpc \
   golang-google-grpc-dev golang-google-protobuf-dev golang-github-golang-protobuf-1-5-dev
 have chromium || install_chromium
-have promtool || install_promtool
+{ have prometheus && have promtool; } || install_prometheus
 have_recent_node || from_conda_forge 'nodejs>=22,<23' node npm npx
 have grpcurl || from_conda_forge grpcurl grpcurl
 have docker-compose || from_conda_forge docker-compose docker-compose

@@ -1,0 +1,177 @@
+# docker compose up --detach --wait
+#
+# Settings go in a .env beside this file: see docs/deploying.md.
+name: handforhand
+
+x-confined: &confined
+  restart: unless-stopped
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  read_only: true
+  tmpfs: [/tmp]
+  logging: {driver: local} # which rotates
+
+x-image: &image
+  image: handforhand:local
+  pull_policy: never # `setup` builds it
+  init: true
+
+x-environment: &environment
+  HANDFORHAND_DATA_DIR: /var/lib/handforhand
+  HANDFORHAND_SECRET_FILE: /var/lib/handforhand/secret
+  HANDFORHAND_REDIS_URL: redis://valkey:6379/0
+  HANDFORHAND_REDIS_PASSWORD_FILE: /var/lib/handforhand/valkey-password
+  HANDFORHAND_INTERNAL_HOST: 0.0.0.0
+  HANDFORHAND_INTERNAL_PORT: "50052"
+  HANDFORHAND_METRICS_PORT: "9100"
+
+x-check: &check
+  interval: 5s
+  timeout: 5s
+  retries: 3
+  start_period: 60s
+
+x-service: &service
+  <<: [*confined, *image]
+  env_file: [{path: .env, required: false}]
+  environment: *environment
+  volumes: ["data:/var/lib/handforhand:ro"]
+  networks: [services]
+  ulimits: {nofile: 65536}
+  depends_on:
+    valkey: {condition: service_healthy}
+  healthcheck:
+    <<: *check
+    test:
+      - CMD
+      - python
+      - -c
+      - from urllib.request import *; build_opener(ProxyHandler({})).open("http://127.0.0.1:9100/readyz")
+
+services:
+  # Generates the secrets that are missing, and exits.
+  setup:
+    <<: [*confined, *image]
+    build: {context: ., dockerfile: deploy/Dockerfile}
+    command: [make-secrets.sh, /var/lib/handforhand, /var/lib/grafana-admin]
+    restart: "no"
+    environment:
+      HANDFORHAND_DATA_DIR: /var/lib/handforhand
+    volumes: ["data:/var/lib/handforhand", "grafana-admin:/var/lib/grafana-admin"]
+    network_mode: none
+
+  # The volume is laid out as the data directory of `handforhand serve` is, and has one owner, so
+  # `handforhand backup`, `restore` and `secret` work on it.
+  valkey:
+    <<: *confined
+    image: valkey/valkey:9-alpine
+    user: "10001:10001"
+    entrypoint: [valkey-server]
+    command: >-
+      /var/lib/handforhand/valkey-password.conf
+      --bind 0.0.0.0 --dir /var/lib/handforhand/valkey
+      --appendonly yes --appendfsync always --save "" --maxmemory-policy noeviction
+    volumes: ["data:/var/lib/handforhand"]
+    networks: [services]
+    depends_on:
+      setup: {condition: service_completed_successfully}
+    healthcheck:
+      <<: *check
+      start_period: 10m # it reads all its data before it answers
+      test: >-
+        REDISCLI_AUTH=$$(cat /var/lib/handforhand/valkey-password)
+        valkey-cli -h 127.0.0.1 ping | grep -q PONG
+
+  table:
+    <<: *service
+    command: [handforhand, serve, table]
+
+  tournament:
+    <<: *service
+    command: [handforhand, serve, tournament]
+
+  worker:
+    <<: *service
+    command: [handforhand, serve, worker]
+
+  gateway:
+    <<: *service
+    command: [handforhand, serve, gateway]
+    environment:
+      <<: *environment
+      HANDFORHAND_GRPC_HOST: 0.0.0.0
+      HANDFORHAND_GRPC_PORT: "50051"
+      HANDFORHAND_HTTP_HOST: 0.0.0.0
+      HANDFORHAND_HTTP_PORT: "8080"
+      HANDFORHAND_PUBLIC_URL: ${PUBLIC_URL:-${DOMAIN:+https://${DOMAIN}}}
+      # Docker gives Caddy an address in one of these.
+      HANDFORHAND_TRUSTED_PROXIES: ${DOMAIN:+10.0.0.0/8,172.16.0.0/12,192.168.0.0/16}
+    networks: [services, front]
+    # Port 0 is any free one, which lets several gateways run.
+    ports:
+      - ${BIND:-127.0.0.1}:${HTTP_PORT:-8080}:8080
+      - ${BIND:-127.0.0.1}:${GRPC_PORT:-50051}:50051
+
+  caddy:
+    <<: *confined
+    profiles: [https]
+    image: caddy:2.11-alpine
+    command: [caddy, run, --config, /etc/caddy/Caddyfile]
+    cap_add: [NET_BIND_SERVICE]
+    environment:
+      DOMAIN: ${DOMAIN:-localhost}
+    volumes: ["./deploy/caddy:/etc/caddy:ro", "certificates:/data"]
+    tmpfs: [/tmp, /config]
+    networks: [front]
+    ports: ["80:80", "443:443", "443:443/udp"]
+    depends_on: [gateway]
+    healthcheck:
+      <<: *check
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:2019/config/"]
+
+  prometheus:
+    <<: *confined
+    profiles: [monitoring]
+    image: prom/prometheus:v3.5.0
+    command:
+      - --config.file=/etc/prometheus/prometheus.yml
+      - --storage.tsdb.path=/prometheus
+      - --storage.tsdb.retention.time=30d
+      - --web.listen-address=0.0.0.0:9090
+    volumes: ["./deploy/prometheus:/etc/prometheus:ro", "prometheus:/prometheus"]
+    networks: [services, monitoring]
+    healthcheck:
+      <<: *check
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:9090/-/ready"]
+
+  grafana:
+    <<: *confined
+    profiles: [monitoring]
+    image: grafana/grafana:12.3.1
+    environment:
+      GF_SECURITY_ADMIN_PASSWORD__FILE: /var/lib/grafana-admin/password
+      GF_ANALYTICS_REPORTING_ENABLED: "false"
+    volumes:
+      - ./deploy/grafana/provisioning:/etc/grafana/provisioning:ro
+      - ./deploy/grafana/dashboards:/etc/grafana/dashboards:ro
+      - grafana-admin:/var/lib/grafana-admin:ro
+      - grafana:/var/lib/grafana
+    networks: [monitoring]
+    ports: ["127.0.0.1:${GRAFANA_PORT:-3000}:3000"] # for an SSH tunnel, and never for the network
+    depends_on:
+      setup: {condition: service_completed_successfully}
+    healthcheck:
+      <<: *check
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:3000/api/health"]
+
+networks:
+  services: {internal: true}
+  front:
+  monitoring:
+
+volumes:
+  data:
+  certificates:
+  prometheus:
+  grafana:
+  grafana-admin:

@@ -1,0 +1,106 @@
+"""The manifests as kustomize builds them, and their pods without a cluster."""
+
+import re
+import secrets
+import subprocess
+
+import yaml
+
+from tests.deploy.loopback import ROOT, Container, Loopback
+from tests.tools import require
+
+
+class Manifests(list):
+    def __init__(self):
+        command = [require("kubectl"), "kustomize", ROOT / "deploy/kubernetes"]
+        ran = subprocess.run(command, capture_output=True, text=True)
+        assert (ran.returncode, ran.stderr) == (0, "")
+        super().__init__(yaml.safe_load_all(ran.stdout))
+        workloads = self.of("StatefulSet") | self.of("Deployment")
+        self.pods = {name: each["spec"]["template"] for name, each in workloads.items()}
+
+    def of(self, kind):
+        return {each["metadata"]["name"]: each for each in self if each["kind"] == kind}
+
+    def selected_by(self, selector):
+        assert selector.keys() <= {"matchLabels"}
+        wanted = selector.get("matchLabels", {}).items()
+        return {n for n, pod in self.pods.items() if wanted <= pod["metadata"]["labels"].items()}
+
+    def allow(self, caller, called, port):
+        """Whether the network policies do. A caller of None is outside the namespace."""
+        may_leave = caller is None or self._lets(caller, "egress", "to", called, port)
+        return may_leave and self._lets(called, "ingress", "from", caller, port)
+
+    def _lets(self, pod, direction, peers, other, port):
+        policies = [
+            policy
+            for policy in (each["spec"] for each in self.of("NetworkPolicy").values())
+            if pod in self.selected_by(policy["podSelector"])
+            and direction.title() in policy["policyTypes"]
+        ]
+
+        def names_the_other(rule):
+            selectors = [peer for peer in rule.get(peers, ()) if "podSelector" in peer]
+            named = any(other in self.selected_by(peer["podSelector"]) for peer in selectors)
+            return named or peers not in rule
+
+        rules = [rule for policy in policies for rule in policy.get(direction, ())]
+        return not policies or any(
+            names_the_other(rule) and port in [each["port"] for each in rule["ports"]]
+            for rule in rules
+        )
+
+
+class Cluster(Loopback):
+    def __init__(self, directory, manifests):
+        super().__init__(directory)
+        self.secrets = {key: secrets.token_hex(32) for key in ("secret", "valkey-password")}
+        self._manifests = manifests
+
+    def add(self, name):
+        pod = self._manifests.pods[name]["spec"]
+        (spec,) = pod["containers"]
+        environment = self._environment(spec)
+        words = [*spec["command"], *spec.get("args", ())]
+        command = [re.sub(r"\$\((\w+)\)", lambda name: environment[name[1]], w) for w in words]
+        mounts = {m["mountPath"]: self._volume(pod, m["name"]) for m in spec["volumeMounts"]}
+        container = Container(name, command, environment, mounts, self.probe(name, "readiness"))
+        return self.start(self.place(container))
+
+    def probe(self, name, kind):
+        """A command that does what the kubelet would."""
+        (spec,) = self._manifests.pods[name]["spec"]["containers"]
+        ports = {each["name"]: each["containerPort"] for each in spec["ports"]}
+        match spec[f"{kind}Probe"]:
+            case {"exec": {"command": command}}:
+                return command
+            case {"httpGet": {"port": port, "path": path}}:
+                return [require("curl"), "--fail", f"http://127.0.0.1:{ports[port]}{path}"]
+            case {"tcpSocket": {"port": port}}:
+                return ["bash", "-c", f": </dev/tcp/127.0.0.1/{ports[port]}"]
+        raise AssertionError(f"{name} has an unknown kind of {kind} probe")
+
+    def _environment(self, spec):
+        environment = {}
+        for source in spec.get("envFrom", ()):
+            environment |= self._manifests.of("ConfigMap")[source["configMapRef"]["name"]]["data"]
+        for variable in spec["env"]:
+            match variable["valueFrom"]:
+                case {"secretKeyRef": {"name": "secrets", "key": key}}:
+                    environment[variable["name"]] = self.secrets[key]
+                case {"fieldRef": {"fieldPath": "status.podIP"}}:
+                    environment[variable["name"]] = "127.0.0.1"
+                case other:
+                    raise AssertionError(f"cannot provide {other}")
+        return environment
+
+    def _volume(self, pod, name):
+        path = self._directory / name
+        path.mkdir(exist_ok=True)
+        volume = next((each for each in pod.get("volumes", ()) if each["name"] == name), {})
+        if volume.get("secret", {}).get("secretName") == "secrets":
+            for key, value in self.secrets.items():
+                if not (path / key).exists():
+                    (path / key).write_text(value)
+        return path

@@ -1,0 +1,147 @@
+"""Runs what a container would run as a plain process, at a loopback address of its own.
+
+Its command, environment and health check are kept word for word, but for what the engine would
+have provided: mounted paths become local ones, and listening and service addresses loopback ones.
+"""
+
+import ipaddress
+import itertools
+import os
+import random
+import re
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+import pytest
+
+from handforhand.cli.local.valkey_binary import find_server
+from tests.faults.processes import Processes, wait_for
+
+ROOT = Path(__file__).parents[2]
+
+
+@dataclass
+class Container:
+    service: str
+    command: list[str]
+    environment: dict[str, str]
+    mounts: dict[str, Path]
+    check: list[str] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Replica:
+    name: str
+    host: str
+    container: Container
+
+
+class Loopback:
+    def __init__(self, directory):
+        if sys.platform != "linux":
+            pytest.skip("only Linux answers at every address of 127.0.0.0/8")
+        self.replicas = []
+        self._directory = directory
+        self._processes = Processes(directory)
+        self._network = f"127.{random.randrange(1, 255)}.{random.randrange(256)}"
+        self._numbers = itertools.count(2)
+        self._path = _programs_in(directory / "bin")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._processes.__exit__()
+
+    def of(self, service):
+        return [replica for replica in self.replicas if replica.container.service == service]
+
+    def place(self, container):
+        number = next(self._numbers)
+        return Replica(f"{container.service}-{number}", f"{self._network}.{number}", container)
+
+    def start(self, replica):
+        self._processes.add(replica.name, self._inside(replica, replica.container.command))
+        self.replicas.append(replica)
+        return replica
+
+    def stop(self, replica):
+        self.replicas.remove(replica)
+        return self._processes.stop(replica.name)
+
+    def kill(self, replica):
+        self.replicas.remove(replica)
+        self._processes.kill(replica.name)
+
+    def execute(self, replica, command, **options):
+        """As `docker exec` does."""
+        words = self._inside(replica, command)
+        return subprocess.run(words, capture_output=True, cwd=self._directory, **options)
+
+    def output(self, replica, command, **options):
+        ran = self.execute(replica, command, **options)
+        assert ran.returncode == 0, ran.stderr.decode()
+        return ran.stdout
+
+    def is_healthy(self, replica):
+        alive = self._process(replica).status() != psutil.STATUS_ZOMBIE
+        assert alive, f"{replica.name} has exited:\n{self.log(replica)}"
+        if not self.listens_at(replica):  # which spares a starting process the checks' CPU
+            return False
+        return self.execute(replica, replica.container.check).returncode == 0
+
+    def wait_until_healthy(self, replicas):
+        for replica in replicas:
+            wait_for(lambda replica=replica: self.is_healthy(replica), replica.name)
+            for host, port in self.listens_at(replica):
+                assert ipaddress.ip_address(host).is_loopback, f"{replica.name} has {host}:{port}"
+
+    def listens_at(self, replica):
+        sockets = self._process(replica).net_connections("tcp")
+        return {_plain(each.laddr) for each in sockets if each.status == psutil.CONN_LISTEN}
+
+    def connected_to(self, replica):
+        """The service and port at the far end of each connection that it has opened."""
+        services = {each.host: each.container.service for each in self.replicas}
+        own = self.listens_at(replica)
+        sockets = self._process(replica).net_connections("tcp")
+        ends = {_plain(s.raddr) for s in sockets if s.raddr and _plain(s.laddr) not in own}
+        return {(services[host], port) for host, port in ends if host in services}
+
+    def log(self, replica):
+        return (self._directory / f"{replica.name}.log").read_text()
+
+    def _process(self, replica):
+        return psutil.Process(self._processes.pid(replica.name))
+
+    def _inside(self, replica, command):
+        changes = {target: str(path) for target, path in replica.container.mounts.items()}
+        changes |= dict.fromkeys(["0.0.0.0", "127.0.0.1"], replica.host)
+        changes |= {"172.16.0.0/12": "127.0.0.0/8"}  # the containers' network
+        changes |= {f"//{each.container.service}:": f"//{each.host}:" for each in self.replicas}
+        pattern = "|".join(map(re.escape, sorted(changes, key=len, reverse=True)))
+
+        def local(text):
+            return re.sub(rf"(?<![\w.])(?:{pattern})", lambda found: changes[found[0]], text)
+
+        given = {"HANDFORHAND_SERVER": "127.0.0.1:50051"} | replica.container.environment
+        variables = [f"{name}={local(value)}" for name, value in given.items()]
+        alone = ["env", "-i", f"PATH={self._path}", f"HOME={self._directory}"]
+        return [*alone, *variables, *map(local, command)]
+
+
+def _programs_in(directory):
+    """A PATH with what the images have on theirs."""
+    directory.mkdir()
+    server = find_server(print)
+    (directory / "valkey-server").symlink_to(server)
+    (directory / "valkey-cli").symlink_to(server.with_name(server.name.replace("server", "cli")))
+    ours = [directory, ROOT / "deploy", Path(sys.executable).parent]
+    return os.pathsep.join([*map(str, ours), *os.get_exec_path()])
+
+
+def _plain(address):
+    return address.ip.removeprefix("::ffff:"), address.port

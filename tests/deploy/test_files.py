@@ -1,0 +1,114 @@
+"""What can be known of the deployment's files without starting anything."""
+
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from tests.deploy.compose import services_in
+from tests.deploy.loopback import ROOT
+from tests.tools import require
+
+WORKFLOWS = sorted((ROOT / ".github/workflows").iterdir())
+
+
+def passes(*command):
+    ran = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stdout + ran.stderr
+    return ran.stdout
+
+
+def published(services):
+    return {
+        name: [f"{port.get('host_ip', '*')}:{port['published']}" for port in service["ports"]]
+        for name, service in services.items()
+        if "ports" in service
+    }
+
+
+@pytest.fixture(scope="module")
+def everything(tmp_path_factory):
+    return services_in(tmp_path_factory.mktemp("compose"), "*")
+
+
+@pytest.mark.parametrize(
+    ("schema", "files"), [("compose-spec", ["docker-compose.yml"]), ("github-workflows", WORKFLOWS)]
+)
+def test_a_file_fits_its_schema(schema, files):
+    passes(sys.executable, "-m", "check_jsonschema", f"--builtin-schema=vendor.{schema}", *files)
+
+
+def test_with_no_settings_only_the_gateway_is_published_and_only_to_this_machine(tmp_path):
+    services = services_in(tmp_path)
+    assert services.keys() == {"setup", "valkey", "table", "tournament", "worker", "gateway"}
+    assert published(services) == {"gateway": ["127.0.0.1:8080", "127.0.0.1:50051"]}
+    assert services["gateway"]["environment"]["HANDFORHAND_TRUSTED_PROXIES"] == ""
+
+
+def test_the_manuals_settings_open_only_caddy_and_let_every_service_scale(tmp_path):
+    manual = (ROOT / "docs/deploying.md").read_text()
+    settings = dict(re.findall(r"^(\w+)=(\S+)$", manual.split("\nEOF\n")[0], re.MULTILINE))
+    services = services_in(tmp_path, **settings)
+    assert published(services) == {
+        "caddy": ["*:80", "*:443", "*:443"],
+        "gateway": ["127.0.0.1:0", "127.0.0.1:0"],
+        "grafana": ["127.0.0.1:3000"],
+    }
+    assert not any("container_name" in service for service in services.values())
+    gateway = services["gateway"]["environment"]
+    assert gateway["HANDFORHAND_PUBLIC_URL"] == f"https://{settings['DOMAIN']}"
+
+
+def test_every_container_is_confined_and_every_lasting_one_is_checked(everything):
+    for name, service in everything.items():
+        assert (service["read_only"], service["cap_drop"]) == (True, ["ALL"])
+        assert ("healthcheck" in service) == (name != "setup")
+
+
+def test_no_secret_is_given_but_as_a_file(everything):
+    variables = {name for service in everything.values() for name in service.get("environment", ())}
+    secret = [name for name in variables if re.search("SECRET|PASSWORD", name)]
+    assert secret
+    assert all(name.endswith("_FILE") for name in secret)
+
+
+def test_what_is_mounted_from_the_clone_exists(everything):
+    volumes = [each for service in everything.values() for each in service["volumes"]]
+    mounted = [each["source"].partition("/clone/")[2] for each in volumes if each["type"] == "bind"]
+    assert mounted
+    assert all((ROOT / path).is_dir() for path in mounted)
+
+
+def test_the_image_is_sent_exactly_what_it_copies(everything):
+    dockerfile = ROOT / everything["setup"]["build"]["dockerfile"]
+    copies = re.findall(r"^COPY (?!--from)(.*)", dockerfile.read_text(), re.MULTILINE)
+    copied = {source for line in copies for source in shlex.split(line)[:-1]}
+    sent = re.findall(r"^!(.*)", dockerfile.with_suffix(".dockerignore").read_text(), re.MULTILINE)
+    assert copied == set(sent)
+    assert all((ROOT / source).exists() for source in copied)
+
+
+def test_valkey_and_the_image_are_one_plain_user(everything):
+    (user,) = re.findall(r"^USER (.*)", (ROOT / "deploy/Dockerfile").read_text(), re.MULTILINE)
+    assert user == everything["valkey"]["user"] == "10001:10001"
+
+
+def test_prometheus_takes_its_configuration():
+    said = passes(require("promtool"), "check", "config", "deploy/prometheus/prometheus.yml")
+    assert "1 rule files found" in said
+
+
+def test_the_workflows_and_scripts_pass_their_linters():
+    shellcheck = require("shellcheck")
+    passes(require("actionlint"), f"-shellcheck={shellcheck}", *WORKFLOWS)
+    passes(shellcheck, ".ci/run", *ROOT.glob("scripts/*.sh"), *ROOT.glob("deploy/*.sh"))
+
+
+def test_the_workflow_calls_targets_that_exist():
+    workflow = (ROOT / ".github/workflows/ci.yml").read_text()
+    lists = "".join(re.findall(r"'(\[.*\])'", workflow))
+    called = {*re.findall(r"run: make ([\w-]+)", workflow), *re.findall(r"[\w-]+", lists)}
+    targets = re.findall(r"^([\w-]+):", (ROOT / "Makefile").read_text(), re.MULTILINE)
+    assert {"tools", "lint", "test"} <= called <= set(targets)
