@@ -1,0 +1,112 @@
+// The tables: drawn with their seats while there are few, and as tiles when there are many.
+
+import { call } from "../api/calls.js";
+import { href } from "../shell/links.js";
+import { toneOf } from "../staff/attention.js";
+import { nothing, section } from "../staff/layout.js";
+import { Pager } from "../staff/paging.js";
+import { unlessSame } from "../staff/redrawing.js";
+import { isRegistering, TABLE_TONES } from "../staff/words.js";
+import { h } from "../ui/dom.js";
+import { compact, enumWords, plural } from "../ui/format.js";
+
+const MOST_DRAWN = 24;
+
+/** @param {import("./subject.js").Subject} subject */
+export function tableMap(subject) {
+  const pager = new Pager("tables", 120, () => reading.refresh());
+  const reading = subject.readings.add(2000, async (signal) => {
+    const request = { tournamentId: subject.id, ...pager.request };
+    const page = await call("TableService/ListTableSummaries", request, { signal });
+    if (request.pageToken && !page.tables.length) pager.rewind();
+    return page;
+  });
+  const plan = unlessSame(floorPlan);
+
+  /** @param {v1.Concern[]} concerns */
+  return (concerns) => {
+    const { settings, progress } = subject.tournament;
+    const flagged = concerns.toReversed().map((concern) => [concern.tableId, toneOf(concern)]);
+    const average = Number(progress.averageStack);
+    const none = isRegistering(subject.tournament)
+      ? "Seats are drawn at the start."
+      : "No tables are in play.";
+    return section(
+      "Tables",
+      reading.value?.tables.length ? legend(reading.value.totalSize <= MOST_DRAWN) : false,
+      reading.show((page) => [
+        page.tables.length > 0
+          ? plan(page, settings.tableSize, average, JSON.stringify(flagged))
+          : nothing(none),
+        pager.view(page),
+      ]),
+    );
+  };
+}
+
+/** @param {boolean} isDrawn */
+function legend(isDrawn) {
+  const states = Object.entries(TABLE_TONES).map(([state, tone]) =>
+    h("li", { class: tone }, h("i"), enumWords(state, "TABLE_STATE")),
+  );
+  const hint = isDrawn ? "Bigger dot, bigger stack" : "Bar: seats taken";
+  return h("ul.legend", { "aria-hidden": true }, states, h("li.minor", null, hint));
+}
+
+/**
+ * @param {v1.ListTableSummariesResponse} page
+ * @param {number} seatCount
+ * @param {number} average chips
+ * @param {string} flagged JSON pairs of a table's id and the tone of what concerns it
+ */
+function floorPlan({ tables, totalSize }, seatCount, average, flagged) {
+  const tones = new Map(JSON.parse(flagged));
+  const isDrawn = totalSize <= MOST_DRAWN;
+  const items = tables.map((table) => {
+    const label = [
+      `Table ${table.number}: ${plural(table.seats.length, "player")}`,
+      enumWords(table.state, "TABLE_STATE").toLowerCase(),
+      table.away > 0 && `${table.away} sitting out`,
+      tones.has(table.id) && "needs attention",
+    ]
+      .filter(Boolean)
+      .join(", ");
+    const link = {
+      href: href("table", table.id),
+      class: [TABLE_TONES[table.state], tones.has(table.id) && `flagged-${tones.get(table.id)}`],
+      "aria-label": label,
+      title: label,
+    };
+    const tile = () => [
+      table.number,
+      h(".meter", { style: { "--share": table.seats.length / seatCount } }),
+    ];
+    const picture = isDrawn ? drawing(table, seatCount, average) : tile();
+    return h("li", { key: table.id }, h("a", link, picture));
+  });
+  return h("ul.map", { class: isDrawn ? "drawn" : "tiled" }, items);
+}
+
+/** Seat 1 is on the dealer's left, and the dealer at the top.
+ * @param {v1.TableSummary} table @param {number} seatCount @param {number} average */
+function drawing({ number, seats, stacks }, seatCount, average) {
+  const chairs = Array.from({ length: seatCount }, (_, index) => {
+    const angle = (2 * Math.PI * (index + 0.5)) / seatCount;
+    // Fuller than an ellipse, to follow the rail.
+    const swell = (/** @type {number} */ part) => Math.sign(part) * Math.abs(part) ** 0.8;
+    const centre = { cx: 80 + 68 * swell(Math.sin(angle)), cy: 52 - 41 * swell(Math.cos(angle)) };
+    const stack = stacks[seats.indexOf(index + 1)];
+    if (stack === undefined) return h("circle.free", { ...centre, r: 4 });
+    const radius = Math.min(10, Math.max(2.5, 6 * Math.sqrt(Number(stack) / (average || 1))));
+    return h("circle", { ...centre, r: radius });
+  });
+  const held = stacks.reduce((sum, stack) => sum + Number(stack), 0);
+  return h(
+    "svg",
+    { viewBox: "0 0 160 104", "aria-hidden": true },
+    h("rect", { x: 25, y: 23, width: 110, height: 58, rx: 29 }),
+    chairs,
+    h("text.title", { x: 80, y: 50 }, `Table ${number}`),
+    h("text", { x: 80, y: 66 }, `${seats.length} · ${compact(held, 1000)}`),
+  );
+}

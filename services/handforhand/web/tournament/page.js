@@ -1,0 +1,68 @@
+// #/tournament/ID: all that there is to see of one tournament, for any role.
+
+import { isPlayer, mayDirect } from "../api/session.js";
+import { concernList, concernsOf, readAttention } from "../staff/attention.js";
+import { linkButton, nothing, section } from "../staff/layout.js";
+import { levelTable } from "../staff/levels.js";
+import { isOver, isUnderWay } from "../staff/words.js";
+import { h, live } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { charts } from "./history.js";
+import { log } from "./log.js";
+import { tableMap } from "./map.js";
+import { payouts } from "./payouts.js";
+import { heading, scoreboard } from "./scoreboard.js";
+import { standings } from "./standings.js";
+import { followTournament } from "./subject.js";
+
+/** @param {import("../shell/router.js").Page} page */
+export async function open(page) {
+  const [id = ""] = page.args;
+  const redraw = live(page.root, view);
+  const subject = await followTournament(page, id, redraw);
+  const attention = readAttention(subject.readings);
+  const parts = {
+    scoreboard: scoreboard(subject),
+    charts: charts(subject),
+    map: tableMap(subject),
+    standings: standings(subject, "Standings"),
+    payouts: payouts(subject),
+    log: log(subject),
+  };
+  page.root.classList.add("staff");
+  redraw();
+
+  function view() {
+    const { tournament } = subject;
+    const concerns = concernsOf(attention?.value, id);
+    return [
+      heading(
+        tournament,
+        !isOver(tournament) && linkButton([icon("expand"), "Wall clock"], "clock", id),
+        mayDirect() && linkButton("Director’s desk", "director", id),
+        isPlayer() && linkButton("My seat", "play", id),
+      ),
+      subject.readings.notice(),
+      parts.scoreboard(),
+      tournament.startTime && h(".halves", null, parts.charts()),
+      h(
+        ".columns",
+        null,
+        h(".stack", null, isUnderWay(tournament) && parts.map(concerns), parts.standings()),
+        h(".stack", null, concernList(concerns), parts.payouts(), parts.log(), levels(tournament)),
+      ),
+    ];
+  }
+}
+
+/** @param {import("../staff/words.js").Known} tournament */
+function levels(tournament) {
+  const { steps } = tournament.settings;
+  const current = isUnderWay(tournament) ? tournament.progress.clock?.step : undefined;
+  const isPast = (current ?? 0) >= steps.length;
+  return section(
+    "Levels",
+    false,
+    isPast ? nothing("Past the last level, the blinds keep rising.") : levelTable(steps, current),
+  );
+}
