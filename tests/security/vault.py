@@ -25,6 +25,7 @@ from handforhand.cli.main import app
 from tests.e2e.cardroom import Cardroom, operator_token
 
 CALLS_PER_SECOND, PLAYER_STREAMS, OBSERVER_STREAMS = 20, 3, 30
+FRIENDLY_ORIGIN = "https://club.example"
 SERVICES_NAME = "services.test"
 OTHER_SECRET = "a secret that signs nothing, and is still accepted"
 
@@ -49,6 +50,8 @@ class Certificates:
 @dataclass
 class Vault:
     address: str
+    http_url: str
+    metrics_url: str
     data_dir: Path
     certificates: Certificates
     redis_url: str
@@ -118,6 +121,9 @@ def vault_in(directory, certificates, redis_url):
         "tls-key": certificates.key,
         "tls-ca": certificates.ca,
         "tls-name": SERVICES_NAME,
+        "metrics-port": available_port(LOOPBACK),
+        "trusted-proxies": LOOPBACK,
+        "cors-origins": FRIENDLY_ORIGIN,
         "other-secrets": OTHER_SECRET,
         "calls-per-second": CALLS_PER_SECOND,
         "player-streams": PLAYER_STREAMS,
@@ -128,7 +134,12 @@ def vault_in(directory, certificates, redis_url):
     with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as process:
         try:
             address = re.search(r"127\.0\.0\.1:\d+", process.stdout.readline())[0]
-            yield Vault(address, directory, certificates, redis_url, psutil.Process(process.pid))
+            urls = (
+                process.stdout.readline().split()[1],
+                f"http://{LOOPBACK}:{settings['metrics-port']}",
+            )
+            launcher = psutil.Process(process.pid)
+            yield Vault(address, *urls, directory, certificates, redis_url, launcher)
         finally:
             process.terminate()
             process.communicate()

@@ -18,7 +18,7 @@ from handforhand.gateway.tokens import DAY_SECONDS
 from handforhand.runtime.settings import ServiceSettings
 from handforhand.runtime.tls import exposure
 
-_USUAL_HTTP_PORT: Final = 8080
+USUAL_HTTP_PORT: Final = 8080
 
 
 def serve_all(
@@ -40,7 +40,7 @@ def serve_all(
         grpc_host=settings.host,
         grpc_port=settings.port,
         http_host=http_host,
-        http_port=_http_port(http_host, settings),
+        http_port=http_port(http_host, settings),
         redis_url=settings.redis_url,
         broker_url=settings.broker_url,
         secret=settings.secret,
@@ -63,12 +63,12 @@ def serve_all(
         fail(str(failure), trusted=True)
 
 
-def _http_port(host: str, settings: ServiceSettings) -> int:
+def http_port(host: str, settings: ServiceSettings) -> int:
     """Whoever will take any port for gRPC does not want the usual one for HTTP."""
     if settings.http.port is not None or not settings.port:
         return settings.http.port or 0
     try:
-        return available_port(host.strip("[]"), _USUAL_HTTP_PORT)
+        return available_port(host.strip("[]"), USUAL_HTTP_PORT)
     except LaunchFailed:
         return 0
 
