@@ -26,6 +26,7 @@ async def table_service(node: Node) -> AsyncIterator[str]:
     books = Books(journals, keeper=room_of, has_ended=lambda table: table.closed)
     archives = table_archives(journals, node.store)
     handlers = serving.handlers_of(dealer, Standalone(journals, chance), books, archives)
+    node.monitor.read_with(alarms.deliveries.readings)
     server = relay.server(handlers, node)
     with alarms.firing(archives.also_compacting(dealer.on_alarm)):
         async with node.serve(TABLES.name, server) as address:

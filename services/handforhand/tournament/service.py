@@ -37,6 +37,7 @@ async def tournament_service(node: Node) -> AsyncIterator[str]:
         Director(journals, chance, node),
         Books(journals, keeper=lambda t: t, has_ended=lambda t: t.over),
     )
+    node.monitor.read_with(alarms.deliveries.readings)
     server = relay.server(handlers, node)
     with closing(broker), alarms.firing(archives.also_compacting(floor.on_alarm)):
         async with node.serve(TOURNAMENTS.name, server) as address:

@@ -26,13 +26,12 @@ from handforhand.store.v1 import journal_pb2 as handforhand_dot_store_dot_v1_dot
 from handforhand.store.v1 import orders_pb2 as handforhand_dot_store_dot_v1_dot_orders__pb2
 from handforhand.v1 import auth_service_pb2 as handforhand_dot_v1_dot_auth__service__pb2
 from handforhand.v1 import monitor_service_pb2 as handforhand_dot_v1_dot_monitor__service__pb2
-from handforhand.v1 import play_service_pb2 as handforhand_dot_v1_dot_play__service__pb2
 from handforhand.v1 import stream_pb2 as handforhand_dot_v1_dot_stream__pb2
 from handforhand.v1 import table_pb2 as handforhand_dot_v1_dot_table__pb2
 from handforhand.v1 import table_service_pb2 as handforhand_dot_v1_dot_table__service__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n&handforhand/internal/v1/internal.proto\x12\x17handforhand.internal.v1\x1a\"handforhand/store/v1/journal.proto\x1a!handforhand/store/v1/orders.proto\x1a!handforhand/v1/auth_service.proto\x1a$handforhand/v1/monitor_service.proto\x1a!handforhand/v1/play_service.proto\x1a\x1bhandforhand/v1/stream.proto\x1a\x1ahandforhand/v1/table.proto\x1a\"handforhand/v1/table_service.proto\"=\n\x06\x43\x61ller\x12\"\n\x04role\x18\x01 \x01(\x0e\x32\x14.handforhand.v1.Role\x12\x0f\n\x07subject\x18\x02 \x01(\t\"[\n\x0fInstructRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x36\n\x0binstruction\x18\x02 \x01(\x0b\x32!.handforhand.store.v1.Instruction\">\n\x10InstructResponse\x12\x19\n\x0covertaken_by\x18\x01 \x01(\x03H\x00\x88\x01\x01\x42\x0f\n\r_overtaken_by\"L\n\x12TakeActionsRequest\x12\x36\n\x07\x61\x63tions\x18\x01 \x03(\x0b\x32%.handforhand.internal.v1.SignedAction\"Z\n\x0cSignedAction\x12\x0e\n\x06serial\x18\x01 \x01(\x03\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\'\n\x03\x61\x63t\x18\x03 \x01(\x0b\x32\x1a.handforhand.v1.ActRequest\"M\n\x13TakeActionsResponse\x12\x36\n\x07\x61nswers\x18\x01 \x03(\x0b\x32%.handforhand.internal.v1.ActionAnswer\"H\n\x0c\x41\x63tionAnswer\x12\x0e\n\x06serial\x18\x01 \x01(\x03\x12(\n\x07\x66\x61ilure\x18\x02 \x01(\x0b\x32\x17.handforhand.v1.Failure\"f\n\x10ReadHandsRequest\x12\x10\n\x08hand_ids\x18\x01 \x03(\t\x12-\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x1d.handforhand.v1.HistoryFormat\x12\x11\n\tall_cards\x18\x03 \x01(\x08\"?\n\x11ReadHandsResponse\x12*\n\x05hands\x18\x01 \x03(\x0b\x32\x1b.handforhand.v1.HandHistory\"g\n\x13RecordResultRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12,\n\x06result\x18\x02 \x01(\x0b\x32\x1c.handforhand.store.v1.Result\x12\x10\n\x08position\x18\x03 \x01(\t\"\x16\n\x14RecordResultResponse\"R\n\x13ReportDamageRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\r\n\x05\x63\x61use\x18\x02 \x01(\t\x12\x11\n\x04hand\x18\x03 \x01(\x03H\x00\x88\x01\x01\x42\x07\n\x05_hand\"\x16\n\x14ReportDamageResponse\"9\n\x0b\x46ireRequest\x12*\n\x05\x61larm\x18\x01 \x01(\x0b\x32\x1b.handforhand.store.v1.Alarm\"\x0e\n\x0c\x46ireResponse\"m\n\x0c\x41\x64mitRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0e\n\x06ticket\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x04 \x01(\t\x12\r\n\x05value\x18\x05 \x01(\x03\"!\n\rAdmitResponse\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x08\"8\n\x12GetSnapshotRequest\x12\x0f\n\x07journal\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"\xaa\x01\n\x13GetSnapshotResponse\x12\x10\n\x08position\x18\x01 \x01(\t\x12*\n\x08snapshot\x18\x02 \x01(\x0b\x32\x18.handforhand.v1.Snapshot\x12&\n\x06prompt\x18\x03 \x01(\x0b\x32\x16.handforhand.v1.Prompt\x12-\n\nhole_cards\x18\x04 \x01(\x0b\x32\x19.handforhand.v1.HoleCards\"r\n\x10\x46indHandsRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x0f\n\x07hand_id\x18\x04 \x01(\t\x12\x14\n\x0cnewest_first\x18\x05 \x01(\x08\"Q\n\x11\x46indHandsResponse\x12\x10\n\x08hand_ids\x18\x01 \x03(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x11\n\tall_cards\x18\x03 \x01(\x08\"I\n\x0eInspectRequest\x12\x37\n\x0btournaments\x18\x01 \x03(\x0b\x32\".handforhand.internal.v1.Inspected\"\x9e\x01\n\tInspected\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12G\n\x0blate_tables\x18\x02 \x03(\x0b\x32\x32.handforhand.internal.v1.Inspected.LateTablesEntry\x1a\x31\n\x0fLateTablesEntry\x12\x0b\n\x03key\x18\x01 \x01(\x05\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"<\n\x0fInspectResponse\x12)\n\x08\x63oncerns\x18\x01 \x03(\x0b\x32\x17.handforhand.v1.Concern2\xc2\x02\n\rDealerService\x12_\n\x08Instruct\x12(.handforhand.internal.v1.InstructRequest\x1a).handforhand.internal.v1.InstructResponse\x12l\n\x0bTakeActions\x12+.handforhand.internal.v1.TakeActionsRequest\x1a,.handforhand.internal.v1.TakeActionsResponse(\x01\x30\x01\x12\x62\n\tReadHands\x12).handforhand.internal.v1.ReadHandsRequest\x1a*.handforhand.internal.v1.ReadHandsResponse2\xf3\x03\n\x0c\x46loorService\x12k\n\x0cRecordResult\x12,.handforhand.internal.v1.RecordResultRequest\x1a-.handforhand.internal.v1.RecordResultResponse\x12k\n\x0cReportDamage\x12,.handforhand.internal.v1.ReportDamageRequest\x1a-.handforhand.internal.v1.ReportDamageResponse\x12S\n\x04\x46ire\x12$.handforhand.internal.v1.FireRequest\x1a%.handforhand.internal.v1.FireResponse\x12V\n\x05\x41\x64mit\x12%.handforhand.internal.v1.AdmitRequest\x1a&.handforhand.internal.v1.AdmitResponse\x12\\\n\x07Inspect\x12\'.handforhand.internal.v1.InspectRequest\x1a(.handforhand.internal.v1.InspectResponse2\xde\x01\n\x0eJournalService\x12h\n\x0bGetSnapshot\x12+.handforhand.internal.v1.GetSnapshotRequest\x1a,.handforhand.internal.v1.GetSnapshotResponse\x12\x62\n\tFindHands\x12).handforhand.internal.v1.FindHandsRequest\x1a*.handforhand.internal.v1.FindHandsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n&handforhand/internal/v1/internal.proto\x12\x17handforhand.internal.v1\x1a\"handforhand/store/v1/journal.proto\x1a!handforhand/store/v1/orders.proto\x1a!handforhand/v1/auth_service.proto\x1a$handforhand/v1/monitor_service.proto\x1a\x1bhandforhand/v1/stream.proto\x1a\x1ahandforhand/v1/table.proto\x1a\"handforhand/v1/table_service.proto\"=\n\x06\x43\x61ller\x12\"\n\x04role\x18\x01 \x01(\x0e\x32\x14.handforhand.v1.Role\x12\x0f\n\x07subject\x18\x02 \x01(\t\"[\n\x0fInstructRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x36\n\x0binstruction\x18\x02 \x01(\x0b\x32!.handforhand.store.v1.Instruction\">\n\x10InstructResponse\x12\x19\n\x0covertaken_by\x18\x01 \x01(\x03H\x00\x88\x01\x01\x42\x0f\n\r_overtaken_by\"f\n\x10ReadHandsRequest\x12\x10\n\x08hand_ids\x18\x01 \x03(\t\x12-\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x1d.handforhand.v1.HistoryFormat\x12\x11\n\tall_cards\x18\x03 \x01(\x08\"?\n\x11ReadHandsResponse\x12*\n\x05hands\x18\x01 \x03(\x0b\x32\x1b.handforhand.v1.HandHistory\"g\n\x13RecordResultRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12,\n\x06result\x18\x02 \x01(\x0b\x32\x1c.handforhand.store.v1.Result\x12\x10\n\x08position\x18\x03 \x01(\t\"\x16\n\x14RecordResultResponse\"R\n\x13ReportDamageRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\r\n\x05\x63\x61use\x18\x02 \x01(\t\x12\x11\n\x04hand\x18\x03 \x01(\x03H\x00\x88\x01\x01\x42\x07\n\x05_hand\"\x16\n\x14ReportDamageResponse\"9\n\x0b\x46ireRequest\x12*\n\x05\x61larm\x18\x01 \x01(\x0b\x32\x1b.handforhand.store.v1.Alarm\"\x0e\n\x0c\x46ireResponse\"m\n\x0c\x41\x64mitRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0e\n\x06ticket\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x04 \x01(\t\x12\r\n\x05value\x18\x05 \x01(\x03\"!\n\rAdmitResponse\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x08\"8\n\x12GetSnapshotRequest\x12\x0f\n\x07journal\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"\xaa\x01\n\x13GetSnapshotResponse\x12\x10\n\x08position\x18\x01 \x01(\t\x12*\n\x08snapshot\x18\x02 \x01(\x0b\x32\x18.handforhand.v1.Snapshot\x12&\n\x06prompt\x18\x03 \x01(\x0b\x32\x16.handforhand.v1.Prompt\x12-\n\nhole_cards\x18\x04 \x01(\x0b\x32\x19.handforhand.v1.HoleCards\"r\n\x10\x46indHandsRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x0f\n\x07hand_id\x18\x04 \x01(\t\x12\x14\n\x0cnewest_first\x18\x05 \x01(\x08\"Q\n\x11\x46indHandsResponse\x12\x10\n\x08hand_ids\x18\x01 \x03(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x11\n\tall_cards\x18\x03 \x01(\x08\"I\n\x0eInspectRequest\x12\x37\n\x0btournaments\x18\x01 \x03(\x0b\x32\".handforhand.internal.v1.Inspected\"\x9e\x01\n\tInspected\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12G\n\x0blate_tables\x18\x02 \x03(\x0b\x32\x32.handforhand.internal.v1.Inspected.LateTablesEntry\x1a\x31\n\x0fLateTablesEntry\x12\x0b\n\x03key\x18\x01 \x01(\x05\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"<\n\x0fInspectResponse\x12)\n\x08\x63oncerns\x18\x01 \x03(\x0b\x32\x17.handforhand.v1.Concern2\xd4\x01\n\rDealerService\x12_\n\x08Instruct\x12(.handforhand.internal.v1.InstructRequest\x1a).handforhand.internal.v1.InstructResponse\x12\x62\n\tReadHands\x12).handforhand.internal.v1.ReadHandsRequest\x1a*.handforhand.internal.v1.ReadHandsResponse2\xf3\x03\n\x0c\x46loorService\x12k\n\x0cRecordResult\x12,.handforhand.internal.v1.RecordResultRequest\x1a-.handforhand.internal.v1.RecordResultResponse\x12k\n\x0cReportDamage\x12,.handforhand.internal.v1.ReportDamageRequest\x1a-.handforhand.internal.v1.ReportDamageResponse\x12S\n\x04\x46ire\x12$.handforhand.internal.v1.FireRequest\x1a%.handforhand.internal.v1.FireResponse\x12V\n\x05\x41\x64mit\x12%.handforhand.internal.v1.AdmitRequest\x1a&.handforhand.internal.v1.AdmitResponse\x12\\\n\x07Inspect\x12\'.handforhand.internal.v1.InspectRequest\x1a(.handforhand.internal.v1.InspectResponse2\xde\x01\n\x0eJournalService\x12h\n\x0bGetSnapshot\x12+.handforhand.internal.v1.GetSnapshotRequest\x1a,.handforhand.internal.v1.GetSnapshotResponse\x12\x62\n\tFindHands\x12).handforhand.internal.v1.FindHandsRequest\x1a*.handforhand.internal.v1.FindHandsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -41,60 +40,52 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_INSPECTED_LATETABLESENTRY']._loaded_options = None
   _globals['_INSPECTED_LATETABLESENTRY']._serialized_options = b'8\001'
-  _globals['_CALLER']._serialized_start=339
-  _globals['_CALLER']._serialized_end=400
-  _globals['_INSTRUCTREQUEST']._serialized_start=402
-  _globals['_INSTRUCTREQUEST']._serialized_end=493
-  _globals['_INSTRUCTRESPONSE']._serialized_start=495
-  _globals['_INSTRUCTRESPONSE']._serialized_end=557
-  _globals['_TAKEACTIONSREQUEST']._serialized_start=559
-  _globals['_TAKEACTIONSREQUEST']._serialized_end=635
-  _globals['_SIGNEDACTION']._serialized_start=637
-  _globals['_SIGNEDACTION']._serialized_end=727
-  _globals['_TAKEACTIONSRESPONSE']._serialized_start=729
-  _globals['_TAKEACTIONSRESPONSE']._serialized_end=806
-  _globals['_ACTIONANSWER']._serialized_start=808
-  _globals['_ACTIONANSWER']._serialized_end=880
-  _globals['_READHANDSREQUEST']._serialized_start=882
-  _globals['_READHANDSREQUEST']._serialized_end=984
-  _globals['_READHANDSRESPONSE']._serialized_start=986
-  _globals['_READHANDSRESPONSE']._serialized_end=1049
-  _globals['_RECORDRESULTREQUEST']._serialized_start=1051
-  _globals['_RECORDRESULTREQUEST']._serialized_end=1154
-  _globals['_RECORDRESULTRESPONSE']._serialized_start=1156
-  _globals['_RECORDRESULTRESPONSE']._serialized_end=1178
-  _globals['_REPORTDAMAGEREQUEST']._serialized_start=1180
-  _globals['_REPORTDAMAGEREQUEST']._serialized_end=1262
-  _globals['_REPORTDAMAGERESPONSE']._serialized_start=1264
-  _globals['_REPORTDAMAGERESPONSE']._serialized_end=1286
-  _globals['_FIREREQUEST']._serialized_start=1288
-  _globals['_FIREREQUEST']._serialized_end=1345
-  _globals['_FIRERESPONSE']._serialized_start=1347
-  _globals['_FIRERESPONSE']._serialized_end=1361
-  _globals['_ADMITREQUEST']._serialized_start=1363
-  _globals['_ADMITREQUEST']._serialized_end=1472
-  _globals['_ADMITRESPONSE']._serialized_start=1474
-  _globals['_ADMITRESPONSE']._serialized_end=1507
-  _globals['_GETSNAPSHOTREQUEST']._serialized_start=1509
-  _globals['_GETSNAPSHOTREQUEST']._serialized_end=1565
-  _globals['_GETSNAPSHOTRESPONSE']._serialized_start=1568
-  _globals['_GETSNAPSHOTRESPONSE']._serialized_end=1738
-  _globals['_FINDHANDSREQUEST']._serialized_start=1740
-  _globals['_FINDHANDSREQUEST']._serialized_end=1854
-  _globals['_FINDHANDSRESPONSE']._serialized_start=1856
-  _globals['_FINDHANDSRESPONSE']._serialized_end=1937
-  _globals['_INSPECTREQUEST']._serialized_start=1939
-  _globals['_INSPECTREQUEST']._serialized_end=2012
-  _globals['_INSPECTED']._serialized_start=2015
-  _globals['_INSPECTED']._serialized_end=2173
-  _globals['_INSPECTED_LATETABLESENTRY']._serialized_start=2124
-  _globals['_INSPECTED_LATETABLESENTRY']._serialized_end=2173
-  _globals['_INSPECTRESPONSE']._serialized_start=2175
-  _globals['_INSPECTRESPONSE']._serialized_end=2235
-  _globals['_DEALERSERVICE']._serialized_start=2238
-  _globals['_DEALERSERVICE']._serialized_end=2560
-  _globals['_FLOORSERVICE']._serialized_start=2563
-  _globals['_FLOORSERVICE']._serialized_end=3062
-  _globals['_JOURNALSERVICE']._serialized_start=3065
-  _globals['_JOURNALSERVICE']._serialized_end=3287
+  _globals['_CALLER']._serialized_start=304
+  _globals['_CALLER']._serialized_end=365
+  _globals['_INSTRUCTREQUEST']._serialized_start=367
+  _globals['_INSTRUCTREQUEST']._serialized_end=458
+  _globals['_INSTRUCTRESPONSE']._serialized_start=460
+  _globals['_INSTRUCTRESPONSE']._serialized_end=522
+  _globals['_READHANDSREQUEST']._serialized_start=524
+  _globals['_READHANDSREQUEST']._serialized_end=626
+  _globals['_READHANDSRESPONSE']._serialized_start=628
+  _globals['_READHANDSRESPONSE']._serialized_end=691
+  _globals['_RECORDRESULTREQUEST']._serialized_start=693
+  _globals['_RECORDRESULTREQUEST']._serialized_end=796
+  _globals['_RECORDRESULTRESPONSE']._serialized_start=798
+  _globals['_RECORDRESULTRESPONSE']._serialized_end=820
+  _globals['_REPORTDAMAGEREQUEST']._serialized_start=822
+  _globals['_REPORTDAMAGEREQUEST']._serialized_end=904
+  _globals['_REPORTDAMAGERESPONSE']._serialized_start=906
+  _globals['_REPORTDAMAGERESPONSE']._serialized_end=928
+  _globals['_FIREREQUEST']._serialized_start=930
+  _globals['_FIREREQUEST']._serialized_end=987
+  _globals['_FIRERESPONSE']._serialized_start=989
+  _globals['_FIRERESPONSE']._serialized_end=1003
+  _globals['_ADMITREQUEST']._serialized_start=1005
+  _globals['_ADMITREQUEST']._serialized_end=1114
+  _globals['_ADMITRESPONSE']._serialized_start=1116
+  _globals['_ADMITRESPONSE']._serialized_end=1149
+  _globals['_GETSNAPSHOTREQUEST']._serialized_start=1151
+  _globals['_GETSNAPSHOTREQUEST']._serialized_end=1207
+  _globals['_GETSNAPSHOTRESPONSE']._serialized_start=1210
+  _globals['_GETSNAPSHOTRESPONSE']._serialized_end=1380
+  _globals['_FINDHANDSREQUEST']._serialized_start=1382
+  _globals['_FINDHANDSREQUEST']._serialized_end=1496
+  _globals['_FINDHANDSRESPONSE']._serialized_start=1498
+  _globals['_FINDHANDSRESPONSE']._serialized_end=1579
+  _globals['_INSPECTREQUEST']._serialized_start=1581
+  _globals['_INSPECTREQUEST']._serialized_end=1654
+  _globals['_INSPECTED']._serialized_start=1657
+  _globals['_INSPECTED']._serialized_end=1815
+  _globals['_INSPECTED_LATETABLESENTRY']._serialized_start=1766
+  _globals['_INSPECTED_LATETABLESENTRY']._serialized_end=1815
+  _globals['_INSPECTRESPONSE']._serialized_start=1817
+  _globals['_INSPECTRESPONSE']._serialized_end=1877
+  _globals['_DEALERSERVICE']._serialized_start=1880
+  _globals['_DEALERSERVICE']._serialized_end=2092
+  _globals['_FLOORSERVICE']._serialized_start=2095
+  _globals['_FLOORSERVICE']._serialized_end=2594
+  _globals['_JOURNALSERVICE']._serialized_start=2597
+  _globals['_JOURNALSERVICE']._serialized_end=2819
 # @@protoc_insertion_point(module_scope)

@@ -13,7 +13,6 @@ from handforhand.store.v1 import journal_pb2 as _journal_pb2
 from handforhand.store.v1 import orders_pb2 as _orders_pb2
 from handforhand.v1 import auth_service_pb2 as _auth_service_pb2
 from handforhand.v1 import monitor_service_pb2 as _monitor_service_pb2
-from handforhand.v1 import play_service_pb2 as _play_service_pb2
 from handforhand.v1 import stream_pb2 as _stream_pb2
 from handforhand.v1 import table_pb2 as _table_pb2
 from handforhand.v1 import table_service_pb2 as _table_service_pb2
@@ -30,7 +29,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Caller(_message.Message):
-    """On whose behalf the gateway calls. Sent as the metadata "caller-bin"."""
+    """On whose behalf the gateway calls."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -105,114 +104,6 @@ class InstructResponse(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__overtaken_by) -> _WhichOneofReturnType__overtaken_by | None: ...
 
 Global___InstructResponse: _TypeAlias = InstructResponse  # noqa: Y015
-
-@_typing.final
-class TakeActionsRequest(_message.Message):
-    """Actions that were waiting together."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ACTIONS_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def actions(self) -> _containers.RepeatedCompositeFieldContainer[Global___SignedAction]:
-        """For any tables."""
-
-    def __init__(
-        self,
-        *,
-        actions: _abc.Iterable[Global___SignedAction] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___TakeActionsRequest: _TypeAlias = TakeActionsRequest  # noqa: Y015
-
-@_typing.final
-class SignedAction(_message.Message):
-    """An action whose player the gateway has authenticated."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    SERIAL_FIELD_NUMBER: _builtins.int
-    PLAYER_ID_FIELD_NUMBER: _builtins.int
-    ACT_FIELD_NUMBER: _builtins.int
-    serial: _builtins.int
-    """Names it in the answer."""
-    player_id: _builtins.str
-    """Who acts."""
-    @_builtins.property
-    def act(self) -> _play_service_pb2.ActRequest:
-        """As the player sent it."""
-
-    def __init__(
-        self,
-        *,
-        serial: _builtins.int = ...,
-        player_id: _builtins.str = ...,
-        act: _play_service_pb2.ActRequest | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "player_id", b"player_id", "serial", b"serial"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___SignedAction: _TypeAlias = SignedAction  # noqa: Y015
-
-@_typing.final
-class TakeActionsResponse(_message.Message):
-    """Answers that were ready together."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ANSWERS_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def answers(self) -> _containers.RepeatedCompositeFieldContainer[Global___ActionAnswer]:
-        """In any order."""
-
-    def __init__(
-        self,
-        *,
-        answers: _abc.Iterable[Global___ActionAnswer] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___TakeActionsResponse: _TypeAlias = TakeActionsResponse  # noqa: Y015
-
-@_typing.final
-class ActionAnswer(_message.Message):
-    """What became of an action."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    SERIAL_FIELD_NUMBER: _builtins.int
-    FAILURE_FIELD_NUMBER: _builtins.int
-    serial: _builtins.int
-    """As in the action."""
-    @_builtins.property
-    def failure(self) -> _play_service_pb2.Failure:
-        """Not set if it was stored."""
-
-    def __init__(
-        self,
-        *,
-        serial: _builtins.int = ...,
-        failure: _play_service_pb2.Failure | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "serial", b"serial"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___ActionAnswer: _TypeAlias = ActionAnswer  # noqa: Y015
 
 @_typing.final
 class ReadHandsRequest(_message.Message):

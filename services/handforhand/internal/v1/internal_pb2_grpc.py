@@ -40,11 +40,6 @@ class DealerServiceStub:
                 request_serializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.InstructRequest.SerializeToString,
                 response_deserializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.InstructResponse.FromString,
                 _registered_method=True)
-        self.TakeActions = channel.stream_stream(
-                '/handforhand.internal.v1.DealerService/TakeActions',
-                request_serializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.TakeActionsRequest.SerializeToString,
-                response_deserializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.TakeActionsResponse.FromString,
-                _registered_method=True)
         self.ReadHands = channel.unary_unary(
                 '/handforhand.internal.v1.DealerService/ReadHands',
                 request_serializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.ReadHandsRequest.SerializeToString,
@@ -58,13 +53,6 @@ class DealerServiceServicer:
 
     def Instruct(self, request, context):
         """Takes a tournament's order, or its recall.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def TakeActions(self, request_iterator, context):
-        """Takes players' actions. A gateway keeps one such stream open to each replica.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -84,11 +72,6 @@ def add_DealerServiceServicer_to_server(servicer, server):
                     servicer.Instruct,
                     request_deserializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.InstructRequest.FromString,
                     response_serializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.InstructResponse.SerializeToString,
-            ),
-            'TakeActions': grpc.stream_stream_rpc_method_handler(
-                    servicer.TakeActions,
-                    request_deserializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.TakeActionsRequest.FromString,
-                    response_serializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.TakeActionsResponse.SerializeToString,
             ),
             'ReadHands': grpc.unary_unary_rpc_method_handler(
                     servicer.ReadHands,
@@ -124,33 +107,6 @@ class DealerService:
             '/handforhand.internal.v1.DealerService/Instruct',
             handforhand_dot_internal_dot_v1_dot_internal__pb2.InstructRequest.SerializeToString,
             handforhand_dot_internal_dot_v1_dot_internal__pb2.InstructResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def TakeActions(request_iterator,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.stream_stream(
-            request_iterator,
-            target,
-            '/handforhand.internal.v1.DealerService/TakeActions',
-            handforhand_dot_internal_dot_v1_dot_internal__pb2.TakeActionsRequest.SerializeToString,
-            handforhand_dot_internal_dot_v1_dot_internal__pb2.TakeActionsResponse.FromString,
             options,
             channel_credentials,
             insecure,

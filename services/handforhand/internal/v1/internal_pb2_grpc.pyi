@@ -37,8 +37,6 @@ class DealerServiceStub:
     def __new__(cls, channel: _aio.Channel) -> DealerServiceAsyncStub: ...
     Instruct: _grpc.UnaryUnaryMultiCallable[_internal_pb2.InstructRequest, _internal_pb2.InstructResponse]
     """Takes a tournament's order, or its recall."""
-    TakeActions: _grpc.StreamStreamMultiCallable[_internal_pb2.TakeActionsRequest, _internal_pb2.TakeActionsResponse]
-    """Takes players' actions. A gateway keeps one such stream open to each replica."""
     ReadHands: _grpc.UnaryUnaryMultiCallable[_internal_pb2.ReadHandsRequest, _internal_pb2.ReadHandsResponse]
     """Reads finished hands."""
 
@@ -49,8 +47,6 @@ class DealerServiceAsyncStub(DealerServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     Instruct: _aio.UnaryUnaryMultiCallable[_internal_pb2.InstructRequest, _internal_pb2.InstructResponse]  # type: ignore[assignment]
     """Takes a tournament's order, or its recall."""
-    TakeActions: _aio.StreamStreamMultiCallable[_internal_pb2.TakeActionsRequest, _internal_pb2.TakeActionsResponse]  # type: ignore[assignment]
-    """Takes players' actions. A gateway keeps one such stream open to each replica."""
     ReadHands: _aio.UnaryUnaryMultiCallable[_internal_pb2.ReadHandsRequest, _internal_pb2.ReadHandsResponse]  # type: ignore[assignment]
     """Reads finished hands."""
 
@@ -64,14 +60,6 @@ class DealerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_internal_pb2.InstructResponse, _abc.Awaitable[_internal_pb2.InstructResponse]]:
         """Takes a tournament's order, or its recall."""
-
-    @_abc_1.abstractmethod
-    def TakeActions(
-        self,
-        request_iterator: _MaybeAsyncIterator[_internal_pb2.TakeActionsRequest],
-        context: _ServicerContext,
-    ) -> _typing.Union[_abc.Iterator[_internal_pb2.TakeActionsResponse], _abc.AsyncIterator[_internal_pb2.TakeActionsResponse]]:
-        """Takes players' actions. A gateway keeps one such stream open to each replica."""
 
     @_abc_1.abstractmethod
     def ReadHands(
