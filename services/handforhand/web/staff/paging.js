@@ -28,7 +28,7 @@ export class Pager {
   /** @param {{nextPageToken: string, totalSize: number}} page */
   view({ nextPageToken, totalSize }) {
     const tokens = this.#tokens;
-    if (!nextPageToken && !tokens.length) return false;
+    if (!nextPageToken && !tokens.length) return undefined;
     const last = Math.max(tokens.length + 1, Math.ceil(totalSize / this.size));
     return h(
       "nav.pager",
@@ -67,7 +67,7 @@ export async function pagesOf(method, request, { signal, most = Infinity } = {})
   do {
     const page = await call(method, { ...request, pageToken }, { signal });
     pages.push(page);
-    pageToken = Reflect.get(page, "nextPageToken");
+    pageToken = String(Reflect.get(page, "nextPageToken"));
   } while (pageToken && pages.length < most);
   return pages;
 }

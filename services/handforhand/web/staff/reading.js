@@ -103,7 +103,7 @@ export class Readings {
 
   /** Says so when something on the page may be out of date. */
   notice() {
-    if (!this.#lateSince) return false;
+    if (!this.#lateSince) return undefined;
     const text = `The server is not answering. Some of this is as it was at ${timeOfDay(this.#lateSince)}.`;
     return h("p.notice.warn", { role: "status" }, text);
   }

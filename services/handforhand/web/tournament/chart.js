@@ -11,7 +11,7 @@ import { name } from "../ui/parts.js";
  * @property {(number | undefined)[]} values one for each moment
  * @property {string} colour
  * @property {"filled" | "dashed"} [look]
- * @typedef {{time: string, level: number}} Moment
+ * @typedef {{time?: string, level: number}} Moment
  */
 
 /** Round numbers from 0 to at least `most`. @param {number} most */
@@ -25,7 +25,7 @@ function ticksTo(most) {
 /** Each moment's place from 0 to 100. A pause, which may last days, is closed up.
  * @param {Moment[]} moments */
 function spread(moments) {
-  const times = moments.map(({ time }) => Date.parse(time));
+  const times = moments.map(({ time = "" }) => Date.parse(time));
   const gaps = times.map((time, index) => time - (times[index - 1] ?? time));
   const longest = 3 * gaps.toSorted((a, b) => a - b)[Math.floor(gaps.length / 2)];
   let total = 0;
@@ -71,7 +71,7 @@ export function lineChart(title) {
       choose(Math.min(last, Math.max(0, to)));
     }
 
-    const when = `${timeOfDay(moments[at].time)}, level ${moments[at].level}`;
+    const when = `${timeOfDay(moments[at].time ?? "")}, level ${moments[at].level}`;
     const figure = (/** @type {Line} */ { values }) =>
       values[at] === undefined ? "–" : chips(values[at]);
     const plot = {
@@ -120,7 +120,7 @@ export function lineChart(title) {
       h(
         ".moments",
         { "aria-hidden": true },
-        marks.map(({ time, level }) => h("span", null, `${timeOfDay(time)} · L${level}`)),
+        marks.map(({ time = "", level }) => h("span", null, `${timeOfDay(time)} · L${level}`)),
       ),
       h(
         "ul.legend",

@@ -58,7 +58,7 @@ export function scoreboard(subject) {
 /** @param {Known} tournament */
 function pauseNotice(tournament) {
   const { reason, resumeTime } = tournament.progress;
-  if (!reason && !resumeTime) return false;
+  if (!reason && !resumeTime) return undefined;
   return h(
     "p.notice",
     { class: isPaused(tournament) ? "warn" : "bad" },
