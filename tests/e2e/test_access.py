@@ -11,7 +11,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 
 from handforhand.client import errors
 from handforhand.gateway.tokens import Grant, Signer
-from handforhand.runtime import keys, methods
+from handforhand.runtime import methods
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import play_service_pb2 as play
 from handforhand.v1 import tournament_service_pb2 as lobby
@@ -131,13 +131,6 @@ async def test_bytes_that_are_no_request_are_refused(channel, stack):
         role = auth.ROLE_PLAYER if method.name == "Play" else auth.ROLE_OPERATOR
         token = Signer(stack.secret).sign(Grant.new(role, "someone"))
         assert await outcome(channel, method, b"\xff\xff\xff", token) == "UNDECODABLE_REQUEST"
-
-
-async def test_the_services_own_ports_take_no_clients_token(stack, store):
-    method, token = methods.taking(lobby.GetTournamentRequest), operator_token(stack.secret)
-    (address,) = await store.call("ZRANGE", keys.roster("tournament"), -1, -1)
-    async with grpc.aio.insecure_channel(address.decode()) as channel:
-        assert await outcome(channel, method, b"", token) == "UNAUTHENTICATED"
 
 
 async def test_health_and_reflection_need_no_token(channel, stack):

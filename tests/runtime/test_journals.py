@@ -1,6 +1,7 @@
 """The journal, on a real server, with two replicas that know nothing of each other."""
 
 import asyncio
+import threading
 
 import pytest
 from redis import Redis
@@ -11,6 +12,7 @@ from handforhand.runtime.journal import log
 from handforhand.runtime.journal.copy import FORMAT, NewerFormat
 from handforhand.runtime.keys import JournalKeys
 from handforhand.runtime.store import StoreUnavailable
+from handforhand.v1.director_service_pb2 import PauseTournamentRequest
 from handforhand.v1.table_service_pb2 import LeaveTableRequest, LeaveTableResponse
 from tests.runtime.tally import add, total
 
@@ -66,6 +68,23 @@ async def test_the_log_is_trimmed_behind_a_snapshot_and_the_state_still_loads(on
     assert await other.journals.run(journal, total) == 101
     with pytest.raises(log.HistoryLost):
         await log.read_after(one.store, JournalKeys(journal), log.START)
+
+
+async def test_a_large_state_is_stored_loaded_and_previewed_in_a_thread(
+    one, other, journal, monkeypatch
+):
+    monkeypatch.setattr("handforhand.runtime.journal.copy._LARGE_SNAPSHOT", 0)
+    for _ in range(100):
+        await one.journals.run(journal, add(1))
+
+    def preview(tally, now):
+        return add(5)(tally, now), threading.current_thread() is threading.main_thread()
+
+    asked = PauseTournamentRequest(validate_only=True)
+    assert await one.journals.answer(journal, asked, Caller(), preview) == (106, False)
+    assert await one.journals.run(journal, total) == await other.journals.run(journal, total) == 101
+    with pytest.raises(Missing):
+        await one.journals.answer("nowhere", asked, Caller(), preview)
 
 
 async def test_a_copy_that_is_ahead_of_a_rolled_back_server_is_dropped(

@@ -22,8 +22,10 @@ RELAY: Final = Method(
     streams_responses=True,
 )
 
+LARGEST_BATCH: Final = 64 * 2**20
+
 _CALL_SECONDS: Final = 10
-_BYTES_IN_A_MESSAGE: Final = 2**20  # and one call more, which is well within what a server takes
+_BYTES_IN_A_MESSAGE: Final = 2**20  # and one call more
 
 Part = TypeVar("Part", pb.Call, pb.Answer)
 

@@ -13,7 +13,7 @@ from handforhand.internal.v1.relay_pb2 import Answer, Call
 from handforhand.runtime import failures, methods, serving
 from handforhand.runtime.failures import Relayed
 from handforhand.runtime.keyring import SERVICES, Keyring, key_for
-from handforhand.runtime.link import Link
+from handforhand.runtime.link import LARGEST_BATCH, Link
 from handforhand.runtime.roster import Roster, ServiceDown
 from handforhand.runtime.tasks import Tasks
 from handforhand.runtime.tls import Dialler
@@ -23,7 +23,7 @@ _CHANNEL_OPTIONS: Final = [
     ("grpc.enable_http_proxy", 0),
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
-    ("grpc.max_receive_message_length", 64 * 2**20),
+    ("grpc.max_receive_message_length", LARGEST_BATCH),
 ]
 
 

@@ -8,7 +8,7 @@ import grpc
 from handforhand.internal.v1 import relay_pb2 as pb
 from handforhand.runtime import failures, serving
 from handforhand.runtime.failures import Unauthenticated, Unavailable
-from handforhand.runtime.link import RELAY, in_messages
+from handforhand.runtime.link import LARGEST_BATCH, RELAY, in_messages
 from handforhand.runtime.methods import Method
 from handforhand.runtime.node import Node
 from handforhand.runtime.outbox import Outbox
@@ -23,7 +23,7 @@ def server(handlers: serving.Handlers, node: Node) -> grpc.aio.Server:
     async def anyone(arrival: serving.Arrival) -> None:
         """Each message is checked instead."""
 
-    return serving.create({RELAY: _Relay(handlers, node).relay}, anyone)
+    return serving.create({RELAY: _Relay(handlers, node).relay}, anyone, LARGEST_BATCH)
 
 
 class _Relay:

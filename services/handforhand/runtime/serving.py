@@ -35,7 +35,6 @@ _OPTIONS: Final = [
     *KEEPALIVE,
     ("grpc.http2.min_ping_interval_without_data_ms", 1000),
     ("grpc.keepalive_permit_without_calls", 1),
-    ("grpc.max_receive_message_length", LARGEST_MESSAGE),
     ("grpc.so_reuseport", 0),  # or two servers would share a port in silence
     # With the defaults, a third of a burst of 5,000 new streams fails.
     ("grpc.server.max_pending_requests", 100_000),
@@ -71,12 +70,15 @@ def handlers_of(*servicers: object) -> Handlers:
     }
 
 
-def create(handlers: Handlers, authenticate: Authenticate) -> grpc.aio.Server:
+def create(
+    handlers: Handlers, authenticate: Authenticate, largest: int = LARGEST_MESSAGE
+) -> grpc.aio.Server:
     services: dict[str, dict[str, Any]] = defaultdict(dict)
     for method, handler in handlers.items():
         services[method.service][method.name] = _adapt(method, handler, authenticate)
     generic = [grpc.method_handlers_generic_handler(*service) for service in services.items()]
-    return grpc.aio.server(handlers=generic, options=_OPTIONS)
+    options = [*_OPTIONS, ("grpc.max_receive_message_length", largest)]
+    return grpc.aio.server(handlers=generic, options=options)
 
 
 def bare() -> grpc.aio.Server:

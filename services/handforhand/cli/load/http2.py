@@ -1,4 +1,4 @@
-"""Two-way gRPC streams on one HTTP/2 connection, at a tenth of what grpc.aio costs a client.
+"""Two-way gRPC streams on one HTTP/2 connection, at a third of what grpc.aio costs a client.
 
 The crowd may share its cores with the server that it measures, and under grpc.aio it needs as much
 of them as the gateway does. This is only enough HTTP/2 (RFC 9113) for that crowd. It does not count
@@ -48,6 +48,7 @@ class Connection(asyncio.Protocol):
         self._secure = bool(gateway.tls or gateway.ca)
         self._connecting = asyncio.Lock()
         self._transport: Any = None
+        self._last_stream = -1
         self._readers: dict[int, Reader] = {}
 
     async def open(self, path: str, token: str, first: bytes, reader: Reader) -> int:

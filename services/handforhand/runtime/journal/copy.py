@@ -2,10 +2,10 @@
 
 import asyncio
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, Final, Generic
+from typing import Any, Final, Generic, TypeVar
 
 from handforhand.engine.refusals import NotNow
 from handforhand.engine.units import Millis
@@ -20,6 +20,9 @@ from handforhand.store.v1.journal_pb2 import Alarm
 FORMAT: Final = 1
 
 _LEAST_BYTES_BETWEEN_SNAPSHOTS: Final = 32_000
+_LARGE_SNAPSHOT: Final = 100_000  # bytes: about 2,000 entries
+
+R = TypeVar("R")
 
 
 class NewerFormat(NotNow):
@@ -62,10 +65,11 @@ class Copy(Generic[S]):
             raise game.missing(journal)
         if found and int(found) > FORMAT:
             raise NewerFormat(journal, int(found))
-        with _checked(journal, "its snapshot"):
-            state = game.decode_state(_unsealed(snapshot)) if position else game.new()
-            copy = cls(journal, keys, game, state)
-            copy.position, copy._snapshot_size = Position.parse(position), len(snapshot or b"")
+        copy = cls(journal, keys, game, game.new())
+        if position:
+            with _checked(journal, "its snapshot"):
+                copy.position, copy._snapshot_size = Position.parse(position), len(snapshot)
+                copy.state = await copy.aside(lambda: game.decode_state(_unsealed(snapshot)))
         try:
             if found:
                 await copy.catch_up(store)
@@ -100,6 +104,10 @@ class Copy(Generic[S]):
                         self.state.record(event)
                 self.state.take_news()
                 self._pass(commit)
+
+    async def aside(self, work: Callable[[], R]) -> R:
+        """Work on the whole state. If that is large, other journals go on meanwhile."""
+        return await asyncio.to_thread(work) if self._snapshot_size > _LARGE_SNAPSHOT else work()
 
     def add_news(self, draft: Draft, now: Millis) -> None:
         """Whatever the state has recorded since the last call becomes the next commit."""
@@ -136,7 +144,7 @@ class Copy(Generic[S]):
             fallback = _sealed(self.game.encode_state(after.fallback))
             draft.writes.append(("HSET", self.keys.head, "fallback", fallback))
 
-    def writes(self, draft: Draft) -> Sequence[Command]:
+    async def writes(self, draft: Draft) -> Sequence[Command]:
         """The log comes first: if anything is amiss with the journal, that is what fails."""
         keys = self.keys
         writes = [commit.addition(keys) for commit in draft.commits]
@@ -147,7 +155,7 @@ class Copy(Generic[S]):
         # So that snapshots cost a fixed part of the log's bytes, however large the state is.
         due_after = max(_LEAST_BYTES_BETWEEN_SNAPSHOTS, 2 * self._snapshot_size)
         if self._bytes_since_snapshot > due_after:
-            writes += self.snapshot()
+            writes += await self.aside(self.snapshot)
         return writes + [commit.announcement(keys) for commit in draft.commits]
 
     def snapshot(self, commits_kept: int | None = None) -> list[Command]:

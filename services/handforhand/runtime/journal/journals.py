@@ -8,9 +8,10 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Final, Generic, TypeAlias, TypeVar
 
 import structlog
@@ -86,11 +87,10 @@ class Journals(Generic[S]):
 
     def answer(
         self, journal: str, request: Any, caller: Caller, command: Command[S, R]
-    ) -> asyncio.Future[R]:
-        """Run a client's command: once for its request id, or as a preview on a duplicate."""
+    ) -> Awaitable[R]:
+        """Run a client's command: once for its request id, or as a preview."""
         if getattr(request, "validate_only", False):
-            encode, decode = self._game.encode_state, self._game.decode_state
-            return self.run(journal, lambda state, now: command(decode(encode(state)), now))
+            return self._preview(journal, command)
         return self.run(journal, command, receipts.once(request, caller))
 
     async def fallback(self, journal: str) -> S | None:
@@ -122,6 +122,16 @@ class Journals(Generic[S]):
         """Each record's bytes, or None where there is none."""
         key = JournalKeys(journal).shelf(shelf)
         return list(await self._store.call("HMGET", key, *numbers)) if numbers else []
+
+    async def _preview(self, journal: str, command: Command[S, R]) -> R:
+        """On a copy of its own, for which no other command waits."""
+        for _ in range(_MOST_ATTEMPTS):
+            with suppress(HistoryLost):
+                copy = await Copy.load(self._store, journal, JournalKeys(journal), self._game)
+                if copy.position == START:
+                    raise self._game.missing(journal)
+                return await copy.aside(partial(command, copy.state, self._store.now()))
+        raise Contended(journal)
 
     def _post(
         self,
@@ -220,7 +230,7 @@ class Journals(Generic[S]):
         if not (draft.commits or draft.writes or must_write):
             return await log.read_head(self._store, copy.keys) == head
         began = time.monotonic()
-        if not await log.write_if_head_is(self._store, copy.keys, head, copy.writes(draft)):
+        if not await log.write_if_head_is(self._store, copy.keys, head, await copy.writes(draft)):
             return False
         metrics.COMMIT_SECONDS.observe(time.monotonic() - began)
         for alarm in draft.alarms.values():

@@ -54,7 +54,8 @@ def untimed(connection: Connection) -> float:
 
 async def send(connection: Connection, commands: list[Command]) -> None:
     """redis-py's own packing encodes word by word in Python, at ten times the cost."""
-    await connection.send_packed_command(b"".join(map(hiredis.pack_command, commands)))
+    pack: Callable[[Any], bytes] = hiredis.pack_command
+    await connection.send_packed_command(b"".join(map(pack, commands)))
 
 
 @dataclass(slots=True)

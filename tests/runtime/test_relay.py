@@ -1,0 +1,92 @@
+"""Calls between services, to a service of the test's own that gives each request back."""
+
+import asyncio
+import uuid
+from contextlib import asynccontextmanager
+
+import pytest
+
+from handforhand.engine.refusals import NotNow
+from handforhand.runtime import node as nodes
+from handforhand.runtime import relay, serving
+from handforhand.runtime.failures import Relayed
+from handforhand.runtime.roster import ServiceDown
+from handforhand.runtime.settings import ServiceSettings
+from handforhand.v1 import tournament_service_pb2 as pb
+
+SECRET = "s" * 32
+
+
+class Echo:
+    async def get_tournament(self, request, caller):
+        if request.tournament_id == "refuse":
+            raise NotNow("not now")
+        if request.tournament_id == "hang":
+            await asyncio.Event().wait()
+        return pb.GetTournamentResponse(tournament={"id": request.tournament_id})
+
+
+def connect(redis_url, secret=SECRET):
+    return nodes.connect(ServiceSettings(redis_url=redis_url, broker_url=redis_url, secret=secret))
+
+
+@pytest.fixture
+async def address(redis_url):
+    """It is not on the roster, where the other tests' services would find it."""
+    async with connect(redis_url) as node:
+        server = relay.server(serving.handlers_of(Echo()), node)
+        port = serving.listen(server, "127.0.0.1", 0)
+        await server.start()
+        yield f"127.0.0.1:{port}"
+        await server.stop(None)
+
+
+@asynccontextmanager
+async def caller_of(address, redis_url, secret=SECRET):
+    async with connect(redis_url, secret) as node:
+        node.roster.choose = lambda service, journal: address
+        node.roster.knows = lambda address: True
+
+        async def call(text, request=pb.GetTournamentRequest):
+            answer = await node.peers.call("tournament", "", request(tournament_id=text))
+            return answer.tournament.id
+
+        yield call
+
+
+@pytest.fixture
+async def call(address, redis_url):
+    async with caller_of(address, redis_url) as calling:
+        yield calling
+
+
+async def test_calls_that_travel_together_each_get_their_own_answer(call):
+    texts = [uuid.uuid4().hex for _ in range(300)]
+    refused, *answers = await asyncio.gather(*map(call, ["refuse", *texts]), return_exceptions=True)
+    assert (refused.failure.message, answers) == ("not now", texts)
+
+
+async def test_the_largest_requests_that_a_gateway_takes_do_not_break_the_stream(call):
+    texts = ["small", *(letter * (serving.LARGEST_MESSAGE - 5) for letter in "abc"), "last"]
+    assert await asyncio.gather(*map(call, texts)) == texts
+
+
+async def test_a_call_that_is_never_answered_is_given_up_and_holds_up_no_other(call, monkeypatch):
+    with monkeypatch.context() as impatient:
+        impatient.setattr("handforhand.runtime.link._CALL_SECONDS", 0)
+        with pytest.raises(ServiceDown):
+            await call("hang")
+    assert await call("next") == "next"
+
+
+async def test_a_call_from_a_newer_version_may_be_tried_again(call):
+    with pytest.raises(Relayed) as refusal:
+        await call("", pb.GetPrizesRequest)
+    assert (refusal.value.failure.reason, refusal.value.failure.code) == ("UNKNOWN_CALL", 14)
+
+
+async def test_a_caller_with_another_secret_is_refused(address, redis_url):
+    async with caller_of(address, redis_url, "x" * 32) as call:
+        with pytest.raises(Relayed) as refusal:
+            await call("anything")
+    assert refusal.value.failure.reason == "UNAUTHENTICATED"
