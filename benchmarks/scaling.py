@@ -51,6 +51,11 @@ def _enter(first: int, t: Tournament, now: Millis) -> None:
         cashier.register(t, f"player-{n}", f"Player {n}", now)
 
 
+def _draw_on(t: Tournament, now: Millis) -> bool:
+    flow.proceed(t, now, _CHANCE)
+    return bool(t.unseated)
+
+
 def _deal(t: Tournament, now: Millis) -> int:
     table = t.floor.tables[draw(_CHANCE, t.floor.between_hands)[1]]
     flow.run(t, now, _CHANCE, lambda: hands.deal(t, table.number, table.deal_at or 0, now))
@@ -82,6 +87,8 @@ async def _measure(redis_url: str) -> dict[int, float]:
         for first in range(0, entrants, 100):
             await journals.run(id, partial(_enter, first))
         await journals.run(id, lambda t, now: flow.run(t, now, _CHANCE, lambda: desk.start(t, now)))
+        while await journals.run(id, _draw_on):
+            pass
     spent = dict.fromkeys(FIELDS, 0.0)
     for _ in range(ROUNDS):
         for entrants, id in events.items():

@@ -108,6 +108,10 @@ class Inspector:
         if t.phase is not Phase.RUNNING:
             assert not seated
             return
+        if t.unseated:
+            assert not (t.last_hand or floor.due), "only the first draw takes more than a command"
+            assert t.wake_at and seated.keys() | t.unseated == self.stacks.keys()
+            return
         assert seated.keys() == self.stacks.keys()
         assert all(1 <= seat <= t.settings.table_size for _, seat in seated.values())
         idle = [table for table in floor.tables.values() if not (table.hand or table.deal_at)]

@@ -21,6 +21,8 @@ def lines_run_for_twenty_hands(entries):
     for n in range(entries):
         cashier.register(t, f"p{n}", f"p{n}", NOW)
     flow.run(t, NOW, chance, lambda: desk.start(t, NOW))
+    while t.unseated:
+        flow.proceed(t, NOW, chance)
     t.take_news()
 
     def commit(command, *arguments):

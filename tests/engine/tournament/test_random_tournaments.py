@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from handforhand.engine.table.state import Table
+from handforhand.engine.tournament import seating
 from handforhand.engine.tournament.state import Phase, Tournament
 from handforhand.records import tables as table_records
 from handforhand.records import tournaments as records
@@ -35,6 +36,14 @@ def test_any_format_under_any_director_ends_with_its_ledger_balanced():
         assert sum(line.amount for line in event.inspector.lines) == 0
         reached |= event.reached
     assert EVERYTHING - reached == set()
+
+
+def test_any_format_survives_a_draw_in_pieces(monkeypatch):
+    monkeypatch.setattr(seating, "SEATED_AT_ONCE", 2)
+    for random in seeded(15):
+        event = RandomEvent(random)
+        event.play_out()
+        assert sum(line.amount for line in event.inspector.lines) == 0
 
 
 class Watched(RandomEvent):

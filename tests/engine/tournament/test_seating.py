@@ -7,12 +7,12 @@ from random import Random
 import pytest
 
 from handforhand.engine.rules import TDA
-from handforhand.engine.tournament import desk
-from handforhand.engine.tournament.entry import MoveReason
+from handforhand.engine.tournament import desk, seating
+from handforhand.engine.tournament.entry import Destination, MoveReason
 from handforhand.engine.tournament.events.tables import Seated
 from handforhand.engine.tournament.settings import TopUp
 from handforhand.engine.units import MINUTE
-from tests.engine.tournament.story import lobby, tournament
+from tests.engine.tournament.story import BY, lobby, tournament
 
 
 def drawn(players, seed, **terms):
@@ -32,6 +32,35 @@ def test_the_first_tables_are_as_few_as_will_do_and_within_one_player(players, s
     event = drawn(players, seed=1)
     assert sorted(table.size for table in event.t.floor.tables.values()) == sizes
     assert {seated.reason for seated in event.happened(Seated)} == {MoveReason.FIRST_DRAW}
+
+
+@pytest.fixture
+def in_pieces(monkeypatch):
+    monkeypatch.setattr(seating, "SEATED_AT_ONCE", 4)
+
+
+def test_a_big_field_is_seated_in_pieces_and_no_hand_is_dealt_until_all_sit(in_pieces):
+    event = drawn(26, seed=1)
+    assert len(event.happened(Seated)) == 4
+    event.deal()
+    assert sorted(len(event.hand_at(table).dealt_in) for table in event.dealing) == [8, 9, 9]
+    assert [seated.reason for seated in event.happened(Seated)] == [MoveReason.FIRST_DRAW] * 26
+
+
+def test_a_draw_in_pieces_keeps_nobody_apart(in_pieces):
+    events = [drawn(12, seed, table_size=3).deal() for seed in range(220)]
+    together = sum(event["p0"].table == event["p1"].table for event in events)
+    assert 25 < together < 55  # 2 in 11
+
+
+def test_a_player_who_is_moved_before_they_have_drawn_goes_after_their_first_hand(in_pieces):
+    event = drawn(25, seed=1)
+    player = event.t.entries[min(event.t.unseated)].player
+    event.do(desk.move, player, Destination(1, 0), BY)
+    event.deal()
+    assert (event[player].table, event[player].move_due) == (3, Destination(1, 0))
+    event.ends(**{player: 1000})
+    assert (player, "director") in event.moves
 
 
 def test_the_first_seats_and_the_first_button_are_drawn():

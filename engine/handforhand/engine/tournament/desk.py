@@ -91,7 +91,7 @@ def resume(t: Tournament, now: Millis, by: Signature) -> None:
     by.sign(t, "resume")
     t.record(PauseSet(t.paused.changed_to(False), ""))
     hands.renew_rebuy_offers(t, now)
-    hands.reschedule(t, now + t.settings.timing.hand_pause)
+    hands.put_off(t, now)
 
 
 def set_clock(

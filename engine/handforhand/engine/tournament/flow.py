@@ -83,7 +83,7 @@ def _play_on(t: Tournament, now: Millis, chance: Chance) -> None:
         return
     bounties.publish_envelopes(t)
     seating.seat_newcomers(t, chance)
-    if not hands.mid_round(t):
+    if not (t.unseated or hands.mid_round(t)):
         seating.rearrange(t, chance)
         hands.watch_the_bubble(t)
     deals.review(t, now)
@@ -100,6 +100,8 @@ def _next_wake(t: Tournament, now: Millis) -> Millis | None:
     times = [t.till.next_expiry, clock.next_reading(t), attendance.next_look(t, now)]
     if t.phase is Phase.REGISTERING:
         times.append(t.settings.start_at)
+    if t.phase is Phase.RUNNING and t.unseated:
+        times.append(now + 1)
     if t.deal and t.deal.open:
         times.append(t.deal.expires_at)
     if t.phase is Phase.RUNNING and not t.paused.on:

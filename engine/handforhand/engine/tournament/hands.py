@@ -37,15 +37,13 @@ def schedule(t: Tournament, now: Millis) -> None:
     if _held(t) or mid_round(t):
         return
     ready = sorted(number for _, number in t.floor.resting.irange((t.floor.least_to_deal, 0)))
-    for turn, number in enumerate(ready):
-        stagger = turn // _TABLES_AT_ONCE * _STAGGER
-        t.record(HandScheduled(number, now + t.settings.timing.hand_pause + stagger))
+    since = now if t.last_hand else t.started_at or now  # a long draw is pause enough
+    _stagger(t, ready, max(now, since + t.settings.timing.hand_pause))
 
 
-def reschedule(t: Tournament, at: Millis | None) -> None:
-    """Put off every hand that is due, or with None call them off."""
-    for number in sorted(t.floor.due):
-        t.record(HandScheduled(number, at))
+def put_off(t: Tournament, now: Millis) -> None:
+    """Every hand that is due waits for a whole pause again."""
+    _stagger(t, sorted(t.floor.due), now + t.settings.timing.hand_pause)
 
 
 def deal(t: Tournament, number: int, scheduled_for: Millis, now: Millis) -> None:
@@ -155,7 +153,7 @@ def deliver_pending(t: Tournament, entry: Entry) -> None:
     if entry.chips_due and not t.is_lent(entry):
         least = min(1, entry.stack)  # a correction never puts anyone out
         t.record(ChipsDelivered(entry.id, max(least, entry.stack + entry.chips_due)))
-    if entry.move_due and not t.floor.tables[entry.table].hand:
+    if entry.move_due and entry.table and not t.floor.tables[entry.table].hand:
         table = t.floor.tables.get(entry.move_due.table)
         if table is None or not seating.free_seats(t, table):
             t.record(MoveCalled(entry.id, None))
@@ -188,7 +186,13 @@ def watch_the_bubble(t: Tournament) -> None:
     on = len(t.floor.tables) > 1 and 0 < t.left - prizes.bubble(t) <= within
     if on != t.hand_for_hand:
         t.record(HandForHandSet(on))
-        reschedule(t, None)  # the first round is only the hands under way
+        for number in sorted(t.floor.due):  # the first round is only the hands under way
+            t.record(HandScheduled(number, None))
+
+
+def _stagger(t: Tournament, tables: list[int], first_at: Millis) -> None:
+    for turn, number in enumerate(tables):
+        t.record(HandScheduled(number, first_at + turn // _TABLES_AT_ONCE * _STAGGER))
 
 
 def _sitter(t: Tournament, e: Entry) -> Sitter:
@@ -198,7 +202,8 @@ def _sitter(t: Tournament, e: Entry) -> Sitter:
 
 def _held(t: Tournament) -> bool:
     talking = t.deal is not None and t.deal.open
-    return t.paused.on or t.clock.on_break or talking or seating.final_table_is_due(t)
+    drawing = bool(t.unseated) or seating.final_table_is_due(t)
+    return t.paused.on or t.clock.on_break or talking or drawing
 
 
 def _release(t: Tournament, table: Seating) -> None:

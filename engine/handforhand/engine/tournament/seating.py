@@ -3,6 +3,8 @@
 A player leaves a table only between its hands, and holds the new seat at once.
 """
 
+from typing import Final
+
 from handforhand.engine import button
 from handforhand.engine.button import Positions
 from handforhand.engine.chance import Chance, draw
@@ -12,15 +14,20 @@ from handforhand.engine.tournament.floor import Seating
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import Seat
 
+SEATED_AT_ONCE: Final = 400
+
 
 def seat_newcomers(t: Tournament, chance: Chance) -> None:
+    """A big field's draw goes in pieces, so that no commit grows with the field."""
     if not t.unseated:
         return
-    entries = [t.entries[entry] for entry in sorted(t.unseated)]
-    reason = MoveReason.LATE_ENTRY if t.floor.opened else MoveReason.FIRST_DRAW
-    while t.floor.working * t.settings.table_size < t.floor.seated + len(entries):
+    reason = MoveReason.LATE_ENTRY if t.last_hand or t.floor.due else MoveReason.FIRST_DRAW
+    while t.floor.working * t.settings.table_size < t.floor.seated + len(t.unseated):
         _open_table(t, chance)
-    _draw_seats(t, entries, reason, chance)
+    called = sorted(t.unseated)
+    if len(called) > SEATED_AT_ONCE:  # drawn too, or those who entered together would be kept apart
+        called = [called.pop(chance.randrange(len(called))) for _ in range(SEATED_AT_ONCE)]
+    _draw_seats(t, [t.entries[entry] for entry in called], reason, chance)
 
 
 def rearrange(t: Tournament, chance: Chance) -> None:
