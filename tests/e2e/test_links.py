@@ -5,8 +5,10 @@ import time
 import uuid
 
 import pytest
+from grpc.aio import AioRpcError
 
 from handforhand.client import Client
+from handforhand.client.errors import from_status
 from handforhand.gateway.tokens import DAY_SECONDS
 from handforhand.runtime import keys
 from handforhand.store.v1.links_pb2 import Link
@@ -162,7 +164,8 @@ async def test_other_events_other_links_and_plain_tokens_keep_their_streams(room
     kept.append(await follow(neighbour.token, id, "phone"))
     elsewhere, old = [await follow(link.token, event, "phone") for event in (other, id)]
     kept += [await follow(link.token, id, "laptop") for _ in range(2)]
-    with refused("SEAT_TAKEN_OVER"):
+    with pytest.raises(AioRpcError) as ended:
         await until(old, lambda _: False)
+    assert from_status(ended.value).reason == "SEAT_TAKEN_OVER"
     await hears_news(room, id, *kept)
     await hears_news(room, other, elsewhere)

@@ -30,13 +30,17 @@ export const nothing = (text) => h("p.nothing", null, text);
 /** @param {Child} label @param {string[]} parts of the address */
 export const linkButton = (label, ...parts) => h("a.button", { href: href(...parts) }, label);
 
-/** @param {Child} label @param {() => unknown} onclick @param {string} [look] such as "small" */
+/** @param {Child} label @param {(event: Event) => unknown} onclick @param {string} [look] such as "small" */
 export const button = (label, onclick, look) =>
   h("button.button", { type: "button", class: look, onclick }, label);
 
 /** Phrases with dots between, leaving out those that are false. @param {Child[]} phrases */
 export const dotted = (...phrases) =>
   phrases.filter(Boolean).map((phrase, index) => [index > 0 && " · ", phrase]);
+
+/** For a cell. @param {Child} main @param {Child} note */
+export const twoLines = (main, note) =>
+  h(".two-lines", null, h("span", null, main), h("small", null, note));
 
 /** @param {string[]} warnings */
 export const warningList = (warnings) =>

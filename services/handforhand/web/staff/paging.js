@@ -55,20 +55,21 @@ export class Pager {
 }
 
 /**
- * Reads every page of a list, or the first `most`.
+ * Reads every page of a list.
  * @template {keyof v1.Calls} Method
  * @param {Method} method
  * @param {v1.Draft<v1.Calls[Method]["request"]>} request
- * @param {{signal?: AbortSignal, most?: number}} [options]
+ * @param {{signal?: AbortSignal}} [options]
+ * @returns {Promise<v1.Calls[Method]["response"][]>}
  */
-export async function pagesOf(method, request, { signal, most = Infinity } = {}) {
+export async function pagesOf(method, request, { signal } = {}) {
   const pages = [];
   let pageToken = "";
   do {
     const page = await call(method, { ...request, pageToken }, { signal });
     pages.push(page);
     pageToken = String(Reflect.get(page, "nextPageToken"));
-  } while (pageToken && pages.length < most);
+  } while (pageToken);
   return pages;
 }
 

@@ -1,0 +1,158 @@
+// A tournament's settings as fields. Those under "has" only choose which others are shown.
+
+import { now } from "../api/time.js";
+import { BOUNTIES } from "../staff/words.js";
+import {
+  CHIPS,
+  COUNT,
+  choice,
+  FLAG,
+  length,
+  listOf,
+  MOMENT,
+  MONEY,
+  PERCENT,
+  TEXT,
+} from "./kinds.js";
+
+/** @import { Form, Term } from "./form.js" */
+
+/** @param {string} path @param {string} label @param {Term["kind"]} kind @param {Partial<Term>} [more] */
+export const term = (path, label, kind, more) => ({ path, label, kind, ...more });
+
+/** @param {string} path @param {Term[]} terms shown while that field is set */
+const given = (path, ...terms) =>
+  terms.map((each) => ({ ...each, when: (/** @type {Form} */ form) => form.text(path) }));
+
+/** @param {string} way */
+const paidBy = (way) => (/** @type {Form} */ form) => form.text("has.payouts") === way;
+
+export const NAME = term(
+  "name",
+  "Name",
+  { ...TEXT, input: { maxlength: 100 } },
+  { required: true, wide: true },
+);
+export const CURRENCY = term("currency", "Currency", TEXT, { blank: "USD" });
+
+export const EVENT = [
+  NAME,
+  term("startTime", "Starts", MOMENT, { hint: "Leave it empty to start on command.", wide: true }),
+  term("startingStack", "Starting stack", CHIPS, { blank: "20,000" }),
+  term("tableSize", "Seats at a table", COUNT, { blank: "9" }),
+  term("lateRegistrationLevels", "Late entry through level", COUNT, { blank: "None" }),
+];
+
+export const PRIZES = [
+  term("buyIn", "Buy-in", MONEY, { blank: "0" }),
+  term("fee", "Fee", MONEY, { blank: "0" }),
+  CURRENCY,
+  term("guarantee", "Guarantee", MONEY, { blank: "None" }),
+  term(
+    "has.payouts",
+    "Prizes by",
+    choice(["field", "Size of field"], ["shares", "Percentages"], ["amounts", "Amounts"]),
+  ),
+  term("payouts.paidBasisPoints", "Percent of field paid", PERCENT, {
+    blank: "15",
+    when: paidBy("field"),
+  }),
+  term("payouts.shareBasisPoints", "Percentages, from first place down", listOf(PERCENT), {
+    blank: "50, 30, 20",
+    required: true,
+    wide: true,
+    when: paidBy("shares"),
+  }),
+  term("payouts.amounts", "Amounts, from first place down", listOf(MONEY), {
+    required: true,
+    wide: true,
+    when: paidBy("amounts"),
+  }),
+];
+
+/** @param {"rebuy" | "addOn"} goods @param {string} title */
+const purchase = (goods, title) => [
+  term(`${goods}.chips`, `${title} chips`, CHIPS, { blank: "Starting stack" }),
+  term(`${goods}.price`, `${title} price`, MONEY, { blank: "The buy-in" }),
+  term(`${goods}.fee`, `${title} fee`, MONEY, { blank: "0" }),
+];
+
+/** @param {[string, string][]} targets the tournaments that a satellite may feed */
+export const formats = (targets) => [
+  term("maxReEntries", "Re-entries each", COUNT, { blank: "None" }),
+  term("bounty.kind", "Bounties", choice(["", "None"], ...Object.entries(BOUNTIES))),
+  ...given("bounty.kind", term("bounty.amount", "Bounty", MONEY, { required: true })),
+  term("satellite.targetTournamentId", "Satellite to", choice(["", "None"], ...targets)),
+  term("has.rebuy", "Rebuys", FLAG),
+  ...given(
+    "has.rebuy",
+    ...purchase("rebuy", "Rebuy"),
+    term("rebuy.level", "Rebuys through level", COUNT, { blank: "As late entry" }),
+    term("rebuy.maxCount", "Rebuys each", COUNT, { blank: "1,000" }),
+  ),
+  term("has.addOn", "Add-on", FLAG),
+  ...given(
+    "has.addOn",
+    ...purchase("addOn", "Add-on"),
+    term("addOn.level", "In the break after level", COUNT, { blank: "Last of rebuys" }),
+  ),
+];
+
+export const FINE_PRINT = [
+  term("minEntries", "Fewest entries", COUNT, { blank: "2" }),
+  term("maxEntries", "Most entries", COUNT, { blank: "500,000" }),
+  term("handForHandEliminations", "Hand-for-hand from", COUNT, {
+    blank: "By tables",
+    hint: "Places from the money.",
+  }),
+  term("startWhenFull", "Start when full: a sit-and-go", FLAG),
+  term("timing.actionTime", "Time to act", length("s"), { blank: "20 s" }),
+  term("timing.timeBank", "Time bank", length("s"), { blank: "60 s" }),
+  term("timing.handPause", "Pause between hands", length("s"), { blank: "3 s" }),
+  term(
+    "rules.minRaise",
+    "Smallest raise",
+    choice(["MIN_RAISE_DOUBLE", "Double the bet"], ["MIN_RAISE_INCREMENT", "The last raise"]),
+  ),
+  term(
+    "rules.anteKind",
+    "Ante paid by",
+    choice(["ANTE_KIND_BIG_BLIND", "The big blind"], ["ANTE_KIND_EACH", "Each player"]),
+  ),
+  term(
+    "rules.button",
+    "Button",
+    choice(["BUTTON_RULE_FORWARD", "Moves forward"], ["BUTTON_RULE_DEAD", "Dead button"]),
+  ),
+  term("timing.approvalTime", "Time to approve a purchase", length("m"), {
+    blank: "Purchases need no approval",
+    wide: true,
+  }),
+];
+
+/**
+ * What a form is filled with to copy a tournament. A start that has passed moves on by whole weeks.
+ * @param {v1.TournamentSettings} settings
+ */
+export function copyOf(settings) {
+  const { payouts, rebuy, addOn, startTime } = settings;
+  const start = new Date(startTime ?? Number.NaN);
+  while (start.getTime() <= now()) start.setDate(start.getDate() + 7);
+  const way = payouts?.amounts.length
+    ? "amounts"
+    : payouts?.shareBasisPoints.length
+      ? "shares"
+      : "field";
+  return {
+    ...settings,
+    startTime: start.toJSON() ?? undefined,
+    has: { payouts: way, rebuy, addOn },
+  };
+}
+
+/** @param {Form} form @param {Term[]} [terms] @returns {v1.Draft<v1.TournamentSettings>} */
+export function settingsOf(form, terms) {
+  const { has, ...settings } = form.read(terms);
+  for (const goods of ["rebuy", "addOn"]) if (has[goods]) settings[goods] ??= {};
+  return settings;
+}

@@ -1,0 +1,104 @@
+// The standalone tables, with the commands that open and close them.
+
+import { command, newRequestId } from "../api/calls.js";
+import { identity, mayDirect } from "../api/session.js";
+import { voidHand } from "../director/commands.js";
+import { ledgerView } from "../director/effect.js";
+import { Form } from "../director/form.js";
+import { COUNT, MONEY } from "../director/kinds.js";
+import { giveOrder } from "../director/order.js";
+import { CURRENCY, NAME, term } from "../director/terms.js";
+import { href } from "../shell/links.js";
+import { button, dataTable, nothing, section, twoLines } from "../staff/layout.js";
+import { pagesOf } from "../staff/paging.js";
+import { stakesOf, tableBadge } from "../staff/words.js";
+import { busyButton } from "../ui/busy.js";
+import { ask } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { name } from "../ui/parts.js";
+
+/** @import { Readings } from "../staff/reading.js" */
+
+/** @param {Readings} readings */
+export function standaloneTables(readings) {
+  const reading = readings.add(2000, async (signal) => {
+    const pages = await pagesOf("TableService/ListTables", { openOnly: true }, { signal });
+    return pages.flatMap((page) => page.tables);
+  });
+  /** @param {v1.Table} table */
+  const title = ({ id, settings }) =>
+    settings &&
+    twoLines(h("a", { href: href("table", id) }, name(settings.name)), stakesOf(settings));
+  /** @param {v1.Table} table */
+  const tools = (table) => {
+    const hand = { handId: table.hand?.id ?? "", tableNumber: 0 };
+    return [
+      table.state === "TABLE_STATE_PLAYING" &&
+        busyButton("Void hand", () => voidHand(readings, async () => hand), "small minor"),
+      busyButton("Close", () => closeTable(readings, table), "small"),
+    ];
+  };
+  const view = () =>
+    section(
+      "Standalone tables",
+      mayDirect() &&
+        !identity()?.eventId &&
+        button("New table", () => openTable(readings), "small"),
+      reading.show((tables) =>
+        tables.length > 0
+          ? dataTable(
+              "Open tables",
+              [
+                { title: "Table", cell: title, look: "main" },
+                { title: "State", cell: ({ state }) => tableBadge(state), look: "whole" },
+                {
+                  title: "Seats",
+                  cell: (table) => `${table.seats.length} of ${table.seatCount}`,
+                  look: "number",
+                },
+                mayDirect() && { title: "Commands", cell: tools, look: "tools" },
+              ],
+              tables,
+              ({ id }) => ({ key: id }),
+            )
+          : nothing("No standalone table is open."),
+      ),
+    );
+  return { reading, view };
+}
+
+/** @param {Readings} readings */
+function openTable(readings) {
+  const requestId = newRequestId();
+  const form = new Form([
+    NAME,
+    term("blinds.smallBlind", "Small blind", MONEY, { blank: "Half the big" }),
+    term("blinds.bigBlind", "Big blind", MONEY, { required: true }),
+    CURRENCY,
+    term("seatCount", "Seats", COUNT, { blank: "9" }),
+    term("minBuyIn", "Least buy-in", MONEY, { blank: "20 big blinds" }),
+    term("maxBuyIn", "Most buy-in", MONEY, { blank: "100 big blinds" }),
+  ]);
+  return ask({
+    title: "New standalone table",
+    body: (redraw) => h(".staff", null, form.view(redraw)),
+    confirm: "Open the table",
+    async submit() {
+      await command("TableService/CreateTable", { requestId, settings: form.read() });
+      readings.refresh();
+    },
+  });
+}
+
+/** @param {Readings} readings @param {v1.Table} table */
+const closeTable = (readings, { id, settings, seats }) =>
+  giveOrder(readings, "TableService/CloseTable", {
+    title: `Close ${settings?.name}`,
+    about: "Everyone is cashed out, once any hand under way has ended.",
+    confirm: "Close the table",
+    done: "The table is closing.",
+    danger: true,
+    request: () => ({ tableId: id }),
+    show: ({ ledgerLines }) =>
+      ledgerView(ledgerLines, new Map(seats.map((seat) => [seat.playerId, seat.displayName]))),
+  });
