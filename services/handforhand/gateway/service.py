@@ -10,6 +10,7 @@ from grpc_reflection.v1alpha import reflection
 from handforhand.gateway.actions import Actions
 from handforhand.gateway.auth import Auth
 from handforhand.gateway.census import Census
+from handforhand.gateway.descriptors import pool_for_reflection
 from handforhand.gateway.door import Door
 from handforhand.gateway.handlers import public_handlers
 from handforhand.gateway.http.site import Site
@@ -37,10 +38,8 @@ async def gateway(node: Node) -> AsyncIterator[str]:
     server = serving.create(handlers, door.let_in)
     census, vitals = Census(node.store, limiter), Vitals(node.store)
     node.monitor.read_with(census.callers, census.games, vitals.replicas, vitals.alarms)
-    services = {method.service for method in PUBLIC}
-    reflection.enable_server_reflection(
-        [*services, health.SERVICE_NAME, reflection.SERVICE_NAME], server
-    )
+    services = {health.SERVICE_NAME, reflection.SERVICE_NAME, *(each.service for each in PUBLIC)}
+    reflection.enable_server_reflection(services, server, pool_for_reflection(services))
     async with (
         site.serve(node, handlers, door),
         node.serve("gateway", server, needs=("table", "tournament", "worker")) as address,
