@@ -196,3 +196,4 @@ async def feed_from(client, cursor=""):
             items += message.items
             if message.caught_up:
                 return items, message.cursor
+    raise AssertionError("the feed ended")

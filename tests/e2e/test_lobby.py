@@ -61,7 +61,7 @@ async def test_the_tda_preset_fills_in_only_the_rules_not_given(room):
 async def test_bad_settings_are_refused_by_the_name_of_the_field(room, settings, field):
     with refused("INVALID_FIELD") as caught:
         await room.create(**settings)
-    assert caught.value.facts["field"] == field
+    assert caught.value.metadata["field"] == field
 
 
 async def test_a_repeated_request_gets_its_first_reply_and_takes_effect_once(room):

@@ -38,7 +38,7 @@ async def test_a_prompt_says_what_is_legal_and_only_that_is_taken(room):
         await act(first, kind=pb.ACTION_KIND_CHECK)
     with refused("RAISE_TOO_SMALL") as caught:
         await act(first, kind=pb.ACTION_KIND_RAISE, raise_to=199)
-    assert caught.value.facts == {"least": "200"}
+    assert caught.value.metadata == {"least": "200"}
     with refused("INVALID_FIELD"):
         await act(first)
     assert await room.table(table.id) == table

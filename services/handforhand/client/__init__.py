@@ -1,5 +1,9 @@
-"""The Python SDK. It needs only the public API; docs/sdk.md is its manual."""
+"""The Python SDK. It needs only the public API; docs/sdk.md is its manual.
 
+What is public is in `__all__`, here and in `bots` and `bots.odds`. The other modules may change.
+"""
+
+from handforhand.client import bots
 from handforhand.client.connection import Client
 from handforhand.client.errors import (
     Denied,
@@ -10,7 +14,7 @@ from handforhand.client.errors import (
     ServerError,
     Unavailable,
 )
-from handforhand.client.seat import Seat
+from handforhand.client.seat import PlayerSeat
 from handforhand.client.view import TableView
 
 __all__ = [
@@ -20,8 +24,9 @@ __all__ = [
     "NotAllowedNow",
     "NotFound",
     "OverLimit",
-    "Seat",
+    "PlayerSeat",
     "ServerError",
     "TableView",
     "Unavailable",
+    "bots",
 ]

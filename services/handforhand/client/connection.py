@@ -14,7 +14,7 @@ import grpc
 
 from handforhand.client import errors
 from handforhand.client.retries import Backoff
-from handforhand.client.seat import Seat
+from handforhand.client.seat import PlayerSeat
 from handforhand.client.streams import Resuming
 from handforhand.v1.archive_service_pb2_grpc import ArchiveServiceStub
 from handforhand.v1.auth_service_pb2_grpc import AuthServiceStub
@@ -92,27 +92,27 @@ class Client:
     async def close(self) -> None:
         await self._channel.close(None)
 
-    def seat(self, event_id: str, cursor: str = "") -> Seat:
+    def seat(self, event_id: str, cursor: str = "") -> PlayerSeat:
         """The stream of this token's player in a tournament or at a standalone table."""
-        return Seat(self.play.Play, event_id, cursor, self._patience, self._device)
+        return PlayerSeat(self.play.Play, event_id, cursor, self._patience, self._device)
 
     def watch_table(
         self, table_id: str, cursor: str = ""
     ) -> AsyncGenerator[WatchTableResponse, None]:
         request = WatchTableRequest(table_id=table_id, cursor=cursor)
-        return self.watch(self.tables.WatchTable, request)
+        return self._watch(self.tables.WatchTable, request)
 
     def watch_tournament(
-        self, id: str, cursor: str = ""
+        self, tournament_id: str, cursor: str = ""
     ) -> AsyncGenerator[WatchTournamentResponse, None]:
-        request = WatchTournamentRequest(tournament_id=id, cursor=cursor)
-        return self.watch(self.tournaments.WatchTournament, request)
+        request = WatchTournamentRequest(tournament_id=tournament_id, cursor=cursor)
+        return self._watch(self.tournaments.WatchTournament, request)
 
     def watch_feed(self, cursor: str = "") -> AsyncGenerator[WatchFeedResponse, None]:
         """Every event's registrations, results, purchases and ledger lines. It never ends."""
-        return self.watch(self.feed.WatchFeed, WatchFeedRequest(cursor=cursor))
+        return self._watch(self.feed.WatchFeed, WatchFeedRequest(cursor=cursor))
 
-    async def watch(
+    async def _watch(
         self, stream_call: Callable[[Request], AsyncIterable[Response]], request: Request
     ) -> AsyncGenerator[Response, None]:
         """Any stream that has cursors, resumed whenever it breaks."""

@@ -10,13 +10,13 @@ from handforhand.v1.play_service_pb2 import Failure
 
 
 class ServerError(Exception):
-    """`reason` is stable, such as "RAISE_TOO_SMALL". `facts` are its particulars."""
+    """`reason` is stable, such as "RAISE_TOO_SMALL". `metadata` has its particulars."""
 
     def __init__(
-        self, code: grpc.StatusCode, reason: str, message: str, facts: Mapping[str, str]
+        self, code: grpc.StatusCode, reason: str, message: str, metadata: Mapping[str, str]
     ) -> None:
         super().__init__(message)
-        self.code, self.reason, self.facts = code, reason, dict(facts)
+        self.code, self.reason, self.metadata = code, reason, dict(metadata)
 
 
 class InvalidRequest(ServerError):
@@ -24,7 +24,7 @@ class InvalidRequest(ServerError):
 
 
 class NotFound(ServerError):
-    pass
+    """No such event, table, hand or entry."""
 
 
 class NotAllowedNow(ServerError):
@@ -41,7 +41,7 @@ class OverLimit(ServerError):
     @property
     def retry_after(self) -> float | None:
         """In seconds. None if waiting would not help."""
-        wait = self.facts.get("retry_after_ms")
+        wait = self.metadata.get("retry_after_ms")
         return None if wait is None else int(wait) / 1000
 
 
@@ -84,5 +84,7 @@ def silence(seconds: float) -> Unavailable:
     return Unavailable(grpc.StatusCode.UNAVAILABLE, "UNAVAILABLE", message, {})
 
 
-def _error(code: grpc.StatusCode, reason: str, text: str, facts: Mapping[str, str]) -> ServerError:
-    return _BY_CODE.get(code, ServerError)(code, reason, text, facts)
+def _error(
+    code: grpc.StatusCode, reason: str, text: str, metadata: Mapping[str, str]
+) -> ServerError:
+    return _BY_CODE.get(code, ServerError)(code, reason, text, metadata)

@@ -25,7 +25,7 @@ from handforhand.v1.tournament_pb2 import Entry, Progress
 _LONGEST_ECHO: Final = 100  # of a turn id in the result of an action
 
 
-class Seat:
+class PlayerSeat:
     """Iterate over it for messages. The attributes are as of the last message given.
 
     It reconnects and resumes by itself, and ends when the event does.
@@ -37,7 +37,7 @@ class Seat:
         event_id: str,
         cursor: str,
         patience: float,
-        device: str = "",
+        device: str,
     ) -> None:
         self.view = TableView()
         self.entry = Entry()  # in a tournament
@@ -56,12 +56,6 @@ class Seat:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._stream.close()
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
         self._stream.close()
 
     def __aiter__(self) -> Self:

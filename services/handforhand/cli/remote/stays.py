@@ -7,7 +7,7 @@ from typing import Any, Final, Protocol
 from handforhand.cli.printing import counted, money
 from handforhand.cli.remote import words
 from handforhand.cli.remote.json_form import json_form
-from handforhand.client import Client, NotAllowedNow, NotFound, Seat
+from handforhand.client import Client, NotAllowedNow, NotFound, PlayerSeat
 from handforhand.engine.refusals import Refusal
 from handforhand.v1 import ledger_pb2 as ledger
 from handforhand.v1 import table_pb2
@@ -21,10 +21,10 @@ _ANOTHER: Final = "To seat a second bot, give it another --player."
 
 
 class Stay(Protocol):
-    async def arrive(self, seat: Seat) -> str:
+    async def arrive(self, seat: PlayerSeat) -> str:
         """`seat` has had its snapshot."""
 
-    def is_over(self, seat: Seat, message: PlayResponse) -> bool: ...
+    def is_over(self, seat: PlayerSeat, message: PlayResponse) -> bool: ...
 
     async def leave(self) -> tuple[dict[str, Any], str]:
         """How it went, for scripts and for people."""
@@ -37,7 +37,7 @@ class InATournament:
     player: str
     name: str
 
-    async def arrive(self, seat: Seat) -> str:
+    async def arrive(self, seat: PlayerSeat) -> str:
         id, called = self.tournament.id, self.tournament.settings.name
         if seat.entry.state in _DONE:
             return f"{self.player} has had an entry in {called}, and a bot does not re-enter."
@@ -52,7 +52,7 @@ class InATournament:
         waits = sale.entry.state == pb.ENTRY_STATE_REGISTERED
         return f"{self.player} is in {called}{', and waits for the start' * waits}."
 
-    def is_over(self, seat: Seat, message: PlayResponse) -> bool:
+    def is_over(self, seat: PlayerSeat, message: PlayResponse) -> bool:
         _require_not_dropped(message.purchase)
         return seat.entry.state in _DONE
 
@@ -88,7 +88,7 @@ class AtATable:
     chips: int
     _last_seen: table_pb2.Seat | None = None
 
-    async def arrive(self, seat: Seat) -> str:
+    async def arrive(self, seat: PlayerSeat) -> str:
         id, called = self.table.id, self.table.settings.name
         if any(each.player_id == self.player for each in seat.view.table.seats):
             await self.client.play.SitIn(SitInRequest(event_id=id))
@@ -101,7 +101,7 @@ class AtATable:
             return f"{self.player}: {words.waiting(sale.purchase)}."
         return f"{self.player} has seat {sale.seat.seat} at {called}, with {self.chips:,} chips."
 
-    def is_over(self, seat: Seat, message: PlayResponse) -> bool:
+    def is_over(self, seat: PlayerSeat, message: PlayResponse) -> bool:
         _require_not_dropped(message.purchase)
         table = seat.view.table
         for event in message.table.events:

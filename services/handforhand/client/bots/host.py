@@ -11,7 +11,7 @@ from handforhand.client.bots.script import Script
 from handforhand.client.bots.spot import Spot
 from handforhand.client.connection import Client
 from handforhand.client.errors import NotAllowedNow
-from handforhand.client.seat import Seat
+from handforhand.client.seat import PlayerSeat
 from handforhand.v1 import tournament_service_pb2 as lobby
 from handforhand.v1.play_service_pb2 import PlayResponse, SitInRequest
 from handforhand.v1.table_pb2 import Action
@@ -34,7 +34,7 @@ class Host:
         self.turns = 0
         self.missed = 0  # turns at which it checked or folded for the script
 
-    async def respond(self, seat: Seat, message: PlayResponse) -> None:
+    async def respond(self, seat: PlayerSeat, message: PlayResponse) -> None:
         with unless_overtaken():
             if message.HasField("prompt"):
                 spot = Spot.of(seat.view, message.prompt, seat.progress)
@@ -73,7 +73,7 @@ class Host:
         finally:
             answer.cancel()
 
-    async def _turn_down_offers(self, seat: Seat, message: PlayResponse) -> None:
+    async def _turn_down_offers(self, seat: PlayerSeat, message: PlayResponse) -> None:
         """A bot only plays its hands, and others would wait for its answer."""
         service, id, events = self._client.tournaments, self._event_id, message.tournament.events
         entries = [message.snapshot.entry, *(event.entry_changed.entry for event in events)]

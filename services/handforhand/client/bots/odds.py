@@ -5,6 +5,8 @@ from functools import cache
 from itertools import combinations
 from typing import Final
 
+__all__ = ["outs", "strength", "top_share"]
+
 _RANKS: Final = {letter: rank for rank, letter in enumerate("23456789TJQKA", start=2)}
 _ACE: Final = _RANKS["A"]
 _DECK: Final = [letter + suit for letter in _RANKS for suit in "cdhs"]

@@ -7,7 +7,7 @@ from typing import Final
 from handforhand.client.bots.spot import Bot, Spot
 from handforhand.client.connection import Client
 from handforhand.client.errors import NotAllowedNow
-from handforhand.client.seat import Seat
+from handforhand.client.seat import PlayerSeat
 from handforhand.v1.play_service_pb2 import PlayResponse, SitInRequest
 
 # After any of these the stream says what comes next. A stopped table deals again once it is voided.
@@ -28,7 +28,7 @@ async def play(client: Client, event_id: str, bot: Bot) -> None:
 
 
 async def respond(
-    client: Client, event_id: str, seat: Seat, message: PlayResponse, bot: Bot
+    client: Client, event_id: str, seat: PlayerSeat, message: PlayResponse, bot: Bot
 ) -> None:
     """Answer a prompt, and come back after running out of time."""
     with unless_overtaken():
@@ -48,7 +48,7 @@ def unless_overtaken() -> Iterator[None]:
             raise
 
 
-def was_sat_out(seat: Seat, message: PlayResponse) -> bool:
+def was_sat_out(seat: PlayerSeat, message: PlayResponse) -> bool:
     if message.HasField("snapshot"):
         return seat.entry.away or seat.view.seat(seat.view.own_seat).away
     return any(
