@@ -7,12 +7,13 @@ from typing import Final, Self
 import typer
 
 _ERASE_LINE: Final = "\r\x1b[K"
+SECONDS_BETWEEN_LINES: Final = 5
 
 
 class Ticker:
     def __init__(self, silent: bool = False) -> None:
         self._silent, self._in_place = silent, sys.stderr.isatty() and not silent
-        self._seconds_between = 0.2 if self._in_place else 5
+        self._seconds_between = 0.2 if self._in_place else SECONDS_BETWEEN_LINES
         self._due = time.monotonic() + self._seconds_between
 
     def __enter__(self) -> Self:

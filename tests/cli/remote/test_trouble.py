@@ -2,9 +2,9 @@
 
 import pytest
 
-from handforhand.cli.remote import commentary, words
+from handforhand.cli.remote import commentary, desk, words
 from handforhand.v1 import tournament_pb2 as pb
-from tests.cli.remote.conftest import Terminal
+from tests.cli.terminal import Terminal
 from tests.faults.fleet import fleet_in
 from tests.faults.test_damage import change_one_bit
 
@@ -16,7 +16,9 @@ def fleet(tmp_path_factory):
 
 
 @pytest.fixture
-def cli(fleet, tmp_path):
+def cli(fleet, tmp_path, monkeypatch):
+    """A command waits for services that are still finding Redis again."""
+    monkeypatch.setattr(desk, "_PATIENCE_SECONDS", 60)
     terminal = Terminal(fleet, tmp_path)
     terminal.env["HANDFORHAND_SERVER"] = fleet.address.removeprefix("ipv4:")
     return terminal

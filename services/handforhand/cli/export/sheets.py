@@ -12,6 +12,7 @@ from typing import BinaryIO, Final
 from handforhand.cli.export.source import Source, dealt_in
 from handforhand.cli.printing import money
 from handforhand.cli.remote.words import word
+from handforhand.engine.refusals import Refusal
 from handforhand.engine.units import EntryId, Money, PlayerId
 from handforhand.v1 import ledger_pb2 as books
 from handforhand.v1.table_pb2 import Table
@@ -53,6 +54,8 @@ class _Sheet:
 
 
 async def write_ledger(source: Source, file: BinaryIO) -> int:
+    if not source.reads_the_ledger:  # said here, so that not even the headings are written
+        raise Refusal("an observer's token does not read the ledger")
     headings = "id time_utc player_id entry kind reversal reference amount"
     sheet = _Sheet(file, source.event.settings.currency, headings)
     async for line in source.ledger():

@@ -1,6 +1,7 @@
 """Reading an event, a page at a time, as one player or as the whole room may know it."""
 
 from collections.abc import AsyncIterator
+from typing import Final
 
 from handforhand.cli.export.played import Played
 from handforhand.cli.remote import archives
@@ -17,6 +18,8 @@ from handforhand.v1.table_service_pb2 import ListHandsRequest, ListHandsResponse
 from handforhand.v1.tournament_pb2 import Entry, Tournament
 from handforhand.v1.tournament_service_pb2 import ListStandingsRequest
 from handforhand.views import wire
+
+HANDS_A_PAGE: Final = 200
 
 
 class Source:
@@ -76,7 +79,8 @@ class Source:
 
     async def histories(self) -> AsyncIterator[HandHistory]:
         """Every hand, with whatever cards the server gives. Only `played` may be written."""
-        request, read, self.lost = ListHandsRequest(event_id=self.event.id, page_size=200), 0, 0
+        request = ListHandsRequest(event_id=self.event.id, page_size=HANDS_A_PAGE)
+        read, self.lost = 0, 0
         total = self.event.progress.hands if isinstance(self.event, Tournament) else 0
 
         async def list_hands(request: ListHandsRequest) -> ListHandsResponse:

@@ -1,3 +1,5 @@
+"""Typing commands beside a running server."""
+
 import json
 import os
 import shlex
@@ -7,7 +9,6 @@ import time
 import uuid
 from contextlib import contextmanager
 
-import pytest
 from typer.testing import CliRunner
 
 from handforhand.cli.main import app
@@ -68,19 +69,19 @@ class Terminal:
         return self.until(f"tournament tables {id}", all_dealt)["tables"]
 
     @contextmanager
-    def watching(self, line):
-        """Yields what a command in another process prints, once it has printed its first line."""
+    def process(self, line, **streams):
         command = [sys.executable, "-m", "handforhand.cli", *shlex.split(line)]
         env = os.environ | self.env
-        with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as process:
+        with subprocess.Popen(command, env=env, text=True, **streams) as process:
             try:
-                assert process.stdout.readline()
-                yield process.stdout
-                assert process.wait(30) == 0
+                yield process
             finally:
                 process.kill()
 
-
-@pytest.fixture
-def cli(stack, tmp_path):
-    return Terminal(stack, tmp_path)
+    @contextmanager
+    def watching(self, line):
+        """Yields what a command in another process prints, once it has printed its first line."""
+        with self.process(line, stdout=subprocess.PIPE) as process:
+            assert process.stdout.readline()
+            yield process.stdout
+            assert process.wait(30) == 0
