@@ -49,8 +49,8 @@ def test_a_tournament_is_played_to_its_end_with_nothing_but_json(curl):
                 player, messages = streams[name]
                 prompt = first(messages, "prompt")
                 action = {"kind": "ACTION_KIND_CALL"}
-                if most := int(prompt["maxRaiseTo"]):
-                    action = {"kind": "ACTION_KIND_RAISE", "raiseTo": most}
+                if allowed := prompt.get("raiseTo"):
+                    action = {"kind": "ACTION_KIND_RAISE", "raiseTo": allowed["max"]}
                 player.call("PlayService/Act", turnId=prompt["turnId"], action=action)
         assert first(anns, "end") == first(bobs, "end") == {}
     standings = curl.call("TournamentService/ListStandings", tournamentId=id)["entries"]
@@ -107,7 +107,7 @@ async def test_an_error_is_the_same_as_over_grpc(curl, room):
     detail = response.json["details"][0]
     info = ErrorInfo.FromString(b64decode(detail["value"] + "=="))
     assert info.reason == detail["debug"]["reason"] == over_grpc.value.reason
-    assert dict(info.metadata) == detail["debug"]["metadata"] == dict(over_grpc.value.metadata)
+    assert dict(info.metadata) == detail["debug"]["metadata"] == dict(over_grpc.value.facts)
 
 
 @pytest.mark.parametrize(
@@ -123,6 +123,8 @@ async def test_an_error_is_the_same_as_over_grpc(curl, room):
         b"[" * 50_000,
         b'{"setings": {}}',
         b'{"settings": []}',
+        b'{"settings": {"name": "a", "timing": ""}}',
+        b'{"settings": {"name": "a", "steps": [[]]}}',
         b'{"settings": {"name": "a", "buyInn": 5}}',
         b'{"settings": {"name": "a", "name": "b"}}',
         b'{"settings": {"name": "\\ud800"}}',

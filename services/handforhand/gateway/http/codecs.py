@@ -1,5 +1,6 @@
 """Messages as JSON or as protobuf. A request is parsed only once its caller has been let in."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -53,11 +54,27 @@ class Json(Binary):
 
     def parse(self, method: Method, body: bytes, grant: Grant) -> Message:
         require_small_json(body, grant)
-        try:
-            return json_format.Parse(body, method.request())
+        try:  # not by a twin, whose parser overflows the stack on deeply nested JSON
+            request = json_format.Parse(body, method.request())
+            _require_objects(json.loads(body), request.DESCRIPTOR, "it")
         except (json_format.ParseError, ValueError) as error:
             raise serving.UndecodableRequest(method, " ".join(str(error).split())) from None
+        return request
 
     def encode(self, message: Answer) -> bytes:
         said = self._twins[message.kind].from_binary(super().encode(message))
         return said.to_json(always_emit_implicit=True).encode()
+
+
+def _require_objects(said: object, kind: Any, called: str) -> None:
+    """Google's parser takes [] and "" for an empty message. `kind` is its descriptor."""
+    if not isinstance(said, dict):
+        raise ValueError(f"{called} must be a JSON object")
+    for name, value in said.items():
+        field = kind.fields_by_name.get(name) or kind.fields_by_camelcase_name[name]
+        inner = field.message_type
+        if value is None or not inner or inner.file.package == "google.protobuf":
+            continue
+        if not inner.GetOptions().map_entry:  # no map holds messages
+            for each in value if field.is_repeated else [value]:
+                _require_objects(each, inner, name)
