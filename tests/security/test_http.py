@@ -28,6 +28,13 @@ def test_it_has_the_gateways_certificate(curl, strangers):
         Curl(curl.url.replace("https", "http")).get("/")
 
 
+def test_a_low_limit_of_open_files_does_not_keep_browsers_out(curl):
+    with ExitStack() as browsers:
+        for _ in range(300):  # the vault was started with a limit of 256
+            browsers.enter_context(curl.socket())
+        assert curl.get("/healthz").status == 200
+
+
 def test_metrics_that_have_a_port_of_their_own_are_only_there(curl, vault):
     assert curl.get("/metrics").status == 404
     scrape = Curl(vault.metrics_url).get("/metrics").body.decode()

@@ -1,5 +1,7 @@
 """One service, in this process."""
 
+import resource
+from contextlib import suppress
 from enum import StrEnum
 
 from handforhand.cli.printing import fail
@@ -30,10 +32,20 @@ def serve_one(service: Service, settings: ServiceSettings, log_level: str) -> No
     for host in hosts:
         if warning := tls.exposure(host, settings.tls):
             structlog.get_logger().warning(warning)
+    _allow_many_connections()
     try:
         _run(service, settings)
     except (CannotListen, UnusableStore) as failure:
         fail(str(failure))
+
+
+def _allow_many_connections() -> None:
+    """Each is an open file, and shells and containers often start with a limit of 1,024."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in 2**20, 2**16, 10_240:  # macOS refuses more than it has, whatever `hard` says
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(wanted, hard)), hard))
+            return
 
 
 def _run(service: Service, settings: ServiceSettings) -> None:
