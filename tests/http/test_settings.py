@@ -1,15 +1,19 @@
 """The flags of `serve` for HTTP, metrics and Redis's password."""
 
+import re
 import socket
 import subprocess
 import sys
 
 import pytest
+import typer
 
 from handforhand.cli.local.ports import LOOPBACK, available_port
+from handforhand.cli.main import app
 from handforhand.cli.serve import whole
 from handforhand.runtime import addresses
 from handforhand.runtime.settings import Http, ServiceSettings
+from tests.docs.commands import ROOT
 from tests.security.vault import command
 
 
@@ -88,3 +92,11 @@ def test_the_public_url_is_kept_in_one_form(given, kept):
 )
 def test_a_password_from_a_file_goes_only_where_there_is_none(url, completed):
     assert addresses.with_password(url, "p@ss/") == completed
+
+
+def test_the_manuals_tables_have_every_flag_of_serve_and_no_other():
+    pages = [ROOT / f"docs/{page}.md" for page in ("operating", "security", "monitoring")]
+    cells = re.findall(r"(?m)^\| (`--[^|]*)", "".join(page.read_text() for page in pages))
+    options = typer.main.get_command(app).get_command(None, "serve").params
+    flags = {each.opts[0] for each in options if each.opts[0][0] == "-" and not each.hidden}
+    assert set(re.findall(r"--[\w-]+", "".join(cells))) == flags

@@ -144,7 +144,7 @@ async def test_a_huge_turn_id_is_not_echoed_and_the_stream_goes_on(room):
         while not (answer := await stream.read()).HasField("action_result"):
             pass
         assert answer.action_result.failure.reason == reason
-        assert answer.ByteSize() < 500
+        assert answer.action_result.ByteSize() < 500
     with player.seat(id) as seat:
         prompt = (await until(seat, has("prompt"))).prompt
         with refused("INVALID_FIELD"):

@@ -7,15 +7,13 @@ from types import SimpleNamespace
 
 import pytest
 from kombu.exceptions import OperationalError
-from redis import Redis
 
 from handforhand.client import Unavailable
-from handforhand.runtime import keys, methods
+from handforhand.runtime.link import RELAY
 from handforhand.runtime.settings import ServiceSettings, Tls
 from handforhand.runtime.store import StoreUnavailable, UnusableStore, probe
 from handforhand.runtime.tls import Dialler, exposure
 from handforhand.tournament.broker import celery_app
-from handforhand.v1.tournament_service_pb2 import GetTournamentRequest
 from tests.e2e.test_access import outcome
 from tests.security.vault import SERVICES_NAME, command
 
@@ -38,14 +36,11 @@ async def test_the_gateway_is_not_reached_in_plaintext_or_by_another_authority(v
 
 @pytest.mark.parametrize("service", ["table", "tournament"])
 async def test_nor_is_a_service(vault, strangers, service):
-    with Redis.from_url(vault.redis_url) as redis:
-        (address,) = redis.zrange(keys.roster(service), -1, -1)
-
     async def reason(**tls):
-        async with Dialler.of(Tls(**tls)).dial(address.decode(), []) as channel:
-            return await outcome(channel, methods.taking(GetTournamentRequest), b"")
+        async with Dialler.of(Tls(**tls)).dial(vault.address_of(service), []) as channel:
+            return await outcome(channel, RELAY, b"")
 
-    assert await reason(ca=vault.certificates.ca, name=SERVICES_NAME) != "UNAVAILABLE"
+    assert await reason(ca=vault.certificates.ca, name=SERVICES_NAME) == "UNAUTHENTICATED"
     assert await reason(ca=vault.certificates.ca, name="another.test") == "UNAVAILABLE"
     assert await reason(ca=strangers.ca) == "UNAVAILABLE"
     assert await reason() == "UNAVAILABLE"

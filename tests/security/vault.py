@@ -22,6 +22,7 @@ from handforhand.cli.local.supervisor import Supervisor
 from handforhand.cli.local.valkey import ping
 from handforhand.cli.local.valkey_binary import find_server
 from handforhand.cli.main import app
+from handforhand.runtime import keys
 from tests.e2e.cardroom import Cardroom, operator_token
 
 CALLS_PER_SECOND, PLAYER_STREAMS, OBSERVER_STREAMS = 20, 3, 30
@@ -69,6 +70,11 @@ class Vault:
         trusted = grpc.ssl_channel_credentials(self.certificates.ca.read_bytes())
         alone = ("grpc.use_local_subchannel_pool", 1)
         return kind.secure_channel(address or self.address, trusted, [alone, *options])
+
+    def address_of(self, service):
+        with redis.Redis.from_url(self.redis_url) as store:
+            (address,) = store.zrange(keys.roster(service), -1, -1)
+        return address.decode()
 
     def process(self, service):
         return next(child for child in self.launcher.children() if child.cmdline()[-1] == service)
@@ -131,7 +137,8 @@ def vault_in(directory, certificates, redis_url):
     }
     flags = [f"--{name}={value}" for name, value in settings.items()]
     serve = [sys.executable, "-m", "handforhand.cli", "serve", "--public-watching", *flags]
-    with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as process:
+    few_files = ["sh", "-c", 'ulimit -Sn 256 && exec "$@"', "sh"]
+    with subprocess.Popen([*few_files, *serve], stdout=subprocess.PIPE, text=True) as process:
         try:
             address = re.search(r"127\.0\.0\.1:\d+", process.stdout.readline())[0]
             urls = (
