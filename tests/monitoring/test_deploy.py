@@ -79,7 +79,8 @@ async def test_every_query_of_the_dashboard_gives_something_to_draw(own_stack, r
     with refused("TABLE_NOT_FOUND"):
         await room.table("absent")
     await scrape_after_play(own_stack, room)
-    wait_for(lambda: Scrape(own_stack.http_url)("refusals_total", reason="TABLE_NOT_FOUND"), "it")
+    refusal = {"component": "gateway", "reason": "TABLE_NOT_FOUND"}
+    wait_for(lambda: Scrape(own_stack.http_url)("refusals_total", **refusal), "the refusal")
     test = {
         "interval": "1m",
         "input_series": list(map(series, Scrape(own_stack.http_url).samples)),

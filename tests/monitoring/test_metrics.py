@@ -48,7 +48,8 @@ def frozen(stack, name):
 async def test_one_scrape_of_the_whole_stack_has_every_service_and_passes_the_linter(scrape):
     found = await scrape(lambda found: found("ready") == found("redis_up") == len(SERVICES))
     assert [found("replicas", of=service) for service in SERVICES] == [1, 1, 1, 1]
-    subprocess.run([require("promtool"), "check", "metrics"], input=found.text.encode(), check=True)
+    linter = [require("promtool"), "check", "metrics"]
+    await asyncio.to_thread(subprocess.run, linter, input=found.text.encode(), check=True)
 
 
 async def test_hands_and_actions_are_counted_once_and_name_nobody(room, scrape):
