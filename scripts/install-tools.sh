@@ -20,6 +20,10 @@ have_recent_node() {
   have node && have npm && node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)'
 }
 
+# Debian 12's docker-compose and Caddy are too old for our files.
+reads_our_compose_file() { docker-compose config --quiet 2>/dev/null; }
+reads_our_caddyfile() { DOMAIN=localhost caddy adapt --config deploy/caddy/Caddyfile >/dev/null 2>&1; }
+
 as_root() {
   if [ "$(id -u)" = 0 ]; then
     "$@"
@@ -135,9 +139,9 @@ have chromium || install_chromium
 { have prometheus && have promtool; } || install_prometheus
 have_recent_node || from_conda_forge 'nodejs>=22,<23' node npm npx
 have grpcurl || from_conda_forge grpcurl grpcurl
-have docker-compose || from_conda_forge docker-compose docker-compose
+reads_our_compose_file || from_conda_forge docker-compose docker-compose
 have kubectl || from_conda_forge kubernetes-client kubectl
-have caddy || from_conda_forge 'caddy>=2.10' caddy
+reads_our_caddyfile || from_conda_forge 'caddy>=2.10' caddy
 have actionlint || from_conda_forge actionlint actionlint
 have shellcheck || from_conda_forge shellcheck shellcheck
 
