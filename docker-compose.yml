@@ -37,7 +37,6 @@ x-service: &service
   environment: *environment
   volumes: ["data:/var/lib/handforhand:ro"]
   networks: [services]
-  ulimits: {nofile: 65536}
   depends_on:
     valkey: {condition: service_healthy}
   healthcheck:
@@ -85,27 +84,33 @@ services:
   table:
     <<: *service
     command: [handforhand, serve, table]
+    deploy: {replicas: "${TABLE_REPLICAS:-1}"}
 
   tournament:
     <<: *service
     command: [handforhand, serve, tournament]
+    deploy: {replicas: "${TOURNAMENT_REPLICAS:-1}"}
 
   worker:
     <<: *service
     command: [handforhand, serve, worker]
+    deploy: {replicas: "${WORKER_REPLICAS:-1}"}
 
   gateway:
     <<: *service
     command: [handforhand, serve, gateway]
+    deploy: {replicas: "${GATEWAY_REPLICAS:-1}"}
     environment:
       <<: *environment
       HANDFORHAND_GRPC_HOST: 0.0.0.0
       HANDFORHAND_GRPC_PORT: "50051"
       HANDFORHAND_HTTP_HOST: 0.0.0.0
       HANDFORHAND_HTTP_PORT: "8080"
-      HANDFORHAND_PUBLIC_URL: ${PUBLIC_URL:-${DOMAIN:+https://${DOMAIN}}}
+      HANDFORHAND_PUBLIC_URL: >-
+        ${HANDFORHAND_PUBLIC_URL:-http${DOMAIN:+s}://${DOMAIN:-localhost:${HTTP_PORT:-8080}}}
       # Docker gives Caddy an address in one of these.
-      HANDFORHAND_TRUSTED_PROXIES: ${DOMAIN:+10.0.0.0/8,172.16.0.0/12,192.168.0.0/16}
+      HANDFORHAND_TRUSTED_PROXIES: >-
+        ${HANDFORHAND_TRUSTED_PROXIES:-${DOMAIN:+10.0.0.0/8,172.16.0.0/12,192.168.0.0/16}}
     networks: [services, front]
     # Port 0 is any free one, which lets several gateways run.
     ports:
@@ -127,12 +132,14 @@ services:
     depends_on: [gateway]
     healthcheck:
       <<: *check
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:2019/config/"]
+      # Caddy would log each request for another path.
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:2019/metrics"]
 
   prometheus:
     <<: *confined
     profiles: [monitoring]
     image: prom/prometheus:v3.5.0
+    entrypoint: [prometheus]
     command:
       - --config.file=/etc/prometheus/prometheus.yml
       - --storage.tsdb.path=/prometheus

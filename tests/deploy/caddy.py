@@ -46,7 +46,7 @@ def start_caddy(compose, dns):
     config = json.loads(compose.output(caddy, ["caddy", "adapt", "--config", caddyfile]))
 
     # It would listen on every interface, take port 80, and ask the machine's own DNS.
-    config["admin"]["listen"] = f"{caddy.host}:2019"
+    config["admin"] |= {"listen": f"{caddy.host}:2019", "origins": [f"{caddy.host}:2019"]}
     (server,) = config["apps"]["http"]["servers"].values()
     server["listen"] = [f"127.0.0.1{port}" for port in server["listen"]]
     server["automatic_https"] = {"disable_redirects": True}

@@ -2,10 +2,12 @@
 
 import graphlib
 import json
+import shlex
 import subprocess
 from pathlib import Path
 
 from tests.deploy.loopback import ROOT, Container, Loopback
+from tests.docs.commands import BASH
 from tests.tools import require
 
 
@@ -50,6 +52,18 @@ class Compose(Loopback):
 
     def exec(self, name, *command, **options):
         return self.output(self.of(name)[0], command, **options)
+
+    def shell(self, script):
+        """What it prints in the clone, where `docker compose exec -T gateway` works."""
+        inside = shlex.join(self.inside(self.of("gateway")[0], []))
+        docker = (
+            f'docker() {{ [ "${{*:1:4}}" = "compose exec -T gateway" ] && {inside} "${{@:5}}"; }}'
+        )
+        ran = subprocess.run(
+            [*BASH, f"{docker}\n{script}"], cwd=ROOT, capture_output=True, text=True
+        )
+        assert ran.returncode == 0, ran.stderr
+        return ran.stdout
 
     def volume(self, name):
         path = self._directory / "volumes" / name

@@ -21,6 +21,7 @@ from handforhand.cli.local.valkey_binary import find_server
 from tests.faults.processes import Processes, wait_for
 
 ROOT = Path(__file__).parents[2]
+MANUAL = ROOT / "docs/deploying.md"
 
 
 @dataclass
@@ -64,7 +65,7 @@ class Loopback:
         return Replica(f"{container.service}-{number}", f"{self._network}.{number}", container)
 
     def start(self, replica):
-        self._processes.add(replica.name, self._inside(replica, replica.container.command))
+        self._processes.add(replica.name, self.inside(replica, replica.container.command))
         self.replicas.append(replica)
         return replica
 
@@ -78,7 +79,7 @@ class Loopback:
 
     def execute(self, replica, command, **options):
         """As `docker exec` does."""
-        words = self._inside(replica, command)
+        words = self.inside(replica, command)
         return subprocess.run(words, capture_output=True, cwd=self._directory, **options)
 
     def output(self, replica, command, **options):
@@ -117,7 +118,7 @@ class Loopback:
     def _process(self, replica):
         return psutil.Process(self._processes.pid(replica.name))
 
-    def _inside(self, replica, command):
+    def inside(self, replica, command):
         changes = {target: str(path) for target, path in replica.container.mounts.items()}
         changes |= dict.fromkeys(["0.0.0.0", "127.0.0.1"], replica.host)
         changes |= {"172.16.0.0/12": "127.0.0.0/8"}  # the containers' network
@@ -137,8 +138,10 @@ def _programs_in(directory):
     """A PATH with what the images have on theirs."""
     directory.mkdir()
     server = find_server(print)
-    (directory / "valkey-server").symlink_to(server)
-    (directory / "valkey-cli").symlink_to(server.with_name(server.name.replace("server", "cli")))
+    for job in "server", "cli", "check-rdb":  # not links: a program may go by its name
+        real = server.with_name(server.name.replace("server", job))
+        (script := directory / f"valkey-{job}").write_text(f'#!/bin/sh\nexec "{real}" "$@"\n')
+        script.chmod(0o755)
     ours = [directory, ROOT / "deploy", Path(sys.executable).parent]
     return os.pathsep.join([*map(str, ours), *os.get_exec_path()])
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from tests.deploy.compose import services_in
-from tests.deploy.loopback import ROOT
+from tests.deploy.loopback import MANUAL, ROOT
 from tests.tools import require
 
 WORKFLOWS = sorted((ROOT / ".github/workflows").iterdir())
@@ -47,8 +47,29 @@ def test_with_no_settings_only_the_gateway_is_published_and_only_to_this_machine
     assert services["gateway"]["environment"]["HANDFORHAND_TRUSTED_PROXIES"] == ""
 
 
+@pytest.mark.parametrize(
+    ("settings", "url"),
+    [
+        ({}, "http://localhost:8080"),
+        ({"HTTP_PORT": 9000}, "http://localhost:9000"),
+        ({"DOMAIN": "a.example", "HTTP_PORT": 0}, "https://a.example"),
+        ({"DOMAIN": "a.example", "HANDFORHAND_PUBLIC_URL": "http://b.test"}, "http://b.test"),
+    ],
+)
+def test_join_links_never_have_a_containers_name(tmp_path, settings, url):
+    gateway = services_in(tmp_path, **settings)["gateway"]
+    assert gateway["environment"]["HANDFORHAND_PUBLIC_URL"] == url
+
+
+def test_the_env_file_reaches_the_services_and_keeps_their_numbers(tmp_path):
+    given = {"HANDFORHAND_PUBLIC_WATCHING": "true", "HANDFORHAND_TRUSTED_PROXIES": "10.1.2.3"}
+    services = services_in(tmp_path, DOMAIN="a.example", TABLE_REPLICAS=3, **given)
+    assert given.items() <= services["gateway"]["environment"].items()
+    assert [services[name]["deploy"]["replicas"] for name in ("table", "worker")] == [3, 1]
+
+
 def test_the_manuals_settings_open_only_caddy_and_let_every_service_scale(tmp_path):
-    manual = (ROOT / "docs/deploying.md").read_text()
+    manual = MANUAL.read_text()
     settings = dict(re.findall(r"^(\w+)=(\S+)$", manual.split("\nEOF\n")[0], re.MULTILINE))
     services = services_in(tmp_path, **settings)
     assert published(services) == {
@@ -59,6 +80,12 @@ def test_the_manuals_settings_open_only_caddy_and_let_every_service_scale(tmp_pa
     assert not any("container_name" in service for service in services.values())
     gateway = services["gateway"]["environment"]
     assert gateway["HANDFORHAND_PUBLIC_URL"] == f"https://{settings['DOMAIN']}"
+
+
+def test_the_manual_has_every_variable_of_the_compose_file():
+    used = set(re.findall(r"\$\{(\w+)", (ROOT / "docker-compose.yml").read_text()))
+    named = set(re.findall(r"`([A-Z_]+)`", MANUAL.read_text()))
+    assert used - named == {"HANDFORHAND_TRUSTED_PROXIES"}  # which is one of "any other"
 
 
 def test_every_container_is_confined_and_every_lasting_one_is_checked(everything):

@@ -1,7 +1,10 @@
+import re
+
 import kubernetes_validate
 import pytest
 
 from tests.deploy.kubernetes import Cluster, Manifests
+from tests.deploy.loopback import MANUAL
 from tests.e2e.cardroom import Cardroom, operator_token
 from tests.faults.processes import wait_for
 
@@ -73,3 +76,29 @@ async def test_the_pods_play_a_tournament_within_the_network_policies(manifests,
         for name in SERVICES:  # they stop being ready, and are not restarted for it
             wait_for(lambda name=name: not passes(name, "readiness"), f"{name} to notice")
             assert passes(name, "startup") and passes(name, "liveness")
+
+
+def test_the_manuals_backup_is_restored_and_a_damaged_one_is_not(manifests, tmp_path):
+    back_up, restore = (["sh", "-c", s] for s in re.findall(r"sh -c '(.*)'", MANUAL.read_text()))
+    with Cluster(tmp_path, manifests) as cluster:
+
+        def start():
+            cluster.wait_until_healthy([pod := cluster.add("valkey")])
+            return pod
+
+        def say(*words):
+            return cluster.output(valkey, ["valkey-cli", "-h", "127.0.0.1", *words]).strip()
+
+        valkey = start()
+        say("set", "games", "then")
+        backup = cluster.output(valkey, back_up)
+        say("set", "games", "now")
+        for given, status, found in (backup[:-20], 1, b"now"), (backup, 0, b"then"):
+            assert cluster.execute(valkey, restore, input=given).returncode == status
+            cluster.stop(valkey)
+            valkey = start()
+            assert say("get", "games") == found
+        say("set", "games", "later")
+        cluster.kill(valkey)
+        valkey = start()
+        assert say("get", "games") == b"later"

@@ -1,11 +1,8 @@
 """One site with both profiles, and two gateways and table services: as in the manual."""
 
 import asyncio
-import json
+import re
 import shutil
-import ssl
-from urllib.error import HTTPError
-from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener
 
 import pytest
 import yaml
@@ -13,8 +10,11 @@ import yaml
 from handforhand.cli.local.ports import LOOPBACK, available_port
 from tests.deploy.caddy import dns_for, start_caddy
 from tests.deploy.compose import Compose
+from tests.deploy.loopback import MANUAL, ROOT
+from tests.docs.commands import commands_in
 from tests.e2e.cardroom import Cardroom
 from tests.faults.processes import wait_for
+from tests.http.curl import Curl, first
 from tests.tools import require
 
 SERVICES = ("gateway", "table", "tournament", "worker")
@@ -25,17 +25,7 @@ class Site:
     def __init__(self, compose, domain, ca):
         self.compose, self.domain, self.ca = compose, domain, ca
         self.token = compose.exec("gateway", "handforhand", "token", "operator").decode().strip()
-
-    def get(self, url, body=None, **headers):
-        trusting = HTTPSHandler(context=ssl.create_default_context(cafile=self.ca))
-        url = f"https://{self.domain}{url}" if url.startswith("/") else url
-        with build_opener(ProxyHandler({}), trusting).open(Request(url, body, headers)) as response:
-            return response.read().decode()
-
-    def call(self, method, **request):
-        headers = {"authorization": f"Bearer {self.token}", "content-type": "application/json"}
-        body = json.dumps(request).encode()
-        return json.loads(self.get(f"/handforhand.v1.{method}", body, **headers))
+        self.curl = Curl(f"https://{domain}", self.token, ca)
 
 
 @pytest.fixture(scope="module")
@@ -80,13 +70,39 @@ async def test_a_tournament_is_played_through_caddy_while_every_replica_is_repla
     assert sum(line.amount for line in await room.lines(id)) == 0
 
 
-async def test_the_same_port_has_the_app_and_json_but_no_metrics(site, room):
-    id = await room.create(name="Friday")
-    shown = site.call("TournamentService/GetTournament", tournamentId=id)
-    assert shown["tournament"]["settings"]["name"] == "Friday"
-    assert site.get("/").lower().startswith("<!doctype html>")
-    with pytest.raises(HTTPError, match="404"):
-        site.get("/metrics")
+def test_the_manual_leads_from_the_server_to_a_players_first_action(site):
+    printed = site.compose.shell(commands_in(MANUAL, "A phone at the table"))
+    (operator,) = re.findall(r"https://poker.example.com/#/join/(\S+)", printed)
+    links = re.findall(rf"https://{site.domain}/#/join/(\S+)", printed)
+    players = dict(zip(["ann", "bob"], map(site.curl.with_token, links), strict=True))
+    listed = site.curl.with_token(operator).call("TournamentService/ListTournaments")
+    (id,) = (each["id"] for each in listed["tournaments"] if each["settings"]["name"] == "Friday")
+
+    def to_act():
+        table = site.curl.post("TableService/GetTable", {"tableId": f"{id}-1"}).json.get(
+            "table", {}
+        )
+        seat = table.get("hand", {}).get("turn", {}).get("seat")
+        return [each["playerId"] for each in table.get("seats", ()) if each["seat"] == seat]
+
+    (name,) = wait_for(to_act, "the first hand")
+    with players[name].stream("PlayService/Follow", {"eventId": id}) as messages:
+        turn = first(messages, "prompt")["turnId"]
+        players[name].call("PlayService/Act", turnId=turn, action={"kind": "ACTION_KIND_FOLD"})
+        assert "MOVE_FOLD" in str(first(messages, "table"))  # so Caddy holds nothing back
+
+
+def test_the_same_port_has_the_app_but_no_metrics(site):
+    assert site.curl.get("/").body.lower().startswith(b"<!doctype html>")
+    assert site.curl.get("/metrics").status == 404
+
+
+def test_the_workflows_load_runs_in_a_gateway(site):
+    jobs = yaml.safe_load((ROOT / ".github/workflows/ci.yml").read_text())["jobs"]
+    runs = [step.get("run", "") for step in jobs["containers"]["steps"]]
+    (load,) = (run.split("exec -T gateway")[1].split() for run in runs if " load " in run)
+    printed = site.compose.exec("gateway", *load, "--seconds", "1").decode()
+    assert re.search(r"Errors +0\b", printed), printed
 
 
 def test_prometheus_scrapes_every_replica_and_loads_the_alerts(site, tmp_path):
@@ -107,7 +123,7 @@ def test_prometheus_scrapes_every_replica_and_loads_the_alerts(site, tmp_path):
     compose.wait_until_healthy([prometheus])
 
     def ask(path):
-        return json.loads(site.get(f"http://{prometheus.host}:9090/api/v1/{path}"))["data"]
+        return Curl(f"http://{prometheus.host}:9090").get(f"/api/v1/{path}").json["data"]
 
     wait_for(lambda: len(ask("query?query=up==1")["result"]) == 6, "six replicas to be scraped")
     assert ask("rules")["groups"]
