@@ -28,7 +28,7 @@ export const face = (card, isDim = false) =>
     h("rect", { width: 50, height: 70, rx: 5.5 }),
     h("text", { x: card[0] === "T" ? 2 : 5, y: 25 }, rankOf(card)),
     h("path.pip", { d: SUITS[card[1]], transform: "translate(5 30) scale(.68)" }),
-    h("path", { d: SUITS[card[1]], transform: "translate(19.5 38.5) scale(1.35)" }),
+    h("path.emblem", { d: SUITS[card[1]], transform: "translate(19.5 38.5) scale(1.35)" }),
   );
 
 export const back = () =>
@@ -47,6 +47,6 @@ export const inline = (cards) =>
       "span.inline-card",
       { class: `suit-${card[1]}`, role: "img", "aria-label": cardName(card) },
       rankOf(card),
-      h("svg", { viewBox: "0 0 20 20" }, h("path", { d: SUITS[card[1]] })),
+      h("svg", { viewBox: "0 0 20 20", "aria-hidden": true }, h("path", { d: SUITS[card[1]] })),
     ),
   );

@@ -1,5 +1,6 @@
 // What a table's page says of its tournament, or of a standalone table's terms.
 
+import { call } from "../api/calls.js";
 import { timeLeft, until } from "../api/time.js";
 import { href } from "../shell/links.js";
 import { h } from "../ui/dom.js";
@@ -13,6 +14,12 @@ import { newTab } from "./story.js";
 export const hasEnded = (progress) =>
   progress?.state === "TOURNAMENT_STATE_FINISHED" ||
   progress?.state === "TOURNAMENT_STATE_CANCELLED";
+
+/** Nothing for a standalone table. @param {v1.Table} table @param {AbortSignal} signal */
+export async function tournamentOf({ tournamentId }, signal) {
+  if (!tournamentId) return undefined;
+  return (await call("TournamentService/GetTournament", { tournamentId }, { signal })).tournament;
+}
 
 /** @param {v1.Tournament | undefined} tournament @param {v1.Table | undefined} table */
 export function termsOf(tournament, table) {

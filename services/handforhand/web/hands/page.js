@@ -3,6 +3,7 @@
 import { call } from "../api/calls.js";
 import { identity, isPlayer } from "../api/session.js";
 import { inline } from "../felt/cards.js";
+import { termsOf, tournamentOf } from "../felt/event.js";
 import { handName } from "../felt/names.js";
 import { Scene } from "../felt/scene.js";
 import { href } from "../shell/links.js";
@@ -19,11 +20,14 @@ export async function open({ root, args: [eventId = ""], signal, setTitle }) {
   /** @type {import("../ui/dom.js").Child[]} */
   let rows = [];
   let older = "";
+  /** @type {{name: string, to: string} | undefined} */
+  let event;
 
   async function load(pageToken = "") {
     const request = { eventId, pageToken, pageSize: PAGE_SIZE, newestFirst: true };
     const { hands, nextPageToken } = await call("TableService/ListHands", request, { signal });
     [rows, older] = [[...(pageToken ? rows : []), ...hands.map(row)], nextPageToken];
+    event ??= await eventOf(hands[0]?.events[0]?.handStarted, signal);
     redraw();
   }
 
@@ -34,7 +38,12 @@ export async function open({ root, args: [eventId = ""], signal, setTitle }) {
       h(
         ".row.spread",
         null,
-        h("h1", null, "Hands"),
+        h(
+          "div",
+          null,
+          h("h1", null, "Hands"),
+          event && h("a", { href: event.to }, name(event.name)),
+        ),
         busyButton("Refresh", () => load()),
       ),
       rows.length
@@ -45,6 +54,14 @@ export async function open({ root, args: [eventId = ""], signal, setTitle }) {
   );
   setTitle("Hands");
   await load();
+}
+
+/** @param {v1.Table | undefined} table of any hand @param {AbortSignal} signal */
+async function eventOf(table, signal) {
+  if (!table) return undefined;
+  const tournament = await tournamentOf(table, signal);
+  const to = tournament ? href("tournament", tournament.id) : href("table", table.id);
+  return { name: termsOf(tournament, table).name, to };
 }
 
 /** @param {v1.HandHistory} history */

@@ -20,11 +20,12 @@ const MOST_PLAYERS = 10;
 const KINDS = { DEAL_KIND_ICM: "By ICM", DEAL_KIND_CHIP_CHOP: "By chips" };
 
 /** @param {Game} game */
-export function mayPropose({ tournament, entry }) {
+export function mayPropose({ tournament, entry, dealLevel }) {
   const { progress, deal } = tournament ?? {};
   const isOpen = deal?.state === "DEAL_STATE_PROPOSED" || deal?.state === "DEAL_STATE_OFFERED";
   const isSettled = deal?.state === "DEAL_STATE_STRUCK" || !Number(progress?.prizePool);
   if (!progress?.prizesFinal || isOpen || isSettled) return false;
+  if (tournament?.settings?.satellite || progress.clock?.level === dealLevel) return false;
   return entry?.state === "ENTRY_STATE_PLAYING" && progress.playersLeft <= MOST_PLAYERS;
 }
 

@@ -72,7 +72,7 @@ function start({ startTime, startWhenFull, maxEntries }, { entries }) {
   if (startTime) {
     return [
       h("p.large", { role: "timer" }, countdown(until(startTime))),
-      h("p.muted", null, `Cards are in the air at ${dateAndTime(startTime)}.`),
+      h("p.muted", null, `It starts on ${dateAndTime(startTime)}.`),
     ];
   }
   const missing = plural(maxEntries - entries, "more player");

@@ -26,6 +26,8 @@ export class Game {
   /** The entry and the seat each learn of this late in some cases, so the later word counts. */
   isAway = false;
   lastHandId = "";
+  /** The level in which a deal was last seen to be proposed. Players get no second one in it. */
+  dealLevel = 0;
   /** How much has happened at a table that is not known yet. */
   unseen = 0;
   story = new Story();
@@ -73,7 +75,7 @@ export class Game {
     this.scene = table?.seatCount ? new Scene(table) : undefined;
     const seat = this.scene?.liveHand || !entry ? this.seat : undefined;
     this.isAway = (seat ?? entry)?.away ?? false;
-    if (this.scene && entry) seatNewcomer(this.scene, entry);
+    if (this.scene && entry) showEntry(this.scene, entry);
   }
 
   /** @param {v1.TableEvent} event @param {v1.HoleCards} [holeCards] of the same message */
@@ -104,7 +106,7 @@ export class Game {
   #finish({ tournament, progress, holeCards, prompt, purchase }) {
     if (this.tournament && progress) this.tournament.progress = progress;
     for (const event of tournament?.events ?? []) {
-      if (this.tournament && event.dealChanged) this.tournament.deal = event.dealChanged;
+      if (event.dealChanged) this.#changeDeal(event.dealChanged);
       if (event.entryChanged?.entry)
         this.#enter(event.entryChanged.entry, event.entryChanged.change);
       this.#tell(news(event, this));
@@ -115,6 +117,14 @@ export class Game {
       this.purchase = purchase.state === "PURCHASE_STATE_WAITING" ? purchase : undefined;
       this.#tell(purchaseNews(purchase));
     }
+  }
+
+  /** @param {v1.Deal} deal */
+  #changeDeal(deal) {
+    const { tournament } = this;
+    if (!tournament) return;
+    if (deal.id !== tournament.deal?.id) this.dealLevel = tournament.progress?.clock?.level ?? 0;
+    tournament.deal = deal;
   }
 
   /** @param {v1.Entry} entry @param {v1.EntryChange} change */
@@ -140,14 +150,19 @@ export class Game {
 }
 
 /**
- * A table learns of a newcomer only with its next hand. This shows them in their seat until then.
+ * A table learns of a newcomer, or of chips that were bought, only with its next hand. This shows
+ * the entry as it is until then.
  * @param {Scene} scene
  * @param {v1.Entry} entry
  */
-export function seatNewcomer(scene, entry) {
+export function showEntry(scene, entry) {
   const { id, seat, playerId, displayName, stack, away, bounty } = entry;
   const sitter = scene.seat(seat);
-  if (!seat || sitter?.entryId === id || (sitter && scene.liveHand)) return;
+  if (!seat || (sitter && scene.liveHand)) return;
+  if (sitter?.entryId === id) {
+    sitter.stack = stack;
+    return;
+  }
   const own = { entryId: id, seat, playerId, displayName, stack, away, bounty, ...notDealtIn() };
   scene.apply({ seatChanged: { ...own, pendingChips: "0", leaving: false, owesBlind: false } });
 }

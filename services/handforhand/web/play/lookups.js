@@ -3,7 +3,7 @@
 import { call } from "../api/calls.js";
 import { keepCurrent } from "../api/current.js";
 import { Scene } from "../felt/scene.js";
-import { seatNewcomer } from "./game.js";
+import { showEntry } from "./game.js";
 
 /** @import { Game } from "./game.js" */
 
@@ -40,7 +40,7 @@ export class Lookups {
           { signal },
         );
         this.#glimpse = table?.seatCount ? new Scene(table) : undefined;
-        if (this.#glimpse && game.entry) seatNewcomer(this.#glimpse, game.entry);
+        if (this.#glimpse && game.entry) showEntry(this.#glimpse, game.entry);
       },
     );
     const terms = () => game.tournament?.settings ?? game.scene?.table.settings;

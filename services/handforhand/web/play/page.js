@@ -39,7 +39,7 @@ export async function open({ root, args: [eventId = ""], signal, setTitle }) {
   let takeBack;
 
   function changed() {
-    const { prompt } = game;
+    const prompt = takeBack ? undefined : game.prompt;
     if (!prompt) turn = undefined;
     else if (prompt.turnId !== turn?.id) {
       [turn, isWarned] = [new Turn(prompt, game, signal, redraw), false];
@@ -59,7 +59,7 @@ export async function open({ root, args: [eventId = ""], signal, setTitle }) {
   }
 
   function view() {
-    const isAsked = turn && !turn.isSent && !takeBack;
+    const isAsked = turn && !turn.isSent;
     const { name } = termsOf(game.tournament, game.scene?.table);
     setTitle(isAsked ? `● Your turn · ${name}` : name);
     if (takeBack) {
@@ -79,22 +79,31 @@ export async function open({ root, args: [eventId = ""], signal, setTitle }) {
 
   every(250, signal, tick);
   keepAwake(signal);
-  onKeys(signal, (key, event) => !takeBack && (turn?.press(key, event) ?? false));
+  onKeys(signal, (key, event) => turn?.press(key, event) ?? false);
   const request = { eventId, deviceId: newRequestId() };
   for (;;) {
     try {
       const messages = follow("PlayService/Follow", request, { signal, whileHidden: true });
-      for await (const message of messages) game.receive(message);
-      return;
+      // A cancellation changes every entry and tells of none, so a snapshot must say how it stands.
+      let isCancelled = false;
+      for await (const message of messages) {
+        game.receive(message);
+        isCancelled ||= (message.tournament?.events ?? []).some(cancels);
+      }
+      if (!isCancelled) return;
     } catch (error) {
       if (!(error instanceof ApiError && error.reason === "SEAT_TAKEN_OVER")) throw error;
       await new Promise((resolve) => {
         takeBack = () => resolve(undefined);
+        changed();
       });
-      [takeBack, turn, game.isLoaded] = [undefined, undefined, false];
+      [takeBack, game.prompt, game.isLoaded] = [undefined, undefined, false];
     }
   }
 }
+
+/** @param {v1.TournamentEvent} event */
+const cancels = ({ milestone }) => milestone === "MILESTONE_CANCELLED";
 
 /** @param {number[]} pitches */
 function cue(...pitches) {

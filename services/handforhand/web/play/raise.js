@@ -5,6 +5,9 @@ import { chips, parseAmount } from "../ui/format.js";
 import { iconButton } from "../ui/icons.js";
 import { ladder, shortcuts } from "./sizing.js";
 
+/** A click on a size leaves the focus alone, so that Enter then raises. @param {Event} event */
+const onmousedown = (event) => event.preventDefault();
+
 export class Raise {
   #text;
   #rungs;
@@ -59,7 +62,7 @@ export class Raise {
       const props = { type: "button", disabled: !shortcut.isLegal };
       const state = { "aria-pressed": shortcut.amount === amount };
       const onclick = () => this.useShortcut(index);
-      return h("button.button.small", { ...props, ...state, onclick }, shortcut.label);
+      return h("button.button.small", { ...props, ...state, onclick, onmousedown }, shortcut.label);
     });
     const slider = h("input", {
       type: "range",
@@ -86,7 +89,13 @@ export class Raise {
       "aria-invalid": amount === undefined,
       oninput: (event) => this.#type(typed(event)),
       onfocus: () => this.#box?.select(),
-      onkeydown: (event) => void (event.key === "Escape" && this.#box?.blur()),
+      onkeydown: (event) => {
+        if (event.key === "Escape") this.#box?.blur();
+        if (event.key !== "Enter") return;
+        // Left to the browser, it is lost if the last digit has not yet enabled the raise button.
+        event.preventDefault();
+        this.#box?.form?.requestSubmit();
+      },
       ref: (element) => {
         this.#box = element;
       },
@@ -96,9 +105,9 @@ export class Raise {
       h(
         ".sizer",
         null,
-        iconButton("minus", "Less", { onclick: () => this.step(-1) }),
+        iconButton("minus", "Less", { onclick: () => this.step(-1), onmousedown }),
         h(".slider", null, slider, range),
-        iconButton("plus", "More", { onclick: () => this.step(1) }),
+        iconButton("plus", "More", { onclick: () => this.step(1), onmousedown }),
         box,
       ),
     ];

@@ -6,11 +6,12 @@ import { recall, remember } from "../ui/storage.js";
 const { dataset } = document.documentElement;
 dataset.theme = recall("theme") ?? "";
 
-const isDark = () =>
-  dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+const device = matchMedia("(prefers-color-scheme: dark)");
+const isDark = () => (dataset.theme ? dataset.theme === "dark" : device.matches);
 
 /** @param {() => void} redraw */
 export function themeButton(redraw) {
+  device.onchange = redraw;
   function onclick() {
     dataset.theme = isDark() ? "light" : "dark";
     remember("theme", dataset.theme);

@@ -1,10 +1,17 @@
 // Any table, live, with no hidden card.
 
-import { call } from "../api/calls.js";
 import { keepCurrent } from "../api/current.js";
 import { follow } from "../api/streams.js";
 import { every } from "../api/time.js";
-import { details, figures, halt, hasEnded, tableLine, termsOf } from "../felt/event.js";
+import {
+  details,
+  figures,
+  halt,
+  hasEnded,
+  tableLine,
+  termsOf,
+  tournamentOf,
+} from "../felt/event.js";
 import { felt } from "../felt/felt.js";
 import { frame, placard } from "../felt/frame.js";
 import { Pace, pauseAfter } from "../felt/pace.js";
@@ -46,11 +53,10 @@ export async function open({ root, args: [tableId = ""], signal, setTitle }) {
   }
 
   // Asked for every few seconds, since a tournament's stream has the news of all its tables.
-  const tournamentId = () => scene?.table.tournamentId;
-  const isWanted = () => tournamentId() && !document.hidden && !hasEnded(tournament?.progress);
+  const isWanted = () =>
+    scene?.table.tournamentId && !document.hidden && !hasEnded(tournament?.progress);
   async function refresh() {
-    const request = { tournamentId: tournamentId() };
-    ({ tournament } = await call("TournamentService/GetTournament", request, { signal }));
+    tournament = scene && (await tournamentOf(scene.table, signal));
   }
   keepCurrent(signal, () => (isWanted() ? String(Date.now()) : ""), refresh, REFRESH_MS);
   every(250, signal, redraw);
