@@ -1,0 +1,75 @@
+"""Watching a table, and replaying its hands."""
+
+import tomllib
+
+from playwright.async_api import expect
+
+from handforhand.client.bots import Spot
+from handforhand.v1 import auth_service_pb2 as auth
+from tests.e2e.cardroom import eventually
+from tests.web.people import act, labels, last_hand
+
+
+async def test_a_watcher_sees_play_and_no_card_until_it_is_shown(room, devices):
+    id, people = await last_hand(room, "Ann", "Bob")
+    page = await devices.open(await room.token(auth.ROLE_OBSERVER), f"table/{id}-1")
+    await expect(page.locator(".card.back")).to_have_count(4)
+    await act(room, f"{id}-1", people, Spot.all_in)
+    await expect(page.locator(".all-in")).to_have_count(1)
+    await expect(page.locator(".felt").get_by_role("img")).to_have_count(0)
+    await act(room, f"{id}-1", people, Spot.all_in)
+    await expect(page.get_by_role("log").get_by_role("img")).to_have_count(9)
+    await expect(page.get_by_role("log")).to_contain_text(" wins ")
+
+
+async def folded_hand(room):
+    """The first raises, and the other two fold."""
+    id, people = await last_hand(room, "Ann", "Bob", "Cat")
+    for bot in lambda spot: spot.raise_to(300), Spot.check_or_fold, Spot.check_or_fold:
+        await act(room, f"{id}-1", people, bot)
+    (hand,) = await eventually(lambda: room.hands(id))
+    return id, people, hand.hand_id
+
+
+async def test_the_replayer_steps_through_a_hand_by_buttons_and_keys(room, devices):
+    id, (ann, bob, cat), _ = await folded_hand(room)
+    page = await devices.open(bob.token, f"hands/{id}")
+    await page.get_by_role("link", name="Hand 1").click()
+    caption, pot = page.locator(".caption"), page.locator(".pot")
+    await expect(pot).to_have_text("Pot 150")
+    await page.get_by_role("button", name="Step on").click()
+    await expect(caption).to_have_text(f"{ann.name} raises to 300")
+    await expect(pot).to_have_text("Pot 450")
+    await page.keyboard.press("End")
+    await expect(caption).to_have_text(f"{ann.name} wins 250")
+    for _ in range(2):
+        await page.keyboard.press("ArrowLeft")
+    await expect(caption).to_have_text(f"{cat.name} folds")
+    await page.get_by_role("button", name="Play", exact=True).click()
+    await expect(page.locator(".seat.winner .holding b")).to_have_text("1,150")
+    await page.get_by_role("button", name="To the start").click()
+    await expect(pot).to_have_text("Pot 150")
+    await room.cancel(id)
+
+
+async def test_the_replayer_and_its_file_have_only_the_cards_that_the_viewer_may_see(room, devices):
+    id, (_, bob, _), hand_id = await folded_hand(room)
+
+    async def seen_by(token):
+        page = await devices.open(token, f"hand/{hand_id}")
+        await expect(page.locator(".pot")).to_be_visible()
+        async with page.expect_download() as saving:
+            await page.get_by_role("button", name="Save as PHH").click()
+        actions = tomllib.loads((await (await saving.value).path()).read_text())["actions"]
+        known = [action for action in actions if action.startswith("d dh") and "?" not in action]
+        cards = await labels(page.locator(".felt").get_by_role("img"))
+        assert len(cards) == 2 * len(known)
+        await page.context.close()
+        return set(cards)
+
+    own = await seen_by(bob.token)
+    assert len(own) == 2
+    assert await seen_by(await room.token(auth.ROLE_DIRECTOR)) == set()
+    await room.cancel(id)
+    every = await seen_by(await room.token(auth.ROLE_AUDIT))
+    assert len(every) == 6 and own < every
