@@ -1,5 +1,6 @@
 import pytest
 
+from handforhand.cli.export.sheets import as_text
 from handforhand.sheets import rosters
 
 TWO = {"007": "Ann Lee", "b.2": "Renée O'Hara"}
@@ -8,7 +9,8 @@ FORMS = {
     "commas": "007, Ann Lee\nb.2, Renée O'Hara",
     "header in another order": "Name;Player ID\nAnn Lee;007\n\n;\nRenée O'Hara;b.2\n",
     "title, numbers and a total": (
-        "Friday league\n\n#\tID\tPlayer\tPaid\n1\t007\tAnn Lee\tyes\n2\tb.2\tRenée O'Hara\n\tTotal\t2"
+        "Friday league\n\n#\tID\tPlayer\tPaid\n1\t007\tAnn Lee\tyes\n"
+        "2\tb.2\tRenée O'Hara\n\tTotal\t2"
     ),
     "first and last": "Last name,First name,E-mail,Member no.\nLee,Ann,,007\nO'Hara,Renée,,b.2",
     "french": "\ufeffsep=;\nNom;Prénom;Identifiant\nLee;Ann;007\nO'Hara;Renée;b.2",
@@ -88,3 +90,8 @@ def test_a_player_is_not_taken_for_a_heading_or_a_total(text, names):
 def test_a_line_that_cannot_be_read_is_named(text, message):
     with pytest.raises(rosters.UnreadableRoster, match=message):
         rosters.read(text)
+
+
+@pytest.mark.parametrize("id", ["007", "_x", "(e)", "=1", "TRUE", "mar1", "a;=b", "'t Hart", "♠"])
+def test_an_id_that_was_exported_as_text_is_read_back(id):
+    assert rosters.read(f"id\tname\n{as_text(id)}\t't Hart").names == {id: "'t Hart"}

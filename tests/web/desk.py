@@ -4,7 +4,6 @@ import re
 
 from playwright.async_api import expect
 
-
 ROSTER = "Players, one to a line"
 
 

@@ -104,7 +104,8 @@ class Attention:
         table = (await self._router.snapshot(id)).snapshot.table
         concern = concerns.stuck(id, since, table.hand.id)
         if table.state == TABLE_STATE_STOPPED:
-            concern = concerns.stopped(id, table.hand.id)
+            # Its hand's number was lost with the record, and voiding takes any.
+            concern = concerns.stopped(id, table.hand.id or ids.within(id, 1))
         concern.event_name = table.settings.name
         return [concern]
 

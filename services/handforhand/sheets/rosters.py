@@ -36,7 +36,11 @@ _RULE: Final = re.compile(r"[\s|+:]*[-=]{3}[-=\s|+:]*|sep=.")
 _EMAIL: Final = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
 _ADDRESSED: Final = re.compile(r'"?([^<>]+?)"? <([^<>@\s]+@[^<>@\s]+)>[,;]?')
 _LIST_MARK: Final = re.compile(r"(?:\d{1,5}[.)]|[-*\u2022]) +")
-_KEPT_AS_TEXT: Final = re.compile(r'^="(.*)"$|^\'(?=[-+=@\d])')  # as spreadsheets mark it
+# As spreadsheets and our own exports mark it. The apostrophe of "'t Hart" is part of the name.
+_KEPT_AS_TEXT: Final = re.compile(
+    r"""(?i)^="(.*)"$|^'(?=[\W\d_]|(?:true|false)$|[a-z]{3,9}[\W_]*\d)"""
+    r"""|(?<=;)'(?=[\s"]*[-+=@\uff0d\uff0b\uff1d\uff20])"""
+)
 _ROUNDED: Final = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 _BROKEN_CELL: Final = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|#+)")
 _TOTAL: Final = re.compile(r"(?:grand )?(?:totals?|count)(?: players)?[ :]+\d[\d ,.]*(?:players)?")

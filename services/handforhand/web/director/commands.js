@@ -211,6 +211,7 @@ export function voidHand(readings, find, inputs) {
     about: "Its stacks and button are restored, and it is dealt again.",
     confirm: "Void the hand",
     done: "The hand is void.",
+    mends: "JOURNAL_DAMAGED",
     danger: true,
     inputs,
     async request() {

@@ -1,6 +1,7 @@
 // The way of every command: say what is wanted, see what it would do, and confirm.
 
 import { command, newRequestId } from "../api/calls.js";
+import { explain } from "../api/errors.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { chips } from "../ui/format.js";
@@ -53,6 +54,7 @@ export async function inTwoSteps(signal, { title, wide, inputs, preview }) {
  * @param {string} order.done
  * @param {boolean} [order.danger]
  * @param {boolean} [order.wide]
+ * @param {string} [order.mends] the reason of a refusal that stops its preview, and not itself
  * @param {(redraw: () => void) => Child} [order.inputs]
  * @param {() => any} order.request may be a promise
  * @param {(reply: v1.Commands[Method]["response"], request: any) => Child | Promise<Child>} order.show
@@ -61,7 +63,13 @@ export async function giveOrder(readings, method, order) {
   const { title, about, confirm, danger, wide, inputs } = order;
   async function preview() {
     const request = await order.request();
-    const reply = await command(method, { ...request, validateOnly: true });
+    const shown = await command(method, { ...request, validateOnly: true }).then(
+      (reply) => order.show(reply, request),
+      (error) => {
+        if (!order.mends || error.reason !== order.mends) throw error;
+        return h("p", null, `There is none. ${explain(error)}`);
+      },
+    );
     const requestId = newRequestId();
     const reason = h("input", { name: "reason", maxlength: 1000, autocomplete: "off" });
     return {
@@ -69,12 +77,7 @@ export async function giveOrder(readings, method, order) {
       danger,
       body: [
         h("p", null, about),
-        h(
-          "section.effect",
-          { "aria-label": "Preview" },
-          h("h3", null, "Preview"),
-          await order.show(reply, request),
-        ),
+        h("section.effect", { "aria-label": "Preview" }, h("h3", null, "Preview"), shown),
         field("Reason", reason, "It goes in the log, with your name."),
       ],
       submit: (/** @type {FormData} */ form) =>

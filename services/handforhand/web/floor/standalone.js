@@ -27,8 +27,10 @@ export function standaloneTables(readings) {
   });
   /** @param {v1.Table} table */
   const title = ({ id, settings }) =>
-    settings &&
-    twoLines(h("a", { href: href("table", id) }, name(settings.name)), stakesOf(settings));
+    twoLines(
+      h("a", { href: href("table", id) }, name(settings?.name ?? id)),
+      settings && stakesOf(settings),
+    );
   /** @param {v1.Table} table */
   const tools = (table) => {
     const hand = { handId: table.hand?.id ?? "", tableNumber: 0 };
