@@ -3,6 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
+from handforhand.cli.local.ports import LOOPBACK, available_port
 from handforhand.v1 import auth_service_pb2 as auth
 from tests.e2e.cardroom import seconds
 from tests.e2e.test_standalone import open_table, sit
@@ -13,13 +14,16 @@ from tests.web.desk import button, confirm, fill, preview, region
 
 @pytest.fixture(scope="module")
 def stack(tmp_path_factory):
-    with fleet_in(tmp_path_factory.mktemp("fleet")) as fleet:
+    port = available_port(LOOPBACK)
+    with fleet_in(tmp_path_factory.mktemp("fleet"), HTTP_PORT=str(port)) as fleet:
+        fleet.http_url = f"http://{LOOPBACK}:{port}"
         yield fleet
 
 
 @pytest.fixture
 async def page(devices, room, stack):
     stack.wait_until_whole()
+    await room.concerns("")  # the gateway is listening
     return await devices.open(await room.token(auth.ROLE_DIRECTOR, "dana"), "floor")
 
 
