@@ -107,7 +107,7 @@ async def test_an_error_is_the_same_as_over_grpc(curl, room):
     detail = response.json["details"][0]
     info = ErrorInfo.FromString(b64decode(detail["value"] + "=="))
     assert info.reason == detail["debug"]["reason"] == over_grpc.value.reason
-    assert dict(info.metadata) == detail["debug"]["metadata"] == dict(over_grpc.value.facts)
+    assert dict(info.metadata) == detail["debug"]["metadata"] == dict(over_grpc.value.metadata)
 
 
 @pytest.mark.parametrize(

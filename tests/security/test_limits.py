@@ -127,7 +127,7 @@ async def test_a_large_request_is_refused_and_not_retried(room):
         request = lobby.RegisterRequest(tournament_id=id, player_id="ann", display_name="x" * size)
         with refused("REQUEST_TOO_LARGE") as caught:
             await client.tournaments.Register(request)
-        assert (caught.value.facts["limit"], caught.value.retry_after) == (str(size), None)
+        assert (caught.value.metadata["limit"], caught.value.retry_after) == (str(size), None)
     request.display_name = "x" * 2**22
     with pytest.raises(OverLimit, match="larger than max"):
         await room.tournaments.Register(request)
