@@ -97,7 +97,7 @@ async def test_a_preview_refuses_what_creating_would_and_takes_the_largest_field
     ]:
         with refused("INVALID_FIELD") as caught:
             await preview(room, entries, **settings)
-        assert caught.value.facts["field"] == field
+        assert caught.value.metadata["field"] == field
     plan = await preview(room, 500_000, buy_in=100, fee=7, guarantee=60_000_000)
     assert (plan.paid_places, plan.overlay, plan.fees) == (75_000, 10_000_000, 3_500_000)
     assert sum((b.last_place - b.first_place + 1) * b.amount for b in plan.prizes) == 60_000_000

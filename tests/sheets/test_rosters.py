@@ -17,6 +17,8 @@ FORMS = {
     "kept as text": 'id,name\n="007",Ann Lee\n"b.2","Renée\nO\'Hara"',
     "our own export": "player_id,display_name,link\n'007,Ann Lee,x\nb.2,Renée O'Hara,y",
     "markdown": "| id | name |\n|---|---|\n| 007 | Ann Lee |\n| b.2 | Renée O'Hara |",
+    "from a chat": "```csv\nid,name\n007,Ann Lee\nb.2,Renée O'Hara\n```",
+    "a stray tab": "id,name\n007,Ann\tLee\nb.2,Renée O'Hara",
     "odd spaces": "\t\u00a0007\u200b\tAnn\u00a0 Lee\t\t\n\tb.2 \tRenée O'Hara",
     "two pages": "id\tname\n007\tAnn Lee\nid\tname\nb.2\tRenée O'Hara\n007\tAnn Lee",
 }

@@ -32,7 +32,7 @@ _HEADINGS: Final = {
     }.items()
 }
 _INVISIBLE: Final = " \t\u00a0\u202f\u3000\u200b\u200e\u200f\u2060\ufeff"
-_RULE: Final = re.compile(r"[\s|+:]*[-=]{3}[-=\s|+:]*|sep=.")
+_RULE: Final = re.compile(r"[\s|+:]*[-=]{3}[-=\s|+:]*|sep=.|\s*```\w*\s*")
 _EMAIL: Final = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
 _ADDRESSED: Final = re.compile(r'"?([^<>]+?)"? <([^<>@\s]+@[^<>@\s]+)>[,;]?')
 _LIST_MARK: Final = re.compile(r"(?:\d{1,5}[.)]|[-*\u2022]) +")
@@ -142,7 +142,10 @@ def _split(texts: list[str]) -> Iterator[tuple[int, list[str]]]:
                 yield number, [found[2], found[1]]
         return
     lines_with = {mark: sum(mark in text for text in filled) for mark in "\t;|,"}
-    mark = "\t" if lines_with["\t"] else max(lines_with, key=lines_with.__getitem__)
+    mark = max(lines_with, key=lines_with.__getitem__)
+    # Pasted cells may hold any of the others. A stray tab in a CSV file is only a space.
+    if lines_with["\t"] and 2 * sum("\t" in text for text in texts) > lines_with[mark]:
+        mark = "\t"
     if all(map(_LIST_MARK.match, filled)):
         texts = [_LIST_MARK.sub("", text, count=1) for text in texts]
     reader = csv.reader((text + "\n" for text in texts), delimiter=mark, skipinitialspace=True)

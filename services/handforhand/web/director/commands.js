@@ -160,10 +160,10 @@ const closeRegistration = (subject) =>
 /** @param {Subject} subject */
 const cancel = (subject) =>
   direct(subject, "DirectorService/CancelTournament", {
-    title: "Cancel the tournament",
+    title: "Call off the tournament",
     about:
       "It ends now, and hands under way are void. This cannot be undone. Players are shown the reason.",
-    confirm: "End the tournament",
+    confirm: "Call it off",
     done: "The tournament is cancelled.",
     danger: true,
     form: new Form([

@@ -1,7 +1,7 @@
 // #/director/ID: running one tournament.
 
 import { identity, isOperator } from "../api/session.js";
-import { concernList, concernsOf, readAttention } from "../staff/attention.js";
+import { bySeverity, concernList, concernsOf, readAttention } from "../staff/attention.js";
 import { linkButton, section } from "../staff/layout.js";
 import { isOver } from "../staff/words.js";
 import { log } from "../tournament/log.js";
@@ -66,6 +66,7 @@ export async function openDesk(page, id) {
   /** @returns {import("../ui/dom.js").Child} */
   function view() {
     const { tournament } = subject;
+    const { grave, notices } = bySeverity(concernsOf(attention?.value, id));
     const commands = commandsFor(subject).map(({ label, give, look }) =>
       busyButton(label, give, look),
     );
@@ -77,7 +78,7 @@ export async function openDesk(page, id) {
         !identity()?.eventId && linkButton("Clone", "director", "new", id),
       ),
       readings.notice(),
-      concernList(concernsOf(attention?.value, id), (concern) => remedyFor(readings, concern)),
+      concernList(grave, (concern) => remedyFor(readings, concern)),
       parts.scoreboard(),
       !isOver(tournament) && h("section.panel.commands", { "aria-label": "Commands" }, commands),
       h(
@@ -90,7 +91,7 @@ export async function openDesk(page, id) {
           !isOver(tournament) && parts.purchases(),
           parts.players(),
         ),
-        h(".stack", null, roster(), parts.log()),
+        h(".stack", null, roster(), concernList(notices), parts.log()),
       ),
     ];
   }

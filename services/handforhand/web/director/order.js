@@ -77,8 +77,8 @@ export async function giveOrder(readings, method, order) {
       danger,
       body: [
         h("p", null, about),
-        h("section.effect", { "aria-label": "Preview" }, h("h3", null, "Preview"), shown),
         field("Reason", reason, "It goes in the log, with your name."),
+        h("section.effect", { "aria-label": "Preview" }, h("h3", null, "Preview"), shown),
       ],
       submit: (/** @type {FormData} */ form) =>
         command(method, { ...request, requestId, reason: String(form.get("reason")).trim() }),

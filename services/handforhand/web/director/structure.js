@@ -16,7 +16,6 @@ import { term } from "./terms.js";
 
 const LENGTH = term("duration", "Make every level last", length("m"), {
   blank: "As given",
-  hint: "Breaks keep their lengths.",
 });
 
 export class Structure {
@@ -83,7 +82,7 @@ export class Structure {
       h(
         "details",
         { open: isOpen },
-        h("summary", null, `Edit the ${count}`),
+        h("summary", null, "Edit level by level"),
         this.#grid.view(onEdit),
       ),
     ];

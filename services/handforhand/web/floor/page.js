@@ -71,7 +71,7 @@ function totals(tournaments, tables) {
     stat("Tournaments under way", sum([live.length])),
     stat("Players seated", sum([...live.map(({ progress }) => progress.playersLeft), ...seated])),
     stat("Tables in play", sum([...live.map(({ progress }) => progress.tables), seated.length])),
-    stat("Waiting to start", sum(coming.map(({ progress }) => progress.entries))),
+    stat("Registered for later", sum(coming.map(({ progress }) => progress.entries))),
   );
 }
 

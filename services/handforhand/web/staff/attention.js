@@ -33,6 +33,13 @@ export const readAttention = (readings) =>
 export const concernsOf = (attention, eventId) =>
   attention?.concerns.filter((concern) => [eventId, ""].includes(concern.eventId)) ?? [];
 
+/** Notices come and go all evening, so they are kept from moving the buttons about.
+ * @param {v1.Concern[]} concerns */
+export const bySeverity = (concerns) => ({
+  grave: concerns.filter(({ severity }) => severity !== "SEVERITY_NOTICE"),
+  notices: concerns.filter(({ severity }) => severity === "SEVERITY_NOTICE"),
+});
+
 /** @param {v1.Concern} concern */
 export const toneOf = (concern) => SEVERITIES[concern.severity]?.[0] ?? "info";
 

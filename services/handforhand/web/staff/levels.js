@@ -32,7 +32,7 @@ export function levelTable(steps, current) {
     "Levels and breaks",
     [
       { title: "Level", cell: (row) => row.level || "" },
-      { title: "Blinds", cell: blindsOf, look: "whole" },
+      { title: "Blinds", cell: blindsOf },
       { title: "Ante", cell: anteOf, look: "number" },
       { title: "Length", cell: (row) => span(millis(row.duration)), look: "number" },
       current === undefined && {

@@ -1,7 +1,7 @@
 // #/tournament/ID: all that there is to see of one tournament, for any role.
 
 import { isPlayer, mayDirect } from "../api/session.js";
-import { concernList, concernsOf, readAttention } from "../staff/attention.js";
+import { bySeverity, concernList, concernsOf, readAttention } from "../staff/attention.js";
 import { linkButton, nothing, section } from "../staff/layout.js";
 import { levelTable } from "../staff/levels.js";
 import { isOver, isUnderWay } from "../staff/words.js";
@@ -35,6 +35,7 @@ export async function open(page) {
   function view() {
     const { tournament } = subject;
     const concerns = concernsOf(attention?.value, id);
+    const { grave, notices } = bySeverity(concerns);
     return [
       heading(
         tournament,
@@ -43,13 +44,14 @@ export async function open(page) {
         isPlayer() && linkButton("My seat", "play", id),
       ),
       subject.readings.notice(),
+      concernList(grave),
       parts.scoreboard(),
       tournament.startTime && h(".halves", null, parts.charts()),
       h(
         ".columns",
         null,
         h(".stack", null, isUnderWay(tournament) && parts.map(concerns), parts.standings()),
-        h(".stack", null, concernList(concerns), parts.payouts(), parts.log(), levels(tournament)),
+        h(".stack", null, parts.payouts(), parts.log(), concernList(notices), levels(tournament)),
       ),
     ];
   }

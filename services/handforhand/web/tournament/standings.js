@@ -20,7 +20,6 @@ export function marksOf(entry) {
   const pending = Number(entry.pendingChips);
   const isIn = entry.state === "ENTRY_STATE_PLAYING";
   return [
-    entry.place === 1 && badge("Winner", "good"),
     entry.state === "ENTRY_STATE_BUSTED" && badge("No chips", "warn"),
     entry.state === "ENTRY_STATE_REFUNDED" && badge("Refunded"),
     entry.disqualified && badge(entry.place ? "Disqualified" : "To be disqualified", "bad"),
@@ -79,11 +78,19 @@ export function standings(subject, title, toolsFor) {
 function table(tournament, entries, toolsFor) {
   const { settings, progress } = tournament;
   const isLive = isUnderWay(tournament);
+  const isFinished = progress.state === "TOURNAMENT_STATE_FINISHED";
   const me = isPlayer() && identity()?.subject;
   /** @param {string} amount */
   const cash = (amount) => Number(amount) > 0 && money(amount, settings.currency);
   /** @param {v1.Entry} entry */
-  const player = (entry) => h(".player", null, name(entry.displayName), marksOf(entry));
+  const player = (entry) =>
+    h(
+      ".player",
+      null,
+      name(entry.displayName),
+      isFinished && entry.place === 1 && badge("Winner", "good"),
+      marksOf(entry),
+    );
   /** @param {v1.Entry} entry */
   const seat = ({ tableId, tableNumber, seat }) => {
     const label = `Table ${tableNumber}, seat ${seat}`;
