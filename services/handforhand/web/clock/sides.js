@@ -53,6 +53,7 @@ function untilBreak(steps, clock) {
  * @param {v1.GetPrizesResponse | undefined} prizes
  */
 export function payouts({ currency }, progress, prizes) {
+  if (progress.state === "TOURNAMENT_STATE_CANCELLED") return undefined;
   const lowest =
     progress.clock && progress.prizesFinal && !hasEnded(progress) ? progress.playersLeft : Infinity;
   const bands =

@@ -21,7 +21,7 @@ export const preferences = {
 
 /** Chips as this device likes them. @param {string | number} amount @param {v1.Hand} [hand] */
 export function onFelt(amount, hand) {
-  if (!preferences.bigBlinds || !hand?.blinds) return compact(amount, 10_000_000);
+  if (!preferences.bigBlinds || !hand?.blinds) return compact(amount);
   const count = Number(amount) / Number(hand.blinds.bigBlind);
   return `${count < 100 ? Number(count.toFixed(count < 1 ? 2 : 1)) : chips(Math.round(count))} BB`;
 }

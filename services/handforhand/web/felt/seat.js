@@ -20,6 +20,8 @@ export function occupied(scene, seat, look) {
   const turn = hand?.turn?.seat === seat.seat ? hand.turn : undefined;
   const isAllIn = seat.dealtIn && !Number(seat.stack) && scene.liveHand && !scene.wins.length;
   const status = statusOf(scene, seat);
+  const stack = onFelt(seat.stack, hand);
+  const [fuse, seconds] = turn && !look.isReplay ? timer(turn, seat, look) : [];
   return [
     h(".hole", { key: hand?.id }, holeCards(scene, seat)),
     h(
@@ -31,14 +33,20 @@ export function occupied(scene, seat, look) {
         ".holding",
         null,
         position && h("abbr", { title: position[1] }, position[0]),
-        isAllIn ? h("b.all-in", null, "All-in") : h("b", null, onFelt(seat.stack, hand)),
+        isAllIn
+          ? h("b.all-in", null, "All-in")
+          : h("b", { class: stack.length > 6 && "long" }, stack),
       ),
-      turn && !look.isReplay && timer(turn, seat, look),
+      fuse,
     ),
-    status && !turn && h(".move", { key: status, "data-move": status }, status),
-    Number(seat.bounty) > 0 &&
-      look.currency &&
-      h(".bounty", { title: "Bounty" }, money(seat.bounty, look.currency)),
+    h(
+      ".tags",
+      null,
+      Number(seat.bounty) > 0 &&
+        look.currency &&
+        h(".bounty", { title: "Bounty" }, money(seat.bounty, look.currency)),
+      turn ? seconds : status && h(".move", { key: status, "data-move": status }, status),
+    ),
   ];
 }
 
@@ -69,16 +77,15 @@ function avatar({ playerId, displayName }) {
   return h(".avatar", { "aria-hidden": true, style: { "--hue": hue } }, initial);
 }
 
-/** @param {v1.Turn} turn @param {v1.Seat} seat @param {Look} look */
+/** The time left, as a bar and in words. @param {v1.Turn} turn @param {v1.Seat} seat @param {Look} look */
 function timer(turn, seat, { actionTime }) {
   const isBank = !until(turn.timeBankStartTime) && millis(seat.timeBank) > 0;
   const left = until(isBank ? turn.deadline : turn.timeBankStartTime);
   const share = Math.min(1, left / (millis(isBank ? seat.timeBank : actionTime) || 1));
   const seconds = Math.ceil(left / 1000);
-  return h(
-    ".timer",
-    { key: `${turn.deadline} ${isBank}`, role: "timer", class: (isBank || share < 0.3) && "late" },
-    h("i", { style: { "--share": share } }),
-    h("span", null, isBank ? `Time bank ${seconds}` : `${seconds} s`),
-  );
+  const late = (isBank || share < 0.3) && "late";
+  return [
+    h("i.fuse", { key: `${turn.deadline} ${isBank}`, class: late, style: { "--share": share } }),
+    h(".timer", { role: "timer", class: late }, isBank ? `Time bank ${seconds}` : `${seconds} s`),
+  ];
 }

@@ -49,7 +49,11 @@ function shares({ shares, leftToPlayFor }, { currency, player }) {
     ? `Play goes on for ${money(leftToPlayFor, currency)}.`
     : "This ends the tournament.";
   return [
-    h("table.data.shares", null, h("thead", null, h("tr", null, heads)), h("tbody", null, rows)),
+    h(
+      ".shares.scroll",
+      null,
+      h("table.data", null, h("thead", null, h("tr", null, heads)), h("tbody", null, rows)),
+    ),
     h("p.muted", null, `It needs everyone's yes. ${rest}`),
   ];
 }

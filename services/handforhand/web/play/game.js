@@ -86,6 +86,9 @@ export class Game {
       return;
     }
     this.story.play(this.scene, event);
+    if (event.handStarted && this.entry?.tableId === this.scene.table.id) {
+      showEntry(this.scene, this.entry);
+    }
     if (event.handStarted && holeCards) this.#hold(holeCards);
     const { seat } = this;
     if (this.scene.table.hand?.turn?.seat !== seat?.seat || !seat) this.prompt = undefined;

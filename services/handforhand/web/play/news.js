@@ -41,7 +41,10 @@ const DEALS = {
  */
 export function news({ announcement, milestone, dealChanged, entryChanged, knockout }, game) {
   if (announcement) return { text: `Announcement: ${announcement}`, tone: "info" };
-  if (dealChanged) return DEALS[dealChanged.state];
+  if (dealChanged) {
+    const isCancelled = game.tournament?.progress?.state === "TOURNAMENT_STATE_CANCELLED";
+    return isCancelled ? undefined : DEALS[dealChanged.state];
+  }
   const clock = game.tournament?.progress?.clock;
   if (milestone === "MILESTONE_LEVEL_BEGAN" && clock) {
     const text = `Level ${clock.level}: ${blindsAndAnte(clock.blinds)}.`;
