@@ -9,9 +9,10 @@ from playwright.async_api import expect
 from handforhand.client.bots import Spot
 from handforhand.v1 import director_service_pb2 as desk
 from handforhand.v1 import ledger_pb2 as ledger
+from handforhand.v1.tournament_service_pb2 import ProposeDealRequest
 from tests.e2e.cardroom import level, no_small_blind, rest, seconds
 from tests.web.devices import PHONE
-from tests.web.people import Person, act, duel, entered, playing, started
+from tests.web.people import Person, act, duel, entered, in_turn, playing, started
 
 
 def heading(person, words):
@@ -197,4 +198,49 @@ async def test_the_page_follows_a_player_whose_table_breaks(room, devices):
     await expect(page.locator(".titles")).to_contain_text(f"Table {after.table_number}")
     await expect(page.locator(".seat.own")).to_have_accessible_name(f"Seat {after.seat}")
     await expect(ann.cards).to_have_count(2)
+    await room.cancel(id)
+
+
+async def test_one_who_is_moved_sees_the_new_table_before_their_first_hand_there(room, devices):
+    id, people = await entered(room, *"ABCDE", steps=[no_small_blind(2)], table_size=3)
+    await room.start(id)
+    tables = [await room.dealt(f"{id}-{number}") for number in (1, 2)]
+    small, big = sorted(tables, key=lambda table: len(table.seats))
+    mover = in_turn(big, people)[0]
+    page = await mover.arrive(devices, id, PHONE)
+    move = desk.MovePlayerRequest(tournament_id=id, player_id=mover.id, table_id=small.id)
+    await room.director.MovePlayer(move)
+    await mover.button("Fold").tap()
+    await expect(page.locator(".seat.own .move")).to_have_text("Fold")
+    await act(room, big.id, people, Spot.check_or_fold)
+    await expect(page.locator(".titles")).to_contain_text(f"Table {small.number}")
+    await expect(page.locator(".seat.own .move")).to_have_text("Next hand")
+    await expect(page.locator(".who")).to_have_count(3)
+    async with playing(id, [p.client for p in people if p is not mover], Spot.check_or_call):
+        await mover.is_asked()
+    await mover.button("Details and play so far").tap()
+    await expect(page.get_by_role("log")).to_contain_text("The director has moved you to table")
+    await room.cancel(id)
+
+
+async def test_a_late_entry_is_seated_beside_the_hand_under_way(room, devices):
+    terms = {"steps": [no_small_blind(2)], "late_registration_levels": 1}
+    id, people = await started(room, "Ann", "Bob", **terms)
+    cat = await Person.invited(room, "Cat")
+    page = await cat.arrive(devices, id)
+    await expect(heading(cat, "Late registration is open")).to_be_visible()
+    await cat.button("Register").click()
+    await expect(page.locator(".seat.own")).to_contain_text("Cat1,000Next hand")
+    async with playing(id, [person.client for person in people], Spot.check_or_call):
+        await cat.is_asked()
+    await room.cancel(id)
+
+
+async def test_the_answers_to_a_deal_among_ten_are_in_view_on_a_phone(room, devices):
+    id, people = await started(room, *"ABCDEFGHIJ", table_size=10, buy_in=1000)
+    await room.tournaments.ProposeDeal(ProposeDealRequest(tournament_id=id, kind="DEAL_KIND_ICM"))
+    for _ in range(9):
+        await act(room, f"{id}-1", people, Spot.check_or_fold)
+    await people[0].arrive(devices, id, PHONE)
+    await expect(people[0].button("Accept")).to_be_in_viewport(ratio=1)
     await room.cancel(id)
