@@ -186,3 +186,17 @@ async def test_only_a_director_has_the_desk_and_only_the_operator_links(devices,
     await expect(button(page, "Export join links")).to_have_count(0)
     page = await devices.open(await room.token(auth.ROLE_OBSERVER), f"director/{id}")
     await expect(page.get_by_role("alert")).to_contain_text("This page is for directors")
+
+
+async def test_links_are_exported_for_a_roster_with_no_tournament(devices, room, stack):
+    page = await devices.open(operator_token(stack.secret), "director")
+    dialog = await desk.preview(page, "Join links for a roster", {desk.ROSTER: "Ann Lee\nBo Chen"})
+    async with page.expect_download() as saved:
+        await desk.confirm(dialog)
+    text = (await (await saved.value).path()).read_text("utf-8-sig")
+    request = auth.IssueJoinLinksRequest(players=[{"player_id": "Bo Chen"}])
+    (link,) = (await room.auth.IssueJoinLinks(request)).links
+    _, ann, bo = csv.reader(io.StringIO(text))
+    assert (ann[0], bo[0]) == ("Ann Lee", "Bo Chen")
+    holder = room.with_token(bo[2].removeprefix(f"{devices.url}/#/join/"))
+    assert (await holder.auth.GetCaller(auth.GetCallerRequest())).token_id == link.token_id

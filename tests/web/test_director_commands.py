@@ -5,8 +5,13 @@ from playwright.async_api import expect
 
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import tournament_pb2 as pb
-from handforhand.v1.director_service_pb2 import VoidHandRequest
-from tests.e2e.cardroom import level, operator_token, rest, seconds
+from handforhand.v1.director_service_pb2 import (
+    PauseTournamentRequest,
+    SetClockRequest,
+    VoidHandRequest,
+)
+from handforhand.v1.play_service_pb2 import ActRequest
+from tests.e2e.cardroom import eventually, level, operator_token, prompt_of, rest, seconds, to_act
 from tests.web.desk import button, confirm, fill, give, preview, region
 
 
@@ -119,6 +124,13 @@ async def test_a_deal(room, open_desk):
     await expect(dialog.get_by_role("row", name="ann")).to_contain_text("$55.50")
     await confirm(dialog)
     await room.director.VoidHand(VoidHandRequest(hand_id=hand.id))
+    await button(region(page, "Deal").get_by_role("row", name="bob"), "Reject").click()
+    await confirm(page.get_by_role("dialog"))
+    assert (await room.tournament(id)).deal.state == pb.DEAL_STATE_REJECTED
+
+    hand = (await room.dealt(f"{id}-1", after=hand.number)).hand
+    await give(page, "Propose a deal", shares)
+    await room.director.VoidHand(VoidHandRequest(hand_id=hand.id))
     for name in "ann", "bob":
         await button(region(page, "Deal").get_by_role("row", name=name), "Accept").click()
         await confirm(page.get_by_role("dialog"))
@@ -153,4 +165,52 @@ async def test_purchases_for_players_and_their_approval(devices, room, stack):
     booked = [(line.player_id, line.amount) for line in await room.lines(id)]
     assert booked == [("ann", -2000), ("bob", -2000), ("cy", -2000), ("cy", 2000), ("ann", -1500)]
     assert (await room.lines(id))[0].reference == "card of ann"
+    await room.cancel(id)
+
+
+async def duel(room, id, players):
+    """Ann and Bob go all-in until one has no chips. Gives that player's id."""
+
+    async def step():
+        table = await room.table(f"{id}-1")
+        if table.hand.HasField("turn"):
+            name = to_act(table)
+            prompt = await prompt_of(players[name], id)
+            action = {"kind": "ACTION_KIND_CALL" if prompt.to_call else "ACTION_KIND_CHECK"}
+            if name not in ("ann", "bob") and prompt.to_call:
+                action = {"kind": "ACTION_KIND_FOLD"}
+            elif name in ("ann", "bob") and prompt.HasField("raise_to"):
+                action = {"kind": "ACTION_KIND_RAISE", "raise_to": prompt.raise_to.max}
+            await players[name].play.Act(ActRequest(turn_id=prompt.turn_id, action=action))
+        return next((e.player_id for e in await room.standings(id) if not e.stack), None)
+
+    return await eventually(step)
+
+
+async def test_declining_a_rebuy_re_entering_and_the_add_on(room, open_desk):
+    id, players = await room.running(
+        *("ann", "bob", "cy", "dee"),
+        steps=[level(2), rest(3600), level(4)],
+        buy_in=1000,
+        late_registration_levels=2,
+        max_re_entries=1,
+        rebuy={"level": 1},
+        add_on={"level": 1, "price": 700},
+    )
+    page = await open_desk(id)
+    loser = await duel(room, id, players)
+    await room.director.PauseTournament(PauseTournamentRequest(tournament_id=id))
+    await confirm(await for_player(page, loser, "Decline the rebuy"))
+    assert (await room.entry(id, loser)).place == 4
+    await confirm(await for_player(page, loser, "Re-enter"))
+    assert (await room.entry(id, loser)).id == 5
+
+    await give(page, "Resume")
+    hand = (await room.dealt(f"{id}-1")).hand
+    await room.director.SetClock(SetClockRequest(tournament_id=id, time_left=seconds(0)))
+    await expect(page.get_by_text("On a break")).to_be_visible()
+    await room.director.VoidHand(VoidHandRequest(hand_id=hand.id))
+    await confirm(await for_player(page, "cy", "Add-on"))
+    last = (await room.lines(id))[-1]
+    assert (last.player_id, last.amount) == ("cy", -700)
     await room.cancel(id)
