@@ -10,7 +10,7 @@ from handforhand.v1 import director_service_pb2 as desk
 from handforhand.v1 import table_service_pb2 as tables
 from handforhand.v1 import tournament_pb2
 from handforhand.v1 import tournament_service_pb2 as lobby
-from tests.e2e.cardroom import refused
+from tests.e2e.cardroom import eventually, refused
 
 NAMES = {"zoe": "Zoë Strauß", "ann": "Ann Lee", "lee-2": "李小龍", "bob": "Bob"}
 
@@ -65,7 +65,13 @@ async def test_a_large_field_is_mapped_searched_and_sampled_within_bounds(room):
     await room.enter_roster(id, {f"n{n}": "" for n in range(1, 1102)})
     await room.start(id)
     request = tables.ListTableSummariesRequest(tournament_id=id, page_size=9999)
-    pages = [page async for page in room.pages(room.tables.ListTableSummaries, request)]
+
+    async def drawn():
+        """A big field is seated in pieces."""
+        pages = [page async for page in room.pages(room.tables.ListTableSummaries, request)]
+        return sum(len(table.seats) for page in pages for table in page.tables) == 1101 and pages
+
+    pages = await eventually(drawn)
     assert [(len(page.tables), page.total_size) for page in pages] == [(500, 551), (51, 551)]
     assert sum(sum(table.stacks) for page in pages for table in page.tables) == 1_101_000
     entry = await room.entry(id, "n1100")
