@@ -4,9 +4,10 @@ from playwright.async_api import expect
 
 from handforhand.client.bots import Spot
 from handforhand.v1.play_service_pb2 import SitOutRequest
+from tests.e2e.cardroom import to_act
 from tests.e2e.test_standalone import open_table, sit
 from tests.web.devices import PHONE
-from tests.web.people import Person, playing
+from tests.web.people import Person, act
 
 
 async def test_a_player_sits_down_tops_up_plays_and_cashes_out(room, devices):
@@ -25,13 +26,15 @@ async def test_a_player_sits_down_tops_up_plays_and_cashes_out(room, devices):
     await ann.confirm("Buy chips")
     await expect(page.locator(".seat.own .holding b")).to_have_text("1,000")
 
-    bob = await sit(room, id, "bob")
-    async with playing(id, [bob], Spot.check_or_call):
-        await ann.is_asked()
-        await bob.play.SitOut(SitOutRequest(event_id=id))
-        await page.locator(".shortcuts").get_by_text("All-in").tap()
-        await page.locator("button.raise").tap()
-        await expect(page.get_by_text("Waiting for players")).to_be_visible()
+    bob = await Person.invited(room, "Bob")
+    await sit(room, id, bob.id)
+    if to_act(await room.dealt(id)) == bob.id:
+        await act(room, id, [bob], Spot.check_or_call)
+    await ann.is_asked()
+    await bob.client.play.SitOut(SitOutRequest(event_id=id))
+    await page.locator(".shortcuts").get_by_text("All-in").tap()
+    await page.locator("button.raise").tap()
+    await expect(page.get_by_text("Waiting for players")).to_be_visible()
     await expect(page.locator(".seat.own .holding b")).to_have_text("1,010")
     await ann.button("Leave").tap()
     await ann.confirm("Leave")
