@@ -4,9 +4,10 @@ import tomllib
 
 from playwright.async_api import expect
 
+from handforhand.cli.local.stack import LocalStack
 from handforhand.client.bots import Spot
 from handforhand.v1 import auth_service_pb2 as auth
-from tests.e2e.cardroom import eventually
+from tests.e2e.cardroom import Cardroom, eventually, operator_token
 from tests.web.people import act, labels, last_hand
 
 
@@ -73,3 +74,17 @@ async def test_the_replayer_and_its_file_have_only_the_cards_that_the_viewer_may
     await room.cancel(id)
     every = await seen_by(await room.token(auth.ROLE_AUDIT))
     assert len(every) == 6 and own < every
+
+
+async def test_with_public_watching_a_visitor_needs_no_token(devices, tmp_path):
+    with LocalStack(tmp_path, settings={"PUBLIC_WATCHING": True}) as public:
+        async with Cardroom(public.address, operator_token(public.secret)) as room:
+            id, _, hand_id = await folded_hand(room)
+        devices.url = public.http_url
+        page = await devices.open(path=f"table/{id}-1")
+        await expect(page.locator(".halt")).to_contain_text("On a break")
+        await page.goto(f"{devices.url}/#/hand/{hand_id}")
+        await expect(page.locator(".card.back")).to_have_count(6)
+        await page.goto(f"{devices.url}/#/play/{id}")
+        await expect(page.get_by_role("heading", name="This page is for players")).to_be_visible()
+        await page.context.close()
