@@ -1,28 +1,39 @@
 """Garbage collection that does not stall play.
 
 A full collection looks at every object, which takes most of a second with 10,000 streams open. So
-only the young generations are collected as they fill. A full one is the last resort, for when the
-heap has doubled since the one before: that bounds whatever cycles have grown old.
+only the young generations are collected. Python does that when the heap has grown, but streams
+replace their objects without growing it, and the young pile up: so it is also done by the clock.
+
+A full collection is the last resort, for when the heap has doubled since the one before. That
+bounds whatever cycles have grown old.
 """
 
+import asyncio
 import gc
 import sys
 from typing import Final
 
 _NEVER: Final = 2**31 - 1
 _YOUNG_OBJECTS: Final = 2000
+_YOUNG_SECONDS: Final = 0.05
 _SMALL_HEAP: Final = 1_000_000  # blocks
+_HEAP_SECONDS: Final = 10
 
 
 def keep_pauses_short() -> None:
-    gc.set_threshold(_YOUNG_OBJECTS, 5, _NEVER)
+    """For as long as the running event loop lasts."""
+    gc.set_threshold(_YOUNG_OBJECTS, 0, _NEVER)
+    _collect_the_young()
+    _collect_all_if_doubled(_SMALL_HEAP)
 
 
-class LastResort:
-    def __init__(self) -> None:
-        self._blocks_after_last = _SMALL_HEAP
+def _collect_the_young() -> None:
+    gc.collect(1)
+    asyncio.get_running_loop().call_later(_YOUNG_SECONDS, _collect_the_young)
 
-    async def collect_if_doubled(self) -> None:
-        if sys.getallocatedblocks() > 2 * self._blocks_after_last:
-            gc.collect()
-            self._blocks_after_last = max(_SMALL_HEAP, sys.getallocatedblocks())
+
+def _collect_all_if_doubled(blocks: int) -> None:
+    if sys.getallocatedblocks() > 2 * blocks:
+        gc.collect()
+        blocks = max(_SMALL_HEAP, sys.getallocatedblocks())
+    asyncio.get_running_loop().call_later(_HEAP_SECONDS, _collect_all_if_doubled, blocks)

@@ -131,7 +131,6 @@ def run(service: Service, settings: ServiceSettings) -> None:
     async def live() -> None:
         collector.keep_pauses_short()
         async with connect(settings) as node, service(node):
-            node.tasks.repeat(10, collector.LastResort().collect_if_doubled)
             await asyncio.Event().wait()
 
     async def main() -> None:

@@ -54,7 +54,11 @@ class EntrantStream(Stream):
                 return b""
             self._reseat(notice.reseat.table, Position.parse(notice.reseat.join_after))
         self._taps[0].queue.pop(0)
-        return notice.part if notice else news.everyone
+        if notice:
+            return notice.part
+        if at_table and not self._taps[0].queue:  # or a level change would double the writes
+            return self._shared_and_own(self._taps[1].queue.pop(0)) + news.everyone
+        return news.everyone
 
     def _reading(self) -> Awaitable[None] | None:
         if self._must_seek:
