@@ -22,7 +22,7 @@ from handforhand.v1 import director_service_pb2 as desk
 from handforhand.v1 import tournament_service_pb2 as lobby
 from handforhand.v1.settings_pb2 import Step
 
-FLOOR_SECONDS = 40
+STEADY_SECONDS = 40
 
 
 class Moments:
@@ -78,7 +78,8 @@ class Moments:
         await self._client.director.SetClock(request)
 
 
-async def headline(stack: LocalStack, plan: Plan) -> Report:
+async def headline(stack: LocalStack, plan: Plan, steady: Plan) -> tuple[Report, Report]:
+    """The run itself, and then more play as the floor has it: no reconnections, no dashboard."""
     token = mint_operator(stack.secret, 86_400).token
     servers = {name: psutil.Process(pid) for name, pid in stack.pids().items()}
     async with (
@@ -95,7 +96,8 @@ async def headline(stack: LocalStack, plan: Plan) -> Report:
         before = {name: cpu_seconds([process]) for name, process in servers.items()}
         script = in_turn(moments.level_change, moments.end_of_a_break, moments.wave_of_eliminations)
         asides = [asyncio.create_task(aside) for aside in (moments.dashboard(), script)]
-        report = await measured(field, plan, [process.pid for process in servers.values()])
+        pids = [process.pid for process in servers.values()]
+        report = await measured(field, plan, pids)
         for aside in asides:
             aside.cancel()
         for name, process in servers.items():
@@ -109,7 +111,9 @@ async def headline(stack: LocalStack, plan: Plan) -> Report:
         request = lobby.GetTournamentRequest(tournament_id=field.id)
         progress = (await director.tournaments.GetTournament(request)).tournament.progress
         print(f"{progress.hands:,} hands; {progress.players_left:,} players left")
-    return report
+        field.habits.reconnect_every = 0
+        field.meter.reset()
+        return report, await measured(field, steady, pids)
 
 
 def main() -> None:
@@ -117,10 +121,11 @@ def main() -> None:
     parser.add_argument("--players", type=int, default=10_000)
     parser.add_argument("--seconds", type=float, default=300)
     asked = parser.parse_args()
+    steady = Plan(asked.players, min(asked.seconds, STEADY_SECONDS))
     with tempfile.TemporaryDirectory() as where, LocalStack(Path(where)) as stack:
-        ours = uvloop.run(headline(stack, Plan(asked.players, asked.seconds)))
-    floor = measure_floor(Plan(asked.players, min(asked.seconds, FLOOR_SECONDS)))
-    cost, least = (1e6 * (run.server_cpu_seconds or 0) / run.actions for run in (ours, floor))
+        ours, plain = uvloop.run(headline(stack, Plan(asked.players, asked.seconds), steady))
+    runs = ours, plain, measure_floor(steady)
+    whole, cost, least = (1e6 * (run.server_cpu_seconds or 0) / run.actions for run in runs)
     memory = (ours.server_rss_bytes or 0) / ours.players / 1000
     print(
         f"{ours.players:,} players, {ours.actions:,} actions, {ours.reconnections:,} reconnections"
@@ -129,8 +134,9 @@ def main() -> None:
     print(f"Errors: {ours.errors}; time-outs: {ours.timeouts}")
     print(f"Start to cards at every table: {ours.start_seconds} s (target 8)")
     print(f"Memory: {memory:.0f} KB a player (target 100)")
-    print(f"CPU: {cost:,.0f} µs an action, and the floor {least:,.0f} µs")
-    print(f"Ratio: {cost / least:.2f} (target 2.5)")
+    print(f"CPU for an action at the floor: {least:,.0f} µs")
+    print(f"In the same play: {cost:,.0f} µs, or {cost / least:.2f} times (target 2.5)")
+    print(f"Over the whole run: {whole:,.0f} µs, or {whole / least:.2f} times")
 
 
 if __name__ == "__main__":

@@ -16,8 +16,11 @@ class Meter:
 
     def __init__(self) -> None:
         self.running = False
-        self.errors = self.timeouts = self.reconnections = 0
         self.players_dealt = 0  # who have had their first cards
+        self.reset()
+
+    def reset(self) -> None:
+        self.errors = self.timeouts = self.reconnections = 0
         self._in_flight: dict[str, _Sent] = {}  # by table: one player acts at a time
         self._index: dict[tuple[str, int], int] = {}
         self._due, self._latency = array("d"), array("d")

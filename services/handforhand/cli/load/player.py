@@ -96,7 +96,7 @@ class Player:
 
     def _reconnect(self) -> None:
         self._reconnect_at = self._next_reconnection()
-        if self._meter.running:
+        if self._meter.running and self._habits.reconnect_every:
             self._meter.reconnections += 1
             self._hang_up()
             self.ended(None, "")

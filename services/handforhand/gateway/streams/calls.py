@@ -139,7 +139,7 @@ class Streams:
     async def _make_the_rounds(self) -> None:
         (least, most), wait = _GATHERING_SECONDS, len(self._open) * _GATHERING_SECONDS_A_STREAM
         self._router.node.peers.gathering_seconds = min(wait, most) if wait >= least else 0
-        for count, (stream, grant) in enumerate(list(self._open.items())):
+        for count, (stream, grant) in enumerate(self._open.copy().items()):
             if count % _STREAMS_AT_ONCE == 0:
                 await asyncio.sleep(0.005)  # the actions must not wait for ten thousand heartbeats
                 now = time.monotonic()

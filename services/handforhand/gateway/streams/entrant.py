@@ -6,7 +6,9 @@ first, and the commit of the new table after which they start.
 
 import time
 from collections.abc import Awaitable
+from typing import Final
 
+from handforhand.engine.units import SECOND, Millis
 from handforhand.gateway.streams.cursor import Cursor, as_field
 from handforhand.gateway.streams.feed import News
 from handforhand.gateway.streams.stream import QUIET_SECONDS, Stream, opening
@@ -14,6 +16,8 @@ from handforhand.gateway.streams.tap import Tap
 from handforhand.runtime.journal.log import Position
 from handforhand.v1.play_service_pb2 import PlayResponse
 from handforhand.views import ids
+
+_TOGETHER_WITHIN: Final[Millis] = SECOND
 
 
 class EntrantStream(Stream):
@@ -54,11 +58,18 @@ class EntrantStream(Stream):
                 return b""
             self._reseat(notice.reseat.table, Position.parse(notice.reseat.join_after))
         self._taps[0].queue.pop(0)
-        if notice:
-            return notice.part
-        if at_table and not self._taps[0].queue:  # or a level change would double the writes
-            return self._shared_and_own(self._taps[1].queue.pop(0)) + news.everyone
-        return news.everyone
+        return notice.part if notice else self._for_everyone(news, at_table)
+
+    def _for_everyone(self, news: News, at_table: News | None) -> bytes:
+        """With whatever else can share the write, since the whole field is being written to."""
+        own, earlier, until = self._taps[0].queue, b"", news.at + _TOGETHER_WITHIN
+        until = min(until, at_table.at) if at_table else until
+        while own and own[0].at < until and self._player not in own[0].notices:
+            earlier += news.everyone.removesuffix(news.progress)
+            news = own.pop(0)
+        if at_table and not own:
+            earlier = self._shared_and_own(self._taps[1].queue.pop(0)) + earlier
+        return earlier + news.everyone
 
     def _reading(self) -> Awaitable[None] | None:
         if self._must_seek:
