@@ -2,7 +2,8 @@
 
 A task waits for its ETA in a worker's memory, and is stranded if that worker dies. So an alarm is
 handed over only just before it is due, and again for as long as it stays set. A task costs
-more than the hand that it deals, so alarms that are due at about the same time share one.
+more than the hand that it deals, so alarms that are due at about the same time share one. It runs
+when the last is due, so that their hands share a commit and a message to the tables too.
 """
 
 import asyncio
@@ -114,6 +115,6 @@ class Broker:
             raise BrokerUnavailable(error) from None
 
     def _publish(self, alarms: list[Alarm]) -> None:
-        wait = min(alarm.due for alarm in alarms) - self._node.store.now()
+        wait = max(alarm.due for alarm in alarms) - self._node.store.now()
         bodies = [base64.b64encode(alarm.SerializeToString()).decode() for alarm in alarms]
         self._app.send_task(FIRE, bodies, countdown=wait / 1000 if wait > 0 else None)
