@@ -27,7 +27,9 @@ PACKAGE = "handforhand.v1"
 CONVENTIONS = "Throughout the API"  # a paragraph that starts so is moved to the top of the page
 
 # In the order in which a newcomer needs them. Any other file follows.
-FIRST_FILES = "auth_service tournament_service play_service table_service director_service ledger"
+FIRST_FILES = (
+    "auth_service tournament_service play_service table_service director_service ledger_service"
+)
 
 INTRODUCTION = f"""\
 <!-- Generated from protos/ by `make stubs`. To change it, change a proto's comment. -->

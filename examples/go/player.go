@@ -106,8 +106,8 @@ func (p *player) takeIn(message *pb.PlayResponse) {
 		case *pb.TableEvent_HandStarted:
 			fmt.Fprintln(p.out, "Hand", kind.HandStarted.Hand.Number)
 		case *pb.TableEvent_Acted:
-			move := strings.TrimPrefix(kind.Acted.Move.String(), "MOVE_")
-			fmt.Fprintf(p.out, "  seat %d: %s %d\n", kind.Acted.Seat, move, kind.Acted.Bet)
+			decision := strings.TrimPrefix(kind.Acted.Decision.String(), "DECISION_")
+			fmt.Fprintf(p.out, "  seat %d: %s %d\n", kind.Acted.Seat, decision, kind.Acted.Bet)
 		case *pb.TableEvent_BoardDealt:
 			fmt.Fprintln(p.out, "  board:", strings.Join(kind.BoardDealt.Cards, " "))
 		}

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { DescService } from "@bufbuild/protobuf";
 import { Code, ConnectError, createClient, type Interceptor } from "@connectrpc/connect";
 import { createGrpcTransport } from "@connectrpc/connect-node";
-import { FailureSchema } from "./gen/handforhand/v1/play_service_pb.js";
+import { FailureSchema } from "./gen/handforhand/v1/failure_pb.js";
 
 export function connect<Service extends DescService>(service: Service, token: string) {
   const authorize: Interceptor = (next) => (request) => {

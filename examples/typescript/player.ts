@@ -2,7 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import { PlayService } from "./gen/handforhand/v1/play_service_pb.js";
-import { ActionKind, Move, type Prompt, type TableEvent } from "./gen/handforhand/v1/table_pb.js";
+import { ActionKind, Decision, type Prompt, type TableEvent } from "./gen/handforhand/v1/table_pb.js";
 import { TournamentService } from "./gen/handforhand/v1/tournament_service_pb.js";
 import { connect, failureIn, retrying } from "./calls.js";
 
@@ -61,7 +61,7 @@ function narrate({ kind }: TableEvent, say: Say) {
     case "handStarted":
       return say(`Hand ${kind.value.hand?.number}`);
     case "acted":
-      return say(`  seat ${kind.value.seat}: ${Move[kind.value.move]} ${kind.value.bet}`);
+      return say(`  seat ${kind.value.seat}: ${Decision[kind.value.decision]} ${kind.value.bet}`);
     case "boardDealt":
       return say(`  board: ${kind.value.cards.join(" ")}`);
   }

@@ -89,7 +89,7 @@ def test_the_manual_leads_from_the_server_to_a_players_first_action(site):
     with players[name].stream("PlayService/Follow", {"eventId": id}) as messages:
         turn = first(messages, "prompt")["turnId"]
         players[name].call("PlayService/Act", turnId=turn, action={"kind": "ACTION_KIND_FOLD"})
-        assert "MOVE_FOLD" in str(first(messages, "table"))  # so Caddy holds nothing back
+        assert "DECISION_FOLD" in str(first(messages, "table"))  # so Caddy holds nothing back
 
 
 def test_the_same_port_has_the_app_but_no_metrics(site):

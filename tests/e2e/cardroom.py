@@ -10,7 +10,7 @@ from handforhand.client import Client, ServerError, bots
 from handforhand.gateway.tokens import Grant, Signer
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import director_service_pb2 as desk
-from handforhand.v1 import ledger_pb2 as ledger
+from handforhand.v1 import ledger_service_pb2 as ledger
 from handforhand.v1 import table_service_pb2 as tables
 from handforhand.v1 import tournament_service_pb2 as lobby
 from handforhand.v1.monitor_service_pb2 import GetAttentionRequest

@@ -25,7 +25,7 @@ from handforhand.runtime.journal.log import read_head
 from handforhand.runtime.keys import JournalKeys
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import director_service_pb2 as desk
-from handforhand.v1 import ledger_pb2 as ledger
+from handforhand.v1 import ledger_service_pb2 as ledger
 from handforhand.v1 import play_service_pb2 as play
 from handforhand.v1 import table_service_pb2 as tables
 from handforhand.v1 import tournament_service_pb2 as lobby

@@ -10,8 +10,8 @@ from handforhand.runtime import keys
 from handforhand.v1 import archive_service_pb2 as archive
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import ledger_pb2 as ledger
+from handforhand.v1 import ledger_service_pb2, tournament_pb2
 from handforhand.v1 import table_service_pb2 as tables
-from handforhand.v1 import tournament_pb2
 from handforhand.v1 import tournament_service_pb2 as lobby
 from tests.e2e.cardroom import feed_from, has, refused, seconds, until
 from tests.e2e.test_standalone import open_table, sit
@@ -54,8 +54,12 @@ async def test_a_standalone_tables_purchases_and_cash_outs_are_told(room, start)
     id = await open_table(room, approval_time=seconds(600))
     for name in "ann", "bob":
         await sit(room, id, name)
-    await room.ledger.ApprovePurchase(ledger.ApprovePurchaseRequest(event_id=id, purchase_id=1))
-    await room.ledger.RefusePurchase(ledger.RefusePurchaseRequest(event_id=id, purchase_id=2))
+    await room.ledger.ApprovePurchase(
+        ledger_service_pb2.ApprovePurchaseRequest(event_id=id, purchase_id=1)
+    )
+    await room.ledger.RefusePurchase(
+        ledger_service_pb2.RefusePurchaseRequest(event_id=id, purchase_id=2)
+    )
     await room.tables.CloseTable(tables.CloseTableRequest(table_id=id))
     items, _ = await feed_from(room, start)
     assert of(items, id) == [

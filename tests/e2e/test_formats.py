@@ -2,6 +2,7 @@
 
 from handforhand.client.bots import Spot
 from handforhand.v1 import ledger_pb2 as ledger
+from handforhand.v1 import ledger_service_pb2
 from handforhand.v1 import tournament_pb2 as pb
 from handforhand.v1 import tournament_service_pb2 as lobby
 from handforhand.v1.director_service_pb2 import SetClockRequest
@@ -64,18 +65,24 @@ async def test_a_satellite_needs_a_target_that_sells_seats(room):
 async def test_a_purchase_waits_for_the_operator_and_only_approval_changes_anything(room):
     id = await room.create(buy_in=900, fee=100, timing={"approval_time": seconds(600)})
     players = await room.enter(id, "ann", "bob")
-    waiting = (await room.ledger.ListPurchases(ledger.ListPurchasesRequest(event_id=id))).purchases
+    waiting = (
+        await room.ledger.ListPurchases(ledger_service_pb2.ListPurchasesRequest(event_id=id))
+    ).purchases
     assert [(p.player_id, p.cost) for p in waiting] == [("ann", 1000), ("bob", 1000)]
     assert (await room.progress(id)).entries == 0
     with refused("PURCHASE_WAITING"):
         await room.enter(id, "ann")
     with players["bob"].seat(id) as bob:
         await anext(bob)
-        refusal = ledger.RefusePurchaseRequest(event_id=id, purchase_id=2, reason="no funds")
+        refusal = ledger_service_pb2.RefusePurchaseRequest(
+            event_id=id, purchase_id=2, reason="no funds"
+        )
         await room.ledger.RefusePurchase(refusal)
         told = (await until(bob, has("purchase"))).purchase
     assert (told.state, told.note) == (ledger.PURCHASE_STATE_REFUSED, "no funds")
-    approval = ledger.ApprovePurchaseRequest(event_id=id, purchase_id=1, reference="pay-77")
+    approval = ledger_service_pb2.ApprovePurchaseRequest(
+        event_id=id, purchase_id=1, reference="pay-77"
+    )
     await room.ledger.ApprovePurchase(approval)
     with refused("PURCHASE_CLOSED"):
         await room.ledger.ApprovePurchase(approval)
@@ -96,7 +103,7 @@ async def test_a_purchase_that_nobody_decides_lapses(room):
 
 async def test_the_ledger_is_followed_by_its_cursor(room):
     id = await room.create(buy_in=5)
-    request = ledger.ListLedgerLinesRequest(event_id=id)
+    request = ledger_service_pb2.ListLedgerLinesRequest(event_id=id)
     for newcomers in [], ["ann", "bob"], [], ["cat"]:
         await room.enter(id, *newcomers)
         page = await room.ledger.ListLedgerLines(request)

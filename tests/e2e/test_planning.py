@@ -79,7 +79,7 @@ async def test_a_preview_is_what_comes_of_creating_it_and_so_is_a_clone(room, te
     await room.start(id)
     made = await room.tournament(id)
     prizes = await room.tournaments.GetPrizes(lobby.GetPrizesRequest(tournament_id=id))
-    assert (plan.prizes, plan.seats) == (prizes.prizes, prizes.seats)
+    assert (plan.prizes, plan.seats_to_win) == (prizes.prizes, prizes.seats_to_win)
     for figure in "prize_pool", "bounty_pool", "paid_places", "tables", "chips":
         assert getattr(plan, figure) == getattr(made.progress, figure), figure
     await room.cancel(id, desk.CANCELLATION_SETTLE)

@@ -5,7 +5,7 @@ import tomllib
 
 from handforhand.client import bots
 from handforhand.v1 import auth_service_pb2 as auth
-from handforhand.v1 import ledger_pb2 as ledger
+from handforhand.v1 import ledger_service_pb2 as ledger
 from handforhand.v1 import table_pb2
 from handforhand.v1 import table_service_pb2 as pb
 from handforhand.v1.director_service_pb2 import VoidHandRequest
@@ -15,7 +15,7 @@ from tests.e2e.cardroom import eventually, prompt_of, refused, seconds, to_act
 
 async def open_table(room, **timing):
     timing = {"hand_pause": seconds(0), "action_time": seconds(600)} | timing
-    settings = {"name": "Cash", "seat_count": 3, "blinds": {"big_blind": 10}, "timing": timing}
+    settings = {"name": "Cash", "table_size": 3, "blinds": {"big_blind": 10}, "timing": timing}
     return (await room.tables.CreateTable(pb.CreateTableRequest(settings=settings))).table.id
 
 

@@ -89,7 +89,7 @@ async def test_running_out_of_time_folds_and_sits_out_until_the_player_comes_bac
         )
         assert timed_out.table.time.ToMilliseconds() >= prompt.deadline.ToMilliseconds()
         assert bank.time_bank_used.time_bank.ToMilliseconds() == 0
-        assert presence.presence_changed.timed_out and acted.acted.move == pb.MOVE_FOLD
+        assert presence.presence_changed.timed_out and acted.acted.decision == pb.DECISION_FOLD
 
         await keen_plays_until(table_event("hand_started"))
         assert (await room.entry(id, "idle")).away
@@ -107,7 +107,10 @@ async def test_sitting_out_on_ones_turn_folds_at_once(room):
     await players[to_act(table)].play.SitOut(play.SitOutRequest(event_id=id))
     events = (await until(watch, table_event("acted"))).table.events
     assert events[0].presence_changed == pb.PresenceChanged(seat=table.hand.turn.seat, away=True)
-    assert (events[1].acted.seat, events[1].acted.move) == (table.hand.turn.seat, pb.MOVE_FOLD)
+    assert (events[1].acted.seat, events[1].acted.decision) == (
+        table.hand.turn.seat,
+        pb.DECISION_FOLD,
+    )
     await room.cancel(id)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from handforhand.v1 import ledger_pb2 as ledger
+from handforhand.v1 import ledger_service_pb2 as ledger
 from tests.e2e.cardroom import eventually, feed_from, operator_token, seconds
 
 WALLET = Path(__file__).parents[2] / "examples" / "wallet" / "wallet.py"

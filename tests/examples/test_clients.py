@@ -205,7 +205,9 @@ def story(hands, player, told):
             yield title
             for event in hand.events:
                 if event.HasField("acted"):
-                    move = table_pb2.Move.Name(event.acted.move).removeprefix("MOVE_")
-                    yield f"  seat {event.acted.seat}: {move} {event.acted.bet}"
+                    decision = table_pb2.Decision.Name(event.acted.decision).removeprefix(
+                        "DECISION_"
+                    )
+                    yield f"  seat {event.acted.seat}: {decision} {event.acted.bet}"
                 elif event.HasField("board_dealt"):
                     yield f"  board: {' '.join(event.board_dealt.cards)}"

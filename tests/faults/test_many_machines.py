@@ -82,8 +82,8 @@ async def test_waiting_for_a_replica_loses_nothing_in_a_failover(tmp_path):
             for witness in witnesses:
                 for turn_id, action in witness.acknowledged.items():
                     hand_id, _, turn = turn_id.rpartition("-")
-                    moves = [e.acted.move for e in hands[hand_id].events if e.HasField("acted")]
-                    assert min(moves[int(turn) - 1], table_pb2.MOVE_BET) == action.kind
+                    moves = [e.acted.decision for e in hands[hand_id].events if e.HasField("acted")]
+                    assert min(moves[int(turn) - 1], table_pb2.DECISION_BET) == action.kind
 
             id, players = await room.running("ann", "bob")
             name = to_act(await room.dealt(f"{id}-1"))

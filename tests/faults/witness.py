@@ -12,9 +12,9 @@ from handforhand.v1 import tournament_pb2
 from handforhand.v1.play_service_pb2 import ActRequest
 
 KINDS = {
-    pb.MOVE_FOLD: pb.ACTION_KIND_FOLD,
-    pb.MOVE_CHECK: pb.ACTION_KIND_CHECK,
-    pb.MOVE_CALL: pb.ACTION_KIND_CALL,
+    pb.DECISION_FOLD: pb.ACTION_KIND_FOLD,
+    pb.DECISION_CHECK: pb.ACTION_KIND_CHECK,
+    pb.DECISION_CALL: pb.ACTION_KIND_CALL,
 }
 
 
@@ -105,7 +105,7 @@ async def check_everything(room, id, witnesses):
         }
         for turn, acted in enumerate((e.acted for e in hand.events if e.HasField("acted")), 1):
             raised = pb.Action(kind=pb.ACTION_KIND_RAISE, raise_to=acted.bet)
-            action = pb.Action(kind=KINDS[acted.move]) if acted.move in KINDS else raised
+            action = pb.Action(kind=KINDS[acted.decision]) if acted.decision in KINDS else raised
             taken[seats[acted.seat].player_id][f"{hand.hand_id}-{turn}"] = action
 
     for witness in witnesses:

@@ -80,7 +80,7 @@ async def last_hand(room, *names, **settings):
 
 def in_turn(table, people):
     by_id = {person.id: person for person in people}
-    seats = sorted(table.seats, key=lambda s: (s.seat - table.hand.turn.seat) % table.seat_count)
+    seats = sorted(table.seats, key=lambda s: (s.seat - table.hand.turn.seat) % table.table_size)
     return [by_id[seat.player_id] for seat in seats]
 
 

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from handforhand.client.bots import Spot
 from handforhand.v1 import director_service_pb2 as desk
-from handforhand.v1 import ledger_pb2 as ledger
+from handforhand.v1 import ledger_service_pb2 as ledger
 from handforhand.v1.tournament_service_pb2 import ProposeDealRequest
 from tests.e2e.cardroom import level, no_small_blind, rest, seconds
 from tests.web.devices import PHONE

@@ -21,7 +21,7 @@ from handforhand.v1.auth_service_pb2_grpc import AuthServiceStub
 from handforhand.v1.director_service_pb2_grpc import DirectorServiceStub
 from handforhand.v1.feed_service_pb2 import WatchFeedRequest, WatchFeedResponse
 from handforhand.v1.feed_service_pb2_grpc import FeedServiceStub
-from handforhand.v1.ledger_pb2_grpc import LedgerServiceStub
+from handforhand.v1.ledger_service_pb2_grpc import LedgerServiceStub
 from handforhand.v1.monitor_service_pb2_grpc import MonitorServiceStub
 from handforhand.v1.planning_service_pb2_grpc import PlanningServiceStub
 from handforhand.v1.play_service_pb2_grpc import PlayServiceStub

@@ -6,7 +6,7 @@ from typing import Final
 import grpc
 from google.rpc import error_details_pb2, status_pb2
 
-from handforhand.v1.play_service_pb2 import Failure
+from handforhand.v1.failure_pb2 import Failure
 
 
 class ServerError(Exception):

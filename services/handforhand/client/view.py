@@ -59,7 +59,11 @@ class TableView:
         seat = self.seat(acted.seat)
         self.table.hand.pot += acted.bet - seat.bet
         self.table.hand.ClearField("turn")
-        seat.bet, seat.stack, seat.folded = acted.bet, acted.stack, acted.move == pb.MOVE_FOLD
+        seat.bet, seat.stack, seat.folded = (
+            acted.bet,
+            acted.stack,
+            acted.decision == pb.DECISION_FOLD,
+        )
         for pot in self.table.hand.pots:
             if seat.folded and acted.seat in pot.seats:
                 pot.seats.remove(acted.seat)

@@ -23,6 +23,7 @@ from handforhand.runtime.node import Node
 from handforhand.runtime.store import Script, Word
 from handforhand.store.v1.links_pb2 import Link
 from handforhand.v1 import auth_service_pb2 as pb
+from handforhand.v1.game_pb2 import Player
 from handforhand.views import requests, wire
 
 _MOST_PLAYERS: Final = 500
@@ -104,10 +105,10 @@ class Links:
                 log.info("join link reissued", by=_signed(grant), player=player)
                 break
         await self.auth.refresh()
-        link = await self._issue(pb.Player(player_id=player), grant)
+        link = await self._issue(Player(player_id=player), grant)
         return pb.ReissueJoinLinkResponse(link=link)
 
-    async def _issue(self, player: pb.Player, grant: Grant) -> pb.JoinLink:
+    async def _issue(self, player: Player, grant: Grant) -> pb.JoinLink:
         while True:
             stored = await self._stored(player.player_id)
             link, now = Link.FromString(stored), int(time.time())

@@ -12,7 +12,7 @@ from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.records import books as records
 from handforhand.runtime.journal.game import S, Shelved
 from handforhand.runtime.journal.journals import Journals
-from handforhand.v1 import ledger_pb2 as pb
+from handforhand.v1 import ledger_service_pb2 as pb
 from handforhand.v1.auth_service_pb2 import ROLE_AUDIT, Role
 from handforhand.v1.tournament_service_pb2 import LogTopic
 from handforhand.views import books, paging

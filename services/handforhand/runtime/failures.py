@@ -11,7 +11,7 @@ from grpc_status import rpc_status
 
 from handforhand.engine.refusals import Malformed, Missing, NotNow, Refusal
 from handforhand.runtime import metrics
-from handforhand.v1.play_service_pb2 import Failure
+from handforhand.v1.failure_pb2 import Failure
 
 DOMAIN: Final = "handforhand"
 

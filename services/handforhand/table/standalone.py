@@ -19,7 +19,7 @@ from handforhand.runtime.books import signature
 from handforhand.runtime.journal.copy import JournalDamaged
 from handforhand.runtime.journal.journals import Journals
 from handforhand.runtime.journal.receipts import once
-from handforhand.v1 import director_service_pb2, ledger_pb2, play_service_pb2
+from handforhand.v1 import director_service_pb2, ledger_pb2, ledger_service_pb2, play_service_pb2
 from handforhand.v1 import table_service_pb2 as pb
 from handforhand.views import books, ids, requests, tables
 
@@ -131,24 +131,24 @@ class Standalone:
         return await self._run(request.event_id, request, caller, sit_in)
 
     async def approve_purchase(
-        self, request: ledger_pb2.ApprovePurchaseRequest, caller: Caller
-    ) -> ledger_pb2.ApprovePurchaseResponse:
-        def approve(table: Table, now: Millis) -> ledger_pb2.ApprovePurchaseResponse:
+        self, request: ledger_service_pb2.ApprovePurchaseRequest, caller: Caller
+    ) -> ledger_service_pb2.ApprovePurchaseResponse:
+        def approve(table: Table, now: Millis) -> ledger_service_pb2.ApprovePurchaseResponse:
             room = room_of(table)
             decided = guests.approve(room, request.purchase_id, request.reference)
             purchase = books.purchase(request.event_id, room.settings.currency, decided)
-            return ledger_pb2.ApprovePurchaseResponse(purchase=purchase)
+            return ledger_service_pb2.ApprovePurchaseResponse(purchase=purchase)
 
         return await self._run(request.event_id, request, caller, approve)
 
     async def refuse_purchase(
-        self, request: ledger_pb2.RefusePurchaseRequest, caller: Caller
-    ) -> ledger_pb2.RefusePurchaseResponse:
-        def refuse(table: Table, now: Millis) -> ledger_pb2.RefusePurchaseResponse:
+        self, request: ledger_service_pb2.RefusePurchaseRequest, caller: Caller
+    ) -> ledger_service_pb2.RefusePurchaseResponse:
+        def refuse(table: Table, now: Millis) -> ledger_service_pb2.RefusePurchaseResponse:
             room = room_of(table)
             decided = purchases.refuse(room, request.purchase_id, request.reason)
             purchase = books.purchase(request.event_id, room.settings.currency, decided)
-            return ledger_pb2.RefusePurchaseResponse(purchase=purchase)
+            return ledger_service_pb2.RefusePurchaseResponse(purchase=purchase)
 
         return await self._run(request.event_id, request, caller, refuse)
 

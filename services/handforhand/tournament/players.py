@@ -13,9 +13,10 @@ from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.runtime.books import signature
 from handforhand.runtime.failures import failure_of
 from handforhand.tournament.servicer import Servicer
-from handforhand.v1 import ledger_pb2, play_service_pb2, tournament_pb2
+from handforhand.v1 import ledger_service_pb2, play_service_pb2, tournament_pb2
 from handforhand.v1 import tournament_service_pb2 as pb
-from handforhand.v1.auth_service_pb2 import ROLE_PLAYER, Player
+from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
+from handforhand.v1.game_pb2 import Player
 from handforhand.views import books, requests, tournaments, wire
 
 Bought = TypeVar("Bought", pb.RegisterResponse, pb.BuyRebuyResponse, pb.BuyAddOnResponse)
@@ -94,27 +95,27 @@ class Players(Servicer):
         )
 
     async def approve_purchase(
-        self, request: ledger_pb2.ApprovePurchaseRequest, caller: Caller
-    ) -> ledger_pb2.ApprovePurchaseResponse:
+        self, request: ledger_service_pb2.ApprovePurchaseRequest, caller: Caller
+    ) -> ledger_service_pb2.ApprovePurchaseResponse:
         return await self._answer(
             request.event_id,
             request,
             caller,
             lambda t, _: cashier.approve(t, request.purchase_id, request.reference),
-            lambda t, decided, _: ledger_pb2.ApprovePurchaseResponse(
+            lambda t, decided, _: ledger_service_pb2.ApprovePurchaseResponse(
                 purchase=books.purchase(request.event_id, t.settings.currency, decided)
             ),
         )
 
     async def refuse_purchase(
-        self, request: ledger_pb2.RefusePurchaseRequest, caller: Caller
-    ) -> ledger_pb2.RefusePurchaseResponse:
+        self, request: ledger_service_pb2.RefusePurchaseRequest, caller: Caller
+    ) -> ledger_service_pb2.RefusePurchaseResponse:
         return await self._answer(
             request.event_id,
             request,
             caller,
             lambda t, _: purchases.refuse(t, request.purchase_id, request.reason),
-            lambda t, decided, _: ledger_pb2.RefusePurchaseResponse(
+            lambda t, decided, _: ledger_service_pb2.RefusePurchaseResponse(
                 purchase=books.purchase(request.event_id, t.settings.currency, decided)
             ),
         )

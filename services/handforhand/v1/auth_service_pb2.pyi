@@ -12,6 +12,7 @@ from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from handforhand.v1 import game_pb2 as _game_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -236,32 +237,6 @@ class GetCallerResponse(_message.Message):
 Global___GetCallerResponse: _TypeAlias = GetCallerResponse  # noqa: Y015
 
 @_typing.final
-class Player(_message.Message):
-    """A person, as a roster lists them."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    PLAYER_ID_FIELD_NUMBER: _builtins.int
-    DISPLAY_NAME_FIELD_NUMBER: _builtins.int
-    player_id: _builtins.str
-    """Any id of 1 to 100 characters that the operator chooses. Required."""
-    display_name: _builtins.str
-    """1 to 100 characters on one line. Default: the player id."""
-    def __init__(
-        self,
-        *,
-        player_id: _builtins.str = ...,
-        display_name: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["display_name", b"display_name", "player_id", b"player_id"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Player: _TypeAlias = Player  # noqa: Y015
-
-@_typing.final
 class JoinLink(_message.Message):
     """A player's way in from a browser, to any event."""
 
@@ -323,13 +298,13 @@ class IssueJoinLinksRequest(_message.Message):
 
     PLAYERS_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___Player]:
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Player]:
         """From 1 to 500, each once. One with no name keeps the name that their link has."""
 
     def __init__(
         self,
         *,
-        players: _abc.Iterable[Global___Player] | None = ...,
+        players: _abc.Iterable[_game_pb2.Player] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...

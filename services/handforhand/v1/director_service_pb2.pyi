@@ -63,7 +63,7 @@ class Effect(_message.Message):
     """True if there were over 1,000 entries or lines, and only the first are here."""
     @_builtins.property
     def tournament(self) -> _tournament_pb2.Tournament:
-        """The tournament after it. Not set for a standalone table."""
+        """The tournament after it. Not set if `VoidHand` was given a standalone table's hand."""
 
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.Entry]:

@@ -104,7 +104,9 @@ class DirectorServiceServicer:
     """
 
     def StartTournament(self, request, context):
-        """Draws the seats and starts the clock. It needs `min_entries`.
+        """Draws the seats and starts the clock. It needs `min_entries`. A draw of over 400 players goes
+        on in pieces after the reply, so the effect lists only the first piece. No hand is dealt until
+        all are seated.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -36,7 +36,10 @@ class DirectorServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> DirectorServiceAsyncStub: ...
     StartTournament: _grpc.UnaryUnaryMultiCallable[_director_service_pb2.StartTournamentRequest, _director_service_pb2.StartTournamentResponse]
-    """Draws the seats and starts the clock. It needs `min_entries`."""
+    """Draws the seats and starts the clock. It needs `min_entries`. A draw of over 400 players goes
+    on in pieces after the reply, so the effect lists only the first piece. No hand is dealt until
+    all are seated.
+    """
     PauseTournament: _grpc.UnaryUnaryMultiCallable[_director_service_pb2.PauseTournamentRequest, _director_service_pb2.PauseTournamentResponse]
     """Stops the clock, and every hand where it stands, for as long as need be."""
     ResumeTournament: _grpc.UnaryUnaryMultiCallable[_director_service_pb2.ResumeTournamentRequest, _director_service_pb2.ResumeTournamentResponse]
@@ -72,7 +75,10 @@ class DirectorServiceAsyncStub(DirectorServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     StartTournament: _aio.UnaryUnaryMultiCallable[_director_service_pb2.StartTournamentRequest, _director_service_pb2.StartTournamentResponse]  # type: ignore[assignment]
-    """Draws the seats and starts the clock. It needs `min_entries`."""
+    """Draws the seats and starts the clock. It needs `min_entries`. A draw of over 400 players goes
+    on in pieces after the reply, so the effect lists only the first piece. No hand is dealt until
+    all are seated.
+    """
     PauseTournament: _aio.UnaryUnaryMultiCallable[_director_service_pb2.PauseTournamentRequest, _director_service_pb2.PauseTournamentResponse]  # type: ignore[assignment]
     """Stops the clock, and every hand where it stands, for as long as need be."""
     ResumeTournament: _aio.UnaryUnaryMultiCallable[_director_service_pb2.ResumeTournamentRequest, _director_service_pb2.ResumeTournamentResponse]  # type: ignore[assignment]
@@ -111,7 +117,10 @@ class DirectorServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _director_service_pb2.StartTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_director_service_pb2.StartTournamentResponse, _abc.Awaitable[_director_service_pb2.StartTournamentResponse]]:
-        """Draws the seats and starts the clock. It needs `min_entries`."""
+        """Draws the seats and starts the clock. It needs `min_entries`. A draw of over 400 players goes
+        on in pieces after the reply, so the effect lists only the first piece. No hand is dealt until
+        all are seated.
+        """
 
     @_abc_1.abstractmethod
     def PauseTournament(

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19handforhand/v1/game.proto\x12\x0ehandforhand.v1\x1a\x1egoogle/protobuf/duration.proto\"S\n\x06\x42linds\x12\x18\n\x0bsmall_blind\x18\x01 \x01(\x03H\x00\x88\x01\x01\x12\x11\n\tbig_blind\x18\x02 \x01(\x03\x12\x0c\n\x04\x61nte\x18\x03 \x01(\x03\x42\x0e\n\x0c_small_blind\"\xba\x01\n\x05Rules\x12+\n\x06preset\x18\x01 \x01(\x0e\x32\x1b.handforhand.v1.RulesPreset\x12+\n\tmin_raise\x18\x02 \x01(\x0e\x32\x18.handforhand.v1.MinRaise\x12+\n\tante_kind\x18\x03 \x01(\x0e\x32\x18.handforhand.v1.AnteKind\x12*\n\x06\x62utton\x18\x04 \x01(\x0e\x32\x1a.handforhand.v1.ButtonRule\"\xc7\x01\n\x06Timing\x12.\n\x0b\x61\x63tion_time\x18\x01 \x01(\x0b\x32\x19.google.protobuf.Duration\x12,\n\ttime_bank\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\x12-\n\nhand_pause\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x30\n\rapproval_time\x18\x04 \x01(\x0b\x32\x19.google.protobuf.Duration*Y\n\x0bRulesPreset\x12\x1c\n\x18RULES_PRESET_UNSPECIFIED\x10\x00\x12\x16\n\x12RULES_PRESET_HOUSE\x10\x01\x12\x14\n\x10RULES_PRESET_TDA\x10\x02*T\n\x08MinRaise\x12\x19\n\x15MIN_RAISE_UNSPECIFIED\x10\x00\x12\x14\n\x10MIN_RAISE_DOUBLE\x10\x01\x12\x17\n\x13MIN_RAISE_INCREMENT\x10\x02*R\n\x08\x41nteKind\x12\x19\n\x15\x41NTE_KIND_UNSPECIFIED\x10\x00\x12\x17\n\x13\x41NTE_KIND_BIG_BLIND\x10\x01\x12\x12\n\x0e\x41NTE_KIND_EACH\x10\x02*X\n\nButtonRule\x12\x1b\n\x17\x42UTTON_RULE_UNSPECIFIED\x10\x00\x12\x17\n\x13\x42UTTON_RULE_FORWARD\x10\x01\x12\x14\n\x10\x42UTTON_RULE_DEAD\x10\x02\x42 P\x01Z\x1chandforhand/v1;handforhandv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19handforhand/v1/game.proto\x12\x0ehandforhand.v1\x1a\x1egoogle/protobuf/duration.proto\"S\n\x06\x42linds\x12\x18\n\x0bsmall_blind\x18\x01 \x01(\x03H\x00\x88\x01\x01\x12\x11\n\tbig_blind\x18\x02 \x01(\x03\x12\x0c\n\x04\x61nte\x18\x03 \x01(\x03\x42\x0e\n\x0c_small_blind\"\xba\x01\n\x05Rules\x12+\n\x06preset\x18\x01 \x01(\x0e\x32\x1b.handforhand.v1.RulesPreset\x12+\n\tmin_raise\x18\x02 \x01(\x0e\x32\x18.handforhand.v1.MinRaise\x12+\n\tante_kind\x18\x03 \x01(\x0e\x32\x18.handforhand.v1.AnteKind\x12*\n\x06\x62utton\x18\x04 \x01(\x0e\x32\x1a.handforhand.v1.ButtonRule\"\xc7\x01\n\x06Timing\x12.\n\x0b\x61\x63tion_time\x18\x01 \x01(\x0b\x32\x19.google.protobuf.Duration\x12,\n\ttime_bank\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\x12-\n\nhand_pause\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x30\n\rapproval_time\x18\x04 \x01(\x0b\x32\x19.google.protobuf.Duration\"1\n\x06Player\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t*Y\n\x0bRulesPreset\x12\x1c\n\x18RULES_PRESET_UNSPECIFIED\x10\x00\x12\x16\n\x12RULES_PRESET_HOUSE\x10\x01\x12\x14\n\x10RULES_PRESET_TDA\x10\x02*T\n\x08MinRaise\x12\x19\n\x15MIN_RAISE_UNSPECIFIED\x10\x00\x12\x14\n\x10MIN_RAISE_DOUBLE\x10\x01\x12\x17\n\x13MIN_RAISE_INCREMENT\x10\x02*R\n\x08\x41nteKind\x12\x19\n\x15\x41NTE_KIND_UNSPECIFIED\x10\x00\x12\x17\n\x13\x41NTE_KIND_BIG_BLIND\x10\x01\x12\x12\n\x0e\x41NTE_KIND_EACH\x10\x02*X\n\nButtonRule\x12\x1b\n\x17\x42UTTON_RULE_UNSPECIFIED\x10\x00\x12\x17\n\x13\x42UTTON_RULE_FORWARD\x10\x01\x12\x14\n\x10\x42UTTON_RULE_DEAD\x10\x02\x42 P\x01Z\x1chandforhand/v1;handforhandv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,18 +33,20 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'handforhand.v1.game_pb2', _
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'P\001Z\034handforhand/v1;handforhandv1'
-  _globals['_RULESPRESET']._serialized_start=553
-  _globals['_RULESPRESET']._serialized_end=642
-  _globals['_MINRAISE']._serialized_start=644
-  _globals['_MINRAISE']._serialized_end=728
-  _globals['_ANTEKIND']._serialized_start=730
-  _globals['_ANTEKIND']._serialized_end=812
-  _globals['_BUTTONRULE']._serialized_start=814
-  _globals['_BUTTONRULE']._serialized_end=902
+  _globals['_RULESPRESET']._serialized_start=604
+  _globals['_RULESPRESET']._serialized_end=693
+  _globals['_MINRAISE']._serialized_start=695
+  _globals['_MINRAISE']._serialized_end=779
+  _globals['_ANTEKIND']._serialized_start=781
+  _globals['_ANTEKIND']._serialized_end=863
+  _globals['_BUTTONRULE']._serialized_start=865
+  _globals['_BUTTONRULE']._serialized_end=953
   _globals['_BLINDS']._serialized_start=77
   _globals['_BLINDS']._serialized_end=160
   _globals['_RULES']._serialized_start=163
   _globals['_RULES']._serialized_end=349
   _globals['_TIMING']._serialized_start=352
   _globals['_TIMING']._serialized_end=551
+  _globals['_PLAYER']._serialized_start=553
+  _globals['_PLAYER']._serialized_end=602
 # @@protoc_insertion_point(module_scope)

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bhandforhand/v1/ledger.proto\x12\x0ehandforhand.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xea\x01\n\nLedgerLine\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x02 \x01(\t\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tplayer_id\x18\x04 \x01(\t\x12\x10\n\x08\x65ntry_id\x18\x05 \x01(\x03\x12(\n\x04kind\x18\x06 \x01(\x0e\x32\x1a.handforhand.v1.LedgerKind\x12\x0e\n\x06\x61mount\x18\x07 \x01(\x03\x12\x10\n\x08\x63urrency\x18\x08 \x01(\t\x12\x11\n\treference\x18\t \x01(\t\x12\x10\n\x08reversal\x18\n \x01(\x08\"\x84\x02\n\x08Purchase\x12\n\n\x02id\x18\x01 \x01(\x03\x12\x10\n\x08\x65vent_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x04 \x01(\t\x12$\n\x05goods\x18\x05 \x01(\x0e\x32\x15.handforhand.v1.Goods\x12\x0c\n\x04\x63ost\x18\x06 \x01(\x03\x12\x10\n\x08\x63urrency\x18\x07 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x05state\x18\t \x01(\x0e\x32\x1d.handforhand.v1.PurchaseState\x12\x0c\n\x04note\x18\n \x01(\t\"~\n\tDirective\x12\n\n\x02id\x18\x01 \x01(\x03\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\n\n\x02\x62y\x18\x03 \x01(\t\x12\x0f\n\x07\x63ommand\x18\x04 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x05 \x01(\t\x12\x0e\n\x06reason\x18\x06 \x01(\t\"d\n\x16ListLedgerLinesRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x11\n\tplayer_id\x18\x04 \x01(\t\"m\n\x17ListLedgerLinesResponse\x12)\n\x05lines\x18\x01 \x03(\x0b\x32\x1a.handforhand.v1.LedgerLine\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x0e\n\x06\x63ursor\x18\x03 \x01(\t\"b\n\x14ListPurchasesRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x11\n\tplayer_id\x18\x04 \x01(\t\"]\n\x15ListPurchasesResponse\x12+\n\tpurchases\x18\x01 \x03(\x0b\x32\x18.handforhand.v1.Purchase\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"f\n\x16\x41pprovePurchaseRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x02 \x01(\t\x12\x13\n\x0bpurchase_id\x18\x03 \x01(\x03\x12\x11\n\treference\x18\x04 \x01(\t\"E\n\x17\x41pprovePurchaseResponse\x12*\n\x08purchase\x18\x01 \x01(\x0b\x32\x18.handforhand.v1.Purchase\"b\n\x15RefusePurchaseRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x02 \x01(\t\x12\x13\n\x0bpurchase_id\x18\x03 \x01(\x03\x12\x0e\n\x06reason\x18\x04 \x01(\t\"D\n\x16RefusePurchaseResponse\x12*\n\x08purchase\x18\x01 \x01(\x0b\x32\x18.handforhand.v1.Purchase\"P\n\x15ListDirectivesRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"`\n\x16ListDirectivesResponse\x12-\n\ndirectives\x18\x01 \x03(\x0b\x32\x19.handforhand.v1.Directive\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t*\xb6\x02\n\nLedgerKind\x12\x1b\n\x17LEDGER_KIND_UNSPECIFIED\x10\x00\x12\x16\n\x12LEDGER_KIND_BUY_IN\x10\x01\x12\x15\n\x11LEDGER_KIND_REBUY\x10\x02\x12\x16\n\x12LEDGER_KIND_ADD_ON\x10\x03\x12\x1c\n\x18LEDGER_KIND_BOUNTY_STAKE\x10\x04\x12\x13\n\x0fLEDGER_KIND_FEE\x10\x05\x12\x15\n\x11LEDGER_KIND_PRIZE\x10\x06\x12\x16\n\x12LEDGER_KIND_BOUNTY\x10\x07\x12\x14\n\x10LEDGER_KIND_SEAT\x10\x08\x12\x18\n\x14LEDGER_KIND_CASH_OUT\x10\t\x12\x17\n\x13LEDGER_KIND_OVERLAY\x10\n\x12\x19\n\x15LEDGER_KIND_FEES_KEPT\x10\x0b*d\n\x05Goods\x12\x15\n\x11GOODS_UNSPECIFIED\x10\x00\x12\x0f\n\x0bGOODS_ENTRY\x10\x01\x12\x0f\n\x0bGOODS_REBUY\x10\x02\x12\x10\n\x0cGOODS_ADD_ON\x10\x03\x12\x10\n\x0cGOODS_TOP_UP\x10\x04*\x9f\x01\n\rPurchaseState\x12\x1e\n\x1aPURCHASE_STATE_UNSPECIFIED\x10\x00\x12\x1a\n\x16PURCHASE_STATE_WAITING\x10\x01\x12\x1b\n\x17PURCHASE_STATE_APPROVED\x10\x02\x12\x1a\n\x16PURCHASE_STATE_REFUSED\x10\x03\x12\x19\n\x15PURCHASE_STATE_LAPSED\x10\x04\x32\xf7\x03\n\rLedgerService\x12\x62\n\x0fListLedgerLines\x12&.handforhand.v1.ListLedgerLinesRequest\x1a\'.handforhand.v1.ListLedgerLinesResponse\x12\\\n\rListPurchases\x12$.handforhand.v1.ListPurchasesRequest\x1a%.handforhand.v1.ListPurchasesResponse\x12\x62\n\x0f\x41pprovePurchase\x12&.handforhand.v1.ApprovePurchaseRequest\x1a\'.handforhand.v1.ApprovePurchaseResponse\x12_\n\x0eRefusePurchase\x12%.handforhand.v1.RefusePurchaseRequest\x1a&.handforhand.v1.RefusePurchaseResponse\x12_\n\x0eListDirectives\x12%.handforhand.v1.ListDirectivesRequest\x1a&.handforhand.v1.ListDirectivesResponseB P\x01Z\x1chandforhand/v1;handforhandv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bhandforhand/v1/ledger.proto\x12\x0ehandforhand.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xea\x01\n\nLedgerLine\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x02 \x01(\t\x12(\n\x04time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tplayer_id\x18\x04 \x01(\t\x12\x10\n\x08\x65ntry_id\x18\x05 \x01(\x03\x12(\n\x04kind\x18\x06 \x01(\x0e\x32\x1a.handforhand.v1.LedgerKind\x12\x0e\n\x06\x61mount\x18\x07 \x01(\x03\x12\x10\n\x08\x63urrency\x18\x08 \x01(\t\x12\x11\n\treference\x18\t \x01(\t\x12\x10\n\x08reversal\x18\n \x01(\x08\"\x84\x02\n\x08Purchase\x12\n\n\x02id\x18\x01 \x01(\x03\x12\x10\n\x08\x65vent_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x04 \x01(\t\x12$\n\x05goods\x18\x05 \x01(\x0e\x32\x15.handforhand.v1.Goods\x12\x0c\n\x04\x63ost\x18\x06 \x01(\x03\x12\x10\n\x08\x63urrency\x18\x07 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x05state\x18\t \x01(\x0e\x32\x1d.handforhand.v1.PurchaseState\x12\x0c\n\x04note\x18\n \x01(\t\"~\n\tDirective\x12\n\n\x02id\x18\x01 \x01(\x03\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\n\n\x02\x62y\x18\x03 \x01(\t\x12\x0f\n\x07\x63ommand\x18\x04 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x05 \x01(\t\x12\x0e\n\x06reason\x18\x06 \x01(\t*\xb6\x02\n\nLedgerKind\x12\x1b\n\x17LEDGER_KIND_UNSPECIFIED\x10\x00\x12\x16\n\x12LEDGER_KIND_BUY_IN\x10\x01\x12\x15\n\x11LEDGER_KIND_REBUY\x10\x02\x12\x16\n\x12LEDGER_KIND_ADD_ON\x10\x03\x12\x1c\n\x18LEDGER_KIND_BOUNTY_STAKE\x10\x04\x12\x13\n\x0fLEDGER_KIND_FEE\x10\x05\x12\x15\n\x11LEDGER_KIND_PRIZE\x10\x06\x12\x16\n\x12LEDGER_KIND_BOUNTY\x10\x07\x12\x14\n\x10LEDGER_KIND_SEAT\x10\x08\x12\x18\n\x14LEDGER_KIND_CASH_OUT\x10\t\x12\x17\n\x13LEDGER_KIND_OVERLAY\x10\n\x12\x19\n\x15LEDGER_KIND_FEES_KEPT\x10\x0b*d\n\x05Goods\x12\x15\n\x11GOODS_UNSPECIFIED\x10\x00\x12\x0f\n\x0bGOODS_ENTRY\x10\x01\x12\x0f\n\x0bGOODS_REBUY\x10\x02\x12\x10\n\x0cGOODS_ADD_ON\x10\x03\x12\x10\n\x0cGOODS_TOP_UP\x10\x04*\x9f\x01\n\rPurchaseState\x12\x1e\n\x1aPURCHASE_STATE_UNSPECIFIED\x10\x00\x12\x1a\n\x16PURCHASE_STATE_WAITING\x10\x01\x12\x1b\n\x17PURCHASE_STATE_APPROVED\x10\x02\x12\x1a\n\x16PURCHASE_STATE_REFUSED\x10\x03\x12\x19\n\x15PURCHASE_STATE_LAPSED\x10\x04\x42 P\x01Z\x1chandforhand/v1;handforhandv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,38 +33,16 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'handforhand.v1.ledger_pb2',
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'P\001Z\034handforhand/v1;handforhandv1'
-  _globals['_LEDGERKIND']._serialized_start=1642
-  _globals['_LEDGERKIND']._serialized_end=1952
-  _globals['_GOODS']._serialized_start=1954
-  _globals['_GOODS']._serialized_end=2054
-  _globals['_PURCHASESTATE']._serialized_start=2057
-  _globals['_PURCHASESTATE']._serialized_end=2216
+  _globals['_LEDGERKIND']._serialized_start=709
+  _globals['_LEDGERKIND']._serialized_end=1019
+  _globals['_GOODS']._serialized_start=1021
+  _globals['_GOODS']._serialized_end=1121
+  _globals['_PURCHASESTATE']._serialized_start=1124
+  _globals['_PURCHASESTATE']._serialized_end=1283
   _globals['_LEDGERLINE']._serialized_start=81
   _globals['_LEDGERLINE']._serialized_end=315
   _globals['_PURCHASE']._serialized_start=318
   _globals['_PURCHASE']._serialized_end=578
   _globals['_DIRECTIVE']._serialized_start=580
   _globals['_DIRECTIVE']._serialized_end=706
-  _globals['_LISTLEDGERLINESREQUEST']._serialized_start=708
-  _globals['_LISTLEDGERLINESREQUEST']._serialized_end=808
-  _globals['_LISTLEDGERLINESRESPONSE']._serialized_start=810
-  _globals['_LISTLEDGERLINESRESPONSE']._serialized_end=919
-  _globals['_LISTPURCHASESREQUEST']._serialized_start=921
-  _globals['_LISTPURCHASESREQUEST']._serialized_end=1019
-  _globals['_LISTPURCHASESRESPONSE']._serialized_start=1021
-  _globals['_LISTPURCHASESRESPONSE']._serialized_end=1114
-  _globals['_APPROVEPURCHASEREQUEST']._serialized_start=1116
-  _globals['_APPROVEPURCHASEREQUEST']._serialized_end=1218
-  _globals['_APPROVEPURCHASERESPONSE']._serialized_start=1220
-  _globals['_APPROVEPURCHASERESPONSE']._serialized_end=1289
-  _globals['_REFUSEPURCHASEREQUEST']._serialized_start=1291
-  _globals['_REFUSEPURCHASEREQUEST']._serialized_end=1389
-  _globals['_REFUSEPURCHASERESPONSE']._serialized_start=1391
-  _globals['_REFUSEPURCHASERESPONSE']._serialized_end=1459
-  _globals['_LISTDIRECTIVESREQUEST']._serialized_start=1461
-  _globals['_LISTDIRECTIVESREQUEST']._serialized_end=1541
-  _globals['_LISTDIRECTIVESRESPONSE']._serialized_start=1543
-  _globals['_LISTDIRECTIVESRESPONSE']._serialized_end=1639
-  _globals['_LEDGERSERVICE']._serialized_start=2219
-  _globals['_LEDGERSERVICE']._serialized_end=2722
 # @@protoc_insertion_point(module_scope)

@@ -8,9 +8,9 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
-from handforhand.v1 import auth_service_pb2 as _auth_service_pb2
+from handforhand.v1 import game_pb2 as _game_pb2
 from handforhand.v1 import settings_pb2 as _settings_pb2
-from handforhand.v1 import tournament_service_pb2 as _tournament_service_pb2
+from handforhand.v1 import tournament_pb2 as _tournament_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -105,7 +105,7 @@ class ReadStructureSheetRequest(_message.Message):
     FILE_NAME_FIELD_NUMBER: _builtins.int
     LEVEL_DURATION_FIELD_NUMBER: _builtins.int
     content: _builtins.bytes
-    """The bytes of a CSV, text, Markdown, xlsx or JSON file: up to 1,000,000 for xlsx, and 256 KB for
+    """The bytes of a CSV, text, Markdown, xlsx or JSON file: up to 1,000,000 for xlsx, and 256 KiB for
     the others. Required.
     """
     file_name: _builtins.str
@@ -196,7 +196,7 @@ class ReadRosterResponse(_message.Message):
     PLAYERS_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def players(self) -> _containers.RepeatedCompositeFieldContainer[_auth_service_pb2.Player]:
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Player]:
         """In order, each once, and each with a name."""
 
     @_builtins.property
@@ -206,7 +206,7 @@ class ReadRosterResponse(_message.Message):
     def __init__(
         self,
         *,
-        players: _abc.Iterable[_auth_service_pb2.Player] | None = ...,
+        players: _abc.Iterable[_game_pb2.Player] | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
@@ -259,7 +259,7 @@ class PreviewTournamentResponse(_message.Message):
     BOUNTY_POOL_FIELD_NUMBER: _builtins.int
     FEES_FIELD_NUMBER: _builtins.int
     PAID_PLACES_FIELD_NUMBER: _builtins.int
-    SEATS_FIELD_NUMBER: _builtins.int
+    SEATS_TO_WIN_FIELD_NUMBER: _builtins.int
     TABLES_FIELD_NUMBER: _builtins.int
     CHIPS_FIELD_NUMBER: _builtins.int
     prize_pool: _builtins.int
@@ -272,7 +272,7 @@ class PreviewTournamentResponse(_message.Message):
     """Minor units for the house."""
     paid_places: _builtins.int
     """How many places win a prize."""
-    seats: _builtins.int
+    seats_to_win: _builtins.int
     """In a satellite: how many of the top places win a seat."""
     tables: _builtins.int
     """Tables at the start."""
@@ -287,7 +287,7 @@ class PreviewTournamentResponse(_message.Message):
         """One for each of `settings.steps`."""
 
     @_builtins.property
-    def prizes(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_service_pb2.PrizeBand]:
+    def prizes(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.PrizeBand]:
         """From first place down."""
 
     def __init__(
@@ -295,19 +295,19 @@ class PreviewTournamentResponse(_message.Message):
         *,
         settings: _settings_pb2.TournamentSettings | None = ...,
         schedule: _abc.Iterable[Global___PlannedStep] | None = ...,
-        prizes: _abc.Iterable[_tournament_service_pb2.PrizeBand] | None = ...,
+        prizes: _abc.Iterable[_tournament_pb2.PrizeBand] | None = ...,
         prize_pool: _builtins.int = ...,
         overlay: _builtins.int = ...,
         bounty_pool: _builtins.int = ...,
         fees: _builtins.int = ...,
         paid_places: _builtins.int = ...,
-        seats: _builtins.int = ...,
+        seats_to_win: _builtins.int = ...,
         tables: _builtins.int = ...,
         chips: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bounty_pool", b"bounty_pool", "chips", b"chips", "fees", b"fees", "overlay", b"overlay", "paid_places", b"paid_places", "prize_pool", b"prize_pool", "prizes", b"prizes", "schedule", b"schedule", "seats", b"seats", "settings", b"settings", "tables", b"tables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bounty_pool", b"bounty_pool", "chips", b"chips", "fees", b"fees", "overlay", b"overlay", "paid_places", b"paid_places", "prize_pool", b"prize_pool", "prizes", b"prizes", "schedule", b"schedule", "seats_to_win", b"seats_to_win", "settings", b"settings", "tables", b"tables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -3,10 +3,9 @@
 isort:skip_file
 Playing, in a tournament or at a standalone table."""
 
-from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from google.protobuf.internal import containers as _containers
+from handforhand.v1 import failure_pb2 as _failure_pb2
 from handforhand.v1 import ledger_pb2 as _ledger_pb2
 from handforhand.v1 import stream_pb2 as _stream_pb2
 from handforhand.v1 import table_pb2 as _table_pb2
@@ -141,14 +140,14 @@ class ActionResult(_message.Message):
     turn_id: _builtins.str
     """As it was sent."""
     @_builtins.property
-    def failure(self) -> Global___Failure:
+    def failure(self) -> _failure_pb2.Failure:
         """Not set if the action was taken and stored."""
 
     def __init__(
         self,
         *,
         turn_id: _builtins.str = ...,
-        failure: Global___Failure | None = ...,
+        failure: _failure_pb2.Failure | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -157,67 +156,6 @@ class ActionResult(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ActionResult: _TypeAlias = ActionResult  # noqa: Y015
-
-@_typing.final
-class Failure(_message.Message):
-    """Why something was refused. It is among the details of a failed call's status, beside a
-    google.rpc.ErrorInfo that says the same. On `Play` it comes in an `ActionResult`, and the stream
-    stays open.
-    """
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    @_typing.final
-    class MetadataEntry(_message.Message):
-        DESCRIPTOR: _descriptor.Descriptor
-
-        KEY_FIELD_NUMBER: _builtins.int
-        VALUE_FIELD_NUMBER: _builtins.int
-        key: _builtins.str
-        value: _builtins.str
-        def __init__(
-            self,
-            *,
-            key: _builtins.str = ...,
-            value: _builtins.str = ...,
-        ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
-        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-    CODE_FIELD_NUMBER: _builtins.int
-    REASON_FIELD_NUMBER: _builtins.int
-    MESSAGE_FIELD_NUMBER: _builtins.int
-    METADATA_FIELD_NUMBER: _builtins.int
-    code: _builtins.int
-    """A gRPC status code. Send the same request again if it is UNAVAILABLE (14), or after
-    "retry_after_ms" if the metadata has that.
-    """
-    reason: _builtins.str
-    """Stable, such as "RAISE_TOO_SMALL"."""
-    message: _builtins.str
-    """For people."""
-    @_builtins.property
-    def metadata(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
-        """The facts, such as "least"."""
-
-    def __init__(
-        self,
-        *,
-        code: _builtins.int = ...,
-        reason: _builtins.str = ...,
-        message: _builtins.str = ...,
-        metadata: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "message", b"message", "metadata", b"metadata", "reason", b"reason"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Failure: _TypeAlias = Failure  # noqa: Y015
 
 @_typing.final
 class FollowRequest(_message.Message):
@@ -328,7 +266,7 @@ Global___FollowResponse: _TypeAlias = FollowResponse  # noqa: Y015
 
 @_typing.final
 class ActRequest(_message.Message):
-    """A decision. It names its turn, so a retry or a late click never lands on a later one."""
+    """An action. It names its turn, so a retry or a late click never lands on a later one."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

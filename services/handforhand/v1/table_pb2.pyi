@@ -100,29 +100,29 @@ POST_KIND_BIG_BLIND: PostKind.ValueType  # 3
 POST_KIND_BIG_BLIND_ANTE: PostKind.ValueType  # 4
 Global___PostKind: _TypeAlias = PostKind  # noqa: Y015
 
-class _Move:
+class _Decision:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
 
-class _MoveEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Move.ValueType], _builtins.type):
+class _DecisionEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Decision.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
-    MOVE_UNSPECIFIED: _Move.ValueType  # 0
-    MOVE_FOLD: _Move.ValueType  # 1
-    MOVE_CHECK: _Move.ValueType  # 2
-    MOVE_CALL: _Move.ValueType  # 3
-    MOVE_BET: _Move.ValueType  # 4
-    MOVE_RAISE: _Move.ValueType  # 5
+    DECISION_UNSPECIFIED: _Decision.ValueType  # 0
+    DECISION_FOLD: _Decision.ValueType  # 1
+    DECISION_CHECK: _Decision.ValueType  # 2
+    DECISION_CALL: _Decision.ValueType  # 3
+    DECISION_BET: _Decision.ValueType  # 4
+    DECISION_RAISE: _Decision.ValueType  # 5
 
-class Move(_Move, metaclass=_MoveEnumTypeWrapper):
-    """What a decision is called."""
+class Decision(_Decision, metaclass=_DecisionEnumTypeWrapper):
+    """What a player did. Unlike `ActionKind`, it tells a bet from a raise."""
 
-MOVE_UNSPECIFIED: Move.ValueType  # 0
-MOVE_FOLD: Move.ValueType  # 1
-MOVE_CHECK: Move.ValueType  # 2
-MOVE_CALL: Move.ValueType  # 3
-MOVE_BET: Move.ValueType  # 4
-MOVE_RAISE: Move.ValueType  # 5
-Global___Move: _TypeAlias = Move  # noqa: Y015
+DECISION_UNSPECIFIED: Decision.ValueType  # 0
+DECISION_FOLD: Decision.ValueType  # 1
+DECISION_CHECK: Decision.ValueType  # 2
+DECISION_CALL: Decision.ValueType  # 3
+DECISION_BET: Decision.ValueType  # 4
+DECISION_RAISE: Decision.ValueType  # 5
+Global___Decision: _TypeAlias = Decision  # noqa: Y015
 
 class _HandCategory:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -194,7 +194,7 @@ class Table(_message.Message):
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     NUMBER_FIELD_NUMBER: _builtins.int
     STATE_FIELD_NUMBER: _builtins.int
-    SEAT_COUNT_FIELD_NUMBER: _builtins.int
+    TABLE_SIZE_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
     HAND_FIELD_NUMBER: _builtins.int
     SETTINGS_FIELD_NUMBER: _builtins.int
@@ -206,8 +206,8 @@ class Table(_message.Message):
     """From 1 within its tournament, and never reused. 0 for a standalone table."""
     state: Global___TableState.ValueType
     """What it is doing."""
-    seat_count: _builtins.int
-    """From 2 to 10."""
+    table_size: _builtins.int
+    """Its seats, taken or not: from 2 to 10."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seat]:
         """The occupied seats, in order."""
@@ -227,14 +227,14 @@ class Table(_message.Message):
         tournament_id: _builtins.str = ...,
         number: _builtins.int = ...,
         state: Global___TableState.ValueType = ...,
-        seat_count: _builtins.int = ...,
+        table_size: _builtins.int = ...,
         seats: _abc.Iterable[Global___Seat] | None = ...,
         hand: Global___Hand | None = ...,
         settings: Global___TableSettings | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand", "id", b"id", "number", b"number", "seat_count", b"seat_count", "seats", b"seats", "settings", b"settings", "state", b"state", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hand", b"hand", "id", b"id", "number", b"number", "seats", b"seats", "settings", b"settings", "state", b"state", "table_size", b"table_size", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -247,7 +247,7 @@ class TableSettings(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     NAME_FIELD_NUMBER: _builtins.int
-    SEAT_COUNT_FIELD_NUMBER: _builtins.int
+    TABLE_SIZE_FIELD_NUMBER: _builtins.int
     BLINDS_FIELD_NUMBER: _builtins.int
     MIN_BUY_IN_FIELD_NUMBER: _builtins.int
     MAX_BUY_IN_FIELD_NUMBER: _builtins.int
@@ -256,8 +256,8 @@ class TableSettings(_message.Message):
     TIMING_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """1 to 100 characters. Required."""
-    seat_count: _builtins.int
-    """From 2 to 10. Default: 9."""
+    table_size: _builtins.int
+    """Its seats, taken or not: from 2 to 10. Default: 9."""
     min_buy_in: _builtins.int
     """Chips, at least a big blind. Default: 20 big blinds, or `max_buy_in` if that is less."""
     max_buy_in: _builtins.int
@@ -282,7 +282,7 @@ class TableSettings(_message.Message):
         self,
         *,
         name: _builtins.str = ...,
-        seat_count: _builtins.int = ...,
+        table_size: _builtins.int = ...,
         blinds: _game_pb2.Blinds | None = ...,
         min_buy_in: _builtins.int = ...,
         max_buy_in: _builtins.int = ...,
@@ -292,7 +292,7 @@ class TableSettings(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["blinds", b"blinds", "rules", b"rules", "timing", b"timing"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blinds", b"blinds", "currency", b"currency", "max_buy_in", b"max_buy_in", "min_buy_in", b"min_buy_in", "name", b"name", "rules", b"rules", "seat_count", b"seat_count", "timing", b"timing"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blinds", b"blinds", "currency", b"currency", "max_buy_in", b"max_buy_in", "min_buy_in", b"min_buy_in", "name", b"name", "rules", b"rules", "table_size", b"table_size", "timing", b"timing"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -710,17 +710,17 @@ Global___Posted: _TypeAlias = Posted  # noqa: Y015
 
 @_typing.final
 class Acted(_message.Message):
-    """A decision."""
+    """A turn that was taken."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     SEAT_FIELD_NUMBER: _builtins.int
-    MOVE_FIELD_NUMBER: _builtins.int
+    DECISION_FIELD_NUMBER: _builtins.int
     BET_FIELD_NUMBER: _builtins.int
     STACK_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """Who acted."""
-    move: Global___Move.ValueType
+    decision: Global___Decision.ValueType
     """What they did."""
     bet: _builtins.int
     """Chips that they have now bet on this street, in all."""
@@ -730,13 +730,13 @@ class Acted(_message.Message):
         self,
         *,
         seat: _builtins.int = ...,
-        move: Global___Move.ValueType = ...,
+        decision: Global___Decision.ValueType = ...,
         bet: _builtins.int = ...,
         stack: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bet", b"bet", "move", b"move", "seat", b"seat", "stack", b"stack"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bet", b"bet", "decision", b"decision", "seat", b"seat", "stack", b"stack"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1158,7 +1158,7 @@ Global___RaiseRange: _TypeAlias = RaiseRange  # noqa: Y015
 
 @_typing.final
 class Action(_message.Message):
-    """A player's decision."""
+    """What a player asks to do at their turn."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -28,7 +28,7 @@ from handforhand.v1 import stream_pb2 as handforhand_dot_v1_dot_stream__pb2
 from handforhand.v1 import table_pb2 as handforhand_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"handforhand/v1/table_service.proto\x12\x0ehandforhand.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bhandforhand/v1/ledger.proto\x1a\x1bhandforhand/v1/stream.proto\x1a\x1ahandforhand/v1/table.proto\"#\n\x0fGetTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"8\n\x10GetTableResponse\x12$\n\x05table\x18\x01 \x01(\x0b\x32\x15.handforhand.v1.Table\"d\n\x11ListTablesRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x11\n\topen_only\x18\x04 \x01(\x08\"T\n\x12ListTablesResponse\x12%\n\x06tables\x18\x01 \x03(\x0b\x32\x15.handforhand.v1.Table\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"Y\n\x19ListTableSummariesRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"w\n\x1aListTableSummariesResponse\x12,\n\x06tables\x18\x01 \x03(\x0b\x32\x1c.handforhand.v1.TableSummary\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\"\xde\x01\n\x0cTableSummary\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\x05\x12)\n\x05state\x18\x03 \x01(\x0e\x32\x1a.handforhand.v1.TableState\x12\r\n\x05seats\x18\x04 \x03(\x05\x12\x0e\n\x06stacks\x18\x05 \x03(\x03\x12\x0c\n\x04\x61way\x18\x06 \x01(\x05\x12\x33\n\x0fhand_start_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x14\n\x0clast_hand_id\x18\x08 \x01(\t\x12\x0f\n\x07hand_id\x18\t \x01(\t\"5\n\x11WatchTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\"\xaa\x01\n\x12WatchTableResponse\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12*\n\x08snapshot\x18\x02 \x01(\x0b\x32\x18.handforhand.v1.Snapshot\x12*\n\x05table\x18\x03 \x01(\x0b\x32\x1b.handforhand.v1.TableUpdate\x12,\n\theartbeat\x18\x06 \x01(\x0b\x32\x19.handforhand.v1.Heartbeat\"P\n\x0eGetHandRequest\x12\x0f\n\x07hand_id\x18\x01 \x01(\t\x12-\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x1d.handforhand.v1.HistoryFormat\"<\n\x0fGetHandResponse\x12)\n\x04hand\x18\x01 \x01(\x0b\x32\x1b.handforhand.v1.HandHistory\"\x90\x01\n\x10ListHandsRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12-\n\x06\x66ormat\x18\x04 \x01(\x0e\x32\x1d.handforhand.v1.HistoryFormat\x12\x14\n\x0cnewest_first\x18\x05 \x01(\x08\"X\n\x11ListHandsResponse\x12*\n\x05hands\x18\x01 \x03(\x0b\x32\x1b.handforhand.v1.HandHistory\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"Y\n\x12\x43reateTableRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12/\n\x08settings\x18\x02 \x01(\x0b\x32\x1d.handforhand.v1.TableSettings\";\n\x13\x43reateTableResponse\x12$\n\x05table\x18\x01 \x01(\x0b\x32\x15.handforhand.v1.Table\"|\n\x0eSitDownRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08table_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x04 \x01(\t\x12\r\n\x05\x63hips\x18\x05 \x01(\x03\x12\x0c\n\x04seat\x18\x06 \x01(\x05\"a\n\x0fSitDownResponse\x12\"\n\x04seat\x18\x01 \x01(\x0b\x32\x14.handforhand.v1.Seat\x12*\n\x08purchase\x18\x02 \x01(\x0b\x32\x18.handforhand.v1.Purchase\"V\n\x0cTopUpRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08table_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\r\n\x05\x63hips\x18\x04 \x01(\x03\"_\n\rTopUpResponse\x12\"\n\x04seat\x18\x01 \x01(\x0b\x32\x14.handforhand.v1.Seat\x12*\n\x08purchase\x18\x02 \x01(\x0b\x32\x18.handforhand.v1.Purchase\"L\n\x11LeaveTableRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08table_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"<\n\x12LeaveTableResponse\x12\x17\n\ncashed_out\x18\x01 \x01(\x03H\x00\x88\x01\x01\x42\r\n\x0b_cashed_out\"`\n\x11\x43loseTableRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08table_id\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x15\n\rvalidate_only\x18\x04 \x01(\x08\"l\n\x12\x43loseTableResponse\x12$\n\x05table\x18\x01 \x01(\x0b\x32\x15.handforhand.v1.Table\x12\x30\n\x0cledger_lines\x18\x02 \x03(\x0b\x32\x1a.handforhand.v1.LedgerLine*b\n\rHistoryFormat\x12\x1e\n\x1aHISTORY_FORMAT_UNSPECIFIED\x10\x00\x12\x19\n\x15HISTORY_FORMAT_EVENTS\x10\x01\x12\x16\n\x12HISTORY_FORMAT_PHH\x10\x02\x32\xa8\x07\n\x0cTableService\x12M\n\x08GetTable\x12\x1f.handforhand.v1.GetTableRequest\x1a .handforhand.v1.GetTableResponse\x12S\n\nListTables\x12!.handforhand.v1.ListTablesRequest\x1a\".handforhand.v1.ListTablesResponse\x12k\n\x12ListTableSummaries\x12).handforhand.v1.ListTableSummariesRequest\x1a*.handforhand.v1.ListTableSummariesResponse\x12U\n\nWatchTable\x12!.handforhand.v1.WatchTableRequest\x1a\".handforhand.v1.WatchTableResponse0\x01\x12J\n\x07GetHand\x12\x1e.handforhand.v1.GetHandRequest\x1a\x1f.handforhand.v1.GetHandResponse\x12P\n\tListHands\x12 .handforhand.v1.ListHandsRequest\x1a!.handforhand.v1.ListHandsResponse\x12V\n\x0b\x43reateTable\x12\".handforhand.v1.CreateTableRequest\x1a#.handforhand.v1.CreateTableResponse\x12J\n\x07SitDown\x12\x1e.handforhand.v1.SitDownRequest\x1a\x1f.handforhand.v1.SitDownResponse\x12\x44\n\x05TopUp\x12\x1c.handforhand.v1.TopUpRequest\x1a\x1d.handforhand.v1.TopUpResponse\x12S\n\nLeaveTable\x12!.handforhand.v1.LeaveTableRequest\x1a\".handforhand.v1.LeaveTableResponse\x12S\n\nCloseTable\x12!.handforhand.v1.CloseTableRequest\x1a\".handforhand.v1.CloseTableResponseB P\x01Z\x1chandforhand/v1;handforhandv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"handforhand/v1/table_service.proto\x12\x0ehandforhand.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bhandforhand/v1/ledger.proto\x1a\x1bhandforhand/v1/stream.proto\x1a\x1ahandforhand/v1/table.proto\"#\n\x0fGetTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\"8\n\x10GetTableResponse\x12$\n\x05table\x18\x01 \x01(\x0b\x32\x15.handforhand.v1.Table\"d\n\x11ListTablesRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x11\n\topen_only\x18\x04 \x01(\x08\"T\n\x12ListTablesResponse\x12%\n\x06tables\x18\x01 \x03(\x0b\x32\x15.handforhand.v1.Table\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"Y\n\x19ListTableSummariesRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"w\n\x1aListTableSummariesResponse\x12,\n\x06tables\x18\x01 \x03(\x0b\x32\x1c.handforhand.v1.TableSummary\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\"\xe6\x01\n\x0cTableSummary\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\x05\x12)\n\x05state\x18\x03 \x01(\x0e\x32\x1a.handforhand.v1.TableState\x12\r\n\x05seats\x18\x04 \x03(\x05\x12\x0e\n\x06stacks\x18\x05 \x03(\x03\x12\x14\n\x0cplayers_away\x18\x06 \x01(\x05\x12\x33\n\x0fhand_start_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x14\n\x0clast_hand_id\x18\x08 \x01(\t\x12\x0f\n\x07hand_id\x18\t \x01(\t\"5\n\x11WatchTableRequest\x12\x10\n\x08table_id\x18\x01 \x01(\t\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\"\xaa\x01\n\x12WatchTableResponse\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12*\n\x08snapshot\x18\x02 \x01(\x0b\x32\x18.handforhand.v1.Snapshot\x12*\n\x05table\x18\x03 \x01(\x0b\x32\x1b.handforhand.v1.TableUpdate\x12,\n\theartbeat\x18\x06 \x01(\x0b\x32\x19.handforhand.v1.Heartbeat\"P\n\x0eGetHandRequest\x12\x0f\n\x07hand_id\x18\x01 \x01(\t\x12-\n\x06\x66ormat\x18\x02 \x01(\x0e\x32\x1d.handforhand.v1.HistoryFormat\"<\n\x0fGetHandResponse\x12)\n\x04hand\x18\x01 \x01(\x0b\x32\x1b.handforhand.v1.HandHistory\"\x90\x01\n\x10ListHandsRequest\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12-\n\x06\x66ormat\x18\x04 \x01(\x0e\x32\x1d.handforhand.v1.HistoryFormat\x12\x14\n\x0cnewest_first\x18\x05 \x01(\x08\"X\n\x11ListHandsResponse\x12*\n\x05hands\x18\x01 \x03(\x0b\x32\x1b.handforhand.v1.HandHistory\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"Y\n\x12\x43reateTableRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12/\n\x08settings\x18\x02 \x01(\x0b\x32\x1d.handforhand.v1.TableSettings\";\n\x13\x43reateTableResponse\x12$\n\x05table\x18\x01 \x01(\x0b\x32\x15.handforhand.v1.Table\"|\n\x0eSitDownRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08table_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x04 \x01(\t\x12\r\n\x05\x63hips\x18\x05 \x01(\x03\x12\x0c\n\x04seat\x18\x06 \x01(\x05\"a\n\x0fSitDownResponse\x12\"\n\x04seat\x18\x01 \x01(\x0b\x32\x14.handforhand.v1.Seat\x12*\n\x08purchase\x18\x02 \x01(\x0b\x32\x18.handforhand.v1.Purchase\"V\n\x0cTopUpRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08table_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\r\n\x05\x63hips\x18\x04 \x01(\x03\"_\n\rTopUpResponse\x12\"\n\x04seat\x18\x01 \x01(\x0b\x32\x14.handforhand.v1.Seat\x12*\n\x08purchase\x18\x02 \x01(\x0b\x32\x18.handforhand.v1.Purchase\"L\n\x11LeaveTableRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08table_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"<\n\x12LeaveTableResponse\x12\x17\n\ncashed_out\x18\x01 \x01(\x03H\x00\x88\x01\x01\x42\r\n\x0b_cashed_out\"`\n\x11\x43loseTableRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08table_id\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x15\n\rvalidate_only\x18\x04 \x01(\x08\"l\n\x12\x43loseTableResponse\x12$\n\x05table\x18\x01 \x01(\x0b\x32\x15.handforhand.v1.Table\x12\x30\n\x0cledger_lines\x18\x02 \x03(\x0b\x32\x1a.handforhand.v1.LedgerLine*b\n\rHistoryFormat\x12\x1e\n\x1aHISTORY_FORMAT_UNSPECIFIED\x10\x00\x12\x19\n\x15HISTORY_FORMAT_EVENTS\x10\x01\x12\x16\n\x12HISTORY_FORMAT_PHH\x10\x02\x32\xa8\x07\n\x0cTableService\x12M\n\x08GetTable\x12\x1f.handforhand.v1.GetTableRequest\x1a .handforhand.v1.GetTableResponse\x12S\n\nListTables\x12!.handforhand.v1.ListTablesRequest\x1a\".handforhand.v1.ListTablesResponse\x12k\n\x12ListTableSummaries\x12).handforhand.v1.ListTableSummariesRequest\x1a*.handforhand.v1.ListTableSummariesResponse\x12U\n\nWatchTable\x12!.handforhand.v1.WatchTableRequest\x1a\".handforhand.v1.WatchTableResponse0\x01\x12J\n\x07GetHand\x12\x1e.handforhand.v1.GetHandRequest\x1a\x1f.handforhand.v1.GetHandResponse\x12P\n\tListHands\x12 .handforhand.v1.ListHandsRequest\x1a!.handforhand.v1.ListHandsResponse\x12V\n\x0b\x43reateTable\x12\".handforhand.v1.CreateTableRequest\x1a#.handforhand.v1.CreateTableResponse\x12J\n\x07SitDown\x12\x1e.handforhand.v1.SitDownRequest\x1a\x1f.handforhand.v1.SitDownResponse\x12\x44\n\x05TopUp\x12\x1c.handforhand.v1.TopUpRequest\x1a\x1d.handforhand.v1.TopUpResponse\x12S\n\nLeaveTable\x12!.handforhand.v1.LeaveTableRequest\x1a\".handforhand.v1.LeaveTableResponse\x12S\n\nCloseTable\x12!.handforhand.v1.CloseTableRequest\x1a\".handforhand.v1.CloseTableResponseB P\x01Z\x1chandforhand/v1;handforhandv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,8 +36,8 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'handforhand.v1.table_servic
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'P\001Z\034handforhand/v1;handforhandv1'
-  _globals['_HISTORYFORMAT']._serialized_start=2412
-  _globals['_HISTORYFORMAT']._serialized_end=2510
+  _globals['_HISTORYFORMAT']._serialized_start=2420
+  _globals['_HISTORYFORMAT']._serialized_end=2518
   _globals['_GETTABLEREQUEST']._serialized_start=173
   _globals['_GETTABLEREQUEST']._serialized_end=208
   _globals['_GETTABLERESPONSE']._serialized_start=210
@@ -51,39 +51,39 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTTABLESUMMARIESRESPONSE']._serialized_start=547
   _globals['_LISTTABLESUMMARIESRESPONSE']._serialized_end=666
   _globals['_TABLESUMMARY']._serialized_start=669
-  _globals['_TABLESUMMARY']._serialized_end=891
-  _globals['_WATCHTABLEREQUEST']._serialized_start=893
-  _globals['_WATCHTABLEREQUEST']._serialized_end=946
-  _globals['_WATCHTABLERESPONSE']._serialized_start=949
-  _globals['_WATCHTABLERESPONSE']._serialized_end=1119
-  _globals['_GETHANDREQUEST']._serialized_start=1121
-  _globals['_GETHANDREQUEST']._serialized_end=1201
-  _globals['_GETHANDRESPONSE']._serialized_start=1203
-  _globals['_GETHANDRESPONSE']._serialized_end=1263
-  _globals['_LISTHANDSREQUEST']._serialized_start=1266
-  _globals['_LISTHANDSREQUEST']._serialized_end=1410
-  _globals['_LISTHANDSRESPONSE']._serialized_start=1412
-  _globals['_LISTHANDSRESPONSE']._serialized_end=1500
-  _globals['_CREATETABLEREQUEST']._serialized_start=1502
-  _globals['_CREATETABLEREQUEST']._serialized_end=1591
-  _globals['_CREATETABLERESPONSE']._serialized_start=1593
-  _globals['_CREATETABLERESPONSE']._serialized_end=1652
-  _globals['_SITDOWNREQUEST']._serialized_start=1654
-  _globals['_SITDOWNREQUEST']._serialized_end=1778
-  _globals['_SITDOWNRESPONSE']._serialized_start=1780
-  _globals['_SITDOWNRESPONSE']._serialized_end=1877
-  _globals['_TOPUPREQUEST']._serialized_start=1879
-  _globals['_TOPUPREQUEST']._serialized_end=1965
-  _globals['_TOPUPRESPONSE']._serialized_start=1967
-  _globals['_TOPUPRESPONSE']._serialized_end=2062
-  _globals['_LEAVETABLEREQUEST']._serialized_start=2064
-  _globals['_LEAVETABLEREQUEST']._serialized_end=2140
-  _globals['_LEAVETABLERESPONSE']._serialized_start=2142
-  _globals['_LEAVETABLERESPONSE']._serialized_end=2202
-  _globals['_CLOSETABLEREQUEST']._serialized_start=2204
-  _globals['_CLOSETABLEREQUEST']._serialized_end=2300
-  _globals['_CLOSETABLERESPONSE']._serialized_start=2302
-  _globals['_CLOSETABLERESPONSE']._serialized_end=2410
-  _globals['_TABLESERVICE']._serialized_start=2513
-  _globals['_TABLESERVICE']._serialized_end=3449
+  _globals['_TABLESUMMARY']._serialized_end=899
+  _globals['_WATCHTABLEREQUEST']._serialized_start=901
+  _globals['_WATCHTABLEREQUEST']._serialized_end=954
+  _globals['_WATCHTABLERESPONSE']._serialized_start=957
+  _globals['_WATCHTABLERESPONSE']._serialized_end=1127
+  _globals['_GETHANDREQUEST']._serialized_start=1129
+  _globals['_GETHANDREQUEST']._serialized_end=1209
+  _globals['_GETHANDRESPONSE']._serialized_start=1211
+  _globals['_GETHANDRESPONSE']._serialized_end=1271
+  _globals['_LISTHANDSREQUEST']._serialized_start=1274
+  _globals['_LISTHANDSREQUEST']._serialized_end=1418
+  _globals['_LISTHANDSRESPONSE']._serialized_start=1420
+  _globals['_LISTHANDSRESPONSE']._serialized_end=1508
+  _globals['_CREATETABLEREQUEST']._serialized_start=1510
+  _globals['_CREATETABLEREQUEST']._serialized_end=1599
+  _globals['_CREATETABLERESPONSE']._serialized_start=1601
+  _globals['_CREATETABLERESPONSE']._serialized_end=1660
+  _globals['_SITDOWNREQUEST']._serialized_start=1662
+  _globals['_SITDOWNREQUEST']._serialized_end=1786
+  _globals['_SITDOWNRESPONSE']._serialized_start=1788
+  _globals['_SITDOWNRESPONSE']._serialized_end=1885
+  _globals['_TOPUPREQUEST']._serialized_start=1887
+  _globals['_TOPUPREQUEST']._serialized_end=1973
+  _globals['_TOPUPRESPONSE']._serialized_start=1975
+  _globals['_TOPUPRESPONSE']._serialized_end=2070
+  _globals['_LEAVETABLEREQUEST']._serialized_start=2072
+  _globals['_LEAVETABLEREQUEST']._serialized_end=2148
+  _globals['_LEAVETABLERESPONSE']._serialized_start=2150
+  _globals['_LEAVETABLERESPONSE']._serialized_end=2210
+  _globals['_CLOSETABLEREQUEST']._serialized_start=2212
+  _globals['_CLOSETABLEREQUEST']._serialized_end=2308
+  _globals['_CLOSETABLERESPONSE']._serialized_start=2310
+  _globals['_CLOSETABLERESPONSE']._serialized_end=2418
+  _globals['_TABLESERVICE']._serialized_start=2521
+  _globals['_TABLESERVICE']._serialized_end=3457
 # @@protoc_insertion_point(module_scope)

@@ -224,7 +224,7 @@ class TableSummary(_message.Message):
     STATE_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
     STACKS_FIELD_NUMBER: _builtins.int
-    AWAY_FIELD_NUMBER: _builtins.int
+    PLAYERS_AWAY_FIELD_NUMBER: _builtins.int
     HAND_START_TIME_FIELD_NUMBER: _builtins.int
     LAST_HAND_ID_FIELD_NUMBER: _builtins.int
     HAND_ID_FIELD_NUMBER: _builtins.int
@@ -234,7 +234,7 @@ class TableSummary(_message.Message):
     """From 1 within its tournament."""
     state: _table_pb2.TableState.ValueType
     """What it is doing."""
-    away: _builtins.int
+    players_away: _builtins.int
     """How many of its players are sitting out."""
     last_hand_id: _builtins.str
     """The last hand that counted here. Empty before the first."""
@@ -260,14 +260,14 @@ class TableSummary(_message.Message):
         state: _table_pb2.TableState.ValueType = ...,
         seats: _abc.Iterable[_builtins.int] | None = ...,
         stacks: _abc.Iterable[_builtins.int] | None = ...,
-        away: _builtins.int = ...,
+        players_away: _builtins.int = ...,
         hand_start_time: _timestamp_pb2.Timestamp | None = ...,
         last_hand_id: _builtins.str = ...,
         hand_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["hand_start_time", b"hand_start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "hand_id", b"hand_id", "hand_start_time", b"hand_start_time", "id", b"id", "last_hand_id", b"last_hand_id", "number", b"number", "seats", b"seats", "stacks", b"stacks", "state", b"state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hand_id", b"hand_id", "hand_start_time", b"hand_start_time", "id", b"id", "last_hand_id", b"last_hand_id", "number", b"number", "players_away", b"players_away", "seats", b"seats", "stacks", b"stacks", "state", b"state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

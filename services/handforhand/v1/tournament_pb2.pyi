@@ -64,7 +64,9 @@ class _EntryStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EntryState
     ENTRY_STATE_OUT: _EntryState.ValueType  # 4
     """It has its place. The winner's entry ends like this too."""
     ENTRY_STATE_REFUNDED: _EntryState.ValueType  # 5
-    """It was unregistered, or the tournament was cancelled with a refund."""
+    """It was unregistered, or the tournament was cancelled with a refund. The second comes with no
+    `entry_changed`: see `MILESTONE_CANCELLED`.
+    """
 
 class EntryState(_EntryState, metaclass=_EntryStateEnumTypeWrapper):
     """How an entry stands."""
@@ -78,7 +80,9 @@ ENTRY_STATE_BUSTED: EntryState.ValueType  # 3
 ENTRY_STATE_OUT: EntryState.ValueType  # 4
 """It has its place. The winner's entry ends like this too."""
 ENTRY_STATE_REFUNDED: EntryState.ValueType  # 5
-"""It was unregistered, or the tournament was cancelled with a refund."""
+"""It was unregistered, or the tournament was cancelled with a refund. The second comes with no
+`entry_changed`: see `MILESTONE_CANCELLED`.
+"""
 Global___EntryState: _TypeAlias = EntryState  # noqa: Y015
 
 class _SeatPrize:
@@ -188,6 +192,9 @@ class _MilestoneEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Milestone.V
     MILESTONE_HAND_FOR_HAND_ENDED: _Milestone.ValueType  # 13
     MILESTONE_FINISHED: _Milestone.ValueType  # 14
     MILESTONE_CANCELLED: _Milestone.ValueType  # 15
+    """A refund sends no `entry_changed`, since it is the same for all: every entry is now REFUNDED,
+    with no place or prize. `GetEntry`, or a new snapshot, says how one ended.
+    """
     MILESTONE_COUNTDOWN_BEGAN: _Milestone.ValueType  # 16
     """Most players are back, and `Progress.resume_time` is near."""
 
@@ -213,6 +220,9 @@ MILESTONE_HAND_FOR_HAND_BEGAN: Milestone.ValueType  # 12
 MILESTONE_HAND_FOR_HAND_ENDED: Milestone.ValueType  # 13
 MILESTONE_FINISHED: Milestone.ValueType  # 14
 MILESTONE_CANCELLED: Milestone.ValueType  # 15
+"""A refund sends no `entry_changed`, since it is the same for all: every entry is now REFUNDED,
+with no place or prize. `GetEntry`, or a new snapshot, says how one ended.
+"""
 MILESTONE_COUNTDOWN_BEGAN: Milestone.ValueType  # 16
 """Most players are back, and `Progress.resume_time` is near."""
 Global___Milestone: _TypeAlias = Milestone  # noqa: Y015
@@ -475,7 +485,9 @@ class Clock(_message.Message):
     on_break: _builtins.bool
     """Whether this is a break."""
     step: _builtins.int
-    """The index of this level or break in `TournamentSettings.steps`. It may be past the last."""
+    """The index, from 0, of this level or break in `TournamentSettings.steps`. It may be past the
+    last.
+    """
     @_builtins.property
     def blinds(self) -> _game_pb2.Blinds:
         """For hands that start now."""
@@ -745,7 +757,11 @@ Global___DealShare: _TypeAlias = DealShare  # noqa: Y015
 
 @_typing.final
 class TournamentUpdate(_message.Message):
-    """Things that happened together in a tournament."""
+    """Things that happened together in a tournament.
+
+    On a player's stream, news for everyone from within one second may come as one update, with the
+    time of the last. It may share a message with a table's update.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1044,3 +1060,63 @@ class BountyShare(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___BountyShare: _TypeAlias = BountyShare  # noqa: Y015
+
+@_typing.final
+class PrizeBand(_message.Message):
+    """Places that win the same prize."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FIRST_PLACE_FIELD_NUMBER: _builtins.int
+    LAST_PLACE_FIELD_NUMBER: _builtins.int
+    AMOUNT_FIELD_NUMBER: _builtins.int
+    first_place: _builtins.int
+    """From 1."""
+    last_place: _builtins.int
+    """Inclusive."""
+    amount: _builtins.int
+    """Minor units, for each of them."""
+    def __init__(
+        self,
+        *,
+        first_place: _builtins.int = ...,
+        last_place: _builtins.int = ...,
+        amount: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "first_place", b"first_place", "last_place", b"last_place"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PrizeBand: _TypeAlias = PrizeBand  # noqa: Y015
+
+@_typing.final
+class EnvelopeBand(_message.Message):
+    """Envelopes that hold the same bounty."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AMOUNT_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
+    LEFT_FIELD_NUMBER: _builtins.int
+    amount: _builtins.int
+    """Minor units in each."""
+    count: _builtins.int
+    """How many were published."""
+    left: _builtins.int
+    """How many have not been drawn."""
+    def __init__(
+        self,
+        *,
+        amount: _builtins.int = ...,
+        count: _builtins.int = ...,
+        left: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "count", b"count", "left", b"left"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EnvelopeBand: _TypeAlias = EnvelopeBand  # noqa: Y015

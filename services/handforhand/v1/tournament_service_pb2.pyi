@@ -9,9 +9,9 @@ from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
-from handforhand.v1 import auth_service_pb2 as _auth_service_pb2
+from handforhand.v1 import failure_pb2 as _failure_pb2
+from handforhand.v1 import game_pb2 as _game_pb2
 from handforhand.v1 import ledger_pb2 as _ledger_pb2
-from handforhand.v1 import play_service_pb2 as _play_service_pb2
 from handforhand.v1 import settings_pb2 as _settings_pb2
 from handforhand.v1 import stream_pb2 as _stream_pb2
 from handforhand.v1 import tournament_pb2 as _tournament_pb2
@@ -372,7 +372,7 @@ class RegisterPlayersRequest(_message.Message):
     tournament_id: _builtins.str
     """Required."""
     @_builtins.property
-    def players(self) -> _containers.RepeatedCompositeFieldContainer[_auth_service_pb2.Player]:
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Player]:
         """From 1 to 100, each once."""
 
     def __init__(
@@ -380,7 +380,7 @@ class RegisterPlayersRequest(_message.Message):
         *,
         request_id: _builtins.str = ...,
         tournament_id: _builtins.str = ...,
-        players: _abc.Iterable[_auth_service_pb2.Player] | None = ...,
+        players: _abc.Iterable[_game_pb2.Player] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -435,7 +435,7 @@ class Registration(_message.Message):
         """Their purchase waits for approval."""
 
     @_builtins.property
-    def failure(self) -> _play_service_pb2.Failure:
+    def failure(self) -> _failure_pb2.Failure:
         """They were refused, as with ALREADY_REGISTERED if they have had an entry."""
 
     def __init__(
@@ -444,7 +444,7 @@ class Registration(_message.Message):
         player_id: _builtins.str = ...,
         entry: _tournament_pb2.Entry | None = ...,
         purchase: _ledger_pb2.Purchase | None = ...,
-        failure: _play_service_pb2.Failure | None = ...,
+        failure: _failure_pb2.Failure | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "failure", b"failure", "outcome", b"outcome", "purchase", b"purchase"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -1004,95 +1004,35 @@ class GetPrizesResponse(_message.Message):
 
     PRIZES_FIELD_NUMBER: _builtins.int
     FINAL_FIELD_NUMBER: _builtins.int
-    SEATS_FIELD_NUMBER: _builtins.int
+    SEATS_TO_WIN_FIELD_NUMBER: _builtins.int
     ENVELOPES_FIELD_NUMBER: _builtins.int
     final: _builtins.bool
     """False while entries or chips can still be bought."""
-    seats: _builtins.int
+    seats_to_win: _builtins.int
     """In a satellite: how many of the top places win a seat."""
     @_builtins.property
-    def prizes(self) -> _containers.RepeatedCompositeFieldContainer[Global___PrizeBand]:
+    def prizes(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.PrizeBand]:
         """From first place down."""
 
     @_builtins.property
-    def envelopes(self) -> _containers.RepeatedCompositeFieldContainer[Global___EnvelopeBand]:
+    def envelopes(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_pb2.EnvelopeBand]:
         """With mystery bounties, once in the money: the envelopes, the largest first."""
 
     def __init__(
         self,
         *,
-        prizes: _abc.Iterable[Global___PrizeBand] | None = ...,
+        prizes: _abc.Iterable[_tournament_pb2.PrizeBand] | None = ...,
         final: _builtins.bool = ...,
-        seats: _builtins.int = ...,
-        envelopes: _abc.Iterable[Global___EnvelopeBand] | None = ...,
+        seats_to_win: _builtins.int = ...,
+        envelopes: _abc.Iterable[_tournament_pb2.EnvelopeBand] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["envelopes", b"envelopes", "final", b"final", "prizes", b"prizes", "seats", b"seats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["envelopes", b"envelopes", "final", b"final", "prizes", b"prizes", "seats_to_win", b"seats_to_win"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetPrizesResponse: _TypeAlias = GetPrizesResponse  # noqa: Y015
-
-@_typing.final
-class PrizeBand(_message.Message):
-    """Places that win the same prize."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    FIRST_PLACE_FIELD_NUMBER: _builtins.int
-    LAST_PLACE_FIELD_NUMBER: _builtins.int
-    AMOUNT_FIELD_NUMBER: _builtins.int
-    first_place: _builtins.int
-    """From 1."""
-    last_place: _builtins.int
-    """Inclusive."""
-    amount: _builtins.int
-    """Minor units, for each of them."""
-    def __init__(
-        self,
-        *,
-        first_place: _builtins.int = ...,
-        last_place: _builtins.int = ...,
-        amount: _builtins.int = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "first_place", b"first_place", "last_place", b"last_place"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___PrizeBand: _TypeAlias = PrizeBand  # noqa: Y015
-
-@_typing.final
-class EnvelopeBand(_message.Message):
-    """Envelopes that hold the same bounty."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    AMOUNT_FIELD_NUMBER: _builtins.int
-    COUNT_FIELD_NUMBER: _builtins.int
-    LEFT_FIELD_NUMBER: _builtins.int
-    amount: _builtins.int
-    """Minor units in each."""
-    count: _builtins.int
-    """How many were published."""
-    left: _builtins.int
-    """How many have not been drawn."""
-    def __init__(
-        self,
-        *,
-        amount: _builtins.int = ...,
-        count: _builtins.int = ...,
-        left: _builtins.int = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "count", b"count", "left", b"left"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___EnvelopeBand: _TypeAlias = EnvelopeBand  # noqa: Y015
 
 @_typing.final
 class GetTournamentHistoryRequest(_message.Message):
@@ -1247,7 +1187,7 @@ class StackPoint(_message.Message):
     SAMPLE_FIELD_NUMBER: _builtins.int
     STACK_FIELD_NUMBER: _builtins.int
     sample: _builtins.int
-    """The index of that moment in `GetTournamentHistoryResponse.samples`."""
+    """The index, from 0, of that moment in `GetTournamentHistoryResponse.samples`."""
     stack: _builtins.int
     """Chips."""
     def __init__(

@@ -8,6 +8,7 @@ from handforhand.engine.ledger import Booked, Line
 from handforhand.engine.purchases import Purchase, PurchaseAsked, PurchaseDecided, Till
 from handforhand.engine.units import Millis
 from handforhand.v1 import ledger_pb2 as pb
+from handforhand.v1 import ledger_service_pb2
 from handforhand.views import paging, wire
 
 
@@ -62,11 +63,11 @@ def purchase(
 
 
 def waiting(
-    request: pb.ListPurchasesRequest, till: Till, currency: str
-) -> pb.ListPurchasesResponse:
+    request: ledger_service_pb2.ListPurchasesRequest, till: Till, currency: str
+) -> ledger_service_pb2.ListPurchasesResponse:
     theirs = [n for n, bought in till.waiting.items() if request.player_id in ("", bought.player)]
     numbers, next_token = paging.sparse(request, theirs)
-    return pb.ListPurchasesResponse(
+    return ledger_service_pb2.ListPurchasesResponse(
         purchases=[purchase(request.event_id, currency, till.waiting[n]) for n in numbers],
         next_page_token=next_token,
     )

@@ -26,7 +26,7 @@ def preview(settings: Settings, entries: int) -> pb.PreviewTournamentResponse:
         bounty_pool=entries * settings.bounty_amount,
         fees=entries * settings.fee,
         paid_places=len(to_win.prizes),
-        seats=to_win.seats_to_win,
+        seats_to_win=to_win.seats_to_win,
         tables=-(-entries // settings.table_size),
         chips=chips,
     )

@@ -25,7 +25,7 @@ from handforhand.engine.tournament.settings import (
 from handforhand.engine.units import MOST_AT_ONCE, Money
 from handforhand.v1 import game_pb2, table_pb2
 from handforhand.v1 import settings_pb2 as pb
-from handforhand.v1.auth_service_pb2 import Player
+from handforhand.v1.game_pb2 import Player
 from handforhand.views import wire
 
 _DEFAULT_STRUCTURE: Final = PRESETS["regular"]
@@ -79,7 +79,7 @@ def table_settings(given: table_pb2.TableSettings) -> RoomSettings:
         blinds=_blinds(given.blinds),
         least_buy_in=given.min_buy_in or min(20 * big, most),
         most_buy_in=most,
-        seat_count=given.seat_count or 9,
+        seat_count=given.table_size or 9,
         currency=given.currency or _DEFAULT_CURRENCY,
         rules=_rules(given.rules),
         timing=_timing(given.timing),

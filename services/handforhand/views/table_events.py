@@ -84,7 +84,8 @@ def _changed_seats(table_id: str, table: Table, events: Sequence[Any]) -> list[p
 def _of_hand(table_id: str, table: Table, hand: Hand, event: Any) -> pb.TableEvent | None:
     match event:
         case hand_events.Acted(seat, move, bet, stack):
-            acted = pb.Acted(seat=seat, move=wire.enum(pb.Move, move), bet=bet, stack=stack)
+            decision = wire.enum(pb.Decision, move)
+            acted = pb.Acted(seat=seat, decision=decision, bet=bet, stack=stack)
             return pb.TableEvent(acted=acted)
         case hand_events.Posted(seat, kind, amount):
             posted = pb.Posted(seat=seat, kind=wire.enum(pb.PostKind, kind), amount=amount)

@@ -41,8 +41,8 @@ def state(table: Table) -> "pb.TableState.ValueType":
     return pb.TABLE_STATE_PAUSED if table.paused.on else pb.TABLE_STATE_PLAYING
 
 
-def empty(table_id: str, seat_count: int) -> pb.Table:
-    message = pb.Table(id=table_id, seat_count=seat_count, state=pb.TABLE_STATE_WAITING)
+def empty(table_id: str, table_size: int) -> pb.Table:
+    message = pb.Table(id=table_id, table_size=table_size, state=pb.TABLE_STATE_WAITING)
     if ids.in_tournament(table_id):
         message.tournament_id, message.number = ids.split(table_id)
     return message
@@ -202,5 +202,5 @@ def _add_room(message: pb.Table, table: Table) -> None:
         seats.append(seat)
     del message.seats[:]
     message.seats.extend(seats)
-    message.seat_count = table.room.settings.seat_count
+    message.table_size = table.room.settings.seat_count
     message.settings.CopyFrom(terms.table(table.room.settings))

@@ -23,7 +23,7 @@ def step(of: Step) -> pb.Step:
 def table(of: RoomSettings) -> table_pb2.TableSettings:
     return table_pb2.TableSettings(
         name=of.name,
-        seat_count=of.seat_count,
+        table_size=of.seat_count,
         blinds=blinds(of.blinds),
         min_buy_in=of.least_buy_in,
         max_buy_in=of.most_buy_in,

@@ -163,18 +163,18 @@ def table_summary(id: str, t: Tournament, of: Seating) -> table_service_pb2.Tabl
         state=_table_state(t, of),
         seats=seats,
         stacks=[of.seats[seat].stack for seat in seats],
-        away=sum(sitting.away.on for sitting in of.seats.values()),
+        players_away=sum(sitting.away.on for sitting in of.seats.values()),
         hand_id=ids.within(table_id, of.hand.number if of.hand else 0),
         hand_start_time=wire.timestamp(of.hand.ordered_at if of.hand else None),
         last_hand_id=ids.within(table_id, of.last_hand.number if of.last_hand else 0),
     )
 
 
-def bands(amounts: Sequence[Money]) -> Iterator[tournament_service_pb2.PrizeBand]:
+def bands(amounts: Sequence[Money]) -> Iterator[pb.PrizeBand]:
     place = 0
     for amount, band in groupby(amounts):
         first, place = place + 1, place + len(list(band))
-        yield tournament_service_pb2.PrizeBand(first_place=first, last_place=place, amount=amount)
+        yield pb.PrizeBand(first_place=first, last_place=place, amount=amount)
 
 
 def prize_list(t: Tournament) -> tournament_service_pb2.GetPrizesResponse:
@@ -182,7 +182,7 @@ def prize_list(t: Tournament) -> tournament_service_pb2.GetPrizesResponse:
     if t.refunded:
         return message
     standing = prizes.as_they_stand(t)
-    message.seats = standing.seats_to_win
+    message.seats_to_win = standing.seats_to_win
     message.prizes.extend(bands(standing.prizes))
     left = Counter(() if t.over else t.envelopes)
     for amount, count in Counter(t.envelopes_published).items():

@@ -29,7 +29,7 @@ class RoomSettings:
     def check(self) -> None:
         require_name("name", self.name)
         require_currency(self.currency)
-        require_between("seat_count", self.seat_count, LEAST_SEATS, MOST_SEATS)
+        require_between("table_size", self.seat_count, LEAST_SEATS, MOST_SEATS)
         check_blinds("blinds", self.blinds, MOST_AT_ONCE)
         require_between("min_buy_in", self.least_buy_in, self.blinds.big, MOST_AT_ONCE)
         require_between("max_buy_in", self.most_buy_in, self.least_buy_in, MOST_AT_ONCE)

@@ -38,7 +38,7 @@ def as_phh(event: Event, played: Played) -> str:
         "table": played.table or event.id,
         "hand": played.number,
         "level": played.level,
-        "seat_count": played.seat_count,
+        "seat_count": played.table_size,
         "players": [seat.display_name for seat in seats],
         "_player_ids": [seat.player_id for seat in seats],
         "_entries": [seat.entry_id for seat in seats],

@@ -23,7 +23,7 @@ class Played:
     number: int
     level: int
     table: int  # 0 if it is standalone
-    seat_count: int
+    table_size: int
     start: datetime
 
     @classmethod
@@ -46,7 +46,7 @@ class Played:
         visible = {entry for entry, held in known.items() if held}
         about, start = table.hand, table.hand.start_time.ToDatetime(UTC)
         return cls(
-            hand, visible, seats, about.number, about.level, table.number, table.seat_count, start
+            hand, visible, seats, about.number, about.level, table.number, table.table_size, start
         )
 
 
@@ -66,7 +66,7 @@ def _setup(
 def _fact(event: pb.TableEvent) -> HandEvent | None:
     match event.WhichOneof("kind"):
         case "acted":
-            acted, move = event.acted, wire.member(events.Move, event.acted, "move")
+            acted, move = event.acted, wire.member(events.Move, event.acted, "decision")
             return events.Acted(acted.seat, move, acted.bet, acted.stack, least_raise=0)
         case "bet_returned":
             return events.BetReturned(event.bet_returned.seat, event.bet_returned.amount)

@@ -12,7 +12,8 @@ from handforhand.engine.refusals import InvalidField, Missing, Refusal
 from handforhand.engine.rules import AnteKind, Rules
 from handforhand.engine.units import EntryId, PlayerId
 from handforhand.v1 import auth_service_pb2 as auth
-from handforhand.v1.ledger_pb2 import LedgerLine, ListLedgerLinesRequest
+from handforhand.v1.ledger_pb2 import LedgerLine
+from handforhand.v1.ledger_service_pb2 import ListLedgerLinesRequest
 from handforhand.v1.table_pb2 import TABLE_STATE_CLOSED, HandHistory, Seat, Table
 from handforhand.v1.table_service_pb2 import ListHandsRequest, ListHandsResponse
 from handforhand.v1.tournament_pb2 import Entry, Tournament

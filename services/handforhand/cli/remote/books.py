@@ -10,6 +10,7 @@ from handforhand.cli.remote import listings, words
 from handforhand.cli.remote.desk import Desk
 from handforhand.cli.remote.finding import Event
 from handforhand.v1 import ledger_pb2 as pb
+from handforhand.v1 import ledger_service_pb2
 
 _OnePlayer = Annotated[str, typer.Option(help="Only this player's.")]
 _Purchase = Annotated[int, typer.Argument(help="Its number, as `purchases` lists it.")]
@@ -27,7 +28,7 @@ async def ledger(
 
     Example: handforhand {group} ledger Friday --player ann
     """
-    request = pb.ListLedgerLinesRequest(
+    request = ledger_service_pb2.ListLedgerLinesRequest(
         event_id=event.id, page_size=1000, page_token=after, player_id=player
     )
     response = await desk.all_pages(desk.client.ledger.ListLedgerLines, request)
@@ -41,7 +42,7 @@ async def log(desk: Desk, event: Event) -> None:
 
     Example: handforhand {group} log Friday
     """
-    request = pb.ListDirectivesRequest(event_id=event.id, page_size=1000)
+    request = ledger_service_pb2.ListDirectivesRequest(event_id=event.id, page_size=1000)
     response = await desk.all_pages(desk.client.ledger.ListDirectives, request)
     rows = map(_directive_row, response.directives)
     desk.show(response, lambda: listings.rows(rows, "No command has been given."))
@@ -52,7 +53,9 @@ async def purchases(desk: Desk, event: Event, player: _OnePlayer = "") -> None:
 
     Example: handforhand {group} purchases Friday
     """
-    request = pb.ListPurchasesRequest(event_id=event.id, page_size=1000, player_id=player)
+    request = ledger_service_pb2.ListPurchasesRequest(
+        event_id=event.id, page_size=1000, player_id=player
+    )
     response = await desk.all_pages(desk.client.ledger.ListPurchases, request)
     rows = map(_purchase_row, response.purchases)
     desk.show(response, lambda: listings.rows(rows, "No purchase is waiting."))
@@ -68,7 +71,7 @@ async def approve(
 
     Example: handforhand {group} approve Friday 1 --reference "card 4417"
     """
-    request = pb.ApprovePurchaseRequest(
+    request = ledger_service_pb2.ApprovePurchaseRequest(
         event_id=event.id, purchase_id=purchase, reference=reference
     )
     response = await desk.client.ledger.ApprovePurchase(request)
@@ -85,7 +88,9 @@ async def refuse(
 
     Example: handforhand {group} refuse Friday 2 --reason "Card declined"
     """
-    request = pb.RefusePurchaseRequest(event_id=event.id, purchase_id=purchase, reason=reason)
+    request = ledger_service_pb2.RefusePurchaseRequest(
+        event_id=event.id, purchase_id=purchase, reason=reason
+    )
     response = await desk.client.ledger.RefusePurchase(request)
     desk.show(response, lambda: _print_verdict(response.purchase))
 

@@ -19,12 +19,12 @@ _CLOCK_MILESTONES: Final = (
     pb.MILESTONE_FINISHED,
     pb.MILESTONE_CANCELLED,
 )
-_MOVES: Final = {
-    tables.MOVE_FOLD: "folds",
-    tables.MOVE_CHECK: "checks",
-    tables.MOVE_CALL: "calls {:,}",
-    tables.MOVE_BET: "bets {:,}",
-    tables.MOVE_RAISE: "raises to {:,}",
+_DECISIONS: Final = {
+    tables.DECISION_FOLD: "folds",
+    tables.DECISION_CHECK: "checks",
+    tables.DECISION_CALL: "calls {:,}",
+    tables.DECISION_BET: "bets {:,}",
+    tables.DECISION_RAISE: "raises to {:,}",
 }
 
 
@@ -72,8 +72,8 @@ def at_table(event: tables.TableEvent, view: TableView) -> Iterator[str]:
             post = word(tables.PostKind, event.posted.kind)
             yield f"{name} posts the {post}, {event.posted.amount:,}."
         case "acted":
-            move = _MOVES.get(event.acted.move, "acts").format(event.acted.bet)
-            yield f"{name} {move}{', all-in' * (not event.acted.stack)}."
+            decision = _DECISIONS.get(event.acted.decision, "acts").format(event.acted.bet)
+            yield f"{name} {decision}{', all-in' * (not event.acted.stack)}."
         case "bet_returned":
             yield f"{name} takes back {event.bet_returned.amount:,}."
         case "board_dealt":

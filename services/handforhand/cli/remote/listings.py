@@ -100,7 +100,7 @@ def print_seats(table: table_pb2.Table) -> None:
     if table.HasField("settings"):
         terms = table.settings
         least, most = (money(n, terms.currency) for n in (terms.min_buy_in, terms.max_buy_in))
-        say(f"{terms.seat_count} seats. Blinds {blinds(terms.blinds)}. Buy-in {least} to {most}.")
+        say(f"{terms.table_size} seats. Blinds {blinds(terms.blinds)}. Buy-in {least} to {most}.")
     if hand.id and not hand.ended:
         board = f" Board {' '.join(hand.board)}." * bool(hand.board)
         turn = f" Seat {hand.turn.seat} is to act." * hand.HasField("turn")

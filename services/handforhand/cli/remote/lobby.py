@@ -190,7 +190,7 @@ def _table_row(table: Table) -> listings.Row:
         "Id": table.id,
         "State": words.word(TableState, table.state),
         "Hand": words.figure(table.hand.number),
-        "Players": f"{len(table.seats)} of {table.seat_count}",
+        "Players": f"{len(table.seats)} of {table.table_size}",
         "Chips": f"{sum(seat.stack for seat in table.seats):,}",
     }
 
@@ -203,7 +203,9 @@ def _print_prizes(prizes: pb.GetPrizesResponse, currency: str) -> None:
         }
         for band in prizes.prizes
     )
-    seats = f"The prizes include {counted(prizes.seats, 'seat')}. " * bool(prizes.seats)
+    seats = f"The prizes include {counted(prizes.seats_to_win, 'seat')}. " * bool(
+        prizes.seats_to_win
+    )
     outlook = "They are final." if prizes.final else "They may change while more can be bought."
     listings.rows(bands, "There are no prizes.", seats + outlook)
     if prizes.envelopes:

@@ -48,7 +48,7 @@ async def create(
     timing = {"action_time": action_time, "time_bank": time_bank, "hand_pause": hand_pause}
     if approval_time is not None:
         timing["approval_time"] = approval_time
-    settings = TableSettings(name=name, seat_count=table_size, currency=currency)
+    settings = TableSettings(name=name, table_size=table_size, currency=currency)
     keys = {
         "blinds": {"small_blind": int(found[1]), "big_blind": int(found[2]), "ante": ante},
         "min_buy_in": min_buy_in,
@@ -172,7 +172,7 @@ def _table_row(table: Table) -> listings.Row:
         "State": words.word(TableState, table.state),
         "Blinds": printing.blinds(settings.blinds),
         "Buy-in": f"{settings.min_buy_in:,} to {settings.max_buy_in:,}",
-        "Players": f"{len(table.seats)} of {table.seat_count}",
+        "Players": f"{len(table.seats)} of {table.table_size}",
     }
 
 

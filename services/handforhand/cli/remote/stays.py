@@ -10,7 +10,7 @@ from handforhand.cli.remote.json_form import json_form
 from handforhand.client import Client, NotAllowedNow, NotFound, PlayerSeat
 from handforhand.engine.refusals import Refusal
 from handforhand.v1 import ledger_pb2 as ledger
-from handforhand.v1 import table_pb2
+from handforhand.v1 import ledger_service_pb2, table_pb2
 from handforhand.v1 import table_service_pb2 as tables
 from handforhand.v1 import tournament_pb2 as pb
 from handforhand.v1 import tournament_service_pb2 as lobby
@@ -127,7 +127,9 @@ class AtATable:
 
 
 async def _waiting(client: Client, event_id: str) -> ledger.Purchase | None:
-    listed = await client.ledger.ListPurchases(ledger.ListPurchasesRequest(event_id=event_id))
+    listed = await client.ledger.ListPurchases(
+        ledger_service_pb2.ListPurchasesRequest(event_id=event_id)
+    )
     return next(iter(listed.purchases), None)
 
 

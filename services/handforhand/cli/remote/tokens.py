@@ -20,6 +20,7 @@ from handforhand.engine.refusals import Refusal
 from handforhand.engine.units import SECOND
 from handforhand.sheets.text import decode
 from handforhand.v1 import auth_service_pb2 as pb
+from handforhand.v1.game_pb2 import Player
 from handforhand.v1.planning_service_pb2 import ReadRosterRequest
 
 _LARGEST_ROSTER: Final = 1_000_000
@@ -104,7 +105,7 @@ async def link(
     """
     if reissue:
         await desk.client.auth.ReissueJoinLink(pb.ReissueJoinLinkRequest(player_id=player))
-    request = pb.IssueJoinLinksRequest(players=[pb.Player(player_id=player, display_name=name)])
+    request = pb.IssueJoinLinksRequest(players=[Player(player_id=player, display_name=name)])
     (issued,) = (await desk.client.auth.IssueJoinLinks(request)).links
 
     def for_people() -> None:

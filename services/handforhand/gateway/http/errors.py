@@ -9,7 +9,7 @@ from google.rpc.error_details_pb2 import ErrorInfo, RetryInfo
 
 from handforhand.gateway.http.twins import twins_of
 from handforhand.runtime import failures
-from handforhand.v1.play_service_pb2 import Failure
+from handforhand.v1.failure_pb2 import Failure
 
 # Connect writes these out as JSON too, so that a client needs no protobuf to read the reason.
 _DETAILS: Final = twins_of([ErrorInfo, RetryInfo, Failure])

@@ -10,7 +10,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from handforhand.internal.v1 import internal_pb2 as _internal_pb2
-from handforhand.v1 import play_service_pb2 as _play_service_pb2
+from handforhand.v1 import failure_pb2 as _failure_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -124,7 +124,7 @@ class Answer(_message.Message):
     response: _builtins.bytes
     """Encoded, if it succeeded."""
     @_builtins.property
-    def failure(self) -> _play_service_pb2.Failure:
+    def failure(self) -> _failure_pb2.Failure:
         """Set if it did not."""
 
     def __init__(
@@ -132,7 +132,7 @@ class Answer(_message.Message):
         *,
         serial: _builtins.int = ...,
         response: _builtins.bytes = ...,
-        failure: _play_service_pb2.Failure | None = ...,
+        failure: _failure_pb2.Failure | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...

@@ -72,7 +72,7 @@ export function payouts({ currency }, progress, prizes) {
             ? ordinal(firstPlace)
             : `${chips(firstPlace)}–${chips(lastPlace)}`,
         ),
-        h("b", null, lastPlace <= (prizes?.seats ?? 0) ? "A seat" : money(amount, currency)),
+        h("b", null, lastPlace <= (prizes?.seatsToWin ?? 0) ? "A seat" : money(amount, currency)),
       ),
     );
   const bounties =

@@ -83,7 +83,7 @@ function planned(plan, entries) {
       stat("Starting depth", `${chips(depth)} BB`),
     ),
     paid.length > 0
-      ? prizeTable({ prizes: paid, seats: plan.seats }, currency)
+      ? prizeTable({ prizes: paid, seatsToWin: plan.seatsToWin }, currency)
       : nothing("With no buy-in or guarantee, there is no prize money."),
     levelTable(steps),
   ];

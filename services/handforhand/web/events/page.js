@@ -108,8 +108,8 @@ function tournamentCard({ id, settings, progress, endTime }, entry) {
 }
 
 /** @param {v1.Table} table @param {boolean} isSeated */
-function tableCard({ id, settings, seats, seatCount }, isSeated) {
-  const facts = [blinds(settings?.blinds), `${seats.length} of ${seatCount} seats taken`];
+function tableCard({ id, settings, seats, tableSize }, isSeated) {
+  const facts = [blinds(settings?.blinds), `${seats.length} of ${tableSize} seats taken`];
   const action = isSeated ? "Take your seat" : "Join";
   return card(id, settings?.name ?? "", badge("Table"), facts, action, isSeated);
 }

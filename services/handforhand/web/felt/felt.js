@@ -23,7 +23,7 @@ import { hasLost, occupied } from "./seat.js";
 
 /** @param {Scene} scene @param {Look} look */
 export function felt(scene, look) {
-  const seats = Array.from({ length: scene.table.seatCount }, (_, index) => index + 1);
+  const seats = Array.from({ length: scene.table.tableSize }, (_, index) => index + 1);
   return h(
     ".felt",
     { key: scene.table.id },
@@ -35,9 +35,9 @@ export function felt(scene, look) {
 
 /** @param {Scene} scene @param {number} number @param {Look} look */
 function seatAndBet(scene, number, look) {
-  const { hand, seatCount } = scene.table;
+  const { hand, tableSize } = scene.table;
   const seat = scene.seat(number);
-  const where = place(seatCount, number, look.ownSeat || 1);
+  const where = place(tableSize, number, look.ownSeat || 1);
   const won = scene.wins.reduce((sum, win) => sum + (win.seat === number ? win.amount : 0), 0);
   const classes = {
     own: number === look.ownSeat,

@@ -66,12 +66,12 @@ const LATE = [
  * @param {v1.Seat} seat
  * @returns {[string, string] | undefined}
  */
-export function positionName({ seats, hand, seatCount }, seat) {
+export function positionName({ seats, hand, tableSize }, seat) {
   if (!seat.dealtIn || !hand) return undefined;
   const named = POSITIONS[seat.position];
   if (named) return named;
   const turn = (/** @type {v1.Seat} */ each) =>
-    (each.seat - hand.bigBlindSeat + seatCount) % seatCount;
+    (each.seat - hand.bigBlindSeat + tableSize) % tableSize;
   const between = seats.filter((each) => each.dealtIn && !POSITIONS[each.position]);
   const before = between.filter((each) => turn(each) < turn(seat)).length;
   const late = LATE[between.length - before - 1];

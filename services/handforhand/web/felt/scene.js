@@ -7,7 +7,7 @@ import { enumWords } from "../ui/format.js";
 
 export class Scene {
   /** What each seat last did on this street. @type {Map<number, string>} */
-  moves = new Map();
+  decisions = new Map();
   /** @type {Win[]} */
   wins = [];
 
@@ -50,7 +50,7 @@ export class Scene {
     else if (shown) this.#change(shown.seat, { cards: shown.cards });
     else if (mucked) {
       this.#change(mucked.seat, { folded: true });
-      this.moves.set(mucked.seat, "Muck");
+      this.decisions.set(mucked.seat, "Muck");
     } else if (event.boardDealt) {
       this.#gather(hand);
       hand.board.push(...event.boardDealt.cards);
@@ -67,7 +67,7 @@ export class Scene {
   /** @param {v1.Table} table */
   #reset(table) {
     [this.table, this.wins] = [table, []];
-    this.moves.clear();
+    this.decisions.clear();
   }
 
   /** @param {number} number @param {Partial<v1.Seat>} fields */
@@ -88,10 +88,10 @@ export class Scene {
   }
 
   /** @param {v1.Hand} hand @param {v1.Acted} acted */
-  #act(hand, { seat, move, bet, stack }) {
+  #act(hand, { seat, decision, bet, stack }) {
     this.#stake(hand, seat, Number(bet) - Number(this.seat(seat)?.bet ?? 0), true);
-    this.#change(seat, { stack, folded: move === "MOVE_FOLD" });
-    this.moves.set(seat, enumWords(move, "MOVE"));
+    this.#change(seat, { stack, folded: decision === "DECISION_FOLD" });
+    this.decisions.set(seat, enumWords(decision, "DECISION"));
     hand.turn = undefined;
   }
 
@@ -99,7 +99,7 @@ export class Scene {
   #gather(hand) {
     for (const seat of this.table.seats) seat.bet = "0";
     hand.pots = [];
-    this.moves.clear();
+    this.decisions.clear();
   }
 
   /** @param {v1.Hand} hand @param {v1.PotAwarded} award */

@@ -1,4 +1,4 @@
-// One seat: cards, name, stack, last move and the turn's timer.
+// One seat: cards, name, stack, last decision and the turn's timer.
 
 import { millis, until } from "../api/time.js";
 import { h } from "../ui/dom.js";
@@ -67,7 +67,7 @@ function statusOf(scene, seat) {
   if (seat.leaving) return "Leaving";
   if (seat.away) return "Sitting out";
   if (!seat.dealtIn && scene.liveHand) return seat.owesBlind ? "Waiting" : "Next hand";
-  return scene.moves.get(seat.seat);
+  return scene.decisions.get(seat.seat);
 }
 
 /** @param {v1.Seat} seat */

@@ -12,8 +12,8 @@ import { handName } from "./names.js";
 
 const MOST_LINES = 250;
 
-/** @type {Partial<Record<v1.Move, string>>} */
-const VERBS = { MOVE_CALL: "calls", MOVE_BET: "bets", MOVE_RAISE: "raises to" };
+/** @type {Partial<Record<v1.Decision, string>>} */
+const VERBS = { DECISION_CALL: "calls", DECISION_BET: "bets", DECISION_RAISE: "raises to" };
 
 /**
  * @param {Scene} scene as it is before the event
@@ -61,10 +61,10 @@ export function narrate(scene, { handStarted, posted, acted, boardDealt, potAwar
 }
 
 /** @param {v1.Acted} acted @param {number} betBefore */
-function action({ move, bet, stack }, betBefore) {
-  if (!VERBS[move]) return move === "MOVE_FOLD" ? "folds" : "checks";
-  const amount = Number(bet) - (move === "MOVE_CALL" ? betBefore : 0);
-  return `${VERBS[move]} ${chips(amount)}${Number(stack) ? "" : ", all-in"}`;
+function action({ decision, bet, stack }, betBefore) {
+  if (!VERBS[decision]) return decision === "DECISION_FOLD" ? "folds" : "checks";
+  const amount = Number(bet) - (decision === "DECISION_CALL" ? betBefore : 0);
+  return `${VERBS[decision]} ${chips(amount)}${Number(stack) ? "" : ", all-in"}`;
 }
 
 /** The latest lines of a live table. */

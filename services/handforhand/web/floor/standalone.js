@@ -55,7 +55,7 @@ export function standaloneTables(readings) {
                 { title: "State", cell: ({ state }) => tableBadge(state), look: "whole" },
                 {
                   title: "Seats",
-                  cell: (table) => `${table.seats.length} of ${table.seatCount}`,
+                  cell: (table) => `${table.seats.length} of ${table.tableSize}`,
                   look: "number",
                 },
                 mayDirect() && { title: "Commands", cell: tools, look: "tools" },
@@ -77,7 +77,7 @@ function openTable(readings) {
     term("blinds.smallBlind", "Small blind", MONEY, { blank: "Half the big" }),
     term("blinds.bigBlind", "Big blind", MONEY, { required: true }),
     CURRENCY,
-    term("seatCount", "Seats", COUNT, { blank: "9" }),
+    term("tableSize", "Seats", COUNT, { blank: "9" }),
     term("minBuyIn", "Least buy-in", MONEY, { blank: "20 big blinds" }),
     term("maxBuyIn", "Most buy-in", MONEY, { blank: "100 big blinds" }),
   ]);

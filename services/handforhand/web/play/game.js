@@ -72,7 +72,7 @@ export class Game {
   /** @param {v1.Snapshot} snapshot */
   #start({ tournament, entry, table }) {
     Object.assign(this, { tournament, entry, prompt: undefined, isLoaded: true });
-    this.scene = table?.seatCount ? new Scene(table) : undefined;
+    this.scene = table?.tableSize ? new Scene(table) : undefined;
     const seat = this.scene?.liveHand || !entry ? this.seat : undefined;
     this.isAway = (seat ?? entry)?.away ?? false;
     if (this.scene && entry) showEntry(this.scene, entry);

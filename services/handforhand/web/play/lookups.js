@@ -39,7 +39,7 @@ export class Lookups {
           { tableId: unknownTable() },
           { signal },
         );
-        this.#glimpse = table?.seatCount ? new Scene(table) : undefined;
+        this.#glimpse = table?.tableSize ? new Scene(table) : undefined;
         if (this.#glimpse && game.entry) showEntry(this.#glimpse, game.entry);
       },
     );

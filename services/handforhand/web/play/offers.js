@@ -68,14 +68,14 @@ function atStandalone(game, seat, settings) {
 /** The one thing that would get the player dealt in, if they are not. @param {Game} game */
 export function wayIn(game) {
   const { eventId, seat, scene } = game;
-  const { settings, seats = [], seatCount = 0 } = scene?.table ?? {};
+  const { settings, seats = [], tableSize = 0 } = scene?.table ?? {};
   /** @param {string} why @param {string} [label] @param {() => unknown} [work] */
   const offer = (why, label, work) =>
     h(".way-in", null, h("p", null, why), label && work && busyButton(label, work, "primary"));
   const sitIn = (postBlind = false) => command("PlayService/SitIn", { eventId, postBlind });
   if (settings && !seat) {
     if (game.purchase) return offer("Your seat is waiting for approval.");
-    if (seats.length >= seatCount) return offer("The table is full.");
+    if (seats.length >= tableSize) return offer("The table is full.");
     return offer("You are watching.", "Sit down", () => sitDown(game, settings));
   }
   if (!isSeated(game)) return undefined;

@@ -4,11 +4,11 @@ import { badge } from "../ui/parts.js";
 import { dataTable } from "./layout.js";
 
 /**
- * @param {{prizes: v1.PrizeBand[], seats: number}} payouts
+ * @param {{prizes: v1.PrizeBand[], seatsToWin: number}} payouts
  * @param {string} currency
  * @param {number} [nextOut] the place that the next player out takes
  */
-export function prizeTable({ prizes, seats }, currency, nextOut = 0) {
+export function prizeTable({ prizes, seatsToWin }, currency, nextOut = 0) {
   const top = Number(prizes[0]?.amount) || 1;
   /** @param {v1.PrizeBand} band */
   const places = ({ firstPlace, lastPlace }) =>
@@ -19,7 +19,7 @@ export function prizeTable({ prizes, seats }, currency, nextOut = 0) {
   const share = (band) => h(".meter", { style: { "--share": Number(band.amount) / top } });
   /** @param {v1.PrizeBand} band */
   const prize = (band) => [
-    band.lastPlace <= seats && [badge("Seat", "info"), " "],
+    band.lastPlace <= seatsToWin && [badge("Seat", "info"), " "],
     money(band.amount, currency),
   ];
   return dataTable(

@@ -55,18 +55,18 @@ function legend(isDrawn) {
 
 /**
  * @param {v1.ListTableSummariesResponse} page
- * @param {number} seatCount
+ * @param {number} tableSize
  * @param {number} average chips
  * @param {string} flagged JSON pairs of a table's id and the tone of what concerns it
  */
-function floorPlan({ tables, totalSize }, seatCount, average, flagged) {
+function floorPlan({ tables, totalSize }, tableSize, average, flagged) {
   const tones = new Map(JSON.parse(flagged));
   const isDrawn = totalSize <= MOST_DRAWN;
   const items = tables.map((table) => {
     const label = [
       `Table ${table.number}: ${plural(table.seats.length, "player")}`,
       enumWords(table.state, "TABLE_STATE").toLowerCase(),
-      table.away > 0 && `${table.away} sitting out`,
+      table.playersAway > 0 && `${table.playersAway} sitting out`,
       tones.has(table.id) && "needs attention",
     ]
       .filter(Boolean)
@@ -79,19 +79,19 @@ function floorPlan({ tables, totalSize }, seatCount, average, flagged) {
     };
     const tile = () => [
       table.number,
-      h(".meter", { style: { "--share": table.seats.length / seatCount } }),
+      h(".meter", { style: { "--share": table.seats.length / tableSize } }),
     ];
-    const picture = isDrawn ? drawing(table, seatCount, average) : tile();
+    const picture = isDrawn ? drawing(table, tableSize, average) : tile();
     return h("li", { key: table.id }, h("a", link, picture));
   });
   return h("ul.map", { class: isDrawn ? "drawn" : "tiled" }, items);
 }
 
 /** Seat 1 is on the dealer's left, and the dealer at the top.
- * @param {v1.TableSummary} table @param {number} seatCount @param {number} average */
-function drawing({ number, seats, stacks }, seatCount, average) {
-  const chairs = Array.from({ length: seatCount }, (_, index) => {
-    const angle = (2 * Math.PI * (index + 0.5)) / seatCount;
+ * @param {v1.TableSummary} table @param {number} tableSize @param {number} average */
+function drawing({ number, seats, stacks }, tableSize, average) {
+  const chairs = Array.from({ length: tableSize }, (_, index) => {
+    const angle = (2 * Math.PI * (index + 0.5)) / tableSize;
     // Fuller than an ellipse, to follow the rail.
     const swell = (/** @type {number} */ part) => Math.sign(part) * Math.abs(part) ** 0.8;
     const centre = { cx: 80 + 68 * swell(Math.sin(angle)), cy: 52 - 41 * swell(Math.cos(angle)) };

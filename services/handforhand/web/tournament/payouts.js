@@ -42,12 +42,12 @@ export function payouts(subject) {
         h("h3", null, "By a deal"),
         dealTable(deal, settings.currency),
       ],
-      reading.show(({ prizes, seats, envelopes }) => {
+      reading.show(({ prizes, seatsToWin, envelopes }) => {
         const paid = prizes.filter((band) => Number(band.amount));
         const nextOut = isUnderWay(tournament) ? progress.playersLeft : 0;
         return [
           paid.length > 0
-            ? prizeTable({ prizes: paid, seats }, settings.currency, nextOut)
+            ? prizeTable({ prizes: paid, seatsToWin }, settings.currency, nextOut)
             : deal?.state !== "DEAL_STATE_STRUCK" && nothing("There is no prize money."),
           envelopes.length > 0 && envelopeTable(envelopes, settings.currency),
         ];

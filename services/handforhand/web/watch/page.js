@@ -89,6 +89,6 @@ function stage(scene, tournament) {
       ),
     );
   }
-  if (!table.seatCount) return loading("Waiting for the first hand");
+  if (!table.tableSize) return loading("Waiting for the first hand");
   return felt(scene, { ...termsOf(tournament, table), notice: halt(tournament, table) });
 }

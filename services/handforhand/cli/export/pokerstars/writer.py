@@ -70,7 +70,7 @@ class Writer:
         time = f"{eastern:%Y/%m/%d} {eastern.hour}:{eastern:%M:%S} ET"
         button = f"Seat #{played.hand.setup.positions.button} is the button"
         yield f"PokerStars Hand #{self._number}{played.number:07}: {game} - {time}"
-        yield f"Table '{table}' {played.seat_count}-max{money} {button}"
+        yield f"Table '{table}' {played.table_size}-max{money} {button}"
 
     def _price(self, terms: TournamentSettings) -> str:
         parts = [terms.buy_in, *[terms.bounty.amount] * terms.HasField("bounty"), terms.fee]

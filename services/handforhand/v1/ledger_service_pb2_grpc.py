@@ -3,7 +3,7 @@
 import grpc
 import warnings
 
-from handforhand.v1 import ledger_pb2 as handforhand_dot_v1_dot_ledger__pb2
+from handforhand.v1 import ledger_service_pb2 as handforhand_dot_v1_dot_ledger__service__pb2
 
 GRPC_GENERATED_VERSION = '1.86.0'
 GRPC_VERSION = grpc.__version__
@@ -18,7 +18,7 @@ except ImportError:
 if _version_not_supported:
     raise RuntimeError(
         f'The grpc package installed is at version {GRPC_VERSION},'
-        + ' but the generated code in handforhand/v1/ledger_pb2_grpc.py depends on'
+        + ' but the generated code in handforhand/v1/ledger_service_pb2_grpc.py depends on'
         + f' grpcio>={GRPC_GENERATED_VERSION}.'
         + f' Please upgrade your grpc module to grpcio>={GRPC_GENERATED_VERSION}'
         + f' or downgrade your generated code using grpcio-tools<={GRPC_VERSION}.'
@@ -37,28 +37,28 @@ class LedgerServiceStub:
         """
         self.ListLedgerLines = channel.unary_unary(
                 '/handforhand.v1.LedgerService/ListLedgerLines',
-                request_serializer=handforhand_dot_v1_dot_ledger__pb2.ListLedgerLinesRequest.SerializeToString,
-                response_deserializer=handforhand_dot_v1_dot_ledger__pb2.ListLedgerLinesResponse.FromString,
+                request_serializer=handforhand_dot_v1_dot_ledger__service__pb2.ListLedgerLinesRequest.SerializeToString,
+                response_deserializer=handforhand_dot_v1_dot_ledger__service__pb2.ListLedgerLinesResponse.FromString,
                 _registered_method=True)
         self.ListPurchases = channel.unary_unary(
                 '/handforhand.v1.LedgerService/ListPurchases',
-                request_serializer=handforhand_dot_v1_dot_ledger__pb2.ListPurchasesRequest.SerializeToString,
-                response_deserializer=handforhand_dot_v1_dot_ledger__pb2.ListPurchasesResponse.FromString,
+                request_serializer=handforhand_dot_v1_dot_ledger__service__pb2.ListPurchasesRequest.SerializeToString,
+                response_deserializer=handforhand_dot_v1_dot_ledger__service__pb2.ListPurchasesResponse.FromString,
                 _registered_method=True)
         self.ApprovePurchase = channel.unary_unary(
                 '/handforhand.v1.LedgerService/ApprovePurchase',
-                request_serializer=handforhand_dot_v1_dot_ledger__pb2.ApprovePurchaseRequest.SerializeToString,
-                response_deserializer=handforhand_dot_v1_dot_ledger__pb2.ApprovePurchaseResponse.FromString,
+                request_serializer=handforhand_dot_v1_dot_ledger__service__pb2.ApprovePurchaseRequest.SerializeToString,
+                response_deserializer=handforhand_dot_v1_dot_ledger__service__pb2.ApprovePurchaseResponse.FromString,
                 _registered_method=True)
         self.RefusePurchase = channel.unary_unary(
                 '/handforhand.v1.LedgerService/RefusePurchase',
-                request_serializer=handforhand_dot_v1_dot_ledger__pb2.RefusePurchaseRequest.SerializeToString,
-                response_deserializer=handforhand_dot_v1_dot_ledger__pb2.RefusePurchaseResponse.FromString,
+                request_serializer=handforhand_dot_v1_dot_ledger__service__pb2.RefusePurchaseRequest.SerializeToString,
+                response_deserializer=handforhand_dot_v1_dot_ledger__service__pb2.RefusePurchaseResponse.FromString,
                 _registered_method=True)
         self.ListDirectives = channel.unary_unary(
                 '/handforhand.v1.LedgerService/ListDirectives',
-                request_serializer=handforhand_dot_v1_dot_ledger__pb2.ListDirectivesRequest.SerializeToString,
-                response_deserializer=handforhand_dot_v1_dot_ledger__pb2.ListDirectivesResponse.FromString,
+                request_serializer=handforhand_dot_v1_dot_ledger__service__pb2.ListDirectivesRequest.SerializeToString,
+                response_deserializer=handforhand_dot_v1_dot_ledger__service__pb2.ListDirectivesResponse.FromString,
                 _registered_method=True)
 
 
@@ -108,28 +108,28 @@ def add_LedgerServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
             'ListLedgerLines': grpc.unary_unary_rpc_method_handler(
                     servicer.ListLedgerLines,
-                    request_deserializer=handforhand_dot_v1_dot_ledger__pb2.ListLedgerLinesRequest.FromString,
-                    response_serializer=handforhand_dot_v1_dot_ledger__pb2.ListLedgerLinesResponse.SerializeToString,
+                    request_deserializer=handforhand_dot_v1_dot_ledger__service__pb2.ListLedgerLinesRequest.FromString,
+                    response_serializer=handforhand_dot_v1_dot_ledger__service__pb2.ListLedgerLinesResponse.SerializeToString,
             ),
             'ListPurchases': grpc.unary_unary_rpc_method_handler(
                     servicer.ListPurchases,
-                    request_deserializer=handforhand_dot_v1_dot_ledger__pb2.ListPurchasesRequest.FromString,
-                    response_serializer=handforhand_dot_v1_dot_ledger__pb2.ListPurchasesResponse.SerializeToString,
+                    request_deserializer=handforhand_dot_v1_dot_ledger__service__pb2.ListPurchasesRequest.FromString,
+                    response_serializer=handforhand_dot_v1_dot_ledger__service__pb2.ListPurchasesResponse.SerializeToString,
             ),
             'ApprovePurchase': grpc.unary_unary_rpc_method_handler(
                     servicer.ApprovePurchase,
-                    request_deserializer=handforhand_dot_v1_dot_ledger__pb2.ApprovePurchaseRequest.FromString,
-                    response_serializer=handforhand_dot_v1_dot_ledger__pb2.ApprovePurchaseResponse.SerializeToString,
+                    request_deserializer=handforhand_dot_v1_dot_ledger__service__pb2.ApprovePurchaseRequest.FromString,
+                    response_serializer=handforhand_dot_v1_dot_ledger__service__pb2.ApprovePurchaseResponse.SerializeToString,
             ),
             'RefusePurchase': grpc.unary_unary_rpc_method_handler(
                     servicer.RefusePurchase,
-                    request_deserializer=handforhand_dot_v1_dot_ledger__pb2.RefusePurchaseRequest.FromString,
-                    response_serializer=handforhand_dot_v1_dot_ledger__pb2.RefusePurchaseResponse.SerializeToString,
+                    request_deserializer=handforhand_dot_v1_dot_ledger__service__pb2.RefusePurchaseRequest.FromString,
+                    response_serializer=handforhand_dot_v1_dot_ledger__service__pb2.RefusePurchaseResponse.SerializeToString,
             ),
             'ListDirectives': grpc.unary_unary_rpc_method_handler(
                     servicer.ListDirectives,
-                    request_deserializer=handforhand_dot_v1_dot_ledger__pb2.ListDirectivesRequest.FromString,
-                    response_serializer=handforhand_dot_v1_dot_ledger__pb2.ListDirectivesResponse.SerializeToString,
+                    request_deserializer=handforhand_dot_v1_dot_ledger__service__pb2.ListDirectivesRequest.FromString,
+                    response_serializer=handforhand_dot_v1_dot_ledger__service__pb2.ListDirectivesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -158,8 +158,8 @@ class LedgerService:
             request,
             target,
             '/handforhand.v1.LedgerService/ListLedgerLines',
-            handforhand_dot_v1_dot_ledger__pb2.ListLedgerLinesRequest.SerializeToString,
-            handforhand_dot_v1_dot_ledger__pb2.ListLedgerLinesResponse.FromString,
+            handforhand_dot_v1_dot_ledger__service__pb2.ListLedgerLinesRequest.SerializeToString,
+            handforhand_dot_v1_dot_ledger__service__pb2.ListLedgerLinesResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -185,8 +185,8 @@ class LedgerService:
             request,
             target,
             '/handforhand.v1.LedgerService/ListPurchases',
-            handforhand_dot_v1_dot_ledger__pb2.ListPurchasesRequest.SerializeToString,
-            handforhand_dot_v1_dot_ledger__pb2.ListPurchasesResponse.FromString,
+            handforhand_dot_v1_dot_ledger__service__pb2.ListPurchasesRequest.SerializeToString,
+            handforhand_dot_v1_dot_ledger__service__pb2.ListPurchasesResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -212,8 +212,8 @@ class LedgerService:
             request,
             target,
             '/handforhand.v1.LedgerService/ApprovePurchase',
-            handforhand_dot_v1_dot_ledger__pb2.ApprovePurchaseRequest.SerializeToString,
-            handforhand_dot_v1_dot_ledger__pb2.ApprovePurchaseResponse.FromString,
+            handforhand_dot_v1_dot_ledger__service__pb2.ApprovePurchaseRequest.SerializeToString,
+            handforhand_dot_v1_dot_ledger__service__pb2.ApprovePurchaseResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -239,8 +239,8 @@ class LedgerService:
             request,
             target,
             '/handforhand.v1.LedgerService/RefusePurchase',
-            handforhand_dot_v1_dot_ledger__pb2.RefusePurchaseRequest.SerializeToString,
-            handforhand_dot_v1_dot_ledger__pb2.RefusePurchaseResponse.FromString,
+            handforhand_dot_v1_dot_ledger__service__pb2.RefusePurchaseRequest.SerializeToString,
+            handforhand_dot_v1_dot_ledger__service__pb2.RefusePurchaseResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -266,8 +266,8 @@ class LedgerService:
             request,
             target,
             '/handforhand.v1.LedgerService/ListDirectives',
-            handforhand_dot_v1_dot_ledger__pb2.ListDirectivesRequest.SerializeToString,
-            handforhand_dot_v1_dot_ledger__pb2.ListDirectivesResponse.FromString,
+            handforhand_dot_v1_dot_ledger__service__pb2.ListDirectivesRequest.SerializeToString,
+            handforhand_dot_v1_dot_ledger__service__pb2.ListDirectivesResponse.FromString,
             options,
             channel_credentials,
             insecure,
