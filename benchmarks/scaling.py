@@ -7,6 +7,8 @@ and would only bring the ratio nearer to 1.
 
 import tempfile
 import time
+from collections import defaultdict
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -34,16 +36,23 @@ from handforhand.tournament.game import TOURNAMENTS
 from handforhand.views import ids
 
 FIELDS = (1000, 100_000)
-ROUNDS, HANDS_A_ROUND = 20, 500
-KNOCKOUT_EVERY = 25  # hands
+ROUNDS, HANDS_A_ROUND = 50, 500  # enough for the larger field to have its share of snapshots
+KNOCKOUT_EVERY = 50  # hands
 
 _SETTINGS = Settings("Scaling", 10**6, (Level(Blinds(50, 100), HOUR),), timing=Timing(hand_pause=0))
 _CHANCE = Random(1)
+_SNAPSHOTS = defaultdict[int, list[float]](list)  # seconds, by the size of the field
 
 
 class _Unfired(Alarms):
     def committed(self, alarm: Alarm) -> None:
         pass
+
+
+def _timed_snapshot(t: Tournament) -> bytes:
+    began, encoded = time.thread_time(), TOURNAMENTS.encode_state(t)
+    _SNAPSHOTS[len(t.entries)].append(time.thread_time() - began)
+    return encoded
 
 
 def _enter(first: int, t: Tournament, now: Millis) -> None:
@@ -80,7 +89,8 @@ async def _measure(redis_url: str) -> dict[int, float]:
     collector.keep_pauses_short()
     store = Store(redis_url, tasks := Tasks())
     await store.open()
-    journals = Journals(TOURNAMENTS, store, _Unfired(TOURNAMENTS.name, store, tasks), tasks)
+    game = replace(TOURNAMENTS, encode_state=_timed_snapshot)
+    journals = Journals(game, store, _Unfired(game.name, store, tasks), tasks)
     events = {entrants: ids.new_tournament(None) for entrants in FIELDS}
     for entrants, id in events.items():
         await journals.run(id, lambda t, now: flow.create(t, _SETTINGS, now), creates=True)
@@ -89,6 +99,7 @@ async def _measure(redis_url: str) -> dict[int, float]:
         await journals.run(id, lambda t, now: flow.run(t, now, _CHANCE, lambda: desk.start(t, now)))
         while await journals.run(id, _draw_on):
             pass
+    _SNAPSHOTS.clear()
     spent = dict.fromkeys(FIELDS, 0.0)
     for _ in range(ROUNDS):
         for entrants, id in events.items():
@@ -105,7 +116,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as where, Supervisor(Path(where), print) as supervisor:
         cost = uvloop.run(_measure(launch_valkey(supervisor, Path(where), print).url()))
     for entrants, microseconds in cost.items():
-        print(f"{entrants:>7,} entrants: {microseconds:,.0f} µs a hand")
+        snapshots = _SNAPSHOTS[entrants]
+        each = f"{len(snapshots)} snapshots of {1000 * sum(snapshots) / len(snapshots):,.0f} ms"
+        print(f"{entrants:>7,} entrants: {microseconds:,.0f} µs a hand, with {each}")
     print(f"Ratio: {cost[FIELDS[1]] / cost[FIELDS[0]]:.2f} (target 1.5)")
 
 

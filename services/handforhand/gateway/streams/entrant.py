@@ -67,7 +67,7 @@ class EntrantStream(Stream):
         while own and own[0].at < until and self._player not in own[0].notices:
             earlier += news.everyone.removesuffix(news.progress)
             news = own.pop(0)
-        if at_table and not own:
+        if at_table and not (own or self._taps[0].behind):
             earlier = self._shared_and_own(self._taps[1].queue.pop(0)) + earlier
         return earlier + news.everyone
 
