@@ -8,6 +8,9 @@ LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-versio
 
 SEED := 1
 
+# The protos as they were last released.
+BASELINE := protos/released.binpb
+
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 # The tests start many processes, and each would compile every library anew.
@@ -17,7 +20,7 @@ unexport PYTHONDONTWRITEBYTECODE
 RUN := .venv/installed-run
 DEV := .venv/installed-dev
 
-.PHONY: help demo serve tools test test-long test-cluster chaos sabotage bench lint format stubs lock wheel check-install
+.PHONY: help demo serve tools test test-long test-cluster chaos sabotage bench lint format stubs baseline lock wheel check-install
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -61,6 +64,7 @@ lint: $(DEV) ## Check style, types, import boundaries, protos and stubs
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/buf lint protos
+	$(BIN)/buf breaking protos --against $(BASELINE)
 	$(BIN)/python scripts/stubs.py --check
 	$(BIN)/python scripts/reference.py --check
 	scripts/lint-web.sh
@@ -73,6 +77,9 @@ format: $(DEV) ## Sort imports, and format the Python and the web app
 stubs: $(DEV) ## Generate the Python stubs and the API reference from protos/
 	$(BIN)/python scripts/stubs.py
 	$(BIN)/python scripts/reference.py
+
+baseline: $(DEV) ## At a release: freeze the protos as they are, for the check in `make lint`
+	$(BIN)/buf build protos --exclude-source-info --output $(BASELINE)
 
 lock: ## Bring the locks in line with pyproject.toml (ARGS=--upgrade for newer versions)
 	@scripts/create-venv.sh .venv
