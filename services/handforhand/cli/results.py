@@ -22,7 +22,12 @@ def as_json(tournament: Tournament, standings: Sequence[Entry]) -> dict[str, Any
         "hands": progress.hands,
         "actions": progress.actions,
         "standings": [
-            {"place": e.place, "player": e.player_id, "prize": e.prize, "bounties": e.bounties_won}
+            {
+                "place": e.place,
+                "player": e.player_id,
+                "prize": e.prize,
+                "bounties_won": e.bounties_won,
+            }
             for e in standings
         ],
     }

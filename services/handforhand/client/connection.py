@@ -94,7 +94,14 @@ class Client:
 
     def seat(self, event_id: str, cursor: str = "") -> PlayerSeat:
         """The stream of this token's player in a tournament or at a standalone table."""
-        return PlayerSeat(self.play.Play, event_id, cursor, self._patience, self._device)
+        return PlayerSeat(
+            self.play.Play,
+            self.tournaments.GetEntry,
+            event_id,
+            cursor,
+            self._patience,
+            self._device,
+        )
 
     def watch_table(
         self, table_id: str, cursor: str = ""

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any, Final, Self
 
 import grpc
@@ -20,9 +20,11 @@ from handforhand.v1.play_service_pb2 import (
     PlayResponse,
 )
 from handforhand.v1.table_pb2 import Action, Prompt
-from handforhand.v1.tournament_pb2 import Entry, Progress
+from handforhand.v1.tournament_pb2 import MILESTONE_CANCELLED, MILESTONE_FINISHED, Entry, Progress
+from handforhand.v1.tournament_service_pb2 import GetEntryRequest, GetEntryResponse
 
 _LONGEST_ECHO: Final = 100  # of a turn id in the result of an action
+_ENDINGS: Final = (MILESTONE_FINISHED, MILESTONE_CANCELLED)
 
 
 class PlayerSeat:
@@ -34,6 +36,7 @@ class PlayerSeat:
     def __init__(
         self,
         play: Callable[..., Any],
+        get_entry: Callable[[GetEntryRequest], Awaitable[GetEntryResponse]],
         event_id: str,
         cursor: str,
         patience: float,
@@ -44,6 +47,7 @@ class PlayerSeat:
         self.progress = Progress()  # in a tournament
         self.cursor = cursor
         self._play, self._event_id, self._patience = play, event_id, patience
+        self._get_entry = get_entry
         self._device = device  # a join link's seat is at one device at a time
         self._stream = Resuming[PlayResponse](self._open, cursor, patience)
         self._unread: deque[PlayResponse] = deque()
@@ -65,8 +69,10 @@ class PlayerSeat:
         await self._read_until(lambda: bool(self._unread))
         if not self._unread:
             raise StopAsyncIteration
+        final = await self._final_entry(self._unread[0])
         message = self._unread.popleft()
         self._take_in(message)
+        self.entry = final or self.entry
         return message
 
     async def act(self, prompt: Prompt, action: Action) -> None:
@@ -78,6 +84,14 @@ class PlayerSeat:
                 if result is None or not result.HasField("failure"):
                     return
                 await backoff.after(errors.from_failure(result.failure))
+
+    async def _final_entry(self, message: PlayResponse) -> Entry | None:
+        """The stream tells of no refund, nor of a place that later entries have put down."""
+        ends = any(event.milestone in _ENDINGS for event in message.tournament.events)
+        if ends and self.entry.id:
+            with contextlib.suppress(errors.NotFound):  # it has been deleted already
+                return (await self._get_entry(GetEntryRequest(tournament_id=self._event_id))).entry
+        return None
 
     async def _send(self, act: ActRequest) -> ActionResult | None:
         self._unanswered, self._result = act, None

@@ -27,9 +27,10 @@ def test_the_results_are_the_standings_with_what_each_paid_and_won(cli, friday):
     results = rows(cli, friday)
     for row, entry in zip(results, friday.standings, strict=True):
         net = sum(line.amount for line in friday.lines if line.player_id == entry.player_id)
-        assert (int(row["place"]), int(row["entry"])) == (entry.place, entry.id)
-        amounts = [cents(row[column]) for column in ("paid", "prize", "bounties", "net")]
+        assert (int(row["place"]), int(row["entry_id"])) == (entry.place, entry.id)
+        amounts = [cents(row[column]) for column in ("paid", "prize", "bounties_won", "net")]
         assert amounts == [1651, entry.prize, entry.bounties_won, net]
+    assert (results[0]["place"], results[0]["state"]) == ("1", "finished")
     assert sum(cents(row["net"]) for row in results) == -150 * len(NAMES)
 
 

@@ -38,7 +38,7 @@ def test_a_busted_player_declines_to_rebuy(cli):
     id = cli.tournament("ann bob", f"starting_stack = 50{REBUYS}", start=True)
     standings = cli.until(f"tournament standings {id}", lambda s: "STATE_BUSTED" in str(s))
     loser = standings["entries"][1]["player_id"]
-    assert "out in place 2" in cli.text(f"tournament decline-rebuy {id} {loser}")
+    assert "finished in place 2" in cli.text(f"tournament decline-rebuy {id} {loser}")
 
 
 def test_sitting_out_and_in(cli):

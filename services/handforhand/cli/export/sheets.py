@@ -16,7 +16,7 @@ from handforhand.engine.refusals import Refusal
 from handforhand.engine.units import EntryId, Money, PlayerId
 from handforhand.v1 import ledger_pb2 as books
 from handforhand.v1.table_pb2 import Table
-from handforhand.v1.tournament_pb2 import EntryState
+from handforhand.v1.tournament_pb2 import ENTRY_STATE_OUT, Entry, EntryState
 
 _PAYMENTS: Final = (
     books.LEDGER_KIND_BUY_IN,
@@ -56,7 +56,7 @@ class _Sheet:
 async def write_ledger(source: Source, file: BinaryIO) -> int:
     if not source.reads_the_ledger:  # said here, so that not even the headings are written
         raise Refusal("an observer's token does not read the ledger")
-    headings = "id time_utc player_id entry kind reversal reference amount"
+    headings = "id time_utc player_id entry_id kind reversal reference amount"
     sheet = _Sheet(file, source.event.settings.currency, headings)
     async for line in source.ledger():
         sheet.add(
@@ -79,8 +79,8 @@ async def write_results(source: Source, file: BinaryIO) -> int:
     if source.reads_the_ledger:
         async for line in source.ledger():
             paid[line.entry_id] -= line.amount * (line.kind in _PAYMENTS)
-    headings = "place entry player_id display_name state stack rebuys add_on knockouts"
-    sheet = _Sheet(file, source.event.settings.currency, f"{headings} paid prize bounties net")
+    headings = "place entry_id player_id display_name state stack rebuys added_on knockouts"
+    sheet = _Sheet(file, source.event.settings.currency, f"{headings} paid prize bounties_won net")
     for entry in standings.values():
         if source.player in ("", entry.player_id):
             cost = paid[entry.id] if source.reads_the_ledger else None
@@ -90,7 +90,7 @@ async def write_results(source: Source, file: BinaryIO) -> int:
                 entry.id,
                 as_text(entry.player_id),
                 as_text(entry.display_name),
-                "disqualified" if entry.disqualified else word(EntryState, entry.state),
+                _state(entry),
                 entry.stack,
                 entry.rebuys,
                 int(entry.added_on),
@@ -98,6 +98,13 @@ async def write_results(source: Source, file: BinaryIO) -> int:
                 *sheet.amounts(cost, entry.prize, entry.bounties_won, net),
             )
     return sheet.rows
+
+
+def _state(entry: Entry) -> str:
+    """Whoever has a place has finished: "out" would misname the winner, and those in a deal."""
+    if entry.disqualified:
+        return "disqualified"
+    return "finished" if entry.state == ENTRY_STATE_OUT else word(EntryState, entry.state)
 
 
 @dataclass(slots=True)

@@ -130,13 +130,22 @@ def _on_the_command_line(parameters: Iterable[inspect.Parameter]) -> Iterable[in
 
 
 def _explained(error: ServerError, address: str, minted: bool, tls: bool) -> str:
-    if isinstance(error, Unavailable) and tls:
-        return f"no answer from {address} with TLS: check the --server and the --tls-ca ({error})"
     if isinstance(error, Unavailable):
-        return (
-            f"no answer from {address}: start `handforhand serve`, or give another --server "
-            "(or --tls, if it has that)"
-        )
+        return _outage(error, address, tls)
     if isinstance(error, Denied) and minted:
         return f"{address} has another secret: give the --data-dir that it uses, or a --token"
     return str(error)
+
+
+def _outage(error: Unavailable, address: str, tls: bool) -> str:
+    if error.reason != error.code.name:  # only the server gives a reason of its own
+        return (
+            f"{address} answered, but cannot serve now: {error} ({error.reason}). A change may "
+            "have taken effect, so look before you repeat it"
+        )
+    if tls:
+        return f"no answer from {address} with TLS: check the --server and the --tls-ca ({error})"
+    return (
+        f"no answer from {address}: start `handforhand serve`, or give another --server "
+        "(or --tls, if it has that)"
+    )

@@ -107,7 +107,7 @@ def position(entry: pb.Entry) -> str:
     """Where an entry stands, after its player's name."""
     where = f"entry {entry.id}"
     if entry.place:
-        where += f", out in place {entry.place:,}"
+        where += f", finished in place {entry.place:,}"
     elif entry.seat:
         where += f", table {table_number(entry.table_id)} seat {entry.seat}, {entry.stack:,} chips"
     return ", ".join([where, *remarks(entry)])
