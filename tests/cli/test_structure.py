@@ -107,8 +107,8 @@ def test_a_mistake_is_explained(arguments, code, message):
 
 def test_reading_text_loads_no_heavy_library():
     script = (
-        "import sys; from handforhand.cli import money, structure; "
-        "structure.load(sys.argv[1], None); "
+        "import sys; from handforhand.cli import money, structure, structure_file; "
+        "structure_file.load(sys.argv[1], None); "
         "print({'celery', 'grpc', 'openpyxl', 'redis', 'rich'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", script, CHECKOUT / "examples" / "structures" / "deep.csv"]

@@ -7,6 +7,8 @@ from handforhand.engine.structure import Level
 from handforhand.v1.settings_pb2 import TournamentSettings
 from handforhand.views import terms
 
+BUY_IN: Final = 1000
+
 _STRUCTURE: Final = PRESETS["turbo"]
 
 
@@ -16,5 +18,5 @@ def freezeout(table_size: int) -> TournamentSettings:
         starting_stack=_STRUCTURE.starting_stack,
         steps=[terms.step(step) for step in _STRUCTURE.steps if isinstance(step, Level)],
         table_size=table_size,
-        buy_in=1000,
+        buy_in=BUY_IN,
     )

@@ -3,9 +3,11 @@
 A command imports gRPC, Redis or Celery inside its function, so that the others start quickly.
 """
 
+from typing import Annotated
+
 import typer
 
-from handforhand.cli import backup, money, remote, secret, structure
+from handforhand.cli import backup, money, remote, secret, structure, whole_numbers
 from handforhand.cli.demo import demo
 from handforhand.cli.load import load
 from handforhand.cli.replay import replay
@@ -14,11 +16,31 @@ from handforhand.cli.simulate import simulate
 
 app = typer.Typer(
     name="handforhand",
-    help="Run No-Limit Texas Hold'em multi-table tournaments.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,  # they would print local variables: cards and tokens
 )
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"handforhand {version('handforhand')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _handforhand(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, help="Print the version, and exit."),
+    ] = False,
+) -> None:
+    """Run No-Limit Texas Hold'em multi-table tournaments. Each command's --help has an example.
+
+    Example: handforhand demo --play
+    """
 
 
 app.command()(demo)
@@ -36,6 +58,7 @@ app.add_typer(remote.tournament)
 app.add_typer(remote.table)
 app.add_typer(remote.token)
 app.add_typer(secret.app, name="secret")
+whole_numbers.insist_on(app)
 
 
 def main() -> None:

@@ -1,6 +1,5 @@
 """`handforhand payouts` and `handforhand icm`: sums that need no server."""
 
-import json
 import re
 from decimal import Decimal
 from itertools import groupby
@@ -8,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from handforhand.cli.printing import print_table, reporting_refusals, warn
+from handforhand.cli import options
+from handforhand.cli.printing import print_json, print_table, reporting_refusals, warn
 from handforhand.engine.money import deals
 from handforhand.engine.money.payouts import (
     MOST_ENTRIES,
@@ -18,8 +18,6 @@ from handforhand.engine.money.payouts import (
     paid_places,
 )
 from handforhand.engine.units import MOST_CHIPS, Money
-
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, with amounts in minor units.")]
 
 
 def payouts(
@@ -37,7 +35,7 @@ def payouts(
     ] = 0,
     paid_percent: Annotated[
         str | None,
-        typer.Option(metavar="PERCENT", help="The part of the field to pay. 15 by default."),
+        typer.Option(metavar="PERCENT", help="The part of the field to pay.", show_default="15"),
     ] = None,
     percentages: Annotated[
         str | None,
@@ -47,7 +45,7 @@ def payouts(
         str | None,
         typer.Option(metavar="LIST", help="Your own prizes, in minor units: 5000,3000,2000."),
     ] = None,
-    as_json: AsJson = False,
+    as_json: options.Json = False,
 ) -> None:
     """Divide a prize pool among the places paid, to the cent.
 
@@ -76,7 +74,7 @@ def payouts(
     if prizes[-1] < buy_in:
         warn(f"the last prize, {prizes[-1]:,}, is less than the buy-in")
     if as_json:
-        typer.echo(json.dumps({"entries": entries, "pool": pool, "prizes": prizes}))
+        print_json({"entries": entries, "prize_pool": pool, "prizes": prizes})
     else:
         footer = f"Places paid: {len(prizes):,} of {entries:,}. Pool: {pool:,} minor units."
         print_table(("Place", "Prize", "Of the pool", "In all"), _bands(prizes, pool), footer)
@@ -90,7 +88,7 @@ def icm(
     left_to_play_for: Annotated[
         int, typer.Option(metavar="AMOUNT", help="Kept out of the deals, from first prize.")
     ] = 0,
-    as_json: AsJson = False,
+    as_json: options.Json = False,
 ) -> None:
     """Value each stack by the Independent Chip Model, and show the deals on offer.
 
@@ -111,7 +109,7 @@ def icm(
     if in_play != money:
         warn(f"the prizes below place {len(chips)} are left out: no player is left to win them")
     if as_json:
-        typer.echo(json.dumps({"equities": equities, "icm": by_icm, "chip_chop": by_chips}))
+        print_json({"equities": equities, "icm": by_icm, "chip_chop": by_chips})
         return
     columns = enumerate(zip(chips, equities, by_icm, by_chips, strict=True), start=1)
     print_table(

@@ -40,3 +40,26 @@ Histories = Annotated[
     Path | None,
     typer.Option(metavar="FILE.phhs", help="Write every hand there, with all the cards."),
 ]
+LevelMinutes = Annotated[
+    float | None,
+    typer.Option(
+        metavar="M",
+        help="The length of a preset's levels, or of those to which a sheet gives none.",
+    ),
+]
+Token = Annotated[
+    str | None,
+    typer.Option(
+        envvar="HANDFORHAND_TOKEN",
+        help="Who you are. Prefer the variable, since other users can read a command line.",
+        show_default="the operator's, for a server on this machine",
+    ),
+]
+Tls = Annotated[
+    bool,
+    typer.Option("--tls", envvar="HANDFORHAND_TLS", help="Use TLS, and trust public authorities."),
+]
+TlsCa = Annotated[
+    Path | None,
+    typer.Option(envvar="HANDFORHAND_TLS_CA", help="Use TLS, and trust only this authority."),
+]

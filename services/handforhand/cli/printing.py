@@ -1,5 +1,6 @@
 """Tables for people on standard output; warnings and refusals on standard error."""
 
+import json
 import sys
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -37,6 +38,10 @@ def print_table(
     typer.echo("\n".join([rule * (sum(widths) + 3 * len(widths) - 1), *body]))
     if footer:
         typer.echo(f"\n{printable(footer)}")
+
+
+def print_json(facts: object) -> None:
+    typer.echo(json.dumps(facts))
 
 
 def say(*lines: str) -> None:

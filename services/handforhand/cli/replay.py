@@ -79,6 +79,8 @@ def replay(
     """Play hand histories through the engine and compare their recorded results.
 
     Exits 1 if any hand was refused or differed, or any file could not be read.
+
+    Example: handforhand replay friday.phhs
     """
     tally: Counter[Verdict] = Counter()
     check = partial(_check, min_raise=min_raise, as_json=as_json)

@@ -1,27 +1,21 @@
 """`handforhand structure`: read a sheet of blinds, or propose one."""
 
-import json
 from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from handforhand.cli.printing import print_table, reporting_refusals, warn
+from handforhand.cli import options, times
+from handforhand.cli.printing import print_json, print_table, reporting_refusals, warn
 from handforhand.engine.presets import PRESETS
 from handforhand.engine.refusals import Refusal
 from handforhand.engine.structure import Level, Step
 from handforhand.engine.suggest import suggest as suggest_steps
-from handforhand.engine.suggest import timetable
 from handforhand.engine.units import HOUR, MINUTE, SECOND, Chips, Millis
 
-if TYPE_CHECKING:
-    from handforhand.sheets import Reading
-
 app = typer.Typer(help="Read and propose blind structures.", no_args_is_help=True)
-
-AsJson = Annotated[bool, typer.Option("--json", help="Print the steps as JSON.")]
 
 
 @app.command()
@@ -30,14 +24,8 @@ def show(
         str,
         typer.Argument(help="A CSV, text, Markdown, xlsx or JSON file; or turbo, regular or deep."),
     ],
-    level_minutes: Annotated[
-        float | None,
-        typer.Option(
-            metavar="M",
-            help="The length of a preset's levels, or of those to which a sheet gives none.",
-        ),
-    ] = None,
-    as_json: AsJson = False,
+    level_minutes: options.LevelMinutes = None,
+    as_json: options.Json = False,
 ) -> None:
     """Show a structure as it would be played, with warnings about what looks like a slip.
 
@@ -49,12 +37,12 @@ def show(
 
     handforhand structure show turbo
     """
-    with reporting_refusals():
-        reading = load(file, _level_duration(level_minutes))
-    for warning in reading.warnings:
-        warn(warning)
+    from handforhand.cli import structure_file
+
+    with reporting_refusals(level_minutes="--level-minutes"):
+        reading = structure_file.load(file, times.level_length(level_minutes))
     if as_json:
-        typer.echo(json.dumps({"steps": _in_json(reading.steps), "warnings": reading.warnings}))
+        print_json({"steps": _in_json(reading.steps), "warnings": reading.warnings})
     else:
         _print(reading.steps, PRESETS[file].starting_stack if file in PRESETS else None)
 
@@ -62,16 +50,17 @@ def show(
 @app.command()
 def suggest(
     players: Annotated[int, typer.Option(metavar="N", help="The entries that you expect.")],
-    stack: Annotated[int, typer.Option(metavar="S", help="The starting stack, in chips.")],
+    stack: Annotated[int, typer.Option(metavar="CHIPS", help="The starting stack, in chips.")],
     hours: Annotated[float, typer.Option(metavar="H", help="How long it should last in all.")],
     level_minutes: Annotated[
         float | None,
-        typer.Option(metavar="M", help="The length of a level. By default it is chosen to fit."),
+        typer.Option(metavar="M", help="The length of a level.", show_default="chosen to fit"),
     ] = None,
     output: Annotated[
-        Path | None, typer.Option(metavar="FILE.csv", help="Also write it to a new sheet.")
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE.csv", help="Also write it to a new sheet."),
     ] = None,
-    as_json: AsJson = False,
+    as_json: options.Json = False,
 ) -> None:
     """Propose round blinds, with a big-blind ante, for an event of about that length.
 
@@ -81,45 +70,24 @@ def suggest(
 
     handforhand structure suggest --players 9 --stack 1500 --hours 1 --output quick.csv
     """
-    duration = _millis(hours, HOUR, 200, "--hours")
     with reporting_refusals(
-        players="--players", stack="--stack", duration="--hours", level_duration="--level-minutes"
+        players="--players",
+        stack="--stack",
+        duration="--hours",
+        level_duration="--level-minutes",
+        level_minutes="--level-minutes",
     ):
-        steps = suggest_steps(players, stack, duration, _level_duration(level_minutes))
+        duration = times.counted_in("duration", hours, HOUR, 200)
+        steps = suggest_steps(players, stack, duration, times.level_length(level_minutes))
         if output:
             _write(steps, output)
     blinds = [step.blinds for step in steps if isinstance(step, Level)]
     if len(set(blinds)) < len(blinds):
         warn("blinds repeat to fill the time: try longer levels, fewer hours or a larger stack")
     if as_json:
-        typer.echo(json.dumps({"steps": _in_json(steps)}))
+        print_json({"steps": _in_json(steps)})
     else:
         _print(steps, stack)
-
-
-def load(source: str, level_duration: Millis | None) -> "Reading":
-    """A preset by its name, or else the sheet at that path.
-
-    `level_duration` retimes a preset. In a sheet it fills in only for levels that have no length.
-    """
-    from handforhand import sheets
-
-    if source in PRESETS:
-        steps = PRESETS[source].steps
-        if level_duration:
-            steps = timetable([s.blinds for s in steps if isinstance(s, Level)], level_duration)
-        return sheets.Reading(steps, ())
-    if "\0" in source:
-        raise sheets.UnreadableSheet("a path cannot hold the character U+0000")
-    try:
-        with Path(source).open("rb") as file:
-            content = file.read(sheets.MOST_BYTES + 1)
-    except FileNotFoundError:
-        cause = f"there is no such file, and the presets are {', '.join(PRESETS)}"
-        raise sheets.UnreadableSheet(cause, name=source) from None
-    except OSError as error:
-        raise sheets.UnreadableSheet(str(error.strerror).lower(), name=source) from None
-    return sheets.read(content, source, level_duration)
 
 
 def _write(steps: Sequence[Step], path: Path) -> None:
@@ -132,17 +100,6 @@ def _write(steps: Sequence[Step], path: Path) -> None:
             file.write(sheets.to_csv(steps))
     except OSError as error:
         raise Refusal(f"cannot write {path}: {str(error.strerror).lower()}") from None
-
-
-def _level_duration(minutes: float | None) -> Millis | None:
-    return None if minutes is None else _millis(minutes, MINUTE, 360, "--level-minutes")
-
-
-def _millis(amount: float, unit: Millis, most: int, option: str) -> Millis:
-    if not SECOND <= amount * unit <= most * unit:
-        problem = f"must be at least a second and at most {most}, not {amount:g}"
-        raise typer.BadParameter(problem, param_hint=option)
-    return round(amount * unit / SECOND) * SECOND
 
 
 def _in_json(steps: Sequence[Step]) -> list[dict[str, int]]:

@@ -39,6 +39,20 @@ def length(field: str, given: object) -> Millis:
     return total
 
 
+def level_length(minutes: object) -> Millis | None:
+    return None if minutes is None else counted_in("level_minutes", minutes, MINUTE, 360)
+
+
+def counted_in(field: str, number: object, unit: Millis, most: int) -> Millis:
+    """A length whose field's name gives its unit, to the nearest second."""
+    if isinstance(number, bool) or not isinstance(number, int | float):
+        raise InvalidField(field, f"must be a number, not {number!r}")
+    if not SECOND <= number * unit <= most * unit:
+        units = "hours" if unit == HOUR else "minutes"
+        raise InvalidField(field, f"must be from a second to {most} {units}, not {number}")
+    return round(number * unit / SECOND) * SECOND
+
+
 def moment(field: str, given: object) -> Millis:
     """With no offset it is local time. A time of day alone is the next such time."""
     text, now = str(given).strip(), datetime.now()

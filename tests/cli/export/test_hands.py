@@ -168,7 +168,7 @@ def test_without_the_right_to_audit_it_has_only_shown_cards(cli, friday, format)
 
 def test_the_operators_reading_of_unshown_cards_is_recorded(cli, friday):
     def readings():
-        return cli.text(f"tournament log {friday.id} --json").count("read_all_cards")
+        return cli.text(f"tournament directives {friday.id} --json").count("read_all_cards")
 
     before = readings()
     cli.text(f"export {friday.id} --format phh --shown-only")

@@ -51,7 +51,7 @@ def against_a_shover(cli, file, keys=""):
     id = cli.tournament(keys=TWO_WITH_FEW_CHIPS + keys)
     with seated(cli, f"{bot_file(cli, SHOVE, 'shover')} {id}") as (other, greeting):
         assert greeting.startswith("shover is in ")
-        result = cli.run(f"bot {file} {id} --name Mine --json")
+        result = cli.run(f"bot {file} {id} --display-name Mine --json")
         code, printed = outcome(other)
     assert code == 0
     assert printed.startswith(f"shover took place {entry_of(cli, id, 'shover')['place']} of 2 ")

@@ -11,7 +11,9 @@ def test_a_preview_shows_the_effect_and_changes_nothing(cli):
     assert shown.startswith("Preview, which changed nothing")
     assert shown.count("prize   10.00 USD") == 2
     assert "Running" in cli.text(f"tournament show {id}")
-    assert [d["command"] for d in cli.json(f"tournament log {id}")["directives"]] == ["start"]
+    assert [d["command"] for d in cli.json(f"tournament directives {id}")["directives"]] == [
+        "start"
+    ]
 
 
 def test_the_log_says_who_and_why(cli):
@@ -20,7 +22,7 @@ def test_the_log_says_who_and_why(cli):
     assert "Paused (Dinner)" in cli.text(f"tournament pause {id} --reason Dinner")
     assert "Running" in cli.text(f"tournament resume {id}")
     cli.text(f"tournament announce {id} 'Good luck'")
-    rows = [line.split()[2:] for line in cli.text(f"tournament log {id}").splitlines()[3:]]
+    rows = [line.split()[2:] for line in cli.text(f"tournament directives {id}").splitlines()[3:]]
     assert rows == [
         ["operator:dana", "pause", "Dinner"],
         ["operator:dana", "resume"],
@@ -30,11 +32,11 @@ def test_the_log_says_who_and_why(cli):
 
 def test_the_clock(cli):
     id = cli.tournament("ann bob", "late_registration_levels = 9", start=True)
-    clock = progress_after(cli, f"set-level {id} 3 --time-left 5m")["clock"]
+    clock = progress_after(cli, f"set-clock {id} --level 3 --time-left 5m")["clock"]
     assert (clock["level"], clock["time_left"]) == (3, "300s")
-    clock = progress_after(cli, f"set-time {id} 1h30m")["clock"]
+    clock = progress_after(cli, f"set-clock {id} --time-left 1h30m")["clock"]
     assert (clock["level"], clock["time_left"]) == (3, "5400s")
-    coming = progress_after(cli, f"edit-levels {id} deep --from-level 4")["clock"]["next"]
+    coming = progress_after(cli, f"replace-steps {id} deep --from-level 4")["clock"]["next"]
     assert (coming["blinds"]["big_blind"], coming["duration"]) == (400, "1200s")
     assert not progress_after(cli, f"close-registration {id}")["registration_open"]
 
@@ -68,10 +70,10 @@ def test_tables_go_by_their_numbers(cli):
     [
         ("pause {}", "error: "),
         ("cancel {}", "either --refund or --settle"),
-        ("set-level {} 3000000000", "out of range"),
+        ("set-clock {} --level 3000000000", "out of range"),
         ("correct-stack {} ann --by 99999999999999999999", "out of range"),
-        ("set-time {} 5", "must be a length with its unit"),
-        ("edit-levels {} turbo --from-level 99", "--from-level must be from 1 to 30"),
+        ("set-clock {} --time-left 5", "must be a length with its unit"),
+        ("replace-steps {} turbo --from-level 99", "--from-level must be from 1 to 30"),
         ("deal accept {} ann", "no deal has been proposed"),
         ("deal propose {} agreed ann=1.50", "must be PLAYER=AMOUNT"),
         ("deal propose {} agreed ann=1 ann=2", "ann is given two amounts"),
@@ -83,7 +85,9 @@ def test_a_refusal_is_one_line(cli, line, cause):
 
 def test_one_no_ends_a_deal_and_the_last_yes_strikes_one(cli):
     id = cli.tournament("ann bob", 'timing.hand_pause = "1m"', start=True)
-    assert "2.00 USD is left" in cli.text(f"tournament deal propose {id} icm --leave 200")
+    assert "2.00 USD is left" in cli.text(
+        f"tournament deal propose {id} icm --left-to-play-for 200"
+    )
     assert "Deal 1 (ICM): rejected" in cli.text(f"tournament deal reject {id} bob")
     cli.text(f"tournament deal propose {id} agreed ann=1200 bob=800")
     assert "Deal 2 (agreed): offered" in cli.text(f"tournament show {id}")

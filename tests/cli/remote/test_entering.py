@@ -14,7 +14,7 @@ def test_one_refusal_does_not_stop_the_other_players(cli):
     assert result.exit_code == 1
     assert [each["entry"]["player_id"] for each in json.loads(result.stdout)] == ["ann", "cy"]
     assert result.stderr.startswith("error: bob: ")
-    assert "one player at a time" in cli.refusal(f"tournament register {id} x y --name X")
+    assert "one player at a time" in cli.refusal(f"tournament register {id} x y --display-name X")
 
 
 def test_unregistering_shows_in_the_ledger_after_a_cursor(cli):
@@ -30,7 +30,7 @@ def test_chips_bought_during_a_hand_are_pending(cli):
     id = cli.tournament("ann bob", REBUYS, start=True)
     cli.until_dealt(id)
     assert "+20,000 chips when the hand ends" in cli.text(f"tournament rebuy {id} ann")
-    cli.text(f"tournament set-time {id} 0s")
+    cli.text(f"tournament set-clock {id} --time-left 0s")
     assert "+777 chips when the hand ends" in cli.text(f"tournament add-on {id} bob")
 
 
@@ -58,3 +58,17 @@ def test_purchases_wait_for_the_operator(cli):
     assert "is refused: bob's entry" in cli.text(f"tournament refuse {id} 2 --reason Declined")
     [line] = cli.json(f"tournament ledger {id}")["lines"]
     assert (line["player_id"], line["reference"]) == ("ann", "card-1")
+
+
+def test_a_roster_enters_everyone_once_and_tells_of_those_who_are_refused(cli):
+    id, roster = cli.tournament("bob", "max_entries = 3"), cli.directory / "friends.csv"
+    roster.write_text("id,name\nann,Ann Lee\nbob,Bob\n")
+    told = cli.text(f"tournament register {id} --roster {roster}")
+    assert told == "ann: registered; entry 2.\nbob: has entered already.\n"
+    roster.write_text("id,name\nann,Ann Lee\ncy,Cy\ndee,Dee\n")
+    result = cli.run(f"tournament register {id} --roster {roster} --json")
+    assert (result.exit_code, result.stderr[:12]) == (1, "error: dee: ")
+    assert len(json.loads(result.stdout)["registrations"]) == 3
+    entries = cli.json(f"tournament standings {id}")["entries"]
+    assert {entry["display_name"] for entry in entries} == {"Ann Lee", "bob", "Cy"}
+    assert "either players' ids or a --roster" in cli.refusal(f"tournament register {id}")

@@ -15,7 +15,7 @@ def test_the_server_accepts_each_example(cli, path):
 def test_flags_override_the_file(cli):
     settings = cli.json(
         f"tournament create {EXAMPLES}/events/freezeout.toml --name Late --buy-in 5 --stack 700 "
-        "--table-size 4 --structure turbo --level-minutes 2 --start 2099-01-31T19:30:00Z"
+        "--table-size 4 --structure turbo --level-minutes 2 --start-time 2099-01-31T19:30:00Z"
     )["tournament"]["settings"]
     assert (settings["name"], settings["buy_in"], settings["fee"]) == ("Late", 5, 200)
     assert (settings["starting_stack"], settings["table_size"]) == (700, 4)
@@ -28,14 +28,21 @@ def test_a_sheet_alone_is_an_event(cli):
     sheet.write_text("Blinds;Minutes\n25/50;20\nBreak;5\n50/100;20\n")
     id = cli.json(f"tournament create '{sheet}'")["tournament"]["id"]
     assert cli.text(f"tournament show {id}").startswith("Club night (")
-    rows = [line.split() for line in cli.text(f"tournament levels {id}").splitlines()[2:]]
+    rows = [line.split() for line in cli.text(f"tournament steps {id}").splitlines()[2:]]
     assert rows == [["1", "25/50", "20:00"], ["Break", "5:00"], ["2", "50/100", "20:00"]]
+    assert "for 5,000 chips" in cli.text(f"tournament show {id}")  # as `simulate` rehearses it
+
+
+def test_money_with_a_decimal_point_is_refused_and_not_taken_for_cents(cli):
+    result = cli.run("tournament create --buy-in 20.00")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "minor" in result.stderr
 
 
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
-        ("--start '2001-01-01 10:00'", "start_time is in the past"),
+        ("--start-time '2001-01-01 10:00'", "start_time is in the past"),
         ("--table-size 11", "table_size must be from 2 to 10"),
         ("--max-entries 3000000000", "far too large"),
         ("missing.toml", "missing.toml: no such file"),
@@ -83,7 +90,7 @@ def test_a_list_is_fetched_to_its_last_page(cli):
 
 def test_a_players_name_cannot_drive_the_terminal_and_aligns_left(cli):
     id = cli.tournament("a-long-player-id")
-    cli.text(f"tournament register {id} bo --name '[red]:smile:'")
+    cli.text(f"tournament register {id} bo --display-name '[red]:smile:'")
     assert "\n bo                 [red]:smile:" in cli.text(f"tournament standings {id}")
     assert "\x1b" not in cli.refusal(f"tournament unregister {id} '\x1b[2J'")
 

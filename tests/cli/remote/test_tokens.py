@@ -65,7 +65,7 @@ def test_a_server_is_a_host_and_a_port():
 
 def test_a_join_link_stays_the_same_until_it_is_reissued(cli, stack):
     player, id = uuid.uuid4().hex, cli.tournament()
-    [url] = cli.text(f"token link {player} --name 'Ann Lee'").splitlines()
+    [url] = cli.text(f"token link {player} --display-name 'Ann Lee'").splitlines()
     assert url.startswith(f"{stack.http_url}/#/join/")
     assert cli.json(f"token link {player}")["url"] == url
     show = f"tournament show {id} --token {url.rpartition('/')[2]}"
@@ -83,3 +83,7 @@ def test_a_rosters_links_come_as_csv_in_which_names_stay_text(cli):
     assert rows[0][2] == cli.json("token link 007")["url"]
     roster.write_text("id,name\n,Nobody\n")
     assert "line 2: there is no id" in cli.refusal(f"token links {roster}")
+
+
+def test_a_link_that_no_phone_could_open_comes_with_a_warning(cli):
+    assert "only on the server's own machine" in cli.run(f"token link {uuid.uuid4().hex}").stderr

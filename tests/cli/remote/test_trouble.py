@@ -1,5 +1,7 @@
 """What a director is told when play is held up, and what they can do about it."""
 
+import asyncio
+
 import pytest
 
 from handforhand.cli.remote import commentary, desk, words
@@ -7,6 +9,7 @@ from handforhand.v1 import tournament_pb2 as pb
 from tests.cli.terminal import Terminal
 from tests.faults.fleet import fleet_in
 from tests.faults.test_damage import change_one_bit
+from tests.faults.test_outages import full
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +56,7 @@ def test_a_stopped_standalone_table_is_voided_without_its_hands_number(fleet, cl
     line = "table create --name Cash --blinds 50/100 --action-time 1h --hand-pause 0s"
     id = cli.json(line)["table"]["id"]
     for player in "ann", "bob":
-        cli.text(f"table sit {id} {player} 5000")
+        cli.text(f"table sit-down {id} {player} 5000")
     cli.until(f"table show {id}", has_a_turn)
     damage(fleet, id)
     assert f"handforhand table void-hand {id}" in cli.text(f"table show {id}")
@@ -65,12 +68,21 @@ def test_a_stopped_standalone_table_is_voided_without_its_hands_number(fleet, cl
 
 def test_a_table_that_stopped_between_hands_is_mended_on_the_record(fleet, cli):
     id = cli.json("table create --name Idle --blinds 50/100")["table"]["id"]
-    cli.text(f"table sit {id} ann 5000")
+    cli.text(f"table sit-down {id} ann 5000")
     damage(fleet, id)
     cli.text(f"table void-hand {id} --reason Damaged")
-    assert "Damaged" in cli.text(f"table log {id}")
+    assert "Damaged" in cli.text(f"table directives {id}")
     assert [seat["stack"] for seat in cli.json(f"table show {id}")["table"]["seats"]] == [5000]
     assert "no hand is under way" in cli.refusal(f"table void-hand {id}")
+
+
+async def test_a_server_whose_store_is_down_is_not_taken_for_absent(fleet, cli, monkeypatch):
+    id = await asyncio.to_thread(cli.tournament)
+    monkeypatch.setattr(desk, "_PATIENCE_SECONDS", 0)
+    async with full(fleet, "redis"):
+        told = await asyncio.to_thread(cli.refusal, f"tournament register {id} ann")
+    assert "answered, but cannot serve now" in told
+    assert "STORE_FULL" in told
 
 
 def test_a_tournament_that_paused_itself_says_when_it_resumes():
@@ -78,5 +90,5 @@ def test_a_tournament_that_paused_itself_says_when_it_resumes():
     at = words.when(progress.resume_time)
     assert words.status(progress).endswith(f"It resumes by {at}.")
     countdown = pb.TournamentEvent(milestone=pb.MILESTONE_COUNTDOWN_BEGAN)
-    told = list(commentary.in_tournament(countdown, progress, "USD"))
+    told = list(commentary.in_tournament([countdown], progress, "USD"))
     assert told == [f"Most players are back. Play resumes at {at}."]

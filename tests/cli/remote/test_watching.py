@@ -2,8 +2,10 @@ import json
 
 import grpc
 
+from handforhand.cli.remote import commentary, words
 from handforhand.cli.remote.desk import Desk
 from handforhand.client import Denied
+from handforhand.v1 import tournament_pb2 as pb
 from handforhand.v1.table_service_pb2 import WatchTableResponse
 
 ALL_IN_BY_THE_BLINDS = "starting_stack = 50\nbounty.amount = 300"
@@ -27,7 +29,7 @@ def test_a_table_is_told_until_it_closes(cli):
     id = cli.json(f"{line} --hand-pause 0s")["table"]["id"]
     with cli.watching(f"table watch {id}") as output:
         for player in "ann", "bob":
-            cli.text(f"table sit {id} {player} 5000")
+            cli.text(f"table sit-down {id} {player} 5000")
         cli.until(f"table show {id}", lambda shown: "'away': True" in str(shown))
         cli.text(f"table close {id}")
         told = output.read()
@@ -45,3 +47,15 @@ async def test_a_watch_outlives_a_short_lived_token(stack):
     tokens = map(str, range(9))
     async with Desk(stack.address, lambda: next(tokens), as_json=True) as desk:
         assert [message.cursor async for message in desk.follow(expiring)] == ["x", "xx"]
+
+
+def test_a_message_tells_the_clock_once_and_names_players_as_others_see_them():
+    progress = pb.Progress(state=pb.TOURNAMENT_STATE_RUNNING)
+    winner = {"player_id": "7", "display_name": "Ann"}
+    events = [
+        pb.TournamentEvent(milestone=pb.MILESTONE_CLOCK_CHANGED),
+        pb.TournamentEvent(knockout={"player_id": "8", "display_name": "Bob", "shares": [winner]}),
+        pb.TournamentEvent(milestone=pb.MILESTONE_LEVEL_BEGAN),
+    ]
+    told = list(commentary.in_tournament(events, progress, "USD"))
+    assert told == ["Ann knocks out Bob.", words.status(progress)]

@@ -1,6 +1,5 @@
 """`handforhand demo`: the real stack on free ports, and a freezeout played by bots."""
 
-import json
 import signal
 import tempfile
 import threading
@@ -11,7 +10,7 @@ from typing import Annotated
 import typer
 
 from handforhand.cli import options
-from handforhand.cli.printing import fail
+from handforhand.cli.printing import fail, print_json
 
 
 def demo(
@@ -31,9 +30,11 @@ def demo(
 ) -> None:
     """Start the server, and have bots play a tournament on it: fast, unless you watch or play.
 
-    Example: handforhand demo --players 200 --histories demo.phhs
+    Examples:
 
-    Example: handforhand demo --play --players 6
+    handforhand demo --play --players 6
+
+    handforhand demo --players 200 --histories demo.phhs
     """
     import uvloop
 
@@ -58,7 +59,7 @@ def demo(
         except* (LaunchFailed, ServerError) as failures:
             fail(str(failures.exceptions[0]), trusted=True)
         if as_json:
-            typer.echo(json.dumps(results.as_json(tournament, standings)))
+            print_json(results.as_json(tournament, standings))
         else:
             results.print_standings(tournament, standings)
         if audience:

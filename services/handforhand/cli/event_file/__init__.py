@@ -21,6 +21,11 @@ class UnreadableEvent(Malformed):
         super().__init__(f"{path}: {cause}")
 
 
+def is_one(source: str) -> bool:
+    """If not, it names a structure."""
+    return source.lower().endswith(".toml")
+
+
 def load(path: Path, overrides: Mapping[str, object] | None = None) -> TournamentSettings:
     """`overrides` replace the file's keys. Bounds are left to whoever plays the event."""
     keys, overrides = {"name": path.stem} | _read(path), overrides or {}

@@ -5,12 +5,18 @@ from typing import Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
+from handforhand.cli import whole_numbers
+
+
+def _commands_of(app: typer.Typer) -> Any:
+    return typer.main.get_group(whole_numbers.insist_on(app)).commands
+
 
 class _Deferred(TyperGroup):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         from handforhand.cli.remote.contents import GROUPS
 
-        self.commands.update(typer.main.get_group(GROUPS[str(self.name)]).commands)
+        self.commands.update(_commands_of(GROUPS[str(self.name)]))
         return super().parse_args(ctx, args)
 
 
@@ -18,7 +24,7 @@ class _DeferredCommand(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         from handforhand.cli.remote.contents import ALONE
 
-        loaded = typer.main.get_group(ALONE).commands[str(self.name)]
+        loaded = _commands_of(ALONE)[str(self.name)]
         self.params, self.callback, self.help = loaded.params, loaded.callback, loaded.help
         return super().parse_args(ctx, args)
 

@@ -1,7 +1,6 @@
 """Archiving, auditing and deleting an event that has ended."""
 
 import io
-import json
 import os
 from collections.abc import AsyncIterator, Callable
 from dataclasses import asdict
@@ -12,7 +11,7 @@ from typing import Annotated, Any, BinaryIO, Final
 
 import typer
 
-from handforhand.cli.printing import counted, fail, say
+from handforhand.cli.printing import counted, fail, print_json, say
 from handforhand.cli.remote.credentials import login_name
 from handforhand.cli.remote.desk import Desk
 from handforhand.cli.remote.finding import Event
@@ -119,7 +118,7 @@ def _audit_file(path: Path, as_json: bool) -> None:
 def _report(check: ArchiveAudit, as_json: bool) -> None:
     found = check.close()
     if as_json:
-        typer.echo(json.dumps({"event_id": check.event_id, **asdict(found)}))
+        print_json({"event_id": check.event_id, **asdict(found)})
     else:
         say(
             *(f"{each.subject}: {each.where}: {each.problem}" for each in found.discrepancies),

@@ -15,10 +15,3 @@ OneTable = Annotated[
 HandNumber = Annotated[
     int | None, typer.Option(metavar="N", help="Only if the hand under way has this number.")
 ]
-LevelMinutes = Annotated[
-    float | None,
-    typer.Option(
-        metavar="M",
-        help="The length of a preset's levels, or of those to which a sheet gives none.",
-    ),
-]

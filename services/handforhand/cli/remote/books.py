@@ -1,4 +1,4 @@
-"""The ledger, the log and the purchases, of a tournament or of a standalone table."""
+"""The ledger, the directives and the purchases, of a tournament or of a standalone table."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -37,10 +37,10 @@ async def ledger(
     desk.show(response, lambda: listings.rows(rows, "There are no lines.", totals))
 
 
-async def log(desk: Desk, event: Event) -> None:
+async def directives(desk: Desk, event: Event) -> None:
     """List who gave which command, when and why.
 
-    Example: handforhand {group} log Friday
+    Example: handforhand {group} directives Friday
     """
     request = ledger_service_pb2.ListDirectivesRequest(event_id=event.id, page_size=1000)
     response = await desk.all_pages(desk.client.ledger.ListDirectives, request)

@@ -47,12 +47,13 @@ async def bot(
     player: Annotated[
         str, typer.Option(help="Its player id.", show_default="the token's, or the file's name")
     ] = "",
-    name: DisplayName = "",
+    display_name: DisplayName = "",
     chips: Annotated[
         int | None,
         typer.Option(
             min=1,
             max=MOST_AT_ONCE,
+            metavar="CHIPS",
             help="Its buy-in at a standalone table.",
             show_default="the most allowed",
         ),
@@ -72,7 +73,7 @@ async def bot(
     event = await finding.event_or_only(desk, named or caller.event_id)
     player = player or (caller.subject if caller.role == auth.ROLE_PLAYER else script.file.name)
     client = await _as_player(desk, caller, player, event)
-    stay = _stay(client, event, player, name, chips)
+    stay = _stay(client, event, player, display_name, chips)
     action_time = event.settings.timing.action_time.ToTimedelta().total_seconds()
     host = Host(client, event.id, script, action_time, _Reporter())
     with redirect_stdout(sys.stderr):

@@ -1,6 +1,6 @@
 """Events, told a line at a time. Those that a person would not care for are passed over."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final
 
 from handforhand.cli.printing import blinds, money
@@ -28,7 +28,19 @@ _DECISIONS: Final = {
 }
 
 
-def in_tournament(event: pb.TournamentEvent, progress: pb.Progress, currency: str) -> Iterator[str]:
+def in_tournament(
+    events: Iterable[pb.TournamentEvent], progress: pb.Progress, currency: str
+) -> Iterator[str]:
+    """`progress` is as it stands after them all, so it is told once."""
+    status = words.status(progress)
+    lines = [line for event in events for line in _of_tournament(event, progress, currency)]
+    last = max((n for n, line in enumerate(lines) if line == status), default=0)
+    return (line for n, line in enumerate(lines) if line != status or n == last)
+
+
+def _of_tournament(
+    event: pb.TournamentEvent, progress: pb.Progress, currency: str
+) -> Iterator[str]:
     match event.WhichOneof("kind"):
         case "milestone" if event.milestone in _CLOCK_MILESTONES:
             yield words.status(progress)
@@ -42,7 +54,7 @@ def in_tournament(event: pb.TournamentEvent, progress: pb.Progress, currency: st
         case "knockout":
             for share in event.knockout.shares:
                 prize = f", for {money(share.paid, currency)}" * bool(share.paid)
-                yield f"{share.player_id} knocks out {event.knockout.player_id}{prize}."
+                yield f"{share.display_name} knocks out {event.knockout.display_name}{prize}."
         case "deal_changed":
             deal = event.deal_changed
             yeses = f"{sum(share.accepted for share in deal.shares)} of {len(deal.shares)}"

@@ -20,17 +20,17 @@ from handforhand.cli.remote import (
 )
 from handforhand.cli.remote.wiring import Group
 
-_BOOKS: Final = (books.ledger, books.log, books.purchases, books.approve, books.refuse)
+_BOOKS: Final = (books.ledger, books.directives, books.purchases, books.approve, books.refuse)
 
 
 def _tournament() -> typer.Typer:
     group = Group("tournament", finding.tournament)
-    group.add("The lobby", lobby.create, lobby.list_, lobby.show, lobby.levels, lobby.standings)
+    group.add("The lobby", lobby.create, lobby.list_, lobby.show, lobby.steps, lobby.standings)
     group.add("The lobby", lobby.tables, lobby.prizes, watch=watching.watch_tournament)
     group.add("Players", entering.register, entering.unregister, entering.rebuy)
     group.add("Players", entering.decline_rebuy, entering.add_on, entering.sit_out, entering.sit_in)
-    group.add("The clock", directing.start, directing.pause, directing.resume, directing.set_level)
-    group.add("The clock", directing.set_time, directing.edit_levels, directing.close_registration)
+    group.add("The clock", directing.start, directing.pause, directing.resume, directing.set_clock)
+    group.add("The clock", directing.replace_steps, directing.close_registration)
     group.add("The floor", directing.move, directing.disqualify, directing.correct_stack)
     group.add("The floor", directing.void_hand, directing.announce, directing.cancel)
     group.add("The books", *_BOOKS, archives.delete)
@@ -44,7 +44,9 @@ def _table() -> typer.Typer:
     group = Group("table", finding.table)
     group.add("Tables", standalone.create, standalone.list_, standalone.show)
     group.add("Tables", standalone.void_hand, standalone.close, watch=watching.watch_table)
-    group.add("Players", standalone.sit, standalone.top_up, entering.sit_out, standalone.sit_in)
+    group.add(
+        "Players", standalone.sit_down, standalone.top_up, entering.sit_out, standalone.sit_in
+    )
     group.add("Players", standalone.leave)
     group.add("The books", *_BOOKS, archives.delete)
     return group.app

@@ -31,7 +31,7 @@ def for_server(
         if not re.fullmatch("[!-~]+", token.strip()):
             raise InvalidField("--token", "is empty or damaged: a token is one word of plain ASCII")
         return token.strip
-    if not _is_loopback(address):
+    if not is_loopback(address.rpartition(":")[0]):
         raise InvalidField("--token", f"or HANDFORHAND_TOKEN is needed for {address}")
     try:
         known = secret_of(data_dir, secret)
@@ -60,9 +60,8 @@ def login_name() -> str:
         return "operator"
 
 
-def _is_loopback(address: str) -> bool:
-    host = address.rpartition(":")[0]
+def is_loopback(host: str) -> bool:
     try:
-        return host in ("localhost", "[::1]") or ipaddress.IPv4Address(host).is_loopback
+        return host in ("localhost", "[::1]", "::1") or ipaddress.IPv4Address(host).is_loopback
     except ValueError:
         return False

@@ -35,20 +35,23 @@ async def propose(
         list[str] | None,
         typer.Argument(help="If agreed: PLAYER=AMOUNT for everyone left, in minor units."),
     ] = None,
-    leave: Annotated[int, typer.Option(help="Minor units left for the winner to play for.")] = 0,
+    left_to_play_for: Annotated[
+        int,
+        typer.Option(metavar="AMOUNT", help="Minor units kept out of the deal, from first prize."),
+    ] = 0,
 ) -> None:
     """Propose a deal. No new hand starts until it is answered, or lapses after five minutes.
 
     Examples:
 
-    handforhand tournament deal propose Friday icm --leave 1000 --preview
+    handforhand tournament deal propose Friday icm --left-to-play-for 1000 --preview
 
     handforhand tournament deal propose Friday agreed ann=3500 bob=2500
     """
     request = pb.ProposeDealRequest(
         tournament_id=tournament.id,
         kind=DealKind.Value(f"DEAL_KIND_{kind.name}"),
-        left_to_play_for=leave,
+        left_to_play_for=left_to_play_for,
         amounts=_by_player(amounts or []),
         **why,
     )

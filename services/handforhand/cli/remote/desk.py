@@ -1,6 +1,5 @@
 """What every command has to hand: a connection, and a way to show the answer."""
 
-import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any, Final, Self, TypedDict, TypeVar
 import typer
 from google.protobuf.message import Message
 
-from handforhand.cli.printing import complain
+from handforhand.cli.printing import complain, print_json
 from handforhand.cli.remote.json_form import json_form
 from handforhand.client import Client, Denied, InvalidRequest, NotAllowedNow, NotFound
 from handforhand.engine.refusals import InvalidField
@@ -60,13 +59,13 @@ class Desk:
 
     def show(self, response: Message, for_people: Callable[[], object]) -> None:
         if self.as_json:
-            typer.echo(json.dumps(json_form(response)))
+            print_json(json_form(response))
         else:
             for_people()
 
     def tell(self, facts: object, for_people: Callable[[], object]) -> None:
         if self.as_json:
-            typer.echo(json.dumps(facts))
+            print_json(facts)
         else:
             for_people()
 
@@ -99,7 +98,7 @@ class Desk:
                     for_people(player, responses[-1])
         finally:
             if self.as_json:
-                typer.echo(json.dumps([json_form(response) for response in responses]))
+                print_json([json_form(response) for response in responses])
         if len(responses) < len(players):
             raise typer.Exit(1)
 

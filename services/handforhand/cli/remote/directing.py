@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from handforhand.cli import times
+from handforhand.cli import options, times
 from handforhand.cli.event_file.levels import steps_of
 from handforhand.cli.remote import finding, words
-from handforhand.cli.remote.arguments import HandNumber, LevelMinutes, Player, TableNumber
+from handforhand.cli.remote.arguments import HandNumber, Player, TableNumber
 from handforhand.cli.remote.desk import Desk, Why
 from handforhand.cli.remote.effects import show_effect
 from handforhand.engine.refusals import InvalidField, require_between
@@ -43,41 +43,38 @@ async def resume(desk: Desk, tournament: Tournament, why: Why) -> None:
     show_effect(desk, await desk.client.director.ResumeTournament(request), why, "Play goes on.")
 
 
-async def set_level(
+async def set_clock(
     desk: Desk,
     tournament: Tournament,
     why: Why,
-    level: Annotated[int, typer.Argument(help="From 1.")],
+    level: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", help="Go to this level.", show_default="the level or break under way"
+        ),
+    ] = None,
     time_left: Annotated[
-        str | None, typer.Option(help="Such as 5m.", show_default="the whole level")
+        str | None,
+        typer.Option(help="Such as 90s or 5m. 0s ends it.", show_default="the whole level"),
     ] = None,
 ) -> None:
-    """Go to a level. Registration and rebuys that have closed stay closed.
+    """Go to a level, or set the time left. Registration and rebuys that have closed stay closed.
 
-    Example: handforhand tournament set-level Friday 4 --time-left 5m
+    Examples:
+
+    handforhand tournament set-clock Friday --level 4
+
+    handforhand tournament set-clock Friday --time-left 7m30s
     """
+    if level is None and time_left is None:
+        raise InvalidField("set-clock", "needs a --level, a --time-left, or both")
     request = pb.SetClockRequest(tournament_id=tournament.id, level=level, **why)
     if time_left is not None:
         request.time_left.FromMilliseconds(times.length("--time-left", time_left))
-    show_effect(desk, await desk.client.director.SetClock(request), why, "The level is set.")
+    show_effect(desk, await desk.client.director.SetClock(request), why, "The clock is set.")
 
 
-async def set_time(
-    desk: Desk,
-    tournament: Tournament,
-    why: Why,
-    time_left: Annotated[str, typer.Argument(help="Such as 90s or 5m. 0s ends it.")],
-) -> None:
-    """Set the time left in the level or break under way.
-
-    Example: handforhand tournament set-time Friday 7m30s
-    """
-    request = pb.SetClockRequest(tournament_id=tournament.id, **why)
-    request.time_left.FromMilliseconds(times.length("the time left", time_left))
-    show_effect(desk, await desk.client.director.SetClock(request), why, "The time is set.")
-
-
-async def edit_levels(
+async def replace_steps(
     desk: Desk,
     tournament: Tournament,
     why: Why,
@@ -85,11 +82,11 @@ async def edit_levels(
     from_level: Annotated[
         int, typer.Option(metavar="N", help="Take the sheet from its level N on.")
     ] = 1,
-    level_minutes: LevelMinutes = None,
+    level_minutes: options.LevelMinutes = None,
 ) -> None:
-    """Replace all that follows the level or break under way; before the start, everything.
+    """Replace the levels and breaks after the one under way; before the start, all of them.
 
-    Example: handforhand tournament edit-levels Friday turbo --from-level 5 --preview
+    Example: handforhand tournament replace-steps Friday turbo --from-level 5 --preview
     """
     steps = steps_of(file, level_minutes)
     levels = [index for index, step in enumerate(steps) if not step.is_break]

@@ -1,7 +1,11 @@
 """What players ask for. A director may ask on behalf of several at once."""
 
-from handforhand.cli.printing import say
-from handforhand.cli.remote import words
+from typing import Annotated, BinaryIO, Final
+
+import typer
+
+from handforhand.cli.printing import complain, say
+from handforhand.cli.remote import rosters, words
 from handforhand.cli.remote.arguments import DisplayName, Players
 from handforhand.cli.remote.desk import Desk
 from handforhand.cli.remote.finding import Event
@@ -10,23 +14,65 @@ from handforhand.v1 import tournament_service_pb2 as pb
 from handforhand.v1.play_service_pb2 import SitInRequest, SitOutRequest
 from handforhand.v1.tournament_pb2 import Tournament
 
+_REGISTERED_AT_ONCE: Final = 100
+_ENTERED_BEFORE: Final = ("ALREADY_REGISTERED", "PURCHASE_WAITING")
+
 
 async def register(
-    desk: Desk, tournament: Tournament, players: Players, name: DisplayName = ""
+    desk: Desk,
+    tournament: Tournament,
+    players: Annotated[list[str] | None, typer.Argument(help="One or more players' ids.")] = None,
+    display_name: DisplayName = "",
+    roster: Annotated[
+        typer.FileBinaryRead | None, typer.Option(metavar="FILE", help=rosters.HELP)
+    ] = None,
 ) -> None:
-    """Enter players, or re-enter those who are out.
+    """Enter players, or re-enter those who are out. A --roster enters nobody a second time.
 
-    Example: handforhand tournament register Friday ann bob cy
+    Examples:
+
+    handforhand tournament register Friday ann bob cy
+
+    handforhand tournament register Friday --roster members.csv
     """
-    if name and len(players) > 1:
-        raise InvalidField("--name", "is for one player at a time")
+    if bool(players) == bool(roster):
+        raise InvalidField("register", "needs either players' ids or a --roster")
+    if display_name and len(players or ()) != 1:
+        raise InvalidField("--display-name", "is for one player at a time")
+    if roster:
+        await _register_roster(desk, tournament, roster)
+        return
     await desk.for_each(
-        players,
+        players or (),
         lambda player: desk.client.tournaments.Register(
-            pb.RegisterRequest(tournament_id=tournament.id, player_id=player, display_name=name)
+            pb.RegisterRequest(
+                tournament_id=tournament.id, player_id=player, display_name=display_name
+            )
         ),
         lambda player, response: _print_sale(player, response, "registered"),
     )
+
+
+async def _register_roster(desk: Desk, tournament: Tournament, roster: BinaryIO) -> None:
+    response, refused = pb.RegisterPlayersResponse(), False
+    for batch in rosters.in_batches(await rosters.read(desk, roster), _REGISTERED_AT_ONCE):
+        request = pb.RegisterPlayersRequest(tournament_id=tournament.id, players=batch)
+        response.MergeFrom(await desk.client.tournaments.RegisterPlayers(request))
+    for each in response.registrations:
+        if each.failure.reason not in ("", *_ENTERED_BEFORE):
+            complain(f"{each.player_id}: {each.failure.message}")
+            refused = True
+    desk.show(response, lambda: _print_roster(response))
+    if refused:
+        raise typer.Exit(1)
+
+
+def _print_roster(response: pb.RegisterPlayersResponse) -> None:
+    for each in response.registrations:
+        if not each.HasField("failure"):
+            _print_sale(each.player_id, each, "registered")
+        elif each.failure.reason in _ENTERED_BEFORE:
+            say(f"{each.player_id}: has entered already.")
 
 
 async def unregister(desk: Desk, tournament: Tournament, players: Players) -> None:
@@ -116,7 +162,9 @@ async def bring_back(desk: Desk, event: Event, players: list[str], post_blind: b
 
 
 def _print_sale(
-    player: str, sale: pb.RegisterResponse | pb.BuyRebuyResponse | pb.BuyAddOnResponse, done: str
+    player: str,
+    sale: pb.RegisterResponse | pb.Registration | pb.BuyRebuyResponse | pb.BuyAddOnResponse,
+    done: str,
 ) -> None:
     if sale.HasField("purchase"):
         say(f"{player}: {words.waiting(sale.purchase)}.")

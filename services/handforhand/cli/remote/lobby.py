@@ -30,20 +30,27 @@ async def create(
         typer.Argument(help="An EVENT.toml; or a sheet of blinds; or turbo, regular or deep."),
     ] = "regular",
     name: Annotated[str | None, _setting("What it is called.")] = None,
-    buy_in: Annotated[int | None, _setting("Minor units for the prize pool.")] = None,
-    fee: Annotated[int | None, _setting("Minor units for the house.")] = None,
-    guarantee: Annotated[int | None, _setting("The least prize pool, in minor units.")] = None,
+    buy_in: Annotated[int | None, _setting("Minor units for the prize pool.", "AMOUNT")] = None,
+    fee: Annotated[int | None, _setting("Minor units for the house.", "AMOUNT")] = None,
+    guarantee: Annotated[
+        int | None, _setting("The least prize pool, in minor units.", "AMOUNT")
+    ] = None,
     currency: Annotated[str | None, _setting("Such as EUR.")] = None,
-    stack: Annotated[int | None, _setting("Chips for each entry.")] = None,
+    stack: Annotated[int | None, _setting("The starting stack, in chips.", "CHIPS")] = None,
     table_size: Annotated[int | None, _setting("Seats at each table.")] = None,
     structure: Annotated[str | None, _setting("A sheet of blinds, or a preset.")] = None,
     level_minutes: Annotated[
-        float | None, _setting("The length of a preset's levels, or of those that have none.", "M")
+        float | None,
+        _setting("The length of a preset's levels, or of those to which a sheet gives none.", "M"),
     ] = None,
-    late_levels: Annotated[int | None, _setting("Register until this level ends.")] = None,
-    re_entries: Annotated[int | None, _setting("How often a player may enter again.")] = None,
+    late_registration_levels: Annotated[
+        int | None, _setting("Register until this level ends.")
+    ] = None,
+    max_re_entries: Annotated[int | None, _setting("How often a player may enter again.")] = None,
     max_entries: Annotated[int | None, _setting("The most entries.")] = None,
-    start: Annotated[str | None, _setting('As "2030-01-31 19:30", 19:30 or "in 10 min".')] = None,
+    start_time: Annotated[
+        str | None, _setting('As "2030-01-31 19:30", 19:30 or "in 10 min".')
+    ] = None,
     target: Annotated[str | None, _setting("Make it a satellite to this tournament.")] = None,
 ) -> None:
     """Open a tournament for registration. Money is in minor units: 2000 is 20.00.
@@ -52,7 +59,7 @@ async def create(
 
     handforhand tournament create examples/events/freezeout.toml --name Friday
 
-    handforhand tournament create turbo --name Quick --buy-in 2000 --start "in 10 min"
+    handforhand tournament create turbo --name Quick --buy-in 2000 --start-time "in 10 min"
     """
     flags = {
         "name": name,
@@ -64,13 +71,13 @@ async def create(
         "table_size": table_size,
         "structure": structure,
         "level_minutes": level_minutes,
-        "late_registration_levels": late_levels,
-        "max_re_entries": re_entries,
+        "late_registration_levels": late_registration_levels,
+        "max_re_entries": max_re_entries,
         "max_entries": max_entries,
-        "start_time": start,
+        "start_time": start_time,
     }
     path, keys = Path(file), {key: value for key, value in flags.items() if value is not None}
-    if path.suffix.lower() == ".toml":
+    if event_file.is_one(file):
         settings = event_file.load(path, keys)
     else:
         settings = event_file.described_by({"name": path.stem, "structure": file} | keys)
@@ -108,10 +115,10 @@ async def show(desk: Desk, tournament: Tournament) -> None:
     desk.show(pb.GetTournamentResponse(tournament=tournament), lambda: print_overview(tournament))
 
 
-async def levels(desk: Desk, tournament: Tournament) -> None:
+async def steps(desk: Desk, tournament: Tournament) -> None:
     """List the levels and breaks.
 
-    Example: handforhand tournament levels Friday
+    Example: handforhand tournament steps Friday
     """
     in_play = tournament.progress.HasField("clock") and not tournament.HasField("end_time")
     now = tournament.progress.clock.step if in_play else None

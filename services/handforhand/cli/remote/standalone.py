@@ -26,10 +26,14 @@ async def create(
     desk: Desk,
     name: Annotated[str, typer.Option(help="What it is called.")],
     blinds: Annotated[str, typer.Option(metavar="SMALL/BIG", help="In chips.")],
-    ante: Annotated[int, typer.Option(help="In chips.")] = 0,
+    ante: Annotated[int, typer.Option(metavar="CHIPS", help="In chips.")] = 0,
     table_size: options.TableSize = 9,
-    min_buy_in: Annotated[int, typer.Option(help="In chips.", show_default="20 big blinds")] = 0,
-    max_buy_in: Annotated[int, typer.Option(help="In chips.", show_default="100 big blinds")] = 0,
+    min_buy_in: Annotated[
+        int, typer.Option(metavar="CHIPS", help="In chips.", show_default="20 big blinds")
+    ] = 0,
+    max_buy_in: Annotated[
+        int, typer.Option(metavar="CHIPS", help="In chips.", show_default="100 big blinds")
+    ] = 0,
     currency: Annotated[str, typer.Option(help="One chip is one of its minor units.")] = "USD",
     rules: Annotated[str, typer.Option(help="house or tda.")] = "house",
     action_time: Annotated[str, typer.Option(help="For each decision.")] = "20s",
@@ -80,20 +84,20 @@ async def show(desk: Desk, table: Table) -> None:
     desk.show(pb.GetTableResponse(table=table), lambda: listings.print_seats(table))
 
 
-async def sit(
+async def sit_down(
     desk: Desk,
     table: Table,
     player: Player,
     chips: _Chips,
     seat: Annotated[int, typer.Option(help="A free seat.", show_default="the first")] = 0,
-    name: arguments.DisplayName = "",
+    display_name: arguments.DisplayName = "",
 ) -> None:
     """Buy a player in.
 
-    Example: handforhand table sit Friday ann 10000 --seat 3
+    Example: handforhand table sit-down Friday ann 10000 --seat 3
     """
     request = pb.SitDownRequest(
-        table_id=table.id, player_id=player, display_name=name, chips=chips, seat=seat
+        table_id=table.id, player_id=player, display_name=display_name, chips=chips, seat=seat
     )
     response = await desk.client.tables.SitDown(request)
     desk.show(response, lambda: _print_sale(player, response))

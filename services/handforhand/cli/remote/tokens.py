@@ -1,29 +1,26 @@
 """Tokens. One goes alone to standard output, so that a shell can capture it."""
 
 import csv
-import json
 import sys
 from enum import StrEnum
 from typing import Annotated, Final
+from urllib.parse import urlsplit
 
 import typer
 
 from handforhand.cli import options, times
 from handforhand.cli.export.sheets import as_text
 from handforhand.cli.local.failure import LaunchFailed
-from handforhand.cli.printing import fail, warn
-from handforhand.cli.remote import credentials, words
+from handforhand.cli.printing import fail, print_json, warn
+from handforhand.cli.remote import arguments, credentials, rosters, words
 from handforhand.cli.remote.desk import Desk
 from handforhand.cli.remote.finding import Event
 from handforhand.cli.remote.json_form import json_form
 from handforhand.engine.refusals import Refusal
 from handforhand.engine.units import SECOND
-from handforhand.sheets.text import decode
 from handforhand.v1 import auth_service_pb2 as pb
 from handforhand.v1.game_pb2 import Player
-from handforhand.v1.planning_service_pb2 import ReadRosterRequest
 
-_LARGEST_ROSTER: Final = 1_000_000
 _LINKS_AT_ONCE: Final = 500
 _Lifetime = Annotated[str, typer.Option(help="How long it works, from 1s to 366d.")]
 
@@ -56,7 +53,7 @@ def operator(
     except (Refusal, LaunchFailed) as refusal:
         fail(str(refusal))
     if as_json:
-        typer.echo(json.dumps(json_form(minted)))
+        print_json(json_form(minted))
     else:
         _print_token(minted)
 
@@ -93,19 +90,21 @@ async def revoke(
 
 async def link(
     desk: Desk,
-    player: Annotated[str, typer.Argument(help="The player's id.")],
-    name: Annotated[str, typer.Option(help="The name that others see.", show_default=False)] = "",
+    player: arguments.Player,
+    display_name: arguments.DisplayName = "",
     reissue: Annotated[
         bool, typer.Option("--reissue", help="End their present link, and make a new one.")
     ] = False,
 ) -> None:
     """Print a player's join link, as the operator. It lasts across events.
 
-    Example: handforhand token link ann --name "Ann Lee"
+    Example: handforhand token link ann --display-name "Ann Lee"
     """
     if reissue:
         await desk.client.auth.ReissueJoinLink(pb.ReissueJoinLinkRequest(player_id=player))
-    request = pb.IssueJoinLinksRequest(players=[Player(player_id=player, display_name=name)])
+    request = pb.IssueJoinLinksRequest(
+        players=[Player(player_id=player, display_name=display_name)]
+    )
     (issued,) = (await desk.client.auth.IssueJoinLinks(request)).links
 
     def for_people() -> None:
@@ -114,34 +113,36 @@ async def link(
         typer.echo(f"It works until {expires}. Whoever has it plays as {player}.", err=True)
 
     desk.show(issued, for_people)
+    _warn_if_local(issued.url)
 
 
 async def links(
     desk: Desk,
-    roster: Annotated[
-        typer.FileBinaryRead,
-        typer.Argument(help="A CSV or text file with a player on each line, or - for the input."),
-    ],
+    roster: Annotated[typer.FileBinaryRead, typer.Argument(help=rosters.HELP)],
 ) -> None:
     """Print the join link of everyone on a roster as CSV, as the operator.
 
     Example: handforhand token links members.csv > links.csv
     """
-    content = roster.read(_LARGEST_ROSTER + 1)
-    if content.startswith(b"PK\x03\x04") or len(content) > _LARGEST_ROSTER:
-        fail(f"a roster is CSV or text of up to {_LARGEST_ROSTER:,} bytes: save it as that")
-    listed = await desk.client.planning.ReadRoster(ReadRosterRequest(text=decode(content)))
-    for warning in listed.warnings:
-        warn(warning)
     issued = pb.IssueJoinLinksResponse()
-    for start in range(0, len(listed.players), _LINKS_AT_ONCE):
-        request = pb.IssueJoinLinksRequest(players=listed.players[start : start + _LINKS_AT_ONCE])
+    for batch in rosters.in_batches(await rosters.read(desk, roster), _LINKS_AT_ONCE):
+        request = pb.IssueJoinLinksRequest(players=batch)
         issued.MergeFrom(await desk.client.auth.IssueJoinLinks(request))
     rows = [
         (as_text(each.player_id), as_text(each.display_name), each.url) for each in issued.links
     ]
     sheet = csv.writer(sys.stdout, lineterminator="\n")
-    desk.show(issued, lambda: sheet.writerows([("player_id", "display_name", "link"), *rows]))
+    desk.show(issued, lambda: sheet.writerows([("player_id", "display_name", "url"), *rows]))
+    if issued.links:
+        _warn_if_local(issued.links[0].url)
+
+
+def _warn_if_local(url: str) -> None:
+    if credentials.is_loopback(urlsplit(url).hostname or ""):
+        warn(
+            "a link to this address opens only on the server's own machine. For phones, serve "
+            "with --http-host 0.0.0.0 and --public-url http://ITS-ADDRESS:8080"
+        )
 
 
 def _print_token(minted: pb.CreateTokenResponse) -> None:

@@ -43,8 +43,8 @@ def _tell_of_tournament(message: WatchTournamentResponse, currency: str) -> None
     if message.HasField("snapshot"):
         tournament = message.snapshot.tournament
         say(f"{tournament.settings.name} ({tournament.id})", words.status(tournament.progress))
-    for event in message.tournament.events:
-        _tell(message.tournament.time, commentary.in_tournament(event, message.progress, currency))
+    news = commentary.in_tournament(message.tournament.events, message.progress, currency)
+    _tell(message.tournament.time, news)
 
 
 def _tell_of_table(message: WatchTableResponse, view: TableView) -> None:

@@ -10,8 +10,9 @@ tournament, table, event    an argument with its id or name, which is looked up
 import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Iterable
+from copy import copy
 from pathlib import Path
-from typing import Annotated, Any, Final
+from typing import Annotated, Any, Final, get_args
 
 import typer
 
@@ -31,22 +32,6 @@ _LOOKED_UP: Final = ("tournament", "table", "event")
 _Server = Annotated[
     str, typer.Option(envvar="HANDFORHAND_SERVER", metavar="HOST:PORT", help="The gateway.")
 ]
-_Token = Annotated[
-    str | None,
-    typer.Option(
-        envvar="HANDFORHAND_TOKEN",
-        help="Prefer the variable, since other users can read a command line.",
-        show_default="the operator's, for a server on this machine",
-    ),
-]
-_Tls = Annotated[
-    bool,
-    typer.Option("--tls", envvar="HANDFORHAND_TLS", help="Use TLS, and trust public authorities."),
-]
-_TlsCa = Annotated[
-    Path | None,
-    typer.Option(envvar="HANDFORHAND_TLS_CA", help="Use TLS, and trust only this authority."),
-]
 _Reason = Annotated[str, typer.Option(help="Why, for the record.", show_default=False)]
 _Preview = Annotated[bool, typer.Option("--preview", help="Show what it would do, and stop there.")]
 
@@ -56,15 +41,23 @@ def _option(name: str, annotation: object, default: object) -> inspect.Parameter
     return inspect.Parameter(name, kind, annotation=annotation, default=default)
 
 
+def _connecting(name: str, annotation: object, default: object) -> inspect.Parameter:
+    """The help lists it apart from the command's own options."""
+    kind, option = get_args(annotation)
+    option = copy(option)
+    option.rich_help_panel = "Reaching the server"
+    return _option(name, Annotated[kind, option], default)
+
+
 _WHY: Final = (_option("reason", _Reason, ""), _option("preview", _Preview, False))
 _DESK: Final = (
     _option("as_json", options.Json, False),
-    _option("server", _Server, f"127.0.0.1:{options.DEFAULT_PORT}"),
-    _option("tls", _Tls, False),
-    _option("tls_ca", _TlsCa, None),
-    _option("token", _Token, None),
-    _option("data_dir", options.DataDir, None),
-    _option("secret", options.Secret, None),
+    _connecting("server", _Server, f"127.0.0.1:{options.DEFAULT_PORT}"),
+    _connecting("tls", options.Tls, False),
+    _connecting("tls_ca", options.TlsCa, None),
+    _connecting("token", options.Token, None),
+    _connecting("data_dir", options.DataDir, None),
+    _connecting("secret", options.Secret, None),
 )
 
 

@@ -81,7 +81,13 @@ def serve(
 ) -> None:
     """Run the server until Ctrl-C. Started again on the same data, it carries on.
 
-    Example: handforhand serve --data-dir ./poker --grpc-port 50051 --http-port 8080
+    The second example lets in phones on the room's network, without encryption.
+
+    Examples:
+
+    handforhand serve --data-dir ./poker
+
+    handforhand serve --http-host 0.0.0.0 --http-port 8080 --public-url http://192.168.1.20:8080
     """
     from handforhand.runtime import tls
 

@@ -1,6 +1,5 @@
 """`handforhand simulate`: rehearse an event with bots, on a virtual clock."""
 
-import json
 import secrets
 import signal
 from typing import Annotated, Final
@@ -8,7 +7,7 @@ from typing import Annotated, Final
 import typer
 
 from handforhand.cli import options
-from handforhand.cli.printing import fail, reporting_refusals
+from handforhand.cli.printing import fail, print_json, reporting_refusals
 from handforhand.engine.units import MOST_AT_ONCE
 
 _SEEDS_DRAWN: Final = 1_000_000
@@ -65,14 +64,12 @@ def simulate(
         typer.Option(
             min=1,
             max=MOST_AT_ONCE,
+            metavar="CHIPS",
             help="The starting stack, in chips.",
             show_default="the event's",
         ),
     ] = None,
-    level_minutes: Annotated[
-        float | None,
-        typer.Option(metavar="M", help="The length of a preset's levels, or of any with none."),
-    ] = None,
+    level_minutes: options.LevelMinutes = None,
     seat_value: Annotated[
         int | None,
         typer.Option(
@@ -125,7 +122,7 @@ def simulate(
             fail(str(death))
     if as_json:
         told = results.as_json(*first.results()) | figures.as_json(seed, forecast)
-        typer.echo(json.dumps(told | {"bots": scorecard.as_json(series, forecast.runs)}))
+        print_json(told | {"bots": scorecard.as_json(series, forecast.runs)})
     elif guests:
         scorecard.print_scores(series, forecast.runs)
     else:

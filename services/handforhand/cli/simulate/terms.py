@@ -1,13 +1,12 @@
 """What is to be rehearsed, and with how many players."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Final
 
-from handforhand.cli import event_file
-from handforhand.cli.event_file.levels import steps_of
-from handforhand.cli.freezeout import freezeout
+from handforhand.cli import event_file, freezeout
+from handforhand.cli.event_file.keys import fill
 from handforhand.cli.printing import money, warn
-from handforhand.engine.presets import PRESETS
 from handforhand.engine.refusals import InvalidField
 from handforhand.engine.tournament.settings import Settings
 from handforhand.engine.units import MOST_AT_ONCE, Chips, Money
@@ -15,7 +14,6 @@ from handforhand.v1.settings_pb2 import TournamentSettings
 from handforhand.views import requests
 
 _USUAL_FIELD: Final = 27
-_USUAL_DEPTH: Final = 100  # big blinds
 _BUY_INS_TO_A_SEAT: Final = 10
 
 
@@ -27,12 +25,8 @@ def settings(
     seat_value: Money | None,
 ) -> Settings:
     """What is given replaces what the source says."""
-    given = _read(source, level_minutes)
-    given.table_size = table_size or given.table_size
-    given.starting_stack = stack or given.starting_stack
-    if not given.starting_stack and not _is_event_file(source):
-        given.starting_stack = min(_USUAL_DEPTH * given.steps[0].blinds.big_blind, MOST_AT_ONCE)
-        warn(f"assuming {given.starting_stack:,} chips to start with; --stack gives another amount")
+    flags = {"table_size": table_size, "starting_stack": stack, "level_minutes": level_minutes}
+    given = _read(source, flags)
     _price_the_seat(given, seat_value)
     understood = requests.tournament_settings(given)
     try:
@@ -58,23 +52,17 @@ def field_size(event: Settings, players: int | None, guests: int = 0) -> int:
     return players
 
 
-def _is_event_file(source: str | None) -> bool:
-    return source is not None and source.lower().endswith(".toml")
-
-
-def _read(source: str | None, level_minutes: float | None) -> TournamentSettings:
-    if source and _is_event_file(source):
-        overrides = {} if level_minutes is None else {"level_minutes": level_minutes}
-        return event_file.load(Path(source), overrides)
-    event = freezeout(table_size=9)
-    if source is None:
-        if level_minutes is not None:
-            raise InvalidField("level_minutes", "needs an event, a sheet or a preset to change")
-        return event
-    event.name = "Freezeout"
-    event.starting_stack = PRESETS[source].starting_stack if source in PRESETS else 0
-    del event.steps[:]
-    event.steps.extend(steps_of(source, level_minutes))
+def _read(source: str | None, flags: Mapping[str, object]) -> TournamentSettings:
+    keys = {key: value for key, value in flags.items() if value is not None}
+    if source and event_file.is_one(source):
+        return event_file.load(Path(source), keys)
+    if source:
+        usual = {"name": "Freezeout", "buy_in": freezeout.BUY_IN, "structure": source}
+        return event_file.described_by(usual | keys)
+    if "level_minutes" in keys:
+        raise InvalidField("level_minutes", "needs an event, a sheet or a preset to change")
+    event = freezeout.freezeout(table_size=9)
+    fill(event, keys)
     return event
 
 

@@ -1,0 +1,30 @@
+"""A roster of players, from a file."""
+
+from collections.abc import Iterator, Sequence
+from typing import BinaryIO, Final
+
+from handforhand.cli.printing import fail, warn
+from handforhand.cli.remote.desk import Desk
+from handforhand.sheets.text import decode
+from handforhand.v1.game_pb2 import Player
+from handforhand.v1.planning_service_pb2 import ReadRosterRequest
+
+HELP: Final = (
+    "A CSV or text file with a name, or an id and a name, on each line; - is standard input."
+)
+
+_MOST_BYTES: Final = 1_000_000
+
+
+async def read(desk: Desk, file: BinaryIO) -> Sequence[Player]:
+    content = file.read(_MOST_BYTES + 1)
+    if content.startswith(b"PK\x03\x04") or len(content) > _MOST_BYTES:
+        fail(f"a roster is CSV or text of up to {_MOST_BYTES:,} bytes: save it as that")
+    listed = await desk.client.planning.ReadRoster(ReadRosterRequest(text=decode(content)))
+    for warning in listed.warnings:
+        warn(warning)
+    return listed.players
+
+
+def in_batches(players: Sequence[Player], size: int) -> Iterator[Sequence[Player]]:
+    return (players[start : start + size] for start in range(0, len(players), size))
