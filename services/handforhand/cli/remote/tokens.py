@@ -132,7 +132,7 @@ async def links(
         (as_text(each.player_id), as_text(each.display_name), each.url) for each in issued.links
     ]
     sheet = csv.writer(sys.stdout, lineterminator="\n")
-    desk.show(issued, lambda: sheet.writerows([("player_id", "display_name", "url"), *rows]))
+    desk.show(issued, lambda: sheet.writerows([("player_id", "display_name", "link"), *rows]))
     if issued.links:
         _warn_if_local(issued.links[0].url)
 
