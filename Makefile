@@ -58,7 +58,7 @@ bench: $(DEV) ## Measure every figure in docs/performance.md: about 12 minutes
 	$(BIN)/python -m benchmarks.scaling
 	$(BIN)/python -m benchmarks.field $(ARGS)
 
-lint: $(DEV) ## Check style, types, import boundaries, protos and stubs
+lint: $(DEV) ## Check style, types, import boundaries, stubs, and that no proto breaks
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -17,7 +17,7 @@ from contextlib import suppress
 
 from handforhand.client import Client, NotAllowedNow, NotFound, ServerError
 from handforhand.v1 import ledger_pb2 as ledger
-from handforhand.v1 import ledger_service_pb2
+from handforhand.v1 import ledger_service_pb2 as calls
 from handforhand.v1.feed_service_pb2 import FeedItem, WatchFeedResponse
 
 # Amounts are in minor units. The house is the player ''.
@@ -88,16 +88,14 @@ class Wallet:
         if not why_not:
             self.mark("reserved", event, id)
             try:
-                approval = ledger_service_pb2.ApprovePurchaseRequest(event_id=event, purchase_id=id)
+                approval = calls.ApprovePurchaseRequest(event_id=event, purchase_id=id)
                 await server.ledger.ApprovePurchase(approval)
             except (NotAllowedNow, NotFound) as refusal:
                 why_not = str(refusal)
         if why_not:
             # If it has been decided already, as by this wallet before a crash, the feed says how.
             with suppress(NotAllowedNow, NotFound):
-                no = ledger_service_pb2.RefusePurchaseRequest(
-                    event_id=event, purchase_id=id, reason=why_not
-                )
+                no = calls.RefusePurchaseRequest(event_id=event, purchase_id=id, reason=why_not)
                 await server.ledger.RefusePurchase(no)
         self.mark("answered", event, id)
 
