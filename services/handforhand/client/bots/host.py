@@ -6,14 +6,14 @@ from concurrent.futures import Future
 from contextlib import suppress
 
 from handforhand.client.bots.faults import BotFault
-from handforhand.client.bots.runner import unless_overtaken, was_sat_out
+from handforhand.client.bots.runner import come_back, unless_overtaken
 from handforhand.client.bots.script import Script
 from handforhand.client.bots.spot import Spot
 from handforhand.client.connection import Client
 from handforhand.client.errors import NotAllowedNow
 from handforhand.client.seat import PlayerSeat
 from handforhand.v1 import tournament_service_pb2 as lobby
-from handforhand.v1.play_service_pb2 import PlayResponse, SitInRequest
+from handforhand.v1.play_service_pb2 import PlayResponse
 from handforhand.v1.table_pb2 import Action
 from handforhand.v1.tournament_pb2 import DEAL_STATE_OFFERED
 
@@ -39,9 +39,7 @@ class Host:
             if message.HasField("prompt"):
                 spot = Spot.of(seat.view, message.prompt, seat.progress)
                 await seat.act(message.prompt, await self._decide(spot))
-        with unless_overtaken():
-            if was_sat_out(seat, message):
-                await self._client.play.SitIn(SitInRequest(event_id=self._event_id))
+        await come_back(self._client, self._event_id, seat, message)
         with suppress(NotAllowedNow):  # the offer has gone meanwhile
             await self._turn_down_offers(seat, message)
 

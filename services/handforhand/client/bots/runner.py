@@ -34,7 +34,12 @@ async def respond(
     with unless_overtaken():
         if message.HasField("prompt"):
             await seat.act(message.prompt, bot(Spot.of(seat.view, message.prompt, seat.progress)))
-        if was_sat_out(seat, message):
+    await come_back(client, event_id, seat, message)
+
+
+async def come_back(client: Client, event_id: str, seat: PlayerSeat, message: PlayResponse) -> None:
+    with unless_overtaken():
+        if _was_sat_out(seat, message):
             await client.play.SitIn(SitInRequest(event_id=event_id))
 
 
@@ -48,7 +53,7 @@ def unless_overtaken() -> Iterator[None]:
             raise
 
 
-def was_sat_out(seat: PlayerSeat, message: PlayResponse) -> bool:
+def _was_sat_out(seat: PlayerSeat, message: PlayResponse) -> bool:
     if message.HasField("snapshot"):
         return seat.entry.away or seat.view.seat(seat.view.own_seat).away
     return any(
