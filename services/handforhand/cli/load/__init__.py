@@ -1,6 +1,5 @@
 """`handforhand load`: a crowd of players at human pace, to size an installation."""
 
-import json
 import signal
 import tempfile
 from contextlib import ExitStack
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from handforhand.cli import options
-from handforhand.cli.printing import fail, print_table, reporting_refusals
+from handforhand.cli.printing import fail, print_json, print_table, reporting_refusals
 
 if TYPE_CHECKING:
     from handforhand.cli.load.run import Report
@@ -33,18 +32,14 @@ def load(
         str | None,
         typer.Option(
             metavar="HOST:PORT",
-            help="Load this gateway. It gets a tournament for nothing, cancelled at the end.",
+            help="Load this gateway, with its operator's token. It gets a free tournament, "
+            "cancelled at the end.",
             show_default="start a server here",
         ),
     ] = None,
-    token: Annotated[
-        str | None, typer.Option(envvar="HANDFORHAND_TOKEN", help="That server's operator's.")
-    ] = None,
-    tls: Annotated[bool, typer.Option("--tls", envvar="HANDFORHAND_TLS", help="Use TLS.")] = False,
-    tls_ca: Annotated[
-        Path | None,
-        typer.Option(envvar="HANDFORHAND_TLS_CA", help="And trust only this authority."),
-    ] = None,
+    token: options.Token = None,
+    tls: options.Tls = False,
+    tls_ca: options.TlsCa = None,
     data_dir: options.DataDir = None,
     secret: options.Secret = None,
     as_json: options.Json = False,
@@ -81,7 +76,7 @@ def load(
     except* (LaunchFailed, ServerError, OSError) as failures:
         fail(str(failures.exceptions[0]), trusted=True)
     if as_json:
-        typer.echo(json.dumps(asdict(report)))
+        print_json(asdict(report))
     else:
         _print(report)
 
