@@ -61,6 +61,8 @@ async def test_a_standalone_table_keeps_its_seats_and_its_ledger(fleet, room):
     await ann_or_bob.tables.TopUp(tables.TopUpRequest(table_id=id, chips=70))
     change_one_bit(fleet, id)
     assert (await room.table(id)).state == pb.TABLE_STATE_STOPPED
-    await room.director.VoidHand(VoidHandRequest(hand_id=hand_id))
+    preview = await room.director.VoidHand(VoidHandRequest(hand_id=hand_id, validate_only=True))
+    assert (await room.table(id)).state == pb.TABLE_STATE_STOPPED
+    assert await room.director.VoidHand(VoidHandRequest(hand_id=hand_id)) == preview
     assert [seat.stack + seat.bet for seat in (await room.dealt(id)).seats] == [500, 570]
     assert [line.amount for line in await room.lines(id)] == [-500, -500, -70]

@@ -10,7 +10,7 @@ from handforhand.runtime.roster import SERVICES
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import table_pb2
 from handforhand.v1.play_service_pb2 import ActRequest
-from tests.e2e.cardroom import eventually, level, prompt_of, to_act
+from tests.e2e.cardroom import eventually, level, operator_token, prompt_of, to_act
 from tests.faults.fleet import fleet_in
 from tests.faults.servers import Cluster, Sentinels
 from tests.faults.witness import check_books, check_everything, seat_witnesses
@@ -95,6 +95,12 @@ async def test_waiting_for_a_replica_loses_nothing_in_a_failover(tmp_path):
                     for _ in "the action", "its repeat":
                         with pytest.raises(Unavailable, match="0 of 1 Redis replicas"):
                             await impatient.play.Act(act)
+            async with Client(fleet.address, operator_token(fleet.secret), patience=0) as impatient:
+                with (
+                    fleet.processes.frozen(servers.replica()),
+                    pytest.raises(Unavailable, match="0 of 1 Redis replicas"),
+                ):
+                    await impatient.auth.RevokeToken(auth.RevokeTokenRequest(token_id="0" * 24))
 
 
 async def test_after_a_failover_that_loses_commits_everyone_agrees_again(tmp_path):

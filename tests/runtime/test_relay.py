@@ -87,6 +87,17 @@ async def test_a_call_from_a_newer_version_may_be_tried_again(call):
 
 async def test_a_caller_with_another_secret_is_refused(address, redis_url):
     async with caller_of(address, redis_url, "x" * 32) as call:
-        with pytest.raises(Relayed) as refusal:
+        with pytest.raises(ServiceDown, match="refuses its caller's secret"):
             await call("anything")
-    assert refusal.value.failure.reason == "UNAUTHENTICATED"
+
+
+async def test_a_call_under_way_when_its_key_is_retired_has_an_unknown_outcome(
+    address, redis_url, monkeypatch
+):
+    async with caller_of(address, redis_url) as call:
+        under_way = asyncio.create_task(call("hang"))
+        await asyncio.sleep(0)
+        assert await call("after it") == "after it"
+        monkeypatch.setattr("handforhand.runtime.peers.Peers.accepts", lambda *_: False)
+        outcomes = await asyncio.gather(under_way, call("next"), return_exceptions=True)
+    assert [type(outcome) for outcome in outcomes] == [ServiceDown, ServiceDown]

@@ -61,9 +61,10 @@ async def test_replicas_restarted_one_by_one_always_accept_each_other(rediss_url
         with refused("TOKEN_INVALID"):
             await early.table(id)
         await gateways[0].restart(old)
-        async with Cardroom(gateways[0].address, operator_token(old)) as left_behind:
-            with refused("UNAUTHENTICATED"):
+        async with Cardroom(gateways[0].address, operator_token(old), patience=0) as left_behind:
+            with refused("SERVICE_DOWN") as caught:
                 await left_behind.table(id)
+        assert "refuses its caller's secret" in str(caught.value)
 
 
 async def test_a_data_directorys_secret_changes_mid_hand_with_no_restart(vault, room):

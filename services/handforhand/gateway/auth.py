@@ -1,6 +1,5 @@
 """Knowing who calls, and minting and revoking their tokens."""
 
-import asyncio
 import time
 from contextlib import suppress
 from functools import lru_cache
@@ -13,11 +12,19 @@ from handforhand.runtime.failures import Unauthenticated
 from handforhand.runtime.keys import REVOCATIONS, REVOKED_TOKENS
 from handforhand.runtime.node import Node
 from handforhand.runtime.serving import Metadata
+from handforhand.runtime.store import Script, Word
 from handforhand.v1 import auth_service_pb2 as pb
 from handforhand.views import ids, wire
 
 _MINTED_ROLES: Final = (pb.ROLE_DIRECTOR, pb.ROLE_PLAYER, pb.ROLE_OBSERVER, pb.ROLE_AUDIT)
 _TOKENS_REMEMBERED: Final = 2**15  # those that were good: checking a signature is slow
+
+# A full Redis must not keep a stolen token alive.
+_REVOKE: Final = Script("""#!lua flags=allow-oom
+redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, ARGV[2])
+redis.call('ZADD', KEYS[1], ARGV[3], ARGV[1])
+redis.call('INCR', KEYS[2])
+""")
 
 
 class TokenMissing(Unauthenticated):
@@ -88,12 +95,9 @@ class Auth:
 
     async def revoke(self, id: str) -> None:
         now = int(time.time())
-        await asyncio.gather(
-            # It is remembered until any token that exists now has expired.
-            self._store.call("ZADD", REVOKED_TOKENS, now + tokens.LONGEST_SECONDS + 1, id),
-            self._store.call("ZREMRANGEBYSCORE", REVOKED_TOKENS, 0, now),
-            self._store.call("INCR", REVOCATIONS),
-        )
+        # It is remembered until any token that exists now has expired.
+        arguments: list[Word] = [id, now, now + tokens.LONGEST_SECONDS + 1]
+        await self._store.run(_REVOKE, [REVOKED_TOKENS, REVOCATIONS], arguments, durable=True)
         self._revoked.add(id)
 
     def has_revoked(self, id: str) -> bool:

@@ -105,18 +105,3 @@ async def abort(context: "grpc.aio.ServicerContext[Any, Any]", error: Exception)
         status.details.add().Pack(detail)
     sent = rpc_status.to_status(status)
     await context.abort(sent.code, sent.details, sent.trailing_metadata)
-
-
-def refusal_in(error: grpc.aio.AioRpcError) -> Relayed | None:
-    """None if the status did not come from one of our services, but from gRPC on the way."""
-    for key, value in error.trailing_metadata() or ():
-        if key == "grpc-status-details-bin" and isinstance(value, bytes):
-            status, info = status_pb2.Status.FromString(value), error_details_pb2.ErrorInfo()
-            status.details[0].Unpack(info)
-            facts = dict(info.metadata)
-            return Relayed(
-                Failure(
-                    code=status.code, reason=info.reason, message=status.message, metadata=facts
-                )
-            )
-    return None

@@ -42,6 +42,7 @@ def in_messages(parts: list[Part]) -> Iterator[list[Part]]:
 
 class Link:
     def __init__(self) -> None:
+        self.key_refused = False  # even so, calls in earlier messages may have taken effect
         self._outbox: Outbox[pb.Call] = Outbox()
         self._serials = itertools.count(1)
         self._unanswered: dict[int, tuple[float, asyncio.Future[pb.Answer | None]]] = {}
@@ -75,9 +76,9 @@ class Link:
             expiring.cancel()
             stream.cancel()
 
-    def answer_all(self, answer: pb.Answer | None) -> None:
+    def give_up(self) -> None:
         for serial in list(self._unanswered):
-            self._answer(serial, answer)
+            self._answer(serial, None)
 
     async def _hear(self, responses: AsyncIterator[pb.RelayResponse]) -> None:
         async for response in responses:

@@ -9,8 +9,8 @@ import grpc
 from google.protobuf.message import Message
 
 from handforhand.internal.v1.internal_pb2 import Caller
-from handforhand.internal.v1.relay_pb2 import Answer, Call
-from handforhand.runtime import failures, methods, serving
+from handforhand.internal.v1.relay_pb2 import Call
+from handforhand.runtime import methods, serving
 from handforhand.runtime.failures import Relayed
 from handforhand.runtime.keyring import SERVICES, Keyring, key_for
 from handforhand.runtime.link import LARGEST_BATCH, Link
@@ -58,7 +58,7 @@ class Peers:
         answer = await link.send(call)
         if answer is None:
             self.roster.suspect(address)
-            raise ServiceDown(service)
+            raise ServiceDown(service, link.key_refused)
         if answer.HasField("failure"):
             raise Relayed(answer.failure)
         return method.response.FromString(answer.response)
@@ -79,16 +79,15 @@ class Peers:
         carrying = asyncio.create_task(
             link.carry(self._channels[address], self._key, lambda: self.gathering_seconds)
         )
-        refused = None
         try:
             ends: list[asyncio.Future[None]] = [carrying, self.roster.outlived(address)]
             await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
             error = carrying.exception() if carrying.done() and not carrying.cancelled() else None
-            if isinstance(error, grpc.aio.AioRpcError) and (refusal := failures.refusal_in(error)):
-                refused = Answer(failure=refusal.failure)
+            if isinstance(error, grpc.aio.AioRpcError):
+                link.key_refused = error.code() is grpc.StatusCode.UNAUTHENTICATED
         finally:
             carrying.cancel()
-            self._links.pop(address).answer_all(refused)
+            self._links.pop(address).give_up()
 
     def _key(self) -> str:
         return _service_key(self._keyring.refresh()[0])

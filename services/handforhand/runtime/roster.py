@@ -23,8 +23,11 @@ _RECOVERY: Final = {"gateway": 20 * SECOND, "table": 3 * SECOND}
 
 
 class ServiceDown(Unavailable):
-    def __init__(self, service: str) -> None:
-        super().__init__(f"the {service} service is not answering: try again")
+    def __init__(self, service: str, key_refused: bool = False) -> None:
+        trouble = "is not answering: try again"
+        if key_refused:
+            trouble = "refuses its caller's secret: the operator must give both the same one"
+        super().__init__(f"the {service} service {trouble}")
         self.service = service
 
 

@@ -16,7 +16,7 @@ from handforhand.records import chronicles
 from handforhand.records import tables as records
 from handforhand.runtime import metrics
 from handforhand.runtime.books import HANDS
-from handforhand.runtime.failures import Unavailable
+from handforhand.runtime.failures import Relayed, Unavailable
 from handforhand.runtime.journal.copy import JournalDamaged
 from handforhand.runtime.journal.journals import Journals
 from handforhand.runtime.node import Node
@@ -61,7 +61,7 @@ class Dealer:
 
         async def tell() -> None:
             report = pb.ReportDamageRequest(table_id=damage.journal, cause=str(damage))
-            with suppress(Unavailable):
+            with suppress(Unavailable, Relayed):
                 if known := await self.journals.fallback(damage.journal):
                     report.hand = known.last_hand
                 await self.node.peers.call("tournament", ids.event_of(damage.journal), report)

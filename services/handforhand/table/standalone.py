@@ -15,7 +15,7 @@ from handforhand.engine.table.host import room_of
 from handforhand.engine.table.state import Table
 from handforhand.engine.units import Millis
 from handforhand.internal.v1.internal_pb2 import Caller
-from handforhand.runtime.books import signature
+from handforhand.runtime.callers import signature
 from handforhand.runtime.journal.copy import JournalDamaged
 from handforhand.runtime.journal.journals import Journals
 from handforhand.runtime.journal.receipts import once
@@ -107,9 +107,13 @@ class Standalone:
         try:
             return await self._run(id, request, caller, void)
         except JournalDamaged:
-            if request.validate_only or not await self.journals.salvage(id, lambda table: True):
+            salvaged = True
+            if request.validate_only:
+                if preview := await self.journals.preview_salvaged(id, void):
+                    return preview
                 raise
-        salvaged = True
+            if not await self.journals.salvage(id, lambda table: True):
+                raise
         return await self._run(id, request, caller, void)
 
     async def sit_out(

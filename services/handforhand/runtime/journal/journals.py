@@ -109,6 +109,11 @@ class Journals(Generic[S]):
             logger.warning("journal salvaged", **ids.for_logs(journal))
         return True
 
+    async def preview_salvaged(self, journal: str, command: Command[S, R]) -> R | None:
+        """What the command would give after `salvage`, if that can be done. Nothing is stored."""
+        state = await self.fallback(journal)
+        return None if state is None else command(state, self._store.now())
+
     async def compact(self, journal: str) -> None:
         """Keep only a snapshot, and the last commits, which tell a stream that it has ended."""
         head, writes = await self._post(journal, lambda copy, _: (copy.position, copy.snapshot(1)))

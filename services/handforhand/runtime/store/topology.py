@@ -60,7 +60,7 @@ async def _ask_server(location: Location, server: Address) -> Topology:
     if b"cluster_enabled:1" not in await _ask(location, server, ("INFO", "cluster")):
         return Topology.of_one(server)
     ranges = [
-        (last, (host.decode() or server[0], port))
+        (last, (host.decode() if host else server[0], port))  # null behind a load balancer
         for _, last, (host, port, *_), *_ in await _ask(location, server, ("CLUSTER", "SLOTS"))
     ]
     if not ranges:
