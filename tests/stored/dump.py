@@ -16,11 +16,19 @@ def dump(redis):
     return {key: _read(redis, key) for key in keys_of(redis)}
 
 
+def dump_all(redis):
+    """Receipts, links and revocations too. Only who is alive or connected is left out."""
+    names = sorted(key.decode() for key in redis.scan_iter("hfh:{*", 1000))
+    return {key: _read(redis, key) for key in names if not key.endswith(":presence")}
+
+
 def load(redis, dumped):
     for key, stored in dumped.items():
         ((kind, items),) = stored.items()
         if kind == "hash":
             redis.hset(key, mapping=_decoded(items))
+        elif kind == "string":
+            redis.set(key, base64.b64decode(items))
         elif kind == "list":
             redis.rpush(key, *map(base64.b64decode, items))
         elif kind == "zset":
@@ -34,6 +42,8 @@ def _read(redis, key):
     match redis.type(key).decode():
         case "hash":
             return {"hash": _encoded(redis.hgetall(key))}
+        case "string":
+            return {"string": base64.b64encode(redis.get(key)).decode()}
         case "list":
             return {"list": [base64.b64encode(item).decode() for item in redis.lrange(key, 0, -1)]}
         case "zset":

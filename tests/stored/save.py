@@ -11,19 +11,44 @@ from pathlib import Path
 from redis import Redis
 
 from handforhand.cli.local.stack import LocalStack
-from handforhand.runtime.journal.copy import FORMAT
+from handforhand.runtime.journal import log
+from handforhand.runtime.journal.copy import FORMAT, Copy
+from handforhand.runtime.keys import JournalKeys
+from handforhand.runtime.store import Store
+from handforhand.runtime.tasks import Tasks
+from handforhand.table.game import TABLES
+from handforhand.tournament.game import TOURNAMENTS
+from handforhand.views import ids
 from tests.e2e.cardroom import Cardroom, operator_token
-from tests.stored import dump, midway
+from tests.stored import besides, dump, midway
+
+
+async def take_snapshots(url, *journals):
+    """As a longer game would have by now."""
+    tasks = Tasks()
+    store = Store(url, tasks)
+    await store.open()
+    for journal in journals:
+        keys, game = JournalKeys(journal), TOURNAMENTS if ids.is_tournament(journal) else TABLES
+        while True:
+            copy = await Copy.load(store, journal, keys, game)
+            if await log.write_if_head_is(store, keys, copy.position, copy.snapshot()):
+                break
+    await tasks.close()
+    await store.close()
 
 
 async def saved(stack):
     async with Cardroom(stack.address, operator_token(stack.secret)) as room:
         id = await midway.play_to_midway(room)
+        made = await besides.make(room, id)
+        await take_snapshots(stack.redis_url, id, f"{id}-1", made["finished"], made["table"])
+        records = besides.encoded(await besides.records(room, id, made))
         cards = await midway.cards_in(room, id)
     with Redis.from_url(stack.redis_url) as redis:
-        while (keys := dump.dump(redis)) != dump.dump(redis):
+        while (keys := dump.dump_all(redis)) != dump.dump_all(redis):
             pass  # the clock ticked meanwhile
-    return {"tournament": id, "cards": cards, "keys": keys}
+    return {"tournament": id, "cards": cards, "made": made, "records": records, "keys": keys}
 
 
 if __name__ == "__main__":

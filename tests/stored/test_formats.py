@@ -12,7 +12,7 @@ from handforhand.cli.local.valkey import launch_valkey
 from handforhand.runtime.journal.copy import FORMAT
 from handforhand.runtime.keys import JournalKeys
 from tests.e2e.cardroom import Cardroom, operator_token, refused
-from tests.stored import dump, midway
+from tests.stored import besides, dump, midway
 
 
 @pytest.mark.parametrize("format", range(1, FORMAT + 1))
@@ -26,6 +26,7 @@ async def test_a_store_saved_mid_hand_plays_to_the_end(format, tmp_path):
             with LocalStack(tmp_path / "stack", redis_url=url) as stack:
                 async with Cardroom(stack.address, operator_token(stack.secret)) as room:
                     assert await midway.cards_in(room, id) == saved["cards"]
+                    await besides.check(room, stack.secret, saved)
                     await midway.play_to_the_end(room, id)
 
                     newer = "t" + 16 * "0"
