@@ -9,6 +9,7 @@ from handforhand.engine.text import require_name
 from handforhand.gateway.limits import require_small
 from handforhand.gateway.tokens import Grant
 from handforhand.internal.v1.internal_pb2 import Caller
+from handforhand.runtime.callers import role_name
 from handforhand.runtime.failures import PermissionDenied
 from handforhand.runtime.methods import Method
 from handforhand.v1.auth_service_pb2 import (
@@ -17,7 +18,6 @@ from handforhand.v1.auth_service_pb2 import (
     ROLE_OBSERVER,
     ROLE_OPERATOR,
     ROLE_PLAYER,
-    Role,
 )
 from handforhand.views import ids
 
@@ -84,9 +84,9 @@ RULES: Final = {
 
 class WrongRole(PermissionDenied):
     def __init__(self, method: Method, grant: Grant) -> None:
-        allowed = sorted(_role_name(role) for role in RULES[method.name].roles)
+        allowed = sorted(role_name(role) for role in RULES[method.name].roles)
         super().__init__(
-            f"{method.name} is not for the {_role_name(grant.role)} role: "
+            f"{method.name} is not for the {role_name(grant.role)} role: "
             f"it needs a token of {' or '.join(allowed)}"
         )
 
@@ -135,7 +135,3 @@ def _settle_player(kind: PlayerField, request: Any, grant: Grant) -> None:
         raise InvalidField("player_id", "is required")
     if request.player_id:
         require_name("player_id", request.player_id)
-
-
-def _role_name(role: int) -> str:
-    return Role.Name(role).removeprefix("ROLE_").lower()  # type: ignore[arg-type]

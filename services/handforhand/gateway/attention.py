@@ -13,12 +13,12 @@ from handforhand.internal.v1.internal_pb2 import Inspected, InspectRequest
 from handforhand.runtime import directories
 from handforhand.runtime.failures import Relayed, Unavailable
 from handforhand.runtime.lateness import late_alarms
+from handforhand.runtime.roster import SERVICES
 from handforhand.store.v1.journal_pb2 import Alarm
 from handforhand.v1 import monitor_service_pb2 as pb
 from handforhand.v1.table_pb2 import TABLE_STATE_STOPPED
 from handforhand.views import concerns, ids, wire
 
-_SERVICES: Final = ("gateway", "table", "tournament", "worker")
 _WITH_ALARMS: Final = ("table", "tournament")
 _FRESH_SECONDS: Final = 1
 _PATIENCE_SECONDS: Final = 2
@@ -57,7 +57,7 @@ class Attention:
         seen = pb.GetAttentionResponse(time=wire.timestamp(store.now()))
         late = {service: await late_alarms(store, service) for service in _WITH_ALARMS}
         found = []
-        for service in _SERVICES:
+        for service in sorted(SERVICES):
             replicas, overdue = roster.replicas(service), late.get(service, [])
             seen.services.add(name=service, replicas=replicas, overdue_alarms=len(overdue))
             if not replicas:

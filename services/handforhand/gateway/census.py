@@ -8,6 +8,7 @@ from prometheus_client import Metric
 
 from handforhand.gateway.limits import Limiter
 from handforhand.runtime import directories, keys, metrics
+from handforhand.runtime.callers import role_name
 from handforhand.runtime.store import Store
 from handforhand.v1.auth_service_pb2 import ROLE_PLAYER, Role
 
@@ -24,7 +25,7 @@ class Census:
             streams[holder.role] += count
             if holder.role == ROLE_PLAYER:
                 players.add(holder.subject)
-        named = {Role.Name(role).removeprefix("ROLE_").lower(): n for role, n in streams.items()}
+        named = {role_name(role): n for role, n in streams.items()}
         return metrics.STREAMS.of(named), metrics.PLAYERS.of(len(players))
 
     async def games(self) -> Iterable[Metric]:

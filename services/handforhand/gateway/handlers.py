@@ -8,7 +8,9 @@ from handforhand.gateway.actions import Actions
 from handforhand.gateway.attention import Attention
 from handforhand.gateway.auth import Auth
 from handforhand.gateway.back_office import BackOffice
+from handforhand.gateway.histories import Histories
 from handforhand.gateway.links import Links
+from handforhand.gateway.listings import Listings
 from handforhand.gateway.planning import Planning
 from handforhand.gateway.routing import Router
 from handforhand.gateway.streams.calls import Streams
@@ -22,7 +24,7 @@ def public_handlers(
 ) -> serving.Handlers:
     node = router.node
     own = serving.handlers_of(
-        *(auth, router, actions, streams),
+        *(auth, router, actions, streams, Listings(router), Histories(router)),
         *(Links(node, auth), Attention(router), Planning(), BackOffice(node.store, auth)),
     )
     return {method: _guarded(method, own.get(method, router.forward)) for method in PUBLIC}

@@ -17,7 +17,7 @@ from handforhand.gateway import access, tokens
 from handforhand.gateway.auth import Auth
 from handforhand.gateway.tokens import LONGEST_SECONDS, Grant, Signer
 from handforhand.runtime import keys
-from handforhand.runtime.books import signature
+from handforhand.runtime.callers import signature
 from handforhand.runtime.journal.receipts import KEPT_SECONDS
 from handforhand.runtime.node import Node
 from handforhand.runtime.store import Script, Word

@@ -15,6 +15,7 @@ from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.records import archives as records
 from handforhand.runtime import books, erasure
 from handforhand.runtime.alarms import Handler
+from handforhand.runtime.callers import signature
 from handforhand.runtime.journal.game import CHRONICLE, S
 from handforhand.runtime.journal.journals import Journals
 from handforhand.runtime.keys import JournalKeys
@@ -79,7 +80,7 @@ class Archives(Generic[S]):
             keeper = self.ended(state)
             if _SECTIONS[section] == "chapters":
                 detail = f"export, records {start + 1} to {min(chapters, numbers[-1])}"
-                books.signature(caller).sign(keeper, "read_all_cards", detail)
+                signature(caller).sign(keeper, "read_all_cards", detail)
             entries = self.entries(state, numbers) if _SECTIONS[section] == "entries" else []
             return [chapters, keeper.lines, self.last_entry(state), keeper.directives], entries
 
@@ -104,14 +105,14 @@ class Archives(Generic[S]):
         self, request: pb.DeleteEventRequest, caller: Caller
     ) -> pb.DeleteEventResponse:
         def condemn(state: S, now: Millis) -> erasure.Traces:
-            books.signature(caller).sign(self.ended(state), "delete")
+            signature(caller).sign(self.ended(state), "delete")
             return self.traces(state)
 
         event = request.event_id
         traces = await self.journals.run(event, condemn)
         # It goes on though the caller's deadline passes.
         await asyncio.shield(erasure.erase(self.store, event, traces))
-        log.info("event deleted", by=books.signature(caller).by, **ids.for_logs(event))
+        log.info("event deleted", by=signature(caller).by, **ids.for_logs(event))
         return pb.DeleteEventResponse()
 
     async def _fill(self, page: ArchivePage, section: str, numbers: range) -> None:

@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Final, Generic
 
-from handforhand.engine.directives import Directed, Signature
+from handforhand.engine.directives import Directed
 from handforhand.engine.ledger import Booked
 from handforhand.engine.units import Millis
 from handforhand.internal.v1 import internal_pb2 as internal
 from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.records import books as records
+from handforhand.runtime.callers import signature
 from handforhand.runtime.journal.game import S, Shelved
 from handforhand.runtime.journal.journals import Journals
 from handforhand.v1 import ledger_service_pb2 as pb
-from handforhand.v1.auth_service_pb2 import ROLE_AUDIT, Role
+from handforhand.v1.auth_service_pb2 import ROLE_AUDIT
 from handforhand.v1.tournament_service_pb2 import LogTopic
 from handforhand.views import books, paging
 
@@ -25,11 +26,6 @@ SAMPLES: Final = "samples"
 LOGS: Final[dict[int, str]] = {topic: f"log-{topic}" for topic in LogTopic.values()}  # lists
 
 _MOST_HANDS_ON_A_PAGE: Final = 200
-
-
-def signature(caller: Caller, reason: str = "") -> Signature:
-    role = Role.Name(caller.role).removeprefix("ROLE_").lower()
-    return Signature(f"{role}:{caller.subject}", reason)
 
 
 def to_shelve(events: Sequence[Any], now: Millis) -> Iterator[Shelved]:

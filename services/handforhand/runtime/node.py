@@ -47,7 +47,7 @@ class Node:
         host = self.settings.host
         credentials = tls.server_credentials(self.settings.tls)
         port = serving.listen(server, host, self.settings.port, credentials)
-        address = serving.address(self.settings.advertise or await self._own_host(), port)
+        address = addresses.address(self.settings.advertise or await self._own_host(), port)
         checks: Any = health.aio.HealthServicer()
         health_pb2_grpc.add_HealthServicer_to_server(checks, server)
         self.monitor.needs = (service, *needs)

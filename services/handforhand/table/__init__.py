@@ -1,1 +1,4 @@
-"""The table service: plays the hands that tournaments order, and runs standalone tables."""
+"""The table service: plays the hands that tournaments order, and runs standalone tables.
+
+Not public: any release may change this package.
+"""

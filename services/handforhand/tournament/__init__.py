@@ -1,1 +1,4 @@
-"""The tournament service, and the Celery worker that fires its timed alarms."""
+"""The tournament service, and the Celery worker that fires its timed alarms.
+
+Not public: any release may change this package.
+"""

@@ -1,6 +1,6 @@
 """Tournaments as journals: what is committed along with their events, and what is logged."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Final
 
 import structlog
@@ -14,8 +14,13 @@ from handforhand.records import chronicles
 from handforhand.records import tournaments as records
 from handforhand.runtime import archives, books, directories, feed
 from handforhand.runtime.journal.game import Consequences, Game, Listing, Shelved
-from handforhand.tournament.scoreboard import log_writes
+from handforhand.runtime.keys import JournalKeys
+from handforhand.runtime.store import Command
+from handforhand.v1.tournament_service_pb2 import LOG_TOPIC_UNSPECIFIED
 from handforhand.views import feed_items, history, ids, tournament_events
+from handforhand.views.log import lines as log_lines
+
+_LINES_IN_A_WRITE: Final = 500  # Lua's unpack takes fewer than 8,000
 
 log = structlog.get_logger()
 
@@ -24,7 +29,7 @@ def _consequences(id: str, t: Tournament, events: Sequence[Any], now: Millis) ->
     after = Consequences(tournament_events.broadcast(id, t, events, now), alarms(t, events))
     after.shelved += books.to_shelve(events, now)
     after.chapter = chronicles.of_tournament(events, now)
-    after.writes += log_writes(id, t, events, now)
+    after.writes += _log_writes(id, t, events, now)
     after.writes += feed.writes(id, feed_items.of_tournament(id, t, events, now), now)
     if sampled := history.sample_after(t, events, now):
         slot, sample = sampled
@@ -47,6 +52,19 @@ def _consequences(id: str, t: Tournament, events: Sequence[Any], now: Millis) ->
                     Listing(directories.OPEN_TOURNAMENTS, t.created_at, listed=not t.over),
                 ]
     return after
+
+
+def _log_writes(id: str, t: Tournament, events: Sequence[Any], now: Millis) -> Iterator[Command]:
+    """Each line goes on its topic's list and on the list of all, so that any page is one read."""
+    by_topic: dict[int, list[bytes]] = {}
+    for line in log_lines(id, t, events, now):
+        encoded = line.SerializeToString()
+        for topic in LOG_TOPIC_UNSPECIFIED, line.topic:
+            by_topic.setdefault(topic, []).append(encoded)
+    for number, lines in by_topic.items():
+        key = JournalKeys(id).shelf(books.LOGS[number])
+        for start in range(0, len(lines), _LINES_IN_A_WRITE):
+            yield "RPUSH", key, *lines[start : start + _LINES_IN_A_WRITE]
 
 
 def _report(id: str, t: Tournament, events: Sequence[Any]) -> None:

@@ -1,4 +1,4 @@
-"""What players do away from their turns: buy, withdraw, sit out, and talk about a deal."""
+"""What players do away from their turns: buy, withdraw and sit out."""
 
 from collections.abc import Callable
 from typing import Any, Final, TypeVar
@@ -6,18 +6,16 @@ from typing import Any, Final, TypeVar
 from handforhand.engine import purchases
 from handforhand.engine.purchases import Purchase
 from handforhand.engine.refusals import Refusal
-from handforhand.engine.tournament import cashier, deals, hands
-from handforhand.engine.tournament.state import DealKind, Tournament
+from handforhand.engine.tournament import cashier, hands
+from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import Millis
 from handforhand.internal.v1.internal_pb2 import Caller
-from handforhand.runtime.books import signature
 from handforhand.runtime.failures import failure_of
 from handforhand.tournament.servicer import Servicer
 from handforhand.v1 import ledger_service_pb2, play_service_pb2, tournament_pb2
 from handforhand.v1 import tournament_service_pb2 as pb
-from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
 from handforhand.v1.game_pb2 import Player
-from handforhand.views import books, requests, tournaments, wire
+from handforhand.views import books, requests, tournaments
 
 Bought = TypeVar("Bought", pb.RegisterResponse, pb.BuyRebuyResponse, pb.BuyAddOnResponse)
 
@@ -142,48 +140,6 @@ class Players(Servicer):
             lambda *_: play_service_pb2.SitInResponse(),
         )
 
-    async def propose_deal(
-        self, request: pb.ProposeDealRequest, caller: Caller
-    ) -> pb.ProposeDealResponse:
-        kind, by = wire.member(DealKind, request, "kind"), signature(caller, request.reason)
-        player = caller.subject if caller.role == ROLE_PLAYER else None
-
-        def propose(t: Tournament, now: Millis) -> None:
-            deals.propose(t, kind, request.left_to_play_for, dict(request.amounts), player)
-            by.sign(t, "propose_deal", kind.value)
-
-        def preview(t: Tournament, now: Millis) -> pb.ProposeDealResponse:
-            deal = deals.draft(t, kind, request.left_to_play_for, dict(request.amounts), player)
-            shown = tournaments.deal(t, deals.offered_if_settled(t, deal, now))
-            return pb.ProposeDealResponse(deal=shown)
-
-        # Other previews copy the whole field. Any player may ask for this one, so it must not.
-        if request.validate_only:
-            return await self._run(request.tournament_id, preview)
-        return await self._answer(
-            request.tournament_id,
-            request,
-            caller,
-            propose,
-            lambda t, *_: pb.ProposeDealResponse(deal=_latest_deal(t)),
-        )
-
-    async def answer_deal(
-        self, request: pb.AnswerDealRequest, caller: Caller
-    ) -> pb.AnswerDealResponse:
-        def answer(t: Tournament, now: Millis) -> None:
-            deals.answer(t, request.deal_id, request.player_id, request.accept)
-            command = "accept_deal" if request.accept else "reject_deal"
-            signature(caller).sign(t, command, f"deal {request.deal_id}, for {request.player_id}")
-
-        return await self._answer(
-            request.tournament_id,
-            request,
-            caller,
-            answer,
-            lambda t, *_: pb.AnswerDealResponse(deal=_latest_deal(t)),
-        )
-
     async def _sell(
         self,
         request: Any,
@@ -203,7 +159,3 @@ class Players(Servicer):
 
 def _their_entry(request: Any, t: Tournament) -> tournament_pb2.Entry:
     return tournaments.entry(request.tournament_id, t, t.by_player[request.player_id][-1])
-
-
-def _latest_deal(t: Tournament) -> tournament_pb2.Deal | None:
-    return tournaments.deal(t, t.deal) if t.deal else None

@@ -5,9 +5,8 @@ No read holds the service for long. What takes time is done in pieces, outside t
 
 import asyncio
 import unicodedata
-from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any, Final
+from typing import Final
 
 from handforhand.engine.refusals import InvalidField
 from handforhand.engine.text import LONGEST_NAME, require_line
@@ -18,35 +17,20 @@ from handforhand.engine.units import EntryId, Millis
 from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.runtime import books
 from handforhand.runtime.keys import JournalKeys
-from handforhand.runtime.store import Command
 from handforhand.store.v1.history_pb2 import Sample
 from handforhand.tournament.servicer import Servicer
 from handforhand.v1 import table_service_pb2
 from handforhand.v1 import tournament_service_pb2 as pb
 from handforhand.v1.auth_service_pb2 import ROLE_AUDIT, ROLE_DIRECTOR, ROLE_OPERATOR
-from handforhand.views import history, log, paging, tournaments
+from handforhand.views import history, paging, tournaments
 
 _NAMES_AT_ONCE: Final = 1000
 _SAMPLES_AT_ONCE: Final = 40
-_LINES_IN_A_WRITE: Final = 500
 _LEADERS: Final = 5
 _MOST_STACKS: Final = 10
 _MOST_TABLES: Final = 500
 _MOST_LINES: Final = 200
 _READ_DIRECTIVES: Final = (ROLE_OPERATOR, ROLE_DIRECTOR, ROLE_AUDIT)
-
-
-def log_writes(id: str, t: Tournament, events: Sequence[Any], now: Millis) -> Iterator[Command]:
-    """Each line goes on its topic's list and on the list of all, so that any page is one read."""
-    by_topic: dict[int, list[bytes]] = {}
-    for line in log.lines(id, t, events, now):
-        encoded = line.SerializeToString()
-        for topic in pb.LOG_TOPIC_UNSPECIFIED, line.topic:
-            by_topic.setdefault(topic, []).append(encoded)
-    for number, lines in by_topic.items():
-        key = JournalKeys(id).shelf(books.LOGS[number])
-        for start in range(0, len(lines), _LINES_IN_A_WRITE):
-            yield "RPUSH", key, *lines[start : start + _LINES_IN_A_WRITE]
 
 
 class Scoreboard(Servicer):

@@ -11,6 +11,7 @@ from handforhand.runtime.journal.journals import Journals
 from handforhand.runtime.node import Node
 from handforhand.tournament.archives import tournament_archives
 from handforhand.tournament.broker import LEAD, Broker
+from handforhand.tournament.deals import Deals
 from handforhand.tournament.director import Director
 from handforhand.tournament.floor import Floor
 from handforhand.tournament.game import TOURNAMENTS
@@ -34,6 +35,7 @@ async def tournament_service(node: Node) -> AsyncIterator[str]:
         Scoreboard(journals, chance, node),
         Inspection(journals, chance, node),
         Players(journals, chance, node),
+        Deals(journals, chance, node),
         Director(journals, chance, node),
         Books(journals, keeper=lambda t: t, has_ended=lambda t: t.over),
     )

@@ -61,7 +61,7 @@ def test_a_refused_action_changes_nothing():
         for player in turns(rng, hand):
             before = picture(hand)
             for seat, action in [
-                (hand.left_of(player)[0].seat, Fold()),
+                (hand.players[(hand.players.index(player) + 1) % len(hand.players)].seat, Fold()),
                 (player.seat, Check() if betting.legal(hand).to_call else Call()),
                 (player.seat, RaiseTo(hand.price)),
                 (player.seat, RaiseTo(player.bet + player.stack + 1)),

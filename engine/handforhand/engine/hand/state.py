@@ -79,8 +79,3 @@ class Hand:
     def live(self) -> list[Player]:
         """Those who have not folded, from the left of the button."""
         return self.unfolded.copy()
-
-    def left_of(self, player: Player) -> list[Player]:
-        """Everyone in order of play, ending with `player`."""
-        split = self.players.index(player) + 1
-        return self.players[split:] + self.players[:split]

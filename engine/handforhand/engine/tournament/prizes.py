@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from handforhand.engine.ledger import THE_HOUSE, LineKind, book
-from handforhand.engine.money import payouts
 from handforhand.engine.money.split import apportion
 from handforhand.engine.tournament.entry import Entry
 from handforhand.engine.tournament.events.awards import PrizesSet
@@ -32,8 +31,7 @@ def paid_places(t: Tournament) -> int:
     if settings.satellite:
         places = -(-pool(t) // settings.satellite.seat_value)
     else:
-        given = settings.payouts.shares or settings.payouts.amounts
-        places = len(given) or payouts.paid_places(entries, settings.payouts.paid_share)
+        places = settings.payouts.most_places(entries)
     return max(1, min(places, entries))
 
 
@@ -54,17 +52,13 @@ def as_they_stand(t: Tournament) -> PrizesSet:
 
 
 def for_a_field(settings: Settings, money: Money, entries: int, unplaced: int) -> PrizesSet:
-    terms, seats = settings.payouts, 0
+    seats = 0
     if satellite := settings.satellite:
         seats = min(money // satellite.seat_value, unplaced)
         rest = money - seats * satellite.seat_value
         prizes = [satellite.seat_value] * seats + ([rest] if rest or not seats else [])
-    elif terms.shares:
-        prizes = payouts.by_shares(terms.shares, entries, money)
-    elif terms.amounts:
-        prizes = payouts.by_amounts(terms.amounts, entries, money)
     else:
-        prizes = payouts.generate(entries, money, settings.buy_in, terms.paid_share)
+        prizes = settings.payouts.divide(money, entries, settings.buy_in)
     return PrizesSet(_topped_up(prizes[:unplaced], sum(prizes[unplaced:])), seats)
 
 

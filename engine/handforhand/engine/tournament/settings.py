@@ -69,6 +69,17 @@ class Payouts:
             payouts.require_descending("payouts.amounts", self.amounts, least=0)
             require_between("payouts.amounts[0]", self.amounts[0], 1, MOST_CHIPS)
 
+    def most_places(self, entries: int) -> int:
+        """Quick to work out. `divide` may pay fewer."""
+        return len(self.shares or self.amounts) or payouts.paid_places(entries, self.paid_share)
+
+    def divide(self, pool: Money, entries: int, buy_in: Money) -> list[Money]:
+        if self.shares:
+            return payouts.by_shares(self.shares, entries, pool)
+        if self.amounts:
+            return payouts.by_amounts(self.amounts, entries, pool)
+        return payouts.generate(entries, pool, buy_in, self.paid_share)
+
 
 @dataclass(frozen=True, slots=True)
 class Satellite:
