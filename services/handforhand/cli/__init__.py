@@ -1,1 +1,4 @@
-"""The `handforhand` command, and the launcher of the local stack."""
+"""The `handforhand` command, and the launcher of the local stack.
+
+Not public: any release may change this package.
+"""

@@ -16,7 +16,7 @@ from handforhand.simulation.venue import Venue
 from tests.engine.tournament.inspector import Inspector
 
 BY = Signature("director:dana", "a good reason")
-LEVELS = ONE, TWO, THREE = tuple(Level(Blinds(n, 2 * n), 10 * MINUTE) for n in (10, 20, 30))
+LEVELS = ONE, TWO, _ = tuple(Level(Blinds(n, 2 * n), 10 * MINUTE) for n in (10, 20, 30))
 TOP_TWO = Payouts(shares=(7000, 3000))
 TOP_THREE = Payouts(shares=(5000, 3000, 2000))
 
