@@ -19,7 +19,8 @@ class AlreadyStarted(NotNow):
 
 class TournamentOver(NotNow):
     def __init__(self, phase: Phase) -> None:
-        super().__init__(f"the tournament is over: it was {phase.value}")
+        how = "was cancelled" if phase is Phase.CANCELLED else "has finished"
+        super().__init__(f"the tournament {how}")
 
 
 class NotRegistered(Missing):
