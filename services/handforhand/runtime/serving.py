@@ -15,7 +15,7 @@ from google.protobuf.message import DecodeError, Message
 
 from handforhand.engine.refusals import Malformed
 from handforhand.runtime import failures
-from handforhand.runtime.addresses import address as address
+from handforhand.runtime.addresses import address
 from handforhand.runtime.methods import ALL, Method
 from handforhand.views import ids
 

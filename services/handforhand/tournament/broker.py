@@ -18,10 +18,10 @@ from kombu.exceptions import KombuError
 from redis.exceptions import RedisError
 
 from handforhand.engine.units import SECOND, Millis
+from handforhand.runtime.addresses import address
 from handforhand.runtime.failures import Unavailable
 from handforhand.runtime.node import Node
 from handforhand.runtime.roster import ServiceDown
-from handforhand.runtime.serving import address
 from handforhand.runtime.store import Location, UnusableStore
 from handforhand.store.v1.journal_pb2 import Alarm
 
@@ -58,19 +58,23 @@ def celery_app(node: Node) -> Celery:
         worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
     )
-    if url.startswith("redis"):
+    if url.startswith(("redis", "unix:")):
         _point_at_redis(app, Location.parse(url))
     return app
 
 
 def _point_at_redis(app: Celery, location: Location) -> None:
-    """Celery has forms of its own for Sentinel and for TLS."""
+    """Celery has forms of its own for Sentinel, for TLS and for a Unix socket."""
     options = location.options
     tls = {name: value for name, value in options.items() if name.startswith("ssl_")}
     if location.uses_tls:
         tls["ssl_cert_reqs"] = ssl.CERT_REQUIRED
         app.conf.broker_use_ssl = tls
     login = ":".join(quote(options.get(part, ""), safe="") for part in ("username", "password"))
+    if "path" in options:
+        where = f"{quote(options['path'])}?virtual_host={options.get('db', 0)}"
+        app.conf["broker_url"] = f"redis+socket://{login}@{where}"
+        return
     scheme = "sentinel" if location.sentinel_name else "rediss" if location.uses_tls else "redis"
     app.conf["broker_url"] = ";".join(
         f"{scheme}://{login}@{address(*seed)}/{options.get('db', 0)}" for seed in location.seeds
