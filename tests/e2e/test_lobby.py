@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from handforhand.runtime.keys import JournalKeys
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import game_pb2 as game
 from handforhand.v1 import tournament_pb2 as pb
@@ -169,3 +170,20 @@ async def test_what_does_not_exist_is_not_found(room):
         await room.table(f"{id}-1")
     with refused("NOT_REGISTERED"):
         await room.entry(id, "nobody")
+
+
+@pytest.mark.parametrize(("version", "reason"), [(1, "JOURNAL_DAMAGED"), (99, "NEWER_FORMAT")])
+async def test_a_tournament_that_cannot_be_read_does_not_hide_the_others(
+    room, store, version, reason
+):
+    sound, broken = await room.create(), await room.create()
+    head = JournalKeys(broken).head
+    before = await store.call("HMGET", head, "position", "format")
+    await store.call("HSET", head, "position", "99-00000000", "format", version)
+    try:
+        with refused(reason):
+            await room.tournament(broken)
+        listed = await room.tournaments.ListTournaments(lobby.ListTournamentsRequest())
+        assert {sound, broken} & {each.id for each in listed.tournaments} == {sound}
+    finally:
+        await store.call("HSET", head, "position", before[0], "format", before[1])

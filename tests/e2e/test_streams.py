@@ -8,6 +8,7 @@ from handforhand.client import bots
 from handforhand.runtime.keys import JournalKeys
 from handforhand.v1 import director_service_pb2 as desk
 from handforhand.v1 import tournament_pb2 as pb
+from handforhand.v1.archive_service_pb2 import DeleteEventRequest
 from tests.e2e.cardroom import level, refused
 
 NAMES = [f"p{n}" for n in range(10)]
@@ -148,6 +149,8 @@ async def test_a_cursor_whose_history_is_gone_gets_a_fresh_snapshot_that_says_so
     for cursor in first.cursor, rolled_back:
         fresh = await anext(room.watch_tournament(id, cursor))
         assert fresh.snapshot.history_lost and fresh.snapshot.tournament.progress.entries == 3
+    await room.cancel(id)  # with no snapshot behind that trim, it could not be loaded again
+    await room.archive.DeleteEvent(DeleteEventRequest(event_id=id))
 
 
 async def test_a_cursor_from_elsewhere_is_refused(room):

@@ -13,6 +13,7 @@ from handforhand.v1 import table_service_pb2, tournament_service_pb2
 from handforhand.views import paging
 
 _DIRECTORY_TOKEN: Final = r"[0-9]{15}\.[a-z0-9]{17}"
+_UNREADABLE: Final = ("JOURNAL_DAMAGED", "NEWER_FORMAT")
 
 
 @dataclass(frozen=True)
@@ -45,13 +46,13 @@ class Listings:
         return response
 
     async def _still_there(self, events: list[str]) -> list[internal.GetSnapshotResponse]:
-        """An event may be deleted just after its directory was read."""
+        """An event may have just been deleted. One that cannot be read must not hide the rest."""
 
         async def look(event: str) -> internal.GetSnapshotResponse | None:
             try:
                 return await self.router.snapshot(event)
             except Relayed as refusal:
-                if is_missing(refusal):
+                if is_missing(refusal) or refusal.failure.reason in _UNREADABLE:
                     return None
                 raise
 
