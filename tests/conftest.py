@@ -1,6 +1,7 @@
 """Fixtures that the whole suite shares."""
 
 import secrets
+import signal
 
 import pytest
 
@@ -9,6 +10,9 @@ from handforhand.cli.local.supervisor import Supervisor
 from handforhand.cli.local.valkey import launch_valkey
 
 VALKEY_IMAGE = "valkey/valkey:8"
+
+# A shell's background job ignores Ctrl-C, and so would the commands that tests send it to.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
