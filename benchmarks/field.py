@@ -131,7 +131,7 @@ def main() -> None:
         f"{ours.players:,} players, {ours.actions:,} actions, {ours.reconnections:,} reconnections"
     )
     print(f"Latency: p50 {ours.p50_ms}, p99 {ours.p99_ms} (target 100), worst {ours.max_ms} ms")
-    print(f"Errors: {ours.errors}; time-outs: {ours.timeouts}")
+    print(f"Errors: {ours.error_causes or 0}; time-outs: {ours.timeouts}")
     print(f"Start to cards at every table: {ours.start_seconds} s (target 8)")
     print(f"Memory: {memory:.0f} KB a player (target 100)")
     print(f"CPU for an action at the floor: {least:,.0f} µs")

@@ -29,7 +29,7 @@ async def watch_memory(stack: LocalStack, plan: Plan) -> None:
             sizes = (f"{server.memory_info().rss / 1e6:10.1f}" for server in servers.values())
             counts = f"{meter.actions:13,} {meter.reconnections:13,}"
             print(f"{reading * plan.seconds / READINGS / 60:6.1f}", *sizes, counts, flush=True)
-        print(f"Errors: {meter.errors}; time-outs: {meter.timeouts}")
+        print(f"Errors: {dict(meter.errors) or 0}; time-outs: {meter.timeouts}")
 
 
 def main() -> None:

@@ -3,7 +3,9 @@ import json
 from typer.testing import CliRunner
 
 from handforhand.cli.load.meter import Meter
+from handforhand.cli.load.player import Habits, Player
 from handforhand.cli.main import app
+from handforhand.v1.play_service_pb2 import PlayResponse
 from tests.e2e.cardroom import operator_token
 from tests.e2e.test_demo import run
 
@@ -41,3 +43,16 @@ def test_an_action_is_timed_from_when_it_was_due_to_its_last_receiver(monkeypatc
         monkeypatch.setattr("handforhand.cli.load.meter.time.monotonic", lambda at=moment: at)
         meter.received("table", 3, commit=7)
     assert (meter.latencies(), meter.unanswered) == ([2000], 0)
+
+
+def test_errors_are_counted_by_cause_and_only_while_measuring():
+    meter = Meter()
+    player = Player(None, "token", "event", Habits(think=3, reconnect_every=0), meter)
+    player._reconnect_at, player._unanswered = float("inf"), b"an action"
+    lost = PlayResponse(snapshot={"history_lost": True}).SerializeToString()
+    refused = PlayResponse(action_result={"failure": {"reason": "STALE_TURN"}}).SerializeToString()
+    player.heard(lost)
+    meter.running = True
+    for message in lost, refused, lost:
+        player.heard(message)
+    assert meter.errors == {"a stream could not resume": 2, "an action failed: STALE_TURN": 1}

@@ -91,6 +91,7 @@ def _print(report: "Report") -> None:
         ("Latency, 99th percentile", f"{report.p99_ms:.1f} ms"),
         ("Latency, worst", f"{report.max_ms:.1f} ms"),
         ("Errors", f"{report.errors:,}"),
+        *((f"  {cause}", f"{count:,}") for cause, count in report.error_causes.items()),
         ("Time-outs", f"{report.timeouts:,}"),
     ]
     if report.server_cpu_seconds is not None and report.server_rss_bytes is not None:

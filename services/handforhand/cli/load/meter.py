@@ -2,6 +2,7 @@
 
 import time
 from array import array
+from collections import Counter
 from dataclasses import dataclass
 
 
@@ -20,10 +21,15 @@ class Meter:
         self.reset()
 
     def reset(self) -> None:
-        self.errors = self.timeouts = self.reconnections = 0
+        self.errors = Counter[str]()  # by cause
+        self.timeouts = self.reconnections = 0
         self._in_flight: dict[str, _Sent] = {}  # by table: one player acts at a time
         self._index: dict[tuple[str, int], int] = {}
         self._due, self._latency = array("d"), array("d")
+
+    def failed(self, cause: str) -> None:
+        if self.running:
+            self.errors[cause] += 1
 
     def sent(self, table: str, seat: int, due: float) -> None:
         if self.running:

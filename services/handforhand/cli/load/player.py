@@ -53,7 +53,7 @@ class Player:
                 continue
             if status != UNAVAILABLE or time.monotonic() - self._heard_at > _PATIENCE_SECONDS:
                 raise StreamFailed(details)
-            self._meter.errors += self._meter.running
+            self._meter.failed(f"a stream broke: {details}")
             await asyncio.sleep(random.uniform(0.1, 1))
 
     def heard(self, encoded: bytes) -> None:
@@ -62,11 +62,13 @@ class Player:
         if message.HasField("table"):
             self._watch(message)
         elif message.HasField("snapshot"):
-            self._meter.errors += message.snapshot.history_lost
+            if message.snapshot.history_lost:
+                self._meter.failed("a stream could not resume")
             self.connected.set()
         if self._unanswered and message.HasField("action_result"):
             self._unanswered = b""
-            self._meter.errors += self._meter.running and message.action_result.HasField("failure")
+            if reason := message.action_result.failure.reason:
+                self._meter.failed(f"an action failed: {reason}")
         if message.HasField("prompt"):
             self._decide(message.table.table_id, message.prompt)
         if self._heard_at >= self._reconnect_at and not self._unanswered:

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import sys
 import time
+from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing, suppress
 from dataclasses import dataclass
@@ -50,6 +51,7 @@ class Report:
     p99_ms: float
     max_ms: float
     errors: int
+    error_causes: dict[str, int]
     timeouts: int
     reconnections: int
     start_seconds: float
@@ -83,13 +85,15 @@ async def measured(field: Field, plan: Plan, pids: Sequence[int]) -> Report:
     await _until(lambda: not meter.unanswered, _GRACE_SECONDS)
     await asyncio.sleep(0.5)
     latencies = meter.latencies()
+    errors = meter.errors + Counter({"an action was never shown": meter.unanswered})
     return Report(
         players=plan.players,
         actions=meter.actions,
         p50_ms=round(percentile(latencies, 50), 1),
         p99_ms=round(percentile(latencies, 99), 1),
         max_ms=round(percentile(latencies, 100), 1),
-        errors=meter.errors + meter.unanswered,
+        errors=errors.total(),
+        error_causes=dict(errors.most_common()),
         timeouts=meter.timeouts,
         reconnections=meter.reconnections,
         start_seconds=round(field.start_seconds, 2),
