@@ -52,7 +52,7 @@ chaos: $(DEV) ## Play through 200 faults and check every promise (SEED=7), then 
 sabotage: $(DEV) ## Take out each promise's mechanism in turn, and check that its test fails
 	$(BIN)/python -m tests.faults.sabotage
 
-bench: $(DEV) ## Measure every figure in docs/performance.md: about 12 minutes
+bench: $(DEV) ## Measure the engine, and a server with 10,000 players: about 10 minutes
 	$(BIN)/python -m benchmarks.engine
 	-$(BIN)/python -m benchmarks.replay
 	$(BIN)/python -m benchmarks.scaling
