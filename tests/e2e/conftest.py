@@ -16,16 +16,18 @@ SHAPE = {"": None, "cluster": Cluster, "sentinel": Sentinels}[
     os.getenv("HANDFORHAND_TEST_REDIS", "")
 ]
 TESTS_BETWEEN_FAILOVERS = 20
+PUBLIC_URL = "https://poker.example.com"  # only written into join links
 
 if SHAPE:
 
     @pytest.fixture(scope="session")
     def stack(tmp_path_factory):
-        replicas_to_wait_for = "1" if SHAPE is Sentinels else "0"
-        directory = tmp_path_factory.mktemp("fleet")
-        with fleet_in(
-            directory, SHAPE, replicas=2, WAIT_FOR_REPLICAS=replicas_to_wait_for
-        ) as fleet:
+        settings = {
+            "WAIT_FOR_REPLICAS": "1" if SHAPE is Sentinels else "0",
+            "PUBLIC_URL": PUBLIC_URL,
+        }
+        with fleet_in(tmp_path_factory.mktemp("fleet"), SHAPE, replicas=2, **settings) as fleet:
+            fleet.http_url = PUBLIC_URL
             yield fleet
 
 
