@@ -4,13 +4,15 @@ import asyncio
 import tomllib
 
 from handforhand.client import bots
+from handforhand.gateway.streams.cursor import Cursor
+from handforhand.runtime.keys import JournalKeys
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import ledger_service_pb2 as ledger
 from handforhand.v1 import table_pb2
 from handforhand.v1 import table_service_pb2 as pb
 from handforhand.v1.director_service_pb2 import VoidHandRequest
 from handforhand.v1.play_service_pb2 import ActRequest
-from tests.e2e.cardroom import eventually, prompt_of, refused, seconds, to_act
+from tests.e2e.cardroom import eventually, has, prompt_of, refused, seconds, to_act, until
 
 
 async def open_table(room, **timing):
@@ -115,3 +117,26 @@ async def test_the_player_to_act_may_leave_when_the_next_hand_is_due_at_once(roo
     assert left.cashed_out == 495
     second = await room.dealt(id, after=first.hand.number)
     assert {seat.player_id for seat in second.seats} == {"ann", "bob", "cat"} - {to_act(first)}
+
+
+async def test_a_table_resumes_streams_from_128_commits_back_and_keeps_few_more(room, store):
+    id = await open_table(room)
+    ann, bob = [await sit(room, id, name, 1000) for name in ("ann", "bob")]
+    cursors, length, trims = {}, 0, 0
+    with ann.seat(id) as anns, bob.seat(id) as bobs:
+        for _ in range(400):
+            seat = {"ann": anns, "bob": bobs}[to_act(await room.dealt(id))]
+            asked = await until(seat, has("prompt"))
+            head = Cursor.parse(asked.cursor, id).position.number
+            cursors[head] = asked.cursor
+            before, length = length, await store.call("XLEN", JournalKeys(id).log)
+            assert min(128, head) <= length <= 220
+            if length < before:
+                trims += 1
+                with ann.seat(id, cursors[min(n for n in cursors if n >= head - 128)]) as resumed:
+                    assert not (await anext(resumed)).HasField("snapshot")
+            await seat.act(asked.prompt, bots.Spot(seat.view.table, asked.prompt).check_or_call())
+    assert trims >= 3
+    with ann.seat(id, cursors[min(cursors)]) as too_late:
+        assert (await anext(too_late)).snapshot.history_lost
+    await room.tables.CloseTable(pb.CloseTableRequest(table_id=id))

@@ -69,7 +69,7 @@ def _report(id: str, table: Table, events: Sequence[Any]) -> None:
 
 TABLES: Final = Game(
     name="table",
-    commits_kept=256,
+    commits_kept=128,  # at 400 bytes each, the logs are most of what a big field has in Redis
     new=Table,
     missing=ids.TableNotFound,
     encode_state=records.encode_state,

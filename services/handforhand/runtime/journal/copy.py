@@ -19,7 +19,7 @@ from handforhand.store.v1.journal_pb2 import Alarm
 
 FORMAT: Final = 1
 
-_LEAST_BYTES_BETWEEN_SNAPSHOTS: Final = 32_000
+_LEAST_BYTES_BETWEEN_SNAPSHOTS: Final = 16_000  # a log is trimmed only at a snapshot
 _LARGE_SNAPSHOT: Final = 100_000  # bytes: about 2,000 entries
 
 R = TypeVar("R")
