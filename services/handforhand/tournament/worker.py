@@ -65,9 +65,15 @@ def run_worker(settings: ServiceSettings) -> None:
         app.conf["worker_consumer"] = _EagerConsumer
         signals.setup_logging.connect(lambda **_: None, weak=False)  # ours is set up already
         signals.worker_ready.connect(join, weak=False)
-        options = ["--pool=threads", f"--concurrency={_THREADS}", f"--hostname=handforhand@{name}"]
-        alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-        app.worker_main(["--quiet", "worker", *options, *alone])
+        app.Worker(  # not worker_main, whose command line takes 10 MB to import
+            hostname=f"handforhand@{name}",
+            pool="threads",
+            concurrency=_THREADS,
+            quiet=True,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        ).start()
 
 
 async def _fire_all(node: nodes.Node, alarms: list[Alarm]) -> None:
