@@ -34,8 +34,21 @@ def finish_quickly(witnesses):
         witness.bot, witness.think = lambda spot: spot.all_in(), 0
 
 
-async def playing(room, group):
-    id = await room.create(**LONG_EVENT)
+def heads_of(id):
+    """A key of the tournament's journal, and of each of its four tables'."""
+    return [keys.JournalKeys(name).head for name in (id, *(f"{id}-{n}" for n in range(1, 5)))]
+
+
+async def event_on_every_node(room, cluster):
+    """Ids are random, and two in five leave a node without any of the event's journals."""
+    while True:
+        id = await room.create(**LONG_EVENT)
+        if set(map(cluster.home_of, heads_of(id))) == set(cluster.NODES):
+            return id
+
+
+async def playing(room, group, id=None):
+    id = id or await room.create(**LONG_EVENT)
     witnesses = await seat_witnesses(room, group, id, 12, think=0.02)
     for witness in witnesses:
         witness.bot = lambda spot: spot.check_or_call()
@@ -49,8 +62,9 @@ async def test_on_a_cluster_every_service_is_replaced_during_play(tmp_path):
         for service in SERVICES:
             fleet.add(service)
         async with fleet.operator() as room:
+            id = await event_on_every_node(room, fleet.servers)
             async with asyncio.TaskGroup() as group:
-                id, witnesses = await playing(room, group)
+                _, witnesses = await playing(room, group, id)
                 await asyncio.to_thread(fleet.wait_until_whole)
                 for service in SERVICES:
                     assert await asyncio.to_thread(fleet.processes.stop, f"{service}-1") == 0
@@ -63,7 +77,8 @@ async def test_on_a_cluster_every_service_is_replaced_during_play(tmp_path):
                     await more_play(witnesses)
                 finish_quickly(witnesses)
             assert await check_everything(room, id, witnesses) > 240
-        assert all(fleet.servers.ask(node, "DBSIZE") for node in Cluster.NODES)
+        for head in heads_of(id):
+            assert fleet.servers.ask(fleet.servers.home_of(head), "EXISTS", head) == 1
         assert "Traceback" not in fleet.logs()
 
 
