@@ -1,5 +1,6 @@
 """`handforhand replay`: play hand histories through the engine and compare their results."""
 
+import gc
 import json
 import os
 import signal
@@ -19,6 +20,7 @@ from handforhand.engine.rules import MinRaise
 
 _BYTES_WORTH_SPREADING: Final = 500_000  # about a thousand hands
 _MOST_WORKERS: Final = 8  # each holds a whole file in memory
+_OBJECTS_BETWEEN_COLLECTIONS: Final = 100_000  # a file's records hold no cycles to collect
 
 
 class Verdict(Enum):
@@ -109,8 +111,14 @@ def _spread(check: Callable[[Path], Report], files: list[Path]) -> Iterator[Repo
         return
     from multiprocessing import Pool
 
-    with Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+    gc.freeze()  # or each worker's collector walks, and so copies, all that has been imported
+    with Pool(workers, _prepare_worker) as pool:
         yield from pool.imap(check, files, chunksize=1 + len(files) // (32 * workers))
+
+
+def _prepare_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def _are_worth_spreading(files: list[Path]) -> bool:
