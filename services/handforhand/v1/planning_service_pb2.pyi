@@ -139,6 +139,14 @@ class ReadStructureSheetResponse(_message.Message):
 
     STEPS_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    ANTE_KIND_FIELD_NUMBER: _builtins.int
+    STARTING_STACK_FIELD_NUMBER: _builtins.int
+    ante_kind: _game_pb2.AnteKind.ValueType
+    """Who pays its antes, going by its words or else by their size. Copy it into
+    `TournamentSettings.rules`. Unspecified if it has no antes, or if nothing shows who pays them.
+    """
+    starting_stack: _builtins.int
+    """Chips. Copy it into `TournamentSettings`. 0 if the sheet gives none."""
     @_builtins.property
     def steps(self) -> _containers.RepeatedCompositeFieldContainer[_settings_pb2.Step]:
         """Its levels and breaks."""
@@ -152,10 +160,12 @@ class ReadStructureSheetResponse(_message.Message):
         *,
         steps: _abc.Iterable[_settings_pb2.Step] | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
+        ante_kind: _game_pb2.AnteKind.ValueType = ...,
+        starting_stack: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["steps", b"steps", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ante_kind", b"ante_kind", "starting_stack", b"starting_stack", "steps", b"steps", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -172,7 +182,8 @@ class ReadRosterRequest(_message.Message):
     """One player to a line, up to 20,000 players and 1,000,000 bytes. Cells are separated by tabs,
     commas or semicolons. A header may name the columns, such as "id", "email", "name", "first
     name" and "last name". Without one, the first cell is the id and the second the name. A single
-    cell is both. Required.
+    cell is both. A lone line with no header, such as "ann, bob, cy", is a list of players.
+    Required.
     """
     def __init__(
         self,

@@ -75,16 +75,16 @@ class PlanningServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ReadStructureSheet(self, request, context):
-        """Reads the levels and breaks from a sheet. One that cannot be read gets UNREADABLE_SHEET, whose
-        message names the row.
+        """Reads the levels, the breaks, who pays the ante and the starting stack from a sheet. One that
+        is empty or cannot be read gets UNREADABLE_SHEET, whose message names the row.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ReadRoster(self, request, context):
-        """Reads players from text that was pasted from a spreadsheet or a list. If any line cannot be
-        read it gets UNREADABLE_ROSTER, whose message names the line.
+        """Reads players from text that was pasted from a spreadsheet or a list. If it has no players,
+        or any line cannot be read, it gets UNREADABLE_ROSTER, whose message names the line.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -40,12 +40,12 @@ class PlanningServiceStub:
     ListPresets: _grpc.UnaryUnaryMultiCallable[_planning_service_pb2.ListPresetsRequest, _planning_service_pb2.ListPresetsResponse]
     """Lists the ready-made structures."""
     ReadStructureSheet: _grpc.UnaryUnaryMultiCallable[_planning_service_pb2.ReadStructureSheetRequest, _planning_service_pb2.ReadStructureSheetResponse]
-    """Reads the levels and breaks from a sheet. One that cannot be read gets UNREADABLE_SHEET, whose
-    message names the row.
+    """Reads the levels, the breaks, who pays the ante and the starting stack from a sheet. One that
+    is empty or cannot be read gets UNREADABLE_SHEET, whose message names the row.
     """
     ReadRoster: _grpc.UnaryUnaryMultiCallable[_planning_service_pb2.ReadRosterRequest, _planning_service_pb2.ReadRosterResponse]
-    """Reads players from text that was pasted from a spreadsheet or a list. If any line cannot be
-    read it gets UNREADABLE_ROSTER, whose message names the line.
+    """Reads players from text that was pasted from a spreadsheet or a list. If it has no players,
+    or any line cannot be read, it gets UNREADABLE_ROSTER, whose message names the line.
     """
     PreviewTournament: _grpc.UnaryUnaryMultiCallable[_planning_service_pb2.PreviewTournamentRequest, _planning_service_pb2.PreviewTournamentResponse]
     """Checks settings as `CreateTournament` would, and shows their levels and prizes for a field."""
@@ -62,12 +62,12 @@ class PlanningServiceAsyncStub(PlanningServiceStub):
     ListPresets: _aio.UnaryUnaryMultiCallable[_planning_service_pb2.ListPresetsRequest, _planning_service_pb2.ListPresetsResponse]  # type: ignore[assignment]
     """Lists the ready-made structures."""
     ReadStructureSheet: _aio.UnaryUnaryMultiCallable[_planning_service_pb2.ReadStructureSheetRequest, _planning_service_pb2.ReadStructureSheetResponse]  # type: ignore[assignment]
-    """Reads the levels and breaks from a sheet. One that cannot be read gets UNREADABLE_SHEET, whose
-    message names the row.
+    """Reads the levels, the breaks, who pays the ante and the starting stack from a sheet. One that
+    is empty or cannot be read gets UNREADABLE_SHEET, whose message names the row.
     """
     ReadRoster: _aio.UnaryUnaryMultiCallable[_planning_service_pb2.ReadRosterRequest, _planning_service_pb2.ReadRosterResponse]  # type: ignore[assignment]
-    """Reads players from text that was pasted from a spreadsheet or a list. If any line cannot be
-    read it gets UNREADABLE_ROSTER, whose message names the line.
+    """Reads players from text that was pasted from a spreadsheet or a list. If it has no players,
+    or any line cannot be read, it gets UNREADABLE_ROSTER, whose message names the line.
     """
     PreviewTournament: _aio.UnaryUnaryMultiCallable[_planning_service_pb2.PreviewTournamentRequest, _planning_service_pb2.PreviewTournamentResponse]  # type: ignore[assignment]
     """Checks settings as `CreateTournament` would, and shows their levels and prizes for a field."""
@@ -93,8 +93,8 @@ class PlanningServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _planning_service_pb2.ReadStructureSheetRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_planning_service_pb2.ReadStructureSheetResponse, _abc.Awaitable[_planning_service_pb2.ReadStructureSheetResponse]]:
-        """Reads the levels and breaks from a sheet. One that cannot be read gets UNREADABLE_SHEET, whose
-        message names the row.
+        """Reads the levels, the breaks, who pays the ante and the starting stack from a sheet. One that
+        is empty or cannot be read gets UNREADABLE_SHEET, whose message names the row.
         """
 
     @_abc_1.abstractmethod
@@ -103,8 +103,8 @@ class PlanningServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _planning_service_pb2.ReadRosterRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_planning_service_pb2.ReadRosterResponse, _abc.Awaitable[_planning_service_pb2.ReadRosterResponse]]:
-        """Reads players from text that was pasted from a spreadsheet or a list. If any line cannot be
-        read it gets UNREADABLE_ROSTER, whose message names the line.
+        """Reads players from text that was pasted from a spreadsheet or a list. If it has no players,
+        or any line cannot be read, it gets UNREADABLE_ROSTER, whose message names the line.
         """
 
     @_abc_1.abstractmethod
