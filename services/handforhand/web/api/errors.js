@@ -1,5 +1,12 @@
+import { wordsFor } from "./refusals.js";
+
+/** @import { Wording } from "./refusals.js" */
+
 /** A call that the server refused, or that did not reach it. */
 export class ApiError extends Error {
+  /** @type {Wording} */
+  wording = {};
+
   /**
    * @param {string} code Connect's name for the status, such as "not_found"
    * @param {string} message for people
@@ -39,8 +46,19 @@ export function fromWire({ code = "unknown", message = "the request failed", det
 /** Whether this only says that the page which asked has been left. @param {unknown} error */
 export const isAbort = (error) => error instanceof DOMException && error.name === "AbortError";
 
+/**
+ * Has a call's refusal explained in a page's own currency and labels, wherever it is shown.
+ * @template T @param {Promise<T>} reply @param {Wording} wording @returns {Promise<T>}
+ */
+export const worded = (reply, wording) =>
+  reply.catch((error) => {
+    if (error instanceof ApiError) error.wording = wording;
+    throw error;
+  });
+
 /** Any failure as a sentence. @param {unknown} error */
 export function explain(error) {
-  const text = error instanceof Error ? error.message : String(error);
+  const plain = error instanceof Error ? error.message : String(error);
+  const text = error instanceof ApiError ? wordsFor(error) : plain;
   return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : ".");
 }

@@ -23,7 +23,7 @@ export const compact = (amount, from = 1_000_000) =>
   Math.abs(Number(amount)) < from ? chips(amount) : COMPACT.format(BigInt(amount));
 
 /** How many decimals a currency is written with. @param {string} currency */
-export const decimals = (currency) => (IN_HUNDREDTHS.includes(currency) ? 2 : 0);
+export const decimals = (currency) => (IN_HUNDREDTHS.includes(currency.toUpperCase()) ? 2 : 0);
 
 /** "$1,250", "$12.50" or "300 PTS". @param {Whole} amount minor units @param {string} currency */
 export function money(amount, currency) {
@@ -40,7 +40,8 @@ export function money(amount, currency) {
  * @returns {string | undefined} nothing if it is not such an amount
  */
 export function parseAmount(text, currency = "") {
-  const [, whole, part = ""] = /^(\d+|\d{1,3}(?:,\d{3})+)(?:\.(\d+))?$/.exec(text.trim()) ?? [];
+  const [, whole, part = ""] =
+    /^(\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.(\d+))?$/.exec(text.trim()) ?? [];
   if (!whole || part.length > decimals(currency)) return undefined;
   return String(BigInt(whole.replaceAll(",", "") + part.padEnd(decimals(currency), "0")));
 }
