@@ -14,6 +14,8 @@ class Wire:
         self.replies_to_lose = 0
         self.request_to_lose = b""  # the next that holds these bytes
         self._deaths = 0
+        self._muting = b""
+        self.muted = threading.Event()
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
 
@@ -26,6 +28,14 @@ class Wire:
     def go_dead(self):
         """The connections that are open stay so, and carry nothing more. New ones work."""
         self._deaths += 1
+
+    def mute_after(self, request):
+        """Requests go on arriving, but once one has held these bytes, no reply comes back."""
+        self._muting = request
+
+    def mend(self):
+        self._muting = b""
+        self.muted.clear()
 
     async def _relay(self, from_client, to_client, port):
         with suppress(OSError):
@@ -42,6 +52,10 @@ class Wire:
             while data := await source.read(65536):
                 if self._deaths > born:
                     continue
+                if not replies and self._muting and self._muting in data:
+                    self.muted.set()
+                if replies and self.muted.is_set():
+                    break
                 if replies and self.replies_to_lose:
                     self.replies_to_lose -= 1
                     break

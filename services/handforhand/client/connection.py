@@ -7,12 +7,14 @@ import time
 import uuid
 from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Awaitable, Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any, Final, Self, TypeVar, cast
 
 import grpc
 
 from handforhand.client import errors
+from handforhand.client.intents import Unanswered, caller_of
 from handforhand.client.retries import Backoff
 from handforhand.client.seat import PlayerSeat
 from handforhand.client.streams import Resuming
@@ -44,6 +46,8 @@ _OPTIONS: Final = [
     ("grpc.max_receive_message_length", 64 * 2**20),
     ("grpc.use_local_subchannel_pool", 1),  # or every client in a process shares one connection
 ]
+# One for the process, since a program that gets no answer may well make a new client.
+_UNANSWERED: Final = Unanswered()
 
 
 class Client:
@@ -51,7 +55,7 @@ class Client:
 
     A unary call gets a request id if it has none, is retried for `patience` seconds while the
     server is unavailable or limits its rate, and raises a `ServerError`. A call's own `timeout`
-    takes the place of `patience`.
+    takes the place of `patience`. If it ends with no answer, the same call again has the same id.
 
     With `tls` it trusts the public authorities, and with `ca` only those in that PEM file. With no
     token it can watch a server that is open to the public.
@@ -175,14 +179,16 @@ class _Authorised:
     """Stands where the generated stubs expect a channel."""
 
     def __init__(self, channel: Any, token: str, patience: float) -> None:
-        self._channel, self._patience = channel, patience
+        self._channel, self._patience, self._caller = channel, patience, caller_of(token)
         self._metadata = (("authorization", f"Bearer {token}"),) if token else ()
 
     def unary_unary(self, *method: Any, **codecs: Any) -> Callable[..., Awaitable[Any]]:
-        async def call(request: Any, *, timeout: float | None = None, **options: Any) -> Any:
-            if getattr(request, "request_id", None) == "":
-                request = copy.deepcopy(request)
-                request.request_id = str(uuid.uuid4())
+        async def call(request: Any, **options: Any) -> Any:
+            if not hasattr(request, "request_id") or getattr(request, "validate_only", False):
+                return await retried(request, **options)
+            return await _UNANSWERED.send(self._caller, request, partial(retried, **options))
+
+        async def retried(request: Any, *, timeout: float | None = None, **options: Any) -> Any:
             send, options = self._channel.unary_unary(*method, **codecs), self._signed(**options)
             backoff = Backoff(self._patience if timeout is None else math.inf)
             deadline = time.monotonic() + (math.inf if timeout is None else timeout)
