@@ -23,13 +23,6 @@ def story(messages):
     return [part for part in told if part.ByteSize()]
 
 
-def without_pots(event):
-    """A history has the pots on every street, and a stream only while there is betting to come."""
-    if event.HasField("board_dealt"):
-        event.board_dealt.ClearField("pots")
-    return event
-
-
 async def test_players_get_every_event_of_their_hands_once_through_moves_and_reconnections(room):
     id = await room.create(table_size=3, steps=[level(60, 1)])
     players = await room.enter(id, *NAMES)
@@ -75,10 +68,10 @@ async def test_players_get_every_event_of_their_hands_once_through_moves_and_rec
                     assert event.hand_started.hand.id not in by_hand
                     current = by_hand[event.hand_started.hand.id] = []
                 if event.WhichOneof("kind") not in ("turn_started", "time_bank_used"):
-                    current.append(without_pots(event))
+                    current.append(event)
         for hand in hands:
             if any(s.player_id == name and s.dealt_in for s in hand.events[0].hand_started.seats):
-                assert by_hand[hand.hand_id] == list(map(without_pots, hand.events))
+                assert by_hand[hand.hand_id] == list(hand.events)
         assert messages[-1].progress.state == pb.TOURNAMENT_STATE_FINISHED
     assert moves >= 3
 

@@ -93,7 +93,7 @@ def _of_hand(table_id: str, table: Table, hand: Hand, event: Any) -> pb.TableEve
         case hand_events.BetReturned(seat, amount):
             return pb.TableEvent(bet_returned=pb.BetReturned(seat=seat, amount=amount))
         case hand_events.BoardDealt(cards):
-            dealt = pb.BoardDealt(cards=wire.cards(cards), pots=tables.pots_of(hand))
+            dealt = pb.BoardDealt(cards=wire.cards(cards), pots=_pots(table, hand))
             return pb.TableEvent(board_dealt=dealt)
         case hand_events.Shown(seat, cards):
             return pb.TableEvent(shown=pb.Shown(seat=seat, cards=wire.cards(cards)))
@@ -106,6 +106,17 @@ def _of_hand(table_id: str, table: Table, hand: Hand, event: Any) -> pb.TableEve
             hand_id = ids.within(table_id, table.last_hand)
             return pb.TableEvent(hand_ended=pb.HandEnded(hand_id=hand_id, stacks=stacks))
     return None
+
+
+def _pots(table: Table, hand: Hand) -> list[pb.Pot]:
+    """A street that comes with the end of its hand has no betting, so its pots are those won."""
+    if not hand.over:
+        return tables.pots_of(hand)
+    return [
+        pb.Pot(amount=sum(share.amount for share in award.shares), seats=award.contenders)
+        for award in table.history
+        if isinstance(award, hand_events.PotAwarded)
+    ]
 
 
 def _award(hand: Hand, event: hand_events.PotAwarded) -> pb.PotAwarded:

@@ -9,15 +9,21 @@ from handforhand.engine.orders import Result
 from handforhand.engine.table import play
 from handforhand.engine.table.events import ResultRepeated
 from handforhand.engine.table.state import Table
+from handforhand.engine.units import Millis
 
 TableMessage: TypeAlias = Wake | Result
 
 
-def alarms(table: Table, events: Sequence[object]) -> list[Alarm[TableMessage]]:
+def next_wake(table: Table) -> Millis | None:
+    """When it must move on, even if nobody does anything."""
     times = [play.deadline(table)]
     if table.room:
         times += [table.room.deal_at, table.room.till.next_expiry]
-    needed: list[Alarm[TableMessage]] = [wake_at(min(filter(None, times), default=None))]
+    return min(filter(None, times), default=None)
+
+
+def alarms(table: Table, events: Sequence[object]) -> list[Alarm[TableMessage]]:
+    needed: list[Alarm[TableMessage]] = [wake_at(next_wake(table))]
     if not table.room and any(isinstance(event, HandEnded | ResultRepeated) for event in events):
         needed.append(Alarm("result", play.result(table)))
     return needed

@@ -3,10 +3,14 @@
 /** The further the picture is behind the table, the shorter its pauses. Here they reach nothing. */
 const MOST_LAG_MS = 7000;
 
-/** How long an event stays in view before the next, in milliseconds. @param {v1.TableEvent} event */
-export function pauseAfter({ acted, shown, mucked, boardDealt, potAwarded }) {
+/**
+ * How long an event stays in view before the next, in milliseconds.
+ * @param {v1.TableEvent} event
+ * @param {v1.TableEvent[]} [update] all that came with it
+ */
+export function pauseAfter({ acted, shown, mucked, boardDealt, potAwarded }, update = []) {
   if (potAwarded) return potAwarded.shares[0]?.bestFive.length ? 2400 : 1100;
-  if (boardDealt) return boardDealt.pots.length ? 250 : 950;
+  if (boardDealt) return update.some(({ turnStarted }) => turnStarted) ? 250 : 950;
   return acted || shown || mucked ? 400 : 0;
 }
 

@@ -69,7 +69,7 @@ export async function open({ root, args: [tableId = ""], signal, setTitle }) {
       pace.hurry(0);
     }
     for (const event of message.table?.events ?? []) {
-      pace.add(() => scene && story.play(scene, event), pauseAfter(event));
+      pace.add(() => scene && story.play(scene, event), pauseAfter(event, message.table?.events));
     }
   }
 }
