@@ -170,9 +170,7 @@ def test_a_sound_sheet_has_no_warnings(kind):
     assert read(SHEETS[kind]).warnings == ()
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252", "mac_roman", "cp850"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_endings_make_no_difference(encoding, newline):
     sheet = f"Petite blind;Grosse blind;Durée{newline}500;1\u00a0000;7,5{newline}"

@@ -16,6 +16,7 @@ from typing import Annotated, Final
 import typer
 
 from handforhand.engine import phh
+from handforhand.engine.decoding import decode
 from handforhand.engine.rules import MinRaise
 
 _BYTES_WORTH_SPREADING: Final = 500_000  # about a thousand hands
@@ -147,7 +148,7 @@ def _check(path: Path, min_raise: MinRaise, as_json: bool) -> Report:
 def _findings(path: Path, min_raise: MinRaise) -> Iterator[Finding]:
     file = typer.format_filename(path)
     try:
-        records = phh.read(phh.decode(path.read_bytes()))
+        records = phh.read(decode(path.read_bytes(), phh.Unreadable))
     except IsADirectoryError:
         yield Finding(file, None, phh.Unreadable("no .phh or .phhs file in this folder"))
     except OSError as error:

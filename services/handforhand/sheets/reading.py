@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Final
 
+from handforhand.engine.decoding import decode
 from handforhand.engine.structure import Break, Level, Step
 from handforhand.engine.units import Millis
 from handforhand.sheets import json_lists, layout, slips, text, timing
@@ -48,7 +49,7 @@ def _tables(content: bytes) -> list[Table]:
         from handforhand.sheets import workbook  # openpyxl is slow to import
 
         return workbook.tables(content)
-    decoded = text.decode(content)
+    decoded = decode(content, UnreadableSheet)
     if json_lists.is_json(decoded):
         return json_lists.tables(decoded)
     return [Table("", text.rows(decoded))]

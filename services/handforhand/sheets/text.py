@@ -1,6 +1,5 @@
 """Rows from text: separated values, a Markdown table, or columns pasted with spaces."""
 
-import codecs
 import csv
 import re
 from collections.abc import Iterable
@@ -10,31 +9,8 @@ from handforhand.sheets import headless, spacing
 from handforhand.sheets.headings import is_header
 from handforhand.sheets.rows import MOST_ROWS, Row, UnreadableSheet, require_few_cells
 
-_MARKS: Final = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_CODE_PAGES: Final = ("cp1252", "mac_roman", "cp850")  # Excel's CSV on Windows, Mac and DOS
-_EXPECTED_LETTERS: Final = "éÉèàçî°€£\u00a0\u2013\u2014\u2019"
 _ONE_QUOTED_CELL: Final = re.compile(r'"(?:[^"]|"")*"')
 _RULE: Final = re.compile(r"[\s|+:]*[-=\u2500-\u257f]{3}[-=\s|+:\u2500-\u257f]*")
-
-
-def decode(content: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return content.decode(encoding, "replace")
-    if content.count(0) > len(content) // 4:
-        little_endian = content[1::2].count(0) > content[::2].count(0)
-        return content.decode("utf-16-le" if little_endian else "utf-16-be", "replace")
-    content = content.removeprefix(codecs.BOM_UTF8)
-    try:
-        return content.decode()
-    except UnicodeDecodeError:
-        readings = (content.decode(page, "replace") for page in _CODE_PAGES)
-        return max(readings, key=lambda text: sum(map(text.count, _EXPECTED_LETTERS)))
 
 
 def rows(text: str) -> list[Row]:

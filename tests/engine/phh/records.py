@@ -33,5 +33,5 @@ def shared_records(folder):
     if not paths:
         pytest.skip(f"no hand histories in {SHARED / folder}: set HANDFORHAND_SHARED")
     for path in paths:
-        for found in phh.read(phh.decode(path.read_bytes())):
+        for found in phh.read(path.read_text(encoding="utf-8")):
             yield f"{path.name} [{found.name}]", found

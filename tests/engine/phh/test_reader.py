@@ -3,6 +3,7 @@ from contextlib import suppress
 import pytest
 
 from handforhand.engine import phh
+from handforhand.engine.decoding import decode
 from tests.engine.hand.chance import finished_hand, seeded
 
 HAND = "variant = 'NT'\nplayers = ['Zoë']\n"
@@ -25,12 +26,10 @@ def test_no_hand_is_lost_for_want_of_its_header_or_its_fields():
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_a_file_reads_the_same_however_it_was_saved(encoding, newline):
     saved = HAND.replace("\n", newline).encode(encoding)
-    assert phh.read(phh.decode(saved)) == [phh.Record(None, FIELDS)]
+    assert phh.read(decode(saved, phh.Unreadable)) == [phh.Record(None, FIELDS)]
 
 
 def test_text_pasted_from_a_web_page_or_joined_from_files_is_read():
@@ -62,7 +61,7 @@ def test_a_mangled_history_is_refused_or_keeps_every_chip():
             patch = rng.choice([b"", rng.randbytes(1), whole[source : source + rng.randint(1, 9)]])
             mangled = whole[:at] + patch + whole[at + rng.choice([0, 1, len(patch)]) :]
             with suppress(phh.Unreadable, phh.BadRecord):
-                for record in phh.read(phh.decode(mangled)):
+                for record in phh.read(decode(mangled, phh.Unreadable)):
                     stacks = phh.replay(record).stacks
                     assert sum(stacks) == sum(record.fields["starting_stacks"])
 

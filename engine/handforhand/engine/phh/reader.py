@@ -1,6 +1,5 @@
 """From the text of a .phh or .phhs file to its records."""
 
-import codecs
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,12 +15,6 @@ _REQUIRED: Final = frozenset(
 
 _PIECE: Final = 10_000  # characters: about twenty hands
 
-# UTF-32 comes first because its little-endian mark begins with UTF-16's.
-_MARKS: Final = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-)
-
 
 @dataclass(frozen=True, slots=True)
 class Record:
@@ -29,20 +22,6 @@ class Record:
 
     name: str | None  # its table header, if it has one
     fields: Mapping[str, object]
-
-
-def decode(data: bytes) -> str:
-    """The text of a file, however an editor saved it."""
-    for marks, encoding in _MARKS:
-        if data.startswith(marks):
-            return data.decode(encoding, errors="replace")
-    if b"\0" in data[:2]:
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", errors="replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        # The play is all ASCII, so a wrong guess can only misspell a name.
-        return data.decode("cp1252", errors="replace")
 
 
 def read(text: str) -> list[Record]:

@@ -2,15 +2,16 @@
 
 import tomllib
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, Final
 
 from handforhand.cli.event_file.keys import fill
 from handforhand.cli.event_file.levels import lay_out
+from handforhand.engine.decoding import decode
 from handforhand.engine.presets import PRESETS
 from handforhand.engine.refusals import InvalidField, Malformed
 from handforhand.sheets import UnreadableSheet
-from handforhand.sheets.text import decode
 from handforhand.v1.settings_pb2 import TournamentSettings
 
 _MOST_BYTES: Final = 2**20
@@ -61,8 +62,9 @@ def _read(path: Path) -> dict[str, Any]:
         raise UnreadableEvent(path, str(error.strerror).lower()) from None
     if len(content) > _MOST_BYTES:
         raise UnreadableEvent(path, "it is over 1 MB, which is too long for an event")
+    text = decode(content, partial(UnreadableEvent, path))
     # Text that was copied from a web page has no-break spaces.
-    lines = decode(content).replace("\xa0", " ").rstrip("\0\x1a").splitlines()
+    lines = text.replace("\xa0", " ").rstrip("\0\x1a").splitlines()
     try:
         keys = tomllib.loads("\n".join(lines) + "\n")
         repr(keys)  # raises if a number is too long to quote in a refusal
