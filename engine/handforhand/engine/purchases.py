@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, Protocol
 
+from handforhand.engine.people import People
 from handforhand.engine.refusals import Missing, NotNow
 from handforhand.engine.text import require_line
 from handforhand.engine.units import Millis, Money, PlayerId, Seat
@@ -42,10 +43,12 @@ class Till:
     waiting: dict[int, Purchase] = field(default_factory=dict)  # the first expires first
     by_player: dict[PlayerId, Purchase] = field(init=False, compare=False)
     entries_waiting: int = field(init=False, compare=False)
+    people: People = field(init=False, compare=False)  # whoever waits holds their id and name
 
     def __post_init__(self) -> None:
         self.by_player = {purchase.player: purchase for purchase in self.waiting.values()}
         self.entries_waiting = sum(p.goods is Goods.ENTRY for p in self.waiting.values())
+        self.people = People((p.player, p.name) for p in self.waiting.values())
 
     @property
     def next_expiry(self) -> Millis | None:
@@ -74,6 +77,7 @@ class PurchaseAsked:
         till.sold = purchase.number
         till.waiting[purchase.number] = till.by_player[purchase.player] = purchase
         till.entries_waiting += purchase.goods is Goods.ENTRY
+        till.people.add(purchase.player, purchase.name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +90,7 @@ class PurchaseDecided:
         purchase, till = self.purchase, game.till
         del till.waiting[purchase.number], till.by_player[purchase.player]
         till.entries_waiting -= purchase.goods is Goods.ENTRY
+        till.people.remove(purchase.player, purchase.name)
 
 
 class PurchaseNotFound(Missing):

@@ -30,7 +30,7 @@ class NotNow(Refusal):
 class InvalidField(Malformed):
     def __init__(self, field: str, problem: str) -> None:
         super().__init__(f"{field} {problem}")
-        self.field = field
+        self.field, self.problem = field, problem
 
 
 class NoHandUnderWay(NotNow):
@@ -40,7 +40,9 @@ class NoHandUnderWay(NotNow):
 
 def require_between(field: str, value: int, least: int, most: int, unit: str = "") -> None:
     if not least <= value <= most:
-        raise InvalidField(field, f"must be from {least:,} to {most:,}{unit}, not {value:,}")
+        refusal = InvalidField(field, f"must be from {least:,} to {most:,}{unit}, not {value:,}")
+        vars(refusal).update(least=least, most=most, given=value)
+        raise refusal
 
 
 class ChipsMiscounted(Exception):

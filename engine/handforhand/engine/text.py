@@ -10,6 +10,7 @@ LONGEST_NAME: Final = 100
 LONGEST_NOTE: Final = 1000
 
 _CONTROLS_AND_LINE_BREAKS: Final = {"Cc", "Cs", "Zl", "Zp"}
+_VARIATION_SELECTORS: Final = frozenset(map(chr, range(0xFE00, 0xFE10)))
 
 
 def require_line(field: str, text: str, longest: int = LONGEST_NOTE) -> None:
@@ -29,6 +30,18 @@ def require_name(field: str, text: str, longest: int = LONGEST_NAME) -> None:
 def require_person(player: PlayerId, name: str) -> None:
     require_name("player_id", player)
     require_name("display_name", name)
+
+
+def folded(text: str) -> str:
+    """Equal for texts that differ only by case, spacing, Unicode form or invisible characters."""
+    if not text.isascii():
+        seen = "".join(character for character in text if not _is_invisible(character))
+        text = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", seen).casefold())
+    return " ".join(text.casefold().split())
+
+
+def _is_invisible(character: str) -> bool:
+    return unicodedata.category(character) == "Cf" or character in _VARIATION_SELECTORS
 
 
 def require_currency(code: str) -> None:

@@ -33,6 +33,7 @@ TournamentEvent: TypeAlias = (
     | entries.ChipsPromised
     | entries.ChipsDelivered
     | entries.MoveCalled
+    | entries.MoveDropped
     | entries.Disqualified
     | entries.Busted
     | entries.Placed

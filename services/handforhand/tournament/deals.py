@@ -1,6 +1,6 @@
 """Proposing a deal, and answering one."""
 
-from handforhand.engine.tournament import deals
+from handforhand.engine.tournament import deals, premises
 from handforhand.engine.tournament.state import DealKind, Tournament
 from handforhand.engine.units import Millis
 from handforhand.internal.v1.internal_pb2 import Caller
@@ -9,7 +9,7 @@ from handforhand.tournament.servicer import Servicer
 from handforhand.v1 import tournament_pb2
 from handforhand.v1 import tournament_service_pb2 as pb
 from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
-from handforhand.views import tournaments, wire
+from handforhand.views import preconditions, tournaments, wire
 
 
 class Deals(Servicer):
@@ -18,15 +18,19 @@ class Deals(Servicer):
     ) -> pb.ProposeDealResponse:
         kind, by = wire.member(DealKind, request, "kind"), signature(caller, request.reason)
         player = caller.subject if caller.role == ROLE_PLAYER else None
+        terms = kind, request.left_to_play_for, dict(request.amounts), player
 
         def propose(t: Tournament, now: Millis) -> None:
-            deals.propose(t, kind, request.left_to_play_for, dict(request.amounts), player)
+            preconditions.check(request, premises.of_deal(deals.draft(t, *terms)))
+            deals.propose(t, *terms)
             by.sign(t, "propose_deal", kind.value)
 
         def preview(t: Tournament, now: Millis) -> pb.ProposeDealResponse:
-            deal = deals.draft(t, kind, request.left_to_play_for, dict(request.amounts), player)
-            shown = tournaments.deal(t, deals.offered_if_settled(t, deal, now))
-            return pb.ProposeDealResponse(deal=shown)
+            deal = deals.draft(t, *terms)
+            return pb.ProposeDealResponse(
+                deal=tournaments.deal(t, deals.offered_if_settled(t, deal, now)),
+                precondition=preconditions.check(request, premises.of_deal(deal)),
+            )
 
         # Other previews copy the whole field. Any player may ask for this one, so it must not.
         if request.validate_only:

@@ -7,8 +7,10 @@ from google.protobuf.message import Message
 
 from handforhand.engine.directives import Signature
 from handforhand.engine.refusals import InvalidField
-from handforhand.engine.tournament import desk
+from handforhand.engine.tournament import desk, premises
 from handforhand.engine.tournament.entry import Destination
+from handforhand.engine.tournament.premises import Premises
+from handforhand.engine.tournament.refusals import require_not_over
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import Millis
 from handforhand.internal.v1.internal_pb2 import Caller
@@ -16,12 +18,12 @@ from handforhand.runtime import methods
 from handforhand.runtime.callers import signature
 from handforhand.tournament.servicer import Servicer
 from handforhand.v1 import director_service_pb2 as pb
-from handforhand.views import ids, requests, tournaments, wire
+from handforhand.views import ids, preconditions, requests, tournaments, wire
 
 
 class Director(Servicer):
     async def start_tournament(self, request: pb.StartTournamentRequest, caller: Caller) -> Message:
-        return await self._direct(request, caller, desk.start)
+        return await self._direct(request, caller, desk.start, premises.of_start)
 
     async def pause_tournament(self, request: pb.PauseTournamentRequest, caller: Caller) -> Message:
         return await self._direct(request, caller, lambda t, _, by: desk.pause(t, by))
@@ -29,57 +31,77 @@ class Director(Servicer):
     async def resume_tournament(
         self, request: pb.ResumeTournamentRequest, caller: Caller
     ) -> Message:
-        return await self._direct(request, caller, desk.resume)
+        return await self._direct(request, caller, desk.resume, premises.of_resume)
 
     async def set_clock(self, request: pb.SetClockRequest, caller: Caller) -> Message:
         level = request.level if request.HasField("level") else None
         left = wire.millis_or(request, "time_left", None)
         return await self._direct(
-            request, caller, lambda t, now, by: desk.set_clock(t, level, left, now, by)
+            request,
+            caller,
+            lambda t, now, by: desk.set_clock(t, level, left, now, by),
+            lambda t: premises.of_set_clock(t, level, left),
         )
 
     async def replace_steps(self, request: pb.ReplaceStepsRequest, caller: Caller) -> Message:
         coming = requests.steps(request.steps)
         return await self._direct(
-            request, caller, lambda t, _, by: desk.replace_coming_steps(t, coming, by)
+            request,
+            caller,
+            lambda t, _, by: desk.replace_coming_steps(t, coming, by),
+            premises.of_replace_steps,
         )
 
     async def close_registration(
         self, request: pb.CloseRegistrationRequest, caller: Caller
     ) -> Message:
-        return await self._direct(request, caller, lambda t, _, by: desk.close_registration(t, by))
+        return await self._direct(
+            request,
+            caller,
+            lambda t, _, by: desk.close_registration(t, by),
+            premises.of_close_registration,
+        )
 
     async def move_player(self, request: pb.MovePlayerRequest, caller: Caller) -> Message:
         if ids.event_of(ids.checked("table_id", request.table_id)) != request.tournament_id:
             raise InvalidField("table_id", "must be a table of this tournament")
         to = Destination(ids.split(request.table_id)[1], request.seat)
         return await self._direct(
-            request, caller, lambda t, _, by: desk.move(t, request.player_id, to, by)
+            request,
+            caller,
+            lambda t, _, by: desk.move(t, request.player_id, to, by),
+            lambda t: premises.of_move(t, request.player_id),
         )
 
     async def disqualify_player(
         self, request: pb.DisqualifyPlayerRequest, caller: Caller
     ) -> Message:
         return await self._direct(
-            request, caller, lambda t, _, by: desk.disqualify(t, request.player_id, by)
+            request,
+            caller,
+            lambda t, _, by: desk.disqualify(t, request.player_id, by),
+            lambda t: premises.of_disqualify(t, request.player_id),
         )
 
     async def correct_stack(self, request: pb.CorrectStackRequest, caller: Caller) -> Message:
         player, chips = request.player_id, request.chips
         return await self._direct(
-            request, caller, lambda t, _, by: desk.correct_stack(t, player, chips, by)
+            request,
+            caller,
+            lambda t, _, by: desk.correct_stack(t, player, chips, by),
+            lambda t: premises.of_correct_stack(t, player),
         )
 
     async def void_hand(self, request: pb.VoidHandRequest, caller: Caller) -> Message:
         table_id, hand = ids.split(request.hand_id)
         id, table = ids.split(table_id)
         return await self._direct(
-            request, caller, lambda t, _, by: desk.void_hand(t, table, hand, by), id
+            request, caller, lambda t, _, by: desk.void_hand(t, table, hand, by), id=id
         )
 
     async def announce(self, request: pb.AnnounceRequest, caller: Caller) -> Message:
         return await self._direct(
-            request, caller, lambda t, _, by: desk.announce(t, request.text, by)
+            request, caller, lambda t, now, by: desk.announce(t, request.text, now, by)
         )
 
     async def cancel_tournament(
@@ -87,7 +109,10 @@ class Director(Servicer):
     ) -> Message:
         how = wire.member(desk.Cancellation, request, "cancellation")
         return await self._direct(
-            request, caller, lambda t, now, by: desk.cancel(t, how, now, self.chance, by)
+            request,
+            caller,
+            lambda t, now, by: desk.cancel(t, how, now, self.chance, by),
+            lambda t: premises.of_cancel(t, how),
         )
 
     async def _direct(
@@ -95,12 +120,21 @@ class Director(Servicer):
         request: Any,
         caller: Caller,
         command: Callable[[Tournament, Millis, Signature], None],
+        rests_on: Callable[[Tournament], Premises] = lambda t: {},
         id: str = "",
     ) -> Message:
         id, by = id or request.tournament_id, signature(caller, request.reason)
         response: Callable[..., Message] = methods.taking(type(request)).response
 
-        def reply(t: Tournament, _: None, now: Millis) -> Message:
-            return response(effect=tournaments.effect(id, t, t.news, now))
+        def run(t: Tournament, now: Millis) -> str:
+            require_not_over(t)
+            precondition = preconditions.check(request, rests_on(t))
+            command(t, now, by)
+            return precondition
 
-        return await self._answer(id, request, caller, lambda t, now: command(t, now, by), reply)
+        def reply(t: Tournament, precondition: str, now: Millis) -> Message:
+            effect = tournaments.effect(id, t, t.news, now)
+            effect.precondition = precondition
+            return response(effect=effect)
+
+        return await self._answer(id, request, caller, run, reply)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from handforhand.engine.orders import Order, Recall
-from handforhand.engine.tournament import attendance, cashier, hands, places
+from handforhand.engine.tournament import attendance, hands, places, tickets
 from handforhand.engine.tournament.alarms import NextHand, SeatClaim, ToTable
 from handforhand.engine.units import SECOND, Millis
 from handforhand.internal.v1 import internal_pb2 as pb
@@ -59,7 +59,7 @@ class Floor(Servicer):
 
     async def admit(self, request: pb.AdmitRequest, caller: Caller) -> pb.AdmitResponse:
         seat = request.ticket, request.player_id, request.display_name, request.value
-        accepted = await self._run(request.tournament_id, lambda t, _: cashier.admit(t, *seat))
+        accepted = await self._run(request.tournament_id, lambda t, _: tickets.admit(t, *seat))
         return pb.AdmitResponse(accepted=accepted)
 
     async def on_alarm(self, alarm: Alarm) -> Millis | None:

@@ -28,12 +28,11 @@ class Lobby(Servicer):
         target = await self._target_of(settings)
 
         def create(t: Tournament, now: Millis) -> pb.CreateTournamentResponse:
-            if not t.created_at:  # else it is a repeat, later than its receipt was kept
-                flow.create(t, _with_seat_value(settings, *target) if target else settings, now)
-                flow.proceed(t, now, self.chance)
+            flow.create(t, _with_seat_value(settings, *target) if target else settings, now)
+            flow.proceed(t, now, self.chance)
             return pb.CreateTournamentResponse(tournament=tournaments.tournament(id, t, now))
 
-        return await self.journals.run(id, create, receipt, creates=True)
+        return await self.journals.create(id, create, receipt)
 
     async def preview_tournament(
         self, request: planning_service_pb2.PreviewTournamentRequest, caller: Caller
@@ -128,7 +127,7 @@ def _with_seat_value(settings: Settings, target: Settings, is_open: bool) -> Set
     field = "satellite.target_tournament_id"
     if not is_open:
         raise InvalidField(field, "names a tournament whose registration has closed")
-    if target.currency != settings.currency:
+    if target.currency.upper() != settings.currency.upper():
         raise InvalidField(field, f"names a tournament in {target.currency}, another currency")
     if not target.entry_cost:
         raise InvalidField(field, "names a free tournament, whose seats have no value")

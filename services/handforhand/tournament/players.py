@@ -1,35 +1,47 @@
-"""What players do away from their turns: buy, withdraw and sit out."""
+"""What players do away from their turns: buy, withdraw and sit out. Staff may do it for them."""
 
 from collections.abc import Callable
 from typing import Any, Final, TypeVar
 
+from google.protobuf.message import Message
+
 from handforhand.engine import purchases
-from handforhand.engine.purchases import Purchase
+from handforhand.engine.purchases import Purchase, PurchaseDecided
 from handforhand.engine.refusals import Refusal
-from handforhand.engine.tournament import cashier, hands
+from handforhand.engine.tournament import cashier, hands, tickets
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import Millis
 from handforhand.internal.v1.internal_pb2 import Caller
+from handforhand.records.books import LINE
+from handforhand.runtime.books import LEDGER
+from handforhand.runtime.callers import sign_if_staff
 from handforhand.runtime.failures import failure_of
 from handforhand.tournament.servicer import Servicer
 from handforhand.v1 import ledger_service_pb2, play_service_pb2, tournament_pb2
 from handforhand.v1 import tournament_service_pb2 as pb
 from handforhand.v1.game_pb2 import Player
-from handforhand.views import books, requests, tournaments
+from handforhand.views import books, ids, requests, tournaments
 
+T = TypeVar("T")
+M = TypeVar("M", bound=Message)
 Bought = TypeVar("Bought", pb.RegisterResponse, pb.BuyRebuyResponse, pb.BuyAddOnResponse)
+Decided = TypeVar(
+    "Decided", ledger_service_pb2.ApprovePurchaseResponse, ledger_service_pb2.RefusePurchaseResponse
+)
 
 _MOST_ON_A_ROSTER: Final = 100
+_LINES_AT_ONCE: Final = 1000
 
 
 class Players(Servicer):
     async def register(self, request: pb.RegisterRequest, caller: Caller) -> pb.RegisterResponse:
-        player, name = request.player_id, request.display_name or request.player_id
+        player, name = request.player_id, request.display_name
         return await self._sell(
             request,
             caller,
-            pb.RegisterResponse,
+            "register",
             lambda t, now: cashier.register(t, player, name, now),
+            pb.RegisterResponse,
         )
 
     async def register_players(
@@ -39,11 +51,17 @@ class Players(Servicer):
         requests.check_players(request.players, _MOST_ON_A_ROSTER)
 
         def enter(t: Tournament, now: Millis, player: Player) -> pb.Registration:
-            who, name = player.player_id, player.display_name or player.player_id
-            try:
+            who = player.player_id
+
+            def register(t: Tournament, now: Millis) -> Purchase | None:
                 if who in t.by_player:  # a roster that is sent again must not buy a re-entry
                     raise cashier.AlreadyRegistered(who)
-                waiting = self._flow(t, now, lambda t, now: cashier.register(t, who, name, now))
+                waiting = cashier.register(t, who, player.display_name, now)
+                sign_if_staff(caller, t, "register", who)
+                return waiting
+
+            try:
+                waiting = self._flow(t, now, register)
             except Refusal as refusal:
                 return pb.Registration(player_id=who, failure=failure_of(refusal))
             if waiting:
@@ -59,24 +77,30 @@ class Players(Servicer):
         return await self.journals.answer(id, request, caller, enter_all)
 
     async def buy_rebuy(self, request: pb.BuyRebuyRequest, caller: Caller) -> pb.BuyRebuyResponse:
-        player = request.player_id
         return await self._sell(
-            request, caller, pb.BuyRebuyResponse, lambda t, now: cashier.rebuy(t, player, now)
+            request,
+            caller,
+            "rebuy",
+            lambda t, now: cashier.rebuy(t, request.player_id, now),
+            pb.BuyRebuyResponse,
         )
 
     async def buy_add_on(self, request: pb.BuyAddOnRequest, caller: Caller) -> pb.BuyAddOnResponse:
-        player = request.player_id
         return await self._sell(
-            request, caller, pb.BuyAddOnResponse, lambda t, now: cashier.add_on(t, player, now)
+            request,
+            caller,
+            "add_on",
+            lambda t, now: cashier.add_on(t, request.player_id, now),
+            pb.BuyAddOnResponse,
         )
 
     async def decline_rebuy(
         self, request: pb.DeclineRebuyRequest, caller: Caller
     ) -> pb.DeclineRebuyResponse:
-        return await self._answer(
-            request.tournament_id,
+        return await self._for_player(
             request,
             caller,
+            "decline_rebuy",
             lambda t, _: cashier.decline_rebuy(t, request.player_id),
             lambda t, *_: pb.DeclineRebuyResponse(entry=_their_entry(request, t)),
         )
@@ -84,10 +108,11 @@ class Players(Servicer):
     async def unregister(
         self, request: pb.UnregisterRequest, caller: Caller
     ) -> pb.UnregisterResponse:
-        return await self._answer(
-            request.tournament_id,
+        await self._trace_tickets(request.tournament_id)
+        return await self._for_player(
             request,
             caller,
+            "unregister",
             lambda t, _: cashier.unregister(t, request.player_id),
             lambda *_: pb.UnregisterResponse(),
         )
@@ -95,36 +120,32 @@ class Players(Servicer):
     async def approve_purchase(
         self, request: ledger_service_pb2.ApprovePurchaseRequest, caller: Caller
     ) -> ledger_service_pb2.ApprovePurchaseResponse:
-        return await self._answer(
-            request.event_id,
+        return await self._decide(
             request,
             caller,
-            lambda t, _: cashier.approve(t, request.purchase_id, request.reference),
-            lambda t, decided, _: ledger_service_pb2.ApprovePurchaseResponse(
-                purchase=books.purchase(request.event_id, t.settings.currency, decided)
-            ),
+            "approve_purchase",
+            lambda t: cashier.approve(t, request.purchase_id, request.reference),
+            ledger_service_pb2.ApprovePurchaseResponse,
         )
 
     async def refuse_purchase(
         self, request: ledger_service_pb2.RefusePurchaseRequest, caller: Caller
     ) -> ledger_service_pb2.RefusePurchaseResponse:
-        return await self._answer(
-            request.event_id,
+        return await self._decide(
             request,
             caller,
-            lambda t, _: purchases.refuse(t, request.purchase_id, request.reason),
-            lambda t, decided, _: ledger_service_pb2.RefusePurchaseResponse(
-                purchase=books.purchase(request.event_id, t.settings.currency, decided)
-            ),
+            "refuse_purchase",
+            lambda t: purchases.refuse(t, request.purchase_id, request.reason),
+            ledger_service_pb2.RefusePurchaseResponse,
         )
 
     async def sit_out(
         self, request: play_service_pb2.SitOutRequest, caller: Caller
     ) -> play_service_pb2.SitOutResponse:
-        return await self._answer(
-            request.event_id,
+        return await self._for_player(
             request,
             caller,
+            "sit_out",
             lambda t, _: hands.set_away(t, request.player_id, True),
             lambda *_: play_service_pb2.SitOutResponse(),
         )
@@ -132,29 +153,75 @@ class Players(Servicer):
     async def sit_in(
         self, request: play_service_pb2.SitInRequest, caller: Caller
     ) -> play_service_pb2.SitInResponse:
-        return await self._answer(
-            request.event_id,
+        return await self._for_player(
             request,
             caller,
+            "sit_in",
             lambda t, _: hands.set_away(t, request.player_id, False),
             lambda *_: play_service_pb2.SitInResponse(),
         )
+
+    async def _for_player(
+        self,
+        request: Any,
+        caller: Caller,
+        name: str,
+        command: Callable[[Tournament, Millis], T],
+        reply: Callable[[Tournament, T, Millis], M],
+    ) -> M:
+        def signed(t: Tournament, now: Millis) -> T:
+            outcome = command(t, now)
+            sign_if_staff(caller, t, name, request.player_id)
+            return outcome
+
+        return await self._answer(ids.named_in(request)[1], request, caller, signed, reply)
 
     async def _sell(
         self,
         request: Any,
         caller: Caller,
-        response: type[Bought],
+        name: str,
         sale: Callable[[Tournament, Millis], Purchase | None],
+        response: type[Bought],
     ) -> Bought:
-        id = request.tournament_id
-
         def reply(t: Tournament, waiting: Purchase | None, now: Millis) -> Bought:
             if waiting:
-                return response(purchase=books.purchase(id, t.settings.currency, waiting))
+                currency = t.settings.currency
+                return response(purchase=books.purchase(request.tournament_id, currency, waiting))
             return response(entry=_their_entry(request, t))
 
-        return await self._answer(id, request, caller, sale, reply)
+        return await self._for_player(request, caller, name, sale, reply)
+
+    async def _decide(
+        self,
+        request: Any,
+        caller: Caller,
+        name: str,
+        decide: Callable[[Tournament], PurchaseDecided],
+        response: type[Decided],
+    ) -> Decided:
+        def signed(t: Tournament, now: Millis) -> PurchaseDecided:
+            decided = decide(t)
+            detail = f"purchase {request.purchase_id}, for {decided.purchase.player}"
+            sign_if_staff(caller, t, name, detail)
+            return decided
+
+        def reply(t: Tournament, decided: PurchaseDecided, now: Millis) -> Decided:
+            return response(purchase=books.purchase(request.event_id, t.settings.currency, decided))
+
+        return await self._answer(request.event_id, request, caller, signed, reply)
+
+    async def _trace_tickets(self, id: str) -> None:
+        """Once for a tournament whose tickets were stored in format 1."""
+        lacking, lines = await self.journals.run(id, lambda t, _: (tickets.untraced(t), t.lines))
+        if not lacking:
+            return
+        numbers, found = range(1, lines + 1), []
+        for start in range(0, lines, _LINES_AT_ONCE):
+            stored = await self.journals.shelved(id, LEDGER, numbers[start:][:_LINES_AT_ONCE])
+            page = (LINE.decode(record).line for record in stored if record)
+            found += [line for line in page if line.reference in lacking]
+        await self.journals.run(id, lambda t, _: tickets.trace(t, found))
 
 
 def _their_entry(request: Any, t: Tournament) -> tournament_pb2.Entry:

@@ -59,8 +59,15 @@ class Effect(_message.Message):
     ENTRIES_FIELD_NUMBER: _builtins.int
     LEDGER_LINES_FIELD_NUMBER: _builtins.int
     TRUNCATED_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
+    LAPSED_PURCHASES_FIELD_NUMBER: _builtins.int
     truncated: _builtins.bool
-    """True if there were over 1,000 entries or lines, and only the first are here."""
+    """True if there were over 1,000 entries, lines or purchases, and only the first are here."""
+    precondition: _builtins.str
+    """Set in a preview. Send it with the same request: if what the preview rested on has changed by
+    then, the command does nothing and is refused with PREVIEW_OUTDATED. Play that has no bearing
+    on the command does not spoil it, and nor does another `reason`.
+    """
     @_builtins.property
     def tournament(self) -> _tournament_pb2.Tournament:
         """The tournament after it. Not set if `VoidHand` was given a standalone table's hand."""
@@ -73,6 +80,10 @@ class Effect(_message.Message):
     def ledger_lines(self) -> _containers.RepeatedCompositeFieldContainer[_ledger_pb2.LedgerLine]:
         """The lines that it booked."""
 
+    @_builtins.property
+    def lapsed_purchases(self) -> _containers.RepeatedCompositeFieldContainer[_ledger_pb2.Purchase]:
+        """The purchases that were waiting for approval, and that it dropped."""
+
     def __init__(
         self,
         *,
@@ -80,10 +91,12 @@ class Effect(_message.Message):
         entries: _abc.Iterable[_tournament_pb2.Entry] | None = ...,
         ledger_lines: _abc.Iterable[_ledger_pb2.LedgerLine] | None = ...,
         truncated: _builtins.bool = ...,
+        precondition: _builtins.str = ...,
+        lapsed_purchases: _abc.Iterable[_ledger_pb2.Purchase] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "ledger_lines", b"ledger_lines", "tournament", b"tournament", "truncated", b"truncated"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "lapsed_purchases", b"lapsed_purchases", "ledger_lines", b"ledger_lines", "precondition", b"precondition", "tournament", b"tournament", "truncated", b"truncated"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -99,6 +112,7 @@ class StartTournamentRequest(_message.Message):
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Makes a retry safe: see `CreateTournamentRequest.request_id`."""
     tournament_id: _builtins.str
@@ -107,6 +121,8 @@ class StartTournamentRequest(_message.Message):
     """Why, for the record. Up to 1,000 characters. Default: none."""
     validate_only: _builtins.bool
     """Says what would happen, and changes nothing. Default: false."""
+    precondition: _builtins.str
+    """From a preview: see `Effect.precondition`. Default: none, and then nothing is checked."""
     def __init__(
         self,
         *,
@@ -114,10 +130,11 @@ class StartTournamentRequest(_message.Message):
         tournament_id: _builtins.str = ...,
         reason: _builtins.str = ...,
         validate_only: _builtins.bool = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["precondition", b"precondition", "reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -157,6 +174,7 @@ class PauseTournamentRequest(_message.Message):
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Makes a retry safe: see `CreateTournamentRequest.request_id`."""
     tournament_id: _builtins.str
@@ -165,6 +183,8 @@ class PauseTournamentRequest(_message.Message):
     """Why, for the record. Up to 1,000 characters. Default: none."""
     validate_only: _builtins.bool
     """Says what would happen, and changes nothing. Default: false."""
+    precondition: _builtins.str
+    """From a preview: see `Effect.precondition`. Default: none, and then nothing is checked."""
     def __init__(
         self,
         *,
@@ -172,10 +192,11 @@ class PauseTournamentRequest(_message.Message):
         tournament_id: _builtins.str = ...,
         reason: _builtins.str = ...,
         validate_only: _builtins.bool = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["precondition", b"precondition", "reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -215,6 +236,7 @@ class ResumeTournamentRequest(_message.Message):
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Makes a retry safe: see `CreateTournamentRequest.request_id`."""
     tournament_id: _builtins.str
@@ -223,6 +245,8 @@ class ResumeTournamentRequest(_message.Message):
     """Why, for the record. Up to 1,000 characters. Default: none."""
     validate_only: _builtins.bool
     """Says what would happen, and changes nothing. Default: false."""
+    precondition: _builtins.str
+    """From a preview: see `Effect.precondition`. Default: none, and then nothing is checked."""
     def __init__(
         self,
         *,
@@ -230,10 +254,11 @@ class ResumeTournamentRequest(_message.Message):
         tournament_id: _builtins.str = ...,
         reason: _builtins.str = ...,
         validate_only: _builtins.bool = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["precondition", b"precondition", "reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -275,6 +300,7 @@ class SetClockRequest(_message.Message):
     VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
     LEVEL_FIELD_NUMBER: _builtins.int
     TIME_LEFT_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Makes a retry safe: see `CreateTournamentRequest.request_id`."""
     tournament_id: _builtins.str
@@ -285,6 +311,8 @@ class SetClockRequest(_message.Message):
     """Says what would happen, and changes nothing. Default: false."""
     level: _builtins.int
     """From 1 to 1,000. Default: the level or break under way."""
+    precondition: _builtins.str
+    """From a preview: see `Effect.precondition`. Default: none, and then nothing is checked."""
     @_builtins.property
     def time_left(self) -> _duration_pb2.Duration:
         """From 0 to 30 days. Default: the whole of `level`."""
@@ -298,10 +326,11 @@ class SetClockRequest(_message.Message):
         validate_only: _builtins.bool = ...,
         level: _builtins.int | None = ...,
         time_left: _duration_pb2.Duration | None = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "level", b"level", "time_left", b"time_left"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "level", b"level", "reason", b"reason", "request_id", b"request_id", "time_left", b"time_left", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "level", b"level", "precondition", b"precondition", "reason", b"reason", "request_id", b"request_id", "time_left", b"time_left", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
     _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
@@ -344,6 +373,7 @@ class ReplaceStepsRequest(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
     STEPS_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Makes a retry safe: see `CreateTournamentRequest.request_id`."""
     tournament_id: _builtins.str
@@ -352,6 +382,8 @@ class ReplaceStepsRequest(_message.Message):
     """Why, for the record. Up to 1,000 characters. Default: none."""
     validate_only: _builtins.bool
     """Says what would happen, and changes nothing. Default: false."""
+    precondition: _builtins.str
+    """From a preview: see `Effect.precondition`. Default: none, and then nothing is checked."""
     @_builtins.property
     def steps(self) -> _containers.RepeatedCompositeFieldContainer[_settings_pb2.Step]:
         """At least one."""
@@ -364,10 +396,11 @@ class ReplaceStepsRequest(_message.Message):
         reason: _builtins.str = ...,
         validate_only: _builtins.bool = ...,
         steps: _abc.Iterable[_settings_pb2.Step] | None = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "request_id", b"request_id", "steps", b"steps", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["precondition", b"precondition", "reason", b"reason", "request_id", b"request_id", "steps", b"steps", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -407,6 +440,7 @@ class CloseRegistrationRequest(_message.Message):
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Makes a retry safe: see `CreateTournamentRequest.request_id`."""
     tournament_id: _builtins.str
@@ -415,6 +449,8 @@ class CloseRegistrationRequest(_message.Message):
     """Why, for the record. Up to 1,000 characters. Default: none."""
     validate_only: _builtins.bool
     """Says what would happen, and changes nothing. Default: false."""
+    precondition: _builtins.str
+    """From a preview: see `Effect.precondition`. Default: none, and then nothing is checked."""
     def __init__(
         self,
         *,
@@ -422,10 +458,11 @@ class CloseRegistrationRequest(_message.Message):
         tournament_id: _builtins.str = ...,
         reason: _builtins.str = ...,
         validate_only: _builtins.bool = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["precondition", b"precondition", "reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -468,6 +505,7 @@ class MovePlayerRequest(_message.Message):
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     TABLE_ID_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Makes a retry safe: see `CreateTournamentRequest.request_id`."""
     tournament_id: _builtins.str
@@ -482,6 +520,8 @@ class MovePlayerRequest(_message.Message):
     """Where to. Required."""
     seat: _builtins.int
     """A free seat. Default: the one that takes the big blind soonest."""
+    precondition: _builtins.str
+    """From a preview: see `Effect.precondition`. Default: none, and then nothing is checked."""
     def __init__(
         self,
         *,
@@ -492,10 +532,11 @@ class MovePlayerRequest(_message.Message):
         player_id: _builtins.str = ...,
         table_id: _builtins.str = ...,
         seat: _builtins.int = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "reason", b"reason", "request_id", b"request_id", "seat", b"seat", "table_id", b"table_id", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "precondition", b"precondition", "reason", b"reason", "request_id", b"request_id", "seat", b"seat", "table_id", b"table_id", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -536,6 +577,7 @@ class DisqualifyPlayerRequest(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Makes a retry safe: see `CreateTournamentRequest.request_id`."""
     tournament_id: _builtins.str
@@ -546,6 +588,8 @@ class DisqualifyPlayerRequest(_message.Message):
     """Says what would happen, and changes nothing. Default: false."""
     player_id: _builtins.str
     """Whose live entry. Required."""
+    precondition: _builtins.str
+    """From a preview: see `Effect.precondition`. Default: none, and then nothing is checked."""
     def __init__(
         self,
         *,
@@ -554,10 +598,11 @@ class DisqualifyPlayerRequest(_message.Message):
         reason: _builtins.str = ...,
         validate_only: _builtins.bool = ...,
         player_id: _builtins.str = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "precondition", b"precondition", "reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -599,6 +644,7 @@ class CorrectStackRequest(_message.Message):
     VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     CHIPS_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Makes a retry safe: see `CreateTournamentRequest.request_id`."""
     tournament_id: _builtins.str
@@ -611,6 +657,8 @@ class CorrectStackRequest(_message.Message):
     """Whose live entry. Required."""
     chips: _builtins.int
     """Chips to add, or to take if negative. At least one chip is left. Required."""
+    precondition: _builtins.str
+    """From a preview: see `Effect.precondition`. Default: none, and then nothing is checked."""
     def __init__(
         self,
         *,
@@ -620,10 +668,11 @@ class CorrectStackRequest(_message.Message):
         validate_only: _builtins.bool = ...,
         player_id: _builtins.str = ...,
         chips: _builtins.int = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chips", b"chips", "player_id", b"player_id", "reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chips", b"chips", "player_id", b"player_id", "precondition", b"precondition", "reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -663,6 +712,7 @@ class VoidHandRequest(_message.Message):
     HAND_ID_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Makes a retry safe: see `CreateTournamentRequest.request_id`."""
     hand_id: _builtins.str
@@ -671,6 +721,8 @@ class VoidHandRequest(_message.Message):
     """Why, for the record. Up to 1,000 characters. Default: none."""
     validate_only: _builtins.bool
     """Says what would happen, and changes nothing. Default: false."""
+    precondition: _builtins.str
+    """From a preview: see `Effect.precondition`. Default: none, and then nothing is checked."""
     def __init__(
         self,
         *,
@@ -678,10 +730,11 @@ class VoidHandRequest(_message.Message):
         hand_id: _builtins.str = ...,
         reason: _builtins.str = ...,
         validate_only: _builtins.bool = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["hand_id", b"hand_id", "reason", b"reason", "request_id", b"request_id", "validate_only", b"validate_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hand_id", b"hand_id", "precondition", b"precondition", "reason", b"reason", "request_id", b"request_id", "validate_only", b"validate_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -722,6 +775,7 @@ class AnnounceRequest(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Makes a retry safe: see `CreateTournamentRequest.request_id`."""
     tournament_id: _builtins.str
@@ -732,6 +786,8 @@ class AnnounceRequest(_message.Message):
     """Says what would happen, and changes nothing. Default: false."""
     text: _builtins.str
     """One line of 1 to 1,000 characters. Required."""
+    precondition: _builtins.str
+    """From a preview: see `Effect.precondition`. Default: none, and then nothing is checked."""
     def __init__(
         self,
         *,
@@ -740,10 +796,11 @@ class AnnounceRequest(_message.Message):
         reason: _builtins.str = ...,
         validate_only: _builtins.bool = ...,
         text: _builtins.str = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "request_id", b"request_id", "text", b"text", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["precondition", b"precondition", "reason", b"reason", "request_id", b"request_id", "text", b"text", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -784,6 +841,7 @@ class CancelTournamentRequest(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
     CANCELLATION_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Makes a retry safe: see `CreateTournamentRequest.request_id`."""
     tournament_id: _builtins.str
@@ -794,6 +852,8 @@ class CancelTournamentRequest(_message.Message):
     """Says what would happen, and changes nothing. Default: false."""
     cancellation: Global___Cancellation.ValueType
     """Required."""
+    precondition: _builtins.str
+    """From a preview: see `Effect.precondition`. Default: none, and then nothing is checked."""
     def __init__(
         self,
         *,
@@ -802,10 +862,11 @@ class CancelTournamentRequest(_message.Message):
         reason: _builtins.str = ...,
         validate_only: _builtins.bool = ...,
         cancellation: Global___Cancellation.ValueType = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cancellation", b"cancellation", "reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cancellation", b"cancellation", "precondition", b"precondition", "reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -263,7 +263,7 @@ class Directive(_message.Message):
     by: _builtins.str
     """The role and the subject of the token that gave it, as "director:ann"."""
     command: _builtins.str
-    """Such as "pause" or "correct_stack"."""
+    """Such as "pause" or "correct_stack", or what staff did for a player, such as "rebuy"."""
     detail: _builtins.str
     """Its arguments, for people to read."""
     reason: _builtins.str

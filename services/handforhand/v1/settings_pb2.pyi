@@ -78,6 +78,7 @@ class TournamentSettings(_message.Message):
     BOUNTY_FIELD_NUMBER: _builtins.int
     SATELLITE_FIELD_NUMBER: _builtins.int
     HAND_FOR_HAND_ELIMINATIONS_FIELD_NUMBER: _builtins.int
+    SEATS_REFUNDABLE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """1 to 100 characters. Required."""
     starting_stack: _builtins.int
@@ -111,6 +112,10 @@ class TournamentSettings(_message.Message):
     hand_for_hand_eliminations: _builtins.int
     """Hand-for-hand starts this many eliminations before the money, up to 100; 0 is never.
     Default: as many as there are tables, and at most 5.
+    """
+    seats_refundable: _builtins.bool
+    """Lets whoever won a seat here in a satellite unregister, and so have its value in money.
+    Default: false.
     """
     @_builtins.property
     def steps(self) -> _containers.RepeatedCompositeFieldContainer[Global___Step]:
@@ -175,10 +180,11 @@ class TournamentSettings(_message.Message):
         bounty: Global___Bounty | None = ...,
         satellite: Global___Satellite | None = ...,
         hand_for_hand_eliminations: _builtins.int | None = ...,
+        seats_refundable: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_hand_for_hand_eliminations", b"_hand_for_hand_eliminations", "add_on", b"add_on", "bounty", b"bounty", "hand_for_hand_eliminations", b"hand_for_hand_eliminations", "payouts", b"payouts", "rebuy", b"rebuy", "rules", b"rules", "satellite", b"satellite", "start_time", b"start_time", "timing", b"timing"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_hand_for_hand_eliminations", b"_hand_for_hand_eliminations", "add_on", b"add_on", "bounty", b"bounty", "buy_in", b"buy_in", "currency", b"currency", "fee", b"fee", "guarantee", b"guarantee", "hand_for_hand_eliminations", b"hand_for_hand_eliminations", "late_registration_levels", b"late_registration_levels", "max_entries", b"max_entries", "max_re_entries", b"max_re_entries", "min_entries", b"min_entries", "name", b"name", "payouts", b"payouts", "rebuy", b"rebuy", "rules", b"rules", "satellite", b"satellite", "start_time", b"start_time", "start_when_full", b"start_when_full", "starting_stack", b"starting_stack", "steps", b"steps", "table_size", b"table_size", "timing", b"timing"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_hand_for_hand_eliminations", b"_hand_for_hand_eliminations", "add_on", b"add_on", "bounty", b"bounty", "buy_in", b"buy_in", "currency", b"currency", "fee", b"fee", "guarantee", b"guarantee", "hand_for_hand_eliminations", b"hand_for_hand_eliminations", "late_registration_levels", b"late_registration_levels", "max_entries", b"max_entries", "max_re_entries", b"max_re_entries", "min_entries", b"min_entries", "name", b"name", "payouts", b"payouts", "rebuy", b"rebuy", "rules", b"rules", "satellite", b"satellite", "seats_refundable", b"seats_refundable", "start_time", b"start_time", "start_when_full", b"start_when_full", "starting_stack", b"starting_stack", "steps", b"steps", "table_size", b"table_size", "timing", b"timing"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__hand_for_hand_eliminations: _TypeAlias = _typing.Literal["hand_for_hand_eliminations"]  # noqa: Y015
     _WhichOneofArgType__hand_for_hand_eliminations: _TypeAlias = _typing.Literal["_hand_for_hand_eliminations", b"_hand_for_hand_eliminations"]  # noqa: Y015

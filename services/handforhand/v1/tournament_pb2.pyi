@@ -227,6 +227,32 @@ MILESTONE_COUNTDOWN_BEGAN: Milestone.ValueType  # 16
 """Most players are back, and `Progress.resume_time` is near."""
 Global___Milestone: _TypeAlias = Milestone  # noqa: Y015
 
+class _DropCause:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _DropCauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_DropCause.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    DROP_CAUSE_UNSPECIFIED: _DropCause.ValueType  # 0
+    DROP_CAUSE_TABLE_CLOSED: _DropCause.ValueType  # 1
+    """The table that it was to has been broken."""
+    DROP_CAUSE_TABLE_FULL: _DropCause.ValueType  # 2
+    """That table has filled."""
+    DROP_CAUSE_PLAYER_OUT: _DropCause.ValueType  # 3
+    """The player went out first."""
+
+class DropCause(_DropCause, metaclass=_DropCauseEnumTypeWrapper):
+    """Why a move was dropped."""
+
+DROP_CAUSE_UNSPECIFIED: DropCause.ValueType  # 0
+DROP_CAUSE_TABLE_CLOSED: DropCause.ValueType  # 1
+"""The table that it was to has been broken."""
+DROP_CAUSE_TABLE_FULL: DropCause.ValueType  # 2
+"""That table has filled."""
+DROP_CAUSE_PLAYER_OUT: DropCause.ValueType  # 3
+"""The player went out first."""
+Global___DropCause: _TypeAlias = DropCause  # noqa: Y015
+
 class _EntryChange:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -312,6 +338,7 @@ class Tournament(_message.Message):
     START_TIME_FIELD_NUMBER: _builtins.int
     END_TIME_FIELD_NUMBER: _builtins.int
     DEAL_FIELD_NUMBER: _builtins.int
+    ANNOUNCEMENTS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Also its event id."""
     @_builtins.property
@@ -338,6 +365,10 @@ class Tournament(_message.Message):
     def deal(self) -> Global___Deal:
         """The latest deal, if one was ever proposed."""
 
+    @_builtins.property
+    def announcements(self) -> _containers.RepeatedCompositeFieldContainer[Global___Announcement]:
+        """The latest five, oldest first. `ListLogLines` has them all."""
+
     def __init__(
         self,
         *,
@@ -348,14 +379,43 @@ class Tournament(_message.Message):
         start_time: _timestamp_pb2.Timestamp | None = ...,
         end_time: _timestamp_pb2.Timestamp | None = ...,
         deal: Global___Deal | None = ...,
+        announcements: _abc.Iterable[Global___Announcement] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "deal", b"deal", "end_time", b"end_time", "progress", b"progress", "settings", b"settings", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "deal", b"deal", "end_time", b"end_time", "id", b"id", "progress", b"progress", "settings", b"settings", "start_time", b"start_time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["announcements", b"announcements", "create_time", b"create_time", "deal", b"deal", "end_time", b"end_time", "id", b"id", "progress", b"progress", "settings", b"settings", "start_time", b"start_time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Tournament: _TypeAlias = Tournament  # noqa: Y015
+
+@_typing.final
+class Announcement(_message.Message):
+    """Something that a director told everyone."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    TIME_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """One line."""
+    @_builtins.property
+    def time(self) -> _timestamp_pb2.Timestamp:
+        """When. Not set if that is not known."""
+
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+        time: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["text", b"text", "time", b"time"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Announcement: _TypeAlias = Announcement  # noqa: Y015
 
 @_typing.final
 class Progress(_message.Message):
@@ -384,6 +444,7 @@ class Progress(_message.Message):
     LEADERS_FIELD_NUMBER: _builtins.int
     RESUME_TIME_FIELD_NUMBER: _builtins.int
     STOPPED_TABLES_FIELD_NUMBER: _builtins.int
+    FULL_FIELD_NUMBER: _builtins.int
     state: Global___TournamentState.ValueType
     """Its stage of life."""
     reason: _builtins.str
@@ -409,7 +470,7 @@ class Progress(_message.Message):
     hand_for_hand: _builtins.bool
     """Whether every table plays one hand and waits for the others."""
     registration_open: _builtins.bool
-    """Whether players may enter."""
+    """Whether players may enter. False while it is `full`."""
     rebuys_open: _builtins.bool
     """Whether this is the rebuy period."""
     add_on_open: _builtins.bool
@@ -420,6 +481,10 @@ class Progress(_message.Message):
     """Folds, checks, calls, bets and raises in those hands."""
     stopped_tables: _builtins.int
     """Tables that wait for a director to void their hand. Anything but 0 needs attention."""
+    full: _builtins.bool
+    """True if registration would be open, but it has `max_entries`, counting those that wait for
+    approval.
+    """
     @_builtins.property
     def clock(self) -> Global___Clock:
         """Not set before the start."""
@@ -458,10 +523,11 @@ class Progress(_message.Message):
         leaders: _abc.Iterable[Global___Leader] | None = ...,
         resume_time: _timestamp_pb2.Timestamp | None = ...,
         stopped_tables: _builtins.int = ...,
+        full: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "resume_time", b"resume_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "add_on_open", b"add_on_open", "average_stack", b"average_stack", "bounty_pool", b"bounty_pool", "chips", b"chips", "clock", b"clock", "entries", b"entries", "hand_for_hand", b"hand_for_hand", "hands", b"hands", "leaders", b"leaders", "paid_places", b"paid_places", "players_left", b"players_left", "prize_pool", b"prize_pool", "prizes_final", b"prizes_final", "reason", b"reason", "rebuys_open", b"rebuys_open", "registration_open", b"registration_open", "resume_time", b"resume_time", "state", b"state", "stopped_tables", b"stopped_tables", "tables", b"tables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "add_on_open", b"add_on_open", "average_stack", b"average_stack", "bounty_pool", b"bounty_pool", "chips", b"chips", "clock", b"clock", "entries", b"entries", "full", b"full", "hand_for_hand", b"hand_for_hand", "hands", b"hands", "leaders", b"leaders", "paid_places", b"paid_places", "players_left", b"players_left", "prize_pool", b"prize_pool", "prizes_final", b"prizes_final", "reason", b"reason", "rebuys_open", b"rebuys_open", "registration_open", b"registration_open", "resume_time", b"resume_time", "state", b"state", "stopped_tables", b"stopped_tables", "tables", b"tables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -582,6 +648,7 @@ class Entry(_message.Message):
     SEAT_PRIZE_FIELD_NUMBER: _builtins.int
     RANK_FIELD_NUMBER: _builtins.int
     TABLE_NUMBER_FIELD_NUMBER: _builtins.int
+    BY_SEAT_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """From 1 within the tournament."""
     player_id: _builtins.str
@@ -628,6 +695,8 @@ class Entry(_message.Message):
     """
     table_number: _builtins.int
     """As `Table.number`. 0 if it has no seat."""
+    by_seat: _builtins.bool
+    """Whether a seat that was won in a satellite paid for it."""
     @_builtins.property
     def time_bank(self) -> _duration_pb2.Duration:
         """What was left after its last hand."""
@@ -662,10 +731,11 @@ class Entry(_message.Message):
         seat_prize: Global___SeatPrize.ValueType = ...,
         rank: _builtins.int = ...,
         table_number: _builtins.int = ...,
+        by_seat: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rebuy_deadline", b"rebuy_deadline", "time_bank", b"time_bank"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["added_on", b"added_on", "away", b"away", "bounties_won", b"bounties_won", "bounty", b"bounty", "display_name", b"display_name", "disqualified", b"disqualified", "id", b"id", "knockouts", b"knockouts", "pending_chips", b"pending_chips", "pending_table_id", b"pending_table_id", "place", b"place", "player_id", b"player_id", "prize", b"prize", "rank", b"rank", "rebuy_deadline", b"rebuy_deadline", "rebuys", b"rebuys", "seat", b"seat", "seat_prize", b"seat_prize", "stack", b"stack", "state", b"state", "table_id", b"table_id", "table_number", b"table_number", "time_bank", b"time_bank"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["added_on", b"added_on", "away", b"away", "bounties_won", b"bounties_won", "bounty", b"bounty", "by_seat", b"by_seat", "display_name", b"display_name", "disqualified", b"disqualified", "id", b"id", "knockouts", b"knockouts", "pending_chips", b"pending_chips", "pending_table_id", b"pending_table_id", "place", b"place", "player_id", b"player_id", "prize", b"prize", "rank", b"rank", "rebuy_deadline", b"rebuy_deadline", "rebuys", b"rebuys", "seat", b"seat", "seat_prize", b"seat_prize", "stack", b"stack", "state", b"state", "table_id", b"table_id", "table_number", b"table_number", "time_bank", b"time_bank"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -876,6 +946,7 @@ class EntryChanged(_message.Message):
     CHANGE_FIELD_NUMBER: _builtins.int
     ENTRY_FIELD_NUMBER: _builtins.int
     SEAT_CHANGE_FIELD_NUMBER: _builtins.int
+    DROPPED_MOVE_FIELD_NUMBER: _builtins.int
     change: Global___EntryChange.ValueType
     """What happened."""
     @_builtins.property
@@ -886,20 +957,55 @@ class EntryChanged(_message.Message):
     def seat_change(self) -> Global___SeatChange:
         """Set if the change is SEATED."""
 
+    @_builtins.property
+    def dropped_move(self) -> Global___DroppedMove:
+        """Set if the change is PENDING because a director's move was dropped."""
+
     def __init__(
         self,
         *,
         change: Global___EntryChange.ValueType = ...,
         entry: Global___Entry | None = ...,
         seat_change: Global___SeatChange | None = ...,
+        dropped_move: Global___DroppedMove | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry", "seat_change", b"seat_change"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["dropped_move", b"dropped_move", "entry", b"entry", "seat_change", b"seat_change"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "entry", b"entry", "seat_change", b"seat_change"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "dropped_move", b"dropped_move", "entry", b"entry", "seat_change", b"seat_change"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___EntryChanged: _TypeAlias = EntryChanged  # noqa: Y015
+
+@_typing.final
+class DroppedMove(_message.Message):
+    """A director's move that could no longer be made when its time came."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TO_TABLE_ID_FIELD_NUMBER: _builtins.int
+    TO_TABLE_NUMBER_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
+    to_table_id: _builtins.str
+    """Where it was to."""
+    to_table_number: _builtins.int
+    """That table's number."""
+    cause: Global___DropCause.ValueType
+    """Why it was dropped."""
+    def __init__(
+        self,
+        *,
+        to_table_id: _builtins.str = ...,
+        to_table_number: _builtins.int = ...,
+        cause: Global___DropCause.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "to_table_id", b"to_table_id", "to_table_number", b"to_table_number"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DroppedMove: _TypeAlias = DroppedMove  # noqa: Y015
 
 @_typing.final
 class SeatChange(_message.Message):

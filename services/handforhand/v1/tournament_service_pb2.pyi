@@ -34,11 +34,11 @@ class _LogTopicEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_LogTopic.Val
     DESCRIPTOR: _descriptor.EnumDescriptor
     LOG_TOPIC_UNSPECIFIED: _LogTopic.ValueType  # 0
     LOG_TOPIC_MOVES: _LogTopic.ValueType  # 1
-    """`entry_changed` with SEATED, but for the first draw; `table_closed`."""
+    """`entry_changed` with SEATED, but for the first draw, or with `dropped_move`; `table_closed`."""
     LOG_TOPIC_ELIMINATIONS: _LogTopic.ValueType  # 2
     """`entry_changed` with PLACED; `knockout`."""
     LOG_TOPIC_DIRECTOR: _LogTopic.ValueType  # 3
-    """`directed`; `announcement`."""
+    """`directed`, which includes all that staff do for a player; `announcement`."""
     LOG_TOPIC_COURSE: _LogTopic.ValueType  # 4
     """`milestone`; `deal_changed`; `hand_voided`; `table_stopped`."""
 
@@ -47,11 +47,11 @@ class LogTopic(_LogTopic, metaclass=_LogTopicEnumTypeWrapper):
 
 LOG_TOPIC_UNSPECIFIED: LogTopic.ValueType  # 0
 LOG_TOPIC_MOVES: LogTopic.ValueType  # 1
-"""`entry_changed` with SEATED, but for the first draw; `table_closed`."""
+"""`entry_changed` with SEATED, but for the first draw, or with `dropped_move`; `table_closed`."""
 LOG_TOPIC_ELIMINATIONS: LogTopic.ValueType  # 2
 """`entry_changed` with PLACED; `knockout`."""
 LOG_TOPIC_DIRECTOR: LogTopic.ValueType  # 3
-"""`directed`; `announcement`."""
+"""`directed`, which includes all that staff do for a player; `announcement`."""
 LOG_TOPIC_COURSE: LogTopic.ValueType  # 4
 """`milestone`; `deal_changed`; `hand_voided`; `table_stopped`."""
 Global___LogTopic: _TypeAlias = LogTopic  # noqa: Y015
@@ -67,8 +67,8 @@ class CreateTournamentRequest(_message.Message):
     request_id: _builtins.str
     """Any text of up to 100 characters that this caller has not used before; a UUID is best. For 24
     hours, a repeat gets the first reply and changes nothing, and the same id with another request
-    is refused. A failed request does not use its id up. Default: none, and then a retry may take
-    effect twice.
+    is refused. After that, the id of a request that created something is refused. A failed request
+    does not use its id up. Default: none, and then a retry may take effect twice.
     """
     @_builtins.property
     def settings(self) -> _settings_pb2.TournamentSettings:
@@ -307,11 +307,14 @@ class RegisterRequest(_message.Message):
     tournament_id: _builtins.str
     """Required."""
     player_id: _builtins.str
-    """Any id of 1 to 100 characters that the operator chooses. Default: the caller. A director must
-    name the player.
+    """Any id of 1 to 100 characters that the operator chooses. It may not differ from another in the
+    tournament only by case, spaces or Unicode form. Default: the caller. A director must name the
+    player.
     """
     display_name: _builtins.str
-    """1 to 100 characters on one line. Default: the player id."""
+    """1 to 100 characters on one line, which no other player in the tournament shows. Default: the
+    name on the player's last entry here, or else the player id.
+    """
     def __init__(
         self,
         *,
@@ -710,6 +713,7 @@ class ProposeDealRequest(_message.Message):
     KIND_FIELD_NUMBER: _builtins.int
     LEFT_TO_PLAY_FOR_FIELD_NUMBER: _builtins.int
     AMOUNTS_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Makes a retry safe: see `CreateTournamentRequest.request_id`."""
     tournament_id: _builtins.str
@@ -722,6 +726,8 @@ class ProposeDealRequest(_message.Message):
     """Required."""
     left_to_play_for: _builtins.int
     """Minor units kept for the winner, which come off first prize. Default: 0."""
+    precondition: _builtins.str
+    """From a preview: see `Effect.precondition`. Default: none, and then nothing is checked."""
     @_builtins.property
     def amounts(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """For an AGREED deal: minor units by player id, for everyone left. With `left_to_play_for`, they
@@ -738,10 +744,11 @@ class ProposeDealRequest(_message.Message):
         kind: _tournament_pb2.DealKind.ValueType = ...,
         left_to_play_for: _builtins.int = ...,
         amounts: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amounts", b"amounts", "kind", b"kind", "left_to_play_for", b"left_to_play_for", "reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amounts", b"amounts", "kind", b"kind", "left_to_play_for", b"left_to_play_for", "precondition", b"precondition", "reason", b"reason", "request_id", b"request_id", "tournament_id", b"tournament_id", "validate_only", b"validate_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -754,6 +761,9 @@ class ProposeDealResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     DEAL_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
+    precondition: _builtins.str
+    """Set in a preview: see `Effect.precondition`."""
     @_builtins.property
     def deal(self) -> _tournament_pb2.Deal:
         """With its amounts."""
@@ -762,10 +772,11 @@ class ProposeDealResponse(_message.Message):
         self,
         *,
         deal: _tournament_pb2.Deal | None = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "precondition", b"precondition"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -998,7 +1009,9 @@ Global___GetPrizesRequest: _TypeAlias = GetPrizesRequest  # noqa: Y015
 
 @_typing.final
 class GetPrizesResponse(_message.Message):
-    """The prizes. After a deal, those of the places that it covers are what was left to play for."""
+    """The prizes. While play goes on after a deal, the places that it covers have what is left to play
+    for. Once a deal or a settlement has ended the tournament, each place has all that it was paid.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -170,7 +170,8 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Unregister(self, request, context):
-        """Withdraws and refunds an entry, before the start.
+        """Withdraws and refunds an entry, before the start. One that a satellite's seat paid for stays,
+        unless the tournament has `seats_refundable`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

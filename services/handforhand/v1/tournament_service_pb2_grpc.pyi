@@ -48,7 +48,9 @@ class TournamentServiceStub:
     is re-entered, so the same roster can be sent again.
     """
     Unregister: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.UnregisterRequest, _tournament_service_pb2.UnregisterResponse]
-    """Withdraws and refunds an entry, before the start."""
+    """Withdraws and refunds an entry, before the start. One that a satellite's seat paid for stays,
+    unless the tournament has `seats_refundable`.
+    """
     BuyRebuy: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.BuyRebuyRequest, _tournament_service_pb2.BuyRebuyResponse]
     """Buys a rebuy. During a hand, the chips arrive when it ends."""
     DeclineRebuy: _grpc.UnaryUnaryMultiCallable[_tournament_service_pb2.DeclineRebuyRequest, _tournament_service_pb2.DeclineRebuyResponse]
@@ -92,7 +94,9 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     is re-entered, so the same roster can be sent again.
     """
     Unregister: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.UnregisterRequest, _tournament_service_pb2.UnregisterResponse]  # type: ignore[assignment]
-    """Withdraws and refunds an entry, before the start."""
+    """Withdraws and refunds an entry, before the start. One that a satellite's seat paid for stays,
+    unless the tournament has `seats_refundable`.
+    """
     BuyRebuy: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.BuyRebuyRequest, _tournament_service_pb2.BuyRebuyResponse]  # type: ignore[assignment]
     """Buys a rebuy. During a hand, the chips arrive when it ends."""
     DeclineRebuy: _aio.UnaryUnaryMultiCallable[_tournament_service_pb2.DeclineRebuyRequest, _tournament_service_pb2.DeclineRebuyResponse]  # type: ignore[assignment]
@@ -175,7 +179,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_service_pb2.UnregisterRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_service_pb2.UnregisterResponse, _abc.Awaitable[_tournament_service_pb2.UnregisterResponse]]:
-        """Withdraws and refunds an entry, before the start."""
+        """Withdraws and refunds an entry, before the start. One that a satellite's seat paid for stays,
+        unless the tournament has `seats_refundable`.
+        """
 
     @_abc_1.abstractmethod
     def BuyRebuy(

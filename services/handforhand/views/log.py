@@ -14,7 +14,7 @@ from handforhand.views import books, tournament_events, wire
 _TOPICS: Final = {
     kind: topic
     for topic, kinds in {
-        pb.LOG_TOPIC_MOVES: (tables.Seated, tables.TableBroken),
+        pb.LOG_TOPIC_MOVES: (tables.Seated, entries.MoveDropped, tables.TableBroken),
         pb.LOG_TOPIC_ELIMINATIONS: (entries.Placed, awards.KnockedOut),
         pb.LOG_TOPIC_DIRECTOR: (Directed, course.Announced),
         pb.LOG_TOPIC_COURSE: (

@@ -125,6 +125,7 @@ def tournament_settings(given: pb.TournamentSettings) -> Settings:
         bounty=bounty,
         satellite=satellite,
         hand_for_hand=hand_for_hand,
+        seats_refundable=given.seats_refundable,
     )
 
 

@@ -53,6 +53,7 @@ def tournament(of: Settings) -> pb.TournamentSettings:
         late_registration_levels=of.late_levels,
         max_re_entries=of.re_entries,
         hand_for_hand_eliminations=of.hand_for_hand,
+        seats_refundable=of.seats_refundable,
     )
     if r := of.rebuy:
         message.rebuy.CopyFrom(

@@ -22,6 +22,7 @@ Audience: TypeAlias = Sequence[PlayerId] | None  # besides the watchers
 
 _EVERYONE: Final = None
 _WATCHERS_ONLY: Final = ()
+_AFTER_THE_END: Final = ("read_all_cards", "delete")  # when there is no audience
 _CLOSED: Final = {
     Window.REGISTRATION: pb.MILESTONE_REGISTRATION_CLOSED,
     Window.REBUYS: pb.MILESTONE_REBUYS_CLOSED,
@@ -126,7 +127,7 @@ def told(id: str, t: Tournament, event: Any) -> Iterator[tuple[pb.TournamentEven
             yield pb.TournamentEvent(deal_changed=tournaments.deal(t, deal)), _EVERYONE
         case course.Announced(text):
             yield pb.TournamentEvent(announcement=text), _EVERYONE
-        case Directed() if not t.over or event.command == "cancel":
+        case Directed() if event.command not in _AFTER_THE_END:
             yield pb.TournamentEvent(directed=event.command), _WATCHERS_ONLY
 
 
@@ -145,6 +146,13 @@ def _entry_changes(id: str, t: Tournament, event: Any) -> list[pb.EntryChanged]:
         case entries.Unregistered():
             gone = tournaments.withdrawn(event)
             return [pb.EntryChanged(change=pb.ENTRY_CHANGE_UNREGISTERED, entry=gone)]
+        case entries.MoveDropped(entry, table, cause):
+            dropped = pb.DroppedMove(
+                to_table_id=ids.within(id, table),
+                to_table_number=table,
+                cause=wire.enum(pb.DropCause, cause),
+            )
+            return [changed(entry, pb.ENTRY_CHANGE_PENDING, dropped_move=dropped)]
         case tables.Seated(entry, table, seat, reason, from_table):
             move = pb.SeatChange(
                 from_table_id=ids.within(id, from_table),

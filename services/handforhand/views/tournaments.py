@@ -6,8 +6,9 @@ from itertools import groupby
 from typing import Any, Final
 
 from handforhand.engine import structure
+from handforhand.engine.purchases import PurchaseDecided, Verdict
 from handforhand.engine.tournament import bounties, places, prizes, windows
-from handforhand.engine.tournament.entry import Entry, SeatPrize
+from handforhand.engine.tournament.entry import Entry
 from handforhand.engine.tournament.events.entries import Unregistered
 from handforhand.engine.tournament.floor import Seating
 from handforhand.engine.tournament.state import Deal, Phase, Tournament, Window
@@ -34,12 +35,17 @@ def tournament(id: str, t: Tournament, now: Millis) -> pb.Tournament:
         start_time=wire.timestamp(t.started_at),
         end_time=wire.timestamp(t.ended_at),
         deal=deal(t, t.deal) if t.deal else None,
+        announcements=[
+            pb.Announcement(text=each.text, time=wire.timestamp(each.at or None))
+            for each in t.announcements
+        ],
     )
 
 
 def progress(t: Tournament, now: Millis) -> pb.Progress:
     left = 0 if t.over else t.left
     leaders = [t.entries[entry] for _, entry in t.by_stack.islice(0, min(left, _LEADERS))]
+    selling = Window.REGISTRATION not in t.closed
     return pb.Progress(
         state=pb.TOURNAMENT_STATE_PAUSED if t.paused.on else wire.enum(pb.TournamentState, t.phase),
         reason=t.paused_because or t.cancelled_because,
@@ -51,10 +57,11 @@ def progress(t: Tournament, now: Millis) -> pb.Progress:
         average_stack=t.chips // left if left else 0,
         prize_pool=0 if t.refunded else prizes.pool(t),
         bounty_pool=0 if t.over else bounties.pool(t),
-        paid_places=0 if t.refunded else prizes.paid_places(t),
+        paid_places=0 if t.refunded else places.paid(t),
         prizes_final=bool(t.prizes) or t.over,
         hand_for_hand=t.hand_for_hand,
-        registration_open=Window.REGISTRATION not in t.closed,
+        registration_open=selling and not t.full,
+        full=selling and t.full,
         rebuys_open=windows.rebuys_open(t),
         add_on_open=windows.add_on_open(t),
         resume_time=wire.timestamp(t.absence.resume_at if t.absence else None),
@@ -68,9 +75,6 @@ def progress(t: Tournament, now: Millis) -> pb.Progress:
 
 
 def entry(id: str, t: Tournament, of: Entry) -> pb.Entry:
-    prize = of.account.prize + of.account.seat
-    if t.settings.satellite and of.seat_prize is SeatPrize.CLAIMED:
-        prize += t.settings.satellite.seat_value
     return pb.Entry(
         id=of.id,
         player_id=of.player,
@@ -83,7 +87,7 @@ def entry(id: str, t: Tournament, of: Entry) -> pb.Entry:
         away=of.away.on,
         time_bank=wire.duration(of.time_bank),
         place=0 if t.refunded else places.place(t, of) or 0,
-        prize=prize,
+        prize=places.won(t, of),
         bounty=0 if t.over else bounties.on_head(t, of),
         bounties_won=of.account.bounty,
         knockouts=of.knockouts,
@@ -94,6 +98,7 @@ def entry(id: str, t: Tournament, of: Entry) -> pb.Entry:
         pending_table_id=ids.within(id, of.move_due.table if of.move_due else 0),
         disqualified=of.disqualified,
         seat_prize=wire.enum(pb.SeatPrize, of.seat_prize),
+        by_seat=of.id in t.by_seat,
     )
 
 
@@ -181,7 +186,7 @@ def prize_list(t: Tournament) -> tournament_service_pb2.GetPrizesResponse:
     message = tournament_service_pb2.GetPrizesResponse(final=bool(t.prizes) or t.over)
     if t.refunded:
         return message
-    standing = prizes.as_they_stand(t)
+    standing = places.payouts(t)
     message.seats_to_win = standing.seats_to_win
     message.prizes.extend(bands(standing.prizes))
     left = Counter(() if t.over else t.envelopes)
@@ -198,13 +203,18 @@ def effect(
     for event in events:
         named += getattr(event, "entries", None) or [getattr(event, "entry", 0)]
     changed = [t.entries[number] for number in dict.fromkeys(named) if number in t.entries]
+    decided = (event for event in events if isinstance(event, PurchaseDecided))
+    lapsed = [each for each in decided if each.verdict is Verdict.LAPSED]
     return director_service_pb2.Effect(
         tournament=tournament(id, t, now),
         entries=[entry(id, t, each) for each in changed[:_MOST_IN_AN_EFFECT]],
         ledger_lines=[
             books.line(id, t.settings.currency, line, now) for line in lines[:_MOST_IN_AN_EFFECT]
         ],
-        truncated=max(len(lines), len(changed)) > _MOST_IN_AN_EFFECT,
+        lapsed_purchases=[
+            books.purchase(id, t.settings.currency, each) for each in lapsed[:_MOST_IN_AN_EFFECT]
+        ],
+        truncated=max(len(lines), len(changed), len(lapsed)) > _MOST_IN_AN_EFFECT,
     )
 
 

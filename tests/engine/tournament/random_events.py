@@ -15,7 +15,7 @@ from handforhand.engine.structure import Break, Level
 from handforhand.engine.table import play
 from handforhand.engine.table.events import TurnTimed
 from handforhand.engine.timing import Timing
-from handforhand.engine.tournament import attendance, cashier, deals, desk, hands, places
+from handforhand.engine.tournament import attendance, cashier, deals, desk, hands, places, tickets
 from handforhand.engine.tournament.alarms import SeatClaim
 from handforhand.engine.tournament.entry import Destination
 from handforhand.engine.tournament.settings import (
@@ -206,7 +206,7 @@ class RandomEvent(Venue):
             lambda t: cashier.register(t, out, out, now),
             *[lambda t: cashier.approve(t, purchase, "paid")] * 3,
             *[lambda t: deals.answer(t, deal, left, random.random() < 0.97)] * 3,
-            lambda t: cashier.admit(t, f"s/{random.randint(1, 9)}", player, player, value),
+            lambda t: tickets.admit(t, f"s/{random.randint(1, 9)}", player, player, value),
             lambda t: purchases.refuse(t, purchase, "no funds"),
             lambda t: cashier.unregister(t, player) if random.random() < 0.2 else None,
             lambda t: cashier.rebuy(t, random.choice([busted, player]), now),
@@ -235,7 +235,7 @@ class RandomEvent(Venue):
             lambda t: desk.disqualify(t, player, BY) if random.random() < 0.5 else None,
             lambda t: desk.correct_stack(t, player, random.randint(-400, 400), BY),
             lambda t: desk.void_hand(t, table.number, hand, BY),
-            lambda t: desk.announce(t, "Hello", BY),
+            lambda t: desk.announce(t, "Hello", now, BY),
             lambda t: deals.propose(t, kind, keep, agreed if kind is DealKind.AGREED else {}),
             lambda t: desk.cancel(t, how, now, random, BY) if random.random() < 0.1 else None,
         ]

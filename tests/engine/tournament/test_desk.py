@@ -23,10 +23,10 @@ def result(event, *stacks):
 
 def test_a_command_records_who_gave_it_and_why():
     event = tournament("AB")
-    event.do(desk.announce, "Dinner at eight", BY)
+    event.do(desk.announce, "Dinner at eight", event.now, BY)
     assert event.events[-2:] == [
         Directed(1, "director:dana", "announce", "Dinner at eight", "a good reason"),
-        Announced("Dinner at eight"),
+        Announced("Dinner at eight", event.now),
     ]
 
 

@@ -49,7 +49,7 @@ def test_it_plays_on_through_lesser_drops(headcounts):
 
 
 def test_players_who_go_out_together_have_not_dropped():
-    event = tournament("ABCDEFGHI JKLMNOPQR STUVWXYZa")
+    event = tournament("ABCDEFGHI JKLMNOPQR STUVWXYZ0")
     counted(event, 27)
     event.beats("A", "BCDEFGHI").beats("J", "KLMNOPQR")
     assert not counted(event, 11, 11, 11)

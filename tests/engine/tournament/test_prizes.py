@@ -1,12 +1,10 @@
 """The pool, the guarantee, satellites and the two cancellations."""
 
-from string import ascii_letters
-
 import pytest
 
 from handforhand.engine.ledger import LineKind
 from handforhand.engine.orders import Recall
-from handforhand.engine.tournament import cashier, desk, places
+from handforhand.engine.tournament import desk, places
 from handforhand.engine.tournament.alarms import SeatClaim
 from handforhand.engine.tournament.desk import Cancellation
 from handforhand.engine.tournament.refusals import TournamentOver
@@ -29,7 +27,7 @@ def claims(event):
 
 @pytest.mark.parametrize(("entries", "paid"), [(2, 1), (9, 1), (20, 3), (40, 6)])
 def test_fifteen_percent_are_paid_and_at_least_one(entries, paid):
-    event = lobby(ascii_letters[:entries])
+    event = lobby([f"p{n}" for n in range(entries)])
     event.do(desk.start, event.now)
     assert (len(event.t.prizes), sum(event.t.prizes)) == (paid, 100 * entries)
 
@@ -86,14 +84,6 @@ def test_a_tie_for_the_last_seat_shares_its_value():
 def test_a_pool_that_buys_no_seat_goes_to_the_winner():
     event = tournament("AB", satellite=Satellite("main", 500)).beats("A", "B")
     assert (claims(event), event.prizes) == ([], {"A": 200})
-
-
-def test_a_target_takes_a_seat_once_and_never_changes_its_answer():
-    target = lobby("B", fee=10)
-    answers = [target.do(cashier.admit, f"s/{p}", p, p, 110) for p in "AAB"]
-    target.do(cashier.unregister, "B")
-    assert (answers, target.do(cashier.admit, "s/B", "B", "B", 110)) == ([True, True, False], False)
-    assert target.money() == {"A": -110}
 
 
 def test_a_refund_undoes_fees_prizes_bounties_and_the_overlay():

@@ -1,12 +1,11 @@
 """Selling entries, rebuys and the add-on, and giving refunds."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from handforhand.engine import purchases
 from handforhand.engine.ledger import LineKind, book
 from handforhand.engine.purchases import Goods, Purchase, PurchaseDecided, Verdict
-from handforhand.engine.refusals import NotNow, Refusal
+from handforhand.engine.refusals import NotNow
 from handforhand.engine.text import require_line, require_person
 from handforhand.engine.tournament import hands, prizes, windows
 from handforhand.engine.tournament.entry import Entry
@@ -15,7 +14,6 @@ from handforhand.engine.tournament.events.entries import (
     ChipSource,
     ChipsPromised,
     Registered,
-    TicketPresented,
     Unregistered,
 )
 from handforhand.engine.tournament.prizes import pay
@@ -25,7 +23,7 @@ from handforhand.engine.tournament.refusals import (
     require_not_started,
 )
 from handforhand.engine.tournament.settings import TopUp
-from handforhand.engine.tournament.state import Ticket, Tournament, Window
+from handforhand.engine.tournament.state import Tournament, Window
 from handforhand.engine.units import MOST_CHIPS, Millis, Money, PlayerId
 
 
@@ -60,14 +58,26 @@ class CannotAddOn(NotNow):
         super().__init__(f"cannot add on: {why}")
 
 
+class SeatNotRefundable(NotNow):
+    def __init__(self) -> None:
+        super().__init__("this entry is a seat won in a satellite, which cannot be had in money")
+
+
 class TooMuchInPlay(NotNow):
     def __init__(self) -> None:
         super().__init__(f"a tournament cannot hold more than {MOST_CHIPS:,} chips or minor units")
 
 
 def register(t: Tournament, player: PlayerId, name: str, now: Millis) -> Purchase | None:
-    """Enter, or enter again. Like each sale, returns the purchase if it must wait for approval."""
+    """Enter, or enter again. Like each sale, returns the purchase if it must wait for approval.
+
+    With no name, a player keeps that of their last entry, or goes by their id.
+    """
+    name = name or (last.name if (last := t.latest(player)) else player)
     require_person(player, name)
+    quote(t, player, Goods.ENTRY)  # first, as another name would not help
+    for people in t.people, t.till.people:
+        people.require_distinct(player, name)
     return _sell(t, player, name, Goods.ENTRY, now)
 
 
@@ -92,25 +102,15 @@ def approve(t: Tournament, number: int, reference: str) -> PurchaseDecided:
     _price(t, purchase.player, purchase.goods)
     decided = PurchaseDecided(purchase, Verdict.APPROVED, reference)
     t.record(decided)
-    _deliver(t, purchase.player, purchase.name, purchase.goods, reference)
+    deliver(t, purchase.player, purchase.name, purchase.goods, reference)
     return decided
-
-
-def admit(t: Tournament, ticket: str, player: PlayerId, name: str, value: Money) -> bool:
-    """Enter the winner of a satellite's seat, if that can be done. The answer never changes."""
-    if ticket not in t.tickets:
-        accepted = False
-        with suppress(Refusal):
-            accepted = quote(t, player, Goods.ENTRY) == value
-        t.record(TicketPresented(Ticket(ticket, accepted)))
-        if accepted:
-            _deliver(t, player, name, Goods.ENTRY, f"satellite {ticket}")
-    return t.tickets[ticket].accepted
 
 
 def unregister(t: Tournament, player: PlayerId) -> None:
     require_not_started(t)
     entry = live_entry(t, player)
+    if entry.id in t.by_seat and not t.settings.seats_refundable:
+        raise SeatNotRefundable
     reverse(t, entry, *LineKind)
     t.record(Unregistered(entry.id, entry.player, entry.name))
 
@@ -124,8 +124,7 @@ def quote(t: Tournament, player: PlayerId, goods: Goods) -> Money:
     """All that it costs. Refuses if the player may not ask for it now."""
     purchases.require_none_waiting(t, player)
     cost = _price(t, player, goods)
-    # An entry that waits for approval holds its place.
-    if goods is Goods.ENTRY and len(t.entries) + t.till.entries_waiting >= t.settings.most_entries:
+    if goods is Goods.ENTRY and t.full:
         raise TournamentFull(t.settings.most_entries)
     return cost
 
@@ -148,7 +147,7 @@ def _sell(t: Tournament, player: PlayerId, name: str, goods: Goods, now: Millis)
     cost, wait = quote(t, player, goods), t.settings.timing.approval_time
     if wait is not None:
         return purchases.ask(t, player, name, goods, cost, now + wait)
-    _deliver(t, player, name, goods, "")
+    deliver(t, player, name, goods, "")
     return None
 
 
@@ -181,7 +180,7 @@ def _terms(t: Tournament, entry: Entry, goods: Goods) -> TopUp:
     return t.settings.rebuy
 
 
-def _deliver(t: Tournament, player: PlayerId, name: str, goods: Goods, reference: str) -> None:
+def deliver(t: Tournament, player: PlayerId, name: str, goods: Goods, reference: str) -> None:
     settings = t.settings
     if goods is Goods.ENTRY:
         stack, bank = settings.starting_stack, settings.timing.time_bank

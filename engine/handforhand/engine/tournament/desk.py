@@ -179,11 +179,11 @@ def void_hand(t: Tournament, number: int, hand: int, by: Signature) -> None:
     hands.deal_again(t, table)
 
 
-def announce(t: Tournament, text: str, by: Signature) -> None:
+def announce(t: Tournament, text: str, now: Millis, by: Signature) -> None:
     require_not_over(t)
     require_name("text", text, LONGEST_NOTE)
     by.sign(t, "announce", text)
-    t.record(Announced(text))
+    t.record(Announced(text, now))
 
 
 def cancel(t: Tournament, how: Cancellation, now: Millis, chance: Chance, by: Signature) -> None:

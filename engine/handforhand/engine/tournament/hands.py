@@ -11,7 +11,13 @@ from handforhand.engine.refusals import ChipsMiscounted
 from handforhand.engine.tournament import bounties, prizes, seating, windows
 from handforhand.engine.tournament.entry import Bust, Entry, MoveReason
 from handforhand.engine.tournament.events.course import HandForHandSet
-from handforhand.engine.tournament.events.entries import Busted, ChipsDelivered, MoveCalled, Wished
+from handforhand.engine.tournament.events.entries import (
+    Busted,
+    ChipsDelivered,
+    DropCause,
+    MoveDropped,
+    Wished,
+)
 from handforhand.engine.tournament.events.tables import (
     HandNumbersSkipped,
     HandOrdered,
@@ -156,7 +162,8 @@ def deliver_pending(t: Tournament, entry: Entry) -> None:
     if entry.move_due and entry.table and not t.floor.tables[entry.table].hand:
         table = t.floor.tables.get(entry.move_due.table)
         if table is None or not seating.free_seats(t, table):
-            t.record(MoveCalled(entry.id, None))
+            cause = DropCause.TABLE_FULL if table else DropCause.TABLE_CLOSED
+            t.record(MoveDropped(entry.id, entry.move_due.table, cause))
             return
         seat = entry.move_due.seat
         if not seat or seat in table.seats:

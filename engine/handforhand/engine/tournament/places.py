@@ -1,7 +1,8 @@
 """Who goes out in which order, and what they take with them."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
+from itertools import groupby, islice, takewhile
 
 from handforhand.engine import purchases
 from handforhand.engine.chance import Chance
@@ -9,9 +10,9 @@ from handforhand.engine.ledger import LineKind
 from handforhand.engine.money.split import apportion
 from handforhand.engine.tournament import bounties, hands, prizes, seating, windows
 from handforhand.engine.tournament.entry import Entry, SeatPrize
-from handforhand.engine.tournament.events.awards import SeatPrizeChanged
-from handforhand.engine.tournament.events.entries import Placed
-from handforhand.engine.tournament.state import Tournament
+from handforhand.engine.tournament.events.awards import PrizesSet, SeatPrizeChanged
+from handforhand.engine.tournament.events.entries import DropCause, MoveDropped, Placed
+from handforhand.engine.tournament.state import Phase, Tournament
 from handforhand.engine.units import EntryId, Millis, Money
 
 
@@ -27,6 +28,28 @@ def standings(t: Tournament, start: int = 0) -> Iterator[Entry]:
         yield t.entries[entry]
     for index in range(len(t.out) - 1 - max(0, start - t.left), -1, -1):
         yield t.entries[t.out[index]]
+
+
+def won(t: Tournament, entry: Entry) -> Money:
+    """By its place, a deal or a settlement, with the value of any seat."""
+    satellite = t.settings.satellite
+    claimed = satellite.seat_value if satellite and entry.seat_prize is SeatPrize.CLAIMED else 0
+    return entry.account.prize + entry.account.seat + claimed
+
+
+def paid(t: Tournament) -> int:
+    """How many places win a prize. A settlement may pay more than the list of prizes has."""
+    if not _paid_off_the_list(t):
+        return prizes.paid_places(t)
+    places = range(1, len(t.out) + 1)
+    return bisect(places, False, lo=len(t.prizes), key=lambda n: not won(t, t.entries[t.out[-n]]))
+
+
+def payouts(t: Tournament) -> PrizesSet:
+    """The prizes as they stand, or what each place was paid if the list did not decide that."""
+    if not _paid_off_the_list(t):
+        return prizes.as_they_stand(t)
+    return PrizesSet(tuple(won(t, entry) for entry in islice(standings(t), paid(t))), 0)
 
 
 def expel(t: Tournament, chance: Chance) -> None:
@@ -73,6 +96,8 @@ def share_next_places(t: Tournament, tied: Sequence[Entry]) -> None:
 def award(t: Tournament, tied: Sequence[Entry], amounts: Sequence[Money]) -> None:
     for entry, amount in zip(tied, amounts, strict=True):
         purchases.lapse_for(t, entry.player)
+        if entry.move_due:
+            t.record(MoveDropped(entry.id, entry.move_due.table, DropCause.PLAYER_OUT))
         seating.unseat(t, entry)
         prizes.pay(t, entry, LineKind.PRIZE, amount)
     t.record(Placed(tuple(entry.id for entry in tied)))
@@ -87,6 +112,13 @@ def settle_seat(t: Tournament, entry_id: EntryId, accepted: bool) -> None:
         t.record(
             SeatPrizeChanged(entry.id, SeatPrize.TAKEN if accepted else SeatPrize.PAID_IN_CASH)
         )
+
+
+def _paid_off_the_list(t: Tournament) -> bool:
+    """A deal's amounts leave the list when it is struck, whatever deals are proposed later."""
+    if t.phase is Phase.CANCELLED:
+        return not t.refunded
+    return t.over and t.deal is not None and sum(t.prizes) != t.account.prize
 
 
 def _out_of_time(t: Tournament, now: Millis) -> list[list[Entry]]:

@@ -111,6 +111,7 @@ class Settings:
     bounty: Bounty | None = None
     satellite: Satellite | None = None
     hand_for_hand: int | None = None  # eliminations from the money; None: by the tables; 0: never
+    seats_refundable: bool = False  # those won in satellites
 
     @property
     def bounty_amount(self) -> Money:

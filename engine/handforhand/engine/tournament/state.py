@@ -8,6 +8,7 @@ from sortedcontainers import SortedList
 
 from handforhand.engine.ledger import Line
 from handforhand.engine.orders import Wish
+from handforhand.engine.people import People
 from handforhand.engine.purchases import Till
 from handforhand.engine.rules import Blinds
 from handforhand.engine.tournament.entry import Account, Bust, Entry
@@ -106,6 +107,13 @@ class Ticket:
 
     id: str
     accepted: bool
+    entry: EntryId = 0  # that it paid for. If it was refused, one that its value paid back
+
+
+@dataclass(frozen=True, slots=True)
+class Announcement:
+    text: str
+    at: Millis  # 0 if that is not known
 
 
 @dataclass(slots=True)
@@ -145,6 +153,7 @@ class Tournament:
     deal: Deal | None = None  # the latest
     till: Till = field(default_factory=Till)
     tickets: dict[str, Ticket] = field(default_factory=dict)
+    announcements: tuple[Announcement, ...] = ()  # the last few
 
     news: list[Any] = field(init=False, default_factory=list, compare=False)
     chips: Chips = field(init=False, default=0)
@@ -154,11 +163,14 @@ class Tournament:
     busted: "SortedList[tuple[Millis, Chips, EntryId]]" = field(init=False, compare=False)
     unseated: set[EntryId] = field(init=False, default_factory=set)
     to_expel: set[EntryId] = field(init=False, default_factory=set)
+    by_seat: set[EntryId] = field(init=False, default_factory=set)
+    people: People = field(init=False, default_factory=People, compare=False)
 
     def __post_init__(self) -> None:
         self.by_stack, self.busted = SortedList(), SortedList()
         for entry in self.entries.values():
             self.index(entry)
+        self.by_seat = {ticket.entry for ticket in self.tickets.values() if ticket.entry}
 
     def record(self, event: Any) -> None:
         event.apply(self)
@@ -184,6 +196,11 @@ class Tournament:
         return self.phase in (Phase.FINISHED, Phase.CANCELLED)
 
     @property
+    def full(self) -> bool:
+        """An entry that waits for approval holds its place."""
+        return len(self.entries) + self.till.entries_waiting >= self.settings.most_entries
+
+    @property
     def room_for_chips(self) -> Chips:
         return MOST_CHIPS - self.chips - self.chips_due
 
@@ -200,6 +217,7 @@ class Tournament:
 
     def index(self, entry: Entry) -> None:
         self.by_player.setdefault(entry.player, []).append(entry)
+        self.people.add(entry.player, entry.name)
         if entry.finish:
             return
         self.by_stack.add((-entry.stack, entry.id))

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from handforhand.engine.purchases import Goods, PurchaseDecided, Verdict
+from handforhand.engine.purchases import Goods, Purchase, PurchaseDecided, Verdict
 from handforhand.engine.tournament import prizes
 from handforhand.engine.tournament.events.course import WindowClosed
 from handforhand.engine.tournament.state import Phase, Tournament, Window
@@ -24,24 +24,34 @@ def add_on_open(t: Tournament) -> bool:
     return in_its_break and Window.ADD_ON not in t.closed
 
 
+def waiting_at(t: Tournament, window: Window) -> list[Purchase]:
+    return [purchase for purchase in t.till.waiting.values() if purchase.goods is _SELLS[window]]
+
+
+def closing_at(t: Tournament, level: int, on_break: bool) -> list[Window]:
+    """Those that are open, and that would close with the clock there."""
+    settings = t.settings
+    past = {
+        Window.REGISTRATION: level + on_break > settings.late_levels,
+        Window.REBUYS: settings.rebuy is None or level > settings.rebuy.level,
+        Window.ADD_ON: settings.add_on is None or level > settings.add_on.level,
+    }
+    return [window for window in Window if past[window] and window not in t.closed]
+
+
 def close(t: Tournament, window: Window) -> None:
     if window in t.closed:
         return
     t.record(WindowClosed(window))
-    for purchase in list(t.till.waiting.values()):
-        if purchase.goods is _SELLS[window]:
-            t.record(PurchaseDecided(purchase, Verdict.LAPSED))
+    for purchase in waiting_at(t, window):
+        t.record(PurchaseDecided(purchase, Verdict.LAPSED))
 
 
 def close_by_the_clock(t: Tournament) -> None:
     if t.prizes:
         return
-    settings, level = t.settings, t.clock.level
-    if level + t.clock.on_break > settings.late_levels:
-        close(t, Window.REGISTRATION)
-    for window, terms in (Window.REBUYS, settings.rebuy), (Window.ADD_ON, settings.add_on):
-        if terms is None or level > terms.level:
-            close(t, window)
+    for window in closing_at(t, t.clock.level, t.clock.on_break):
+        close(t, window)
     if len(t.closed) == len(Window):
         prizes.fix(t)
 

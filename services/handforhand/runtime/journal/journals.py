@@ -16,7 +16,7 @@ from typing import Any, Final, Generic, TypeAlias, TypeVar
 
 import structlog
 
-from handforhand.engine.refusals import ChipsMiscounted, Refusal
+from handforhand.engine.refusals import ChipsMiscounted, Missing, Refusal
 from handforhand.engine.units import Millis
 from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.runtime import metrics
@@ -26,7 +26,7 @@ from handforhand.runtime.journal import log, receipts
 from handforhand.runtime.journal.copy import Copy, Draft, JournalDamaged
 from handforhand.runtime.journal.game import Game, S
 from handforhand.runtime.journal.log import START, HistoryLost, Position
-from handforhand.runtime.journal.receipts import Once
+from handforhand.runtime.journal.receipts import Once, RequestIdReused
 from handforhand.runtime.keys import JournalKeys
 from handforhand.runtime.store import Store
 from handforhand.runtime.tasks import Tasks
@@ -80,6 +80,19 @@ class Journals(Generic[S]):
         Whatever it has recorded is stored, even if it then raises a refusal.
         """
         return self._post(journal, lambda copy, now: command(copy.state, now), once, creates)
+
+    async def create(self, journal: str, command: Command[S, R], once: Once | None) -> R:
+        """Begin a journal. Its id derives from the request's, so that can begin only one."""
+
+        def begin(copy: Copy[S], now: Millis) -> R:
+            if copy.position != START:
+                raise RequestIdReused(f"to create {journal}, over 24 hours ago: give a new one")
+            return command(copy.state, now)
+
+        try:
+            return await self._post(journal, begin, once, creates=True)
+        except Missing:
+            raise RequestIdReused(f"to create {journal}, since deleted: give a new one") from None
 
     def read(self, journal: str, look: Command[S, R]) -> asyncio.Future[tuple[R, Position]]:
         """What `look` saw, and the position at which it saw it."""

@@ -16,8 +16,8 @@ KEPT_SECONDS: Final = 24 * 60 * 60
 
 
 class RequestIdReused(Malformed):
-    def __init__(self) -> None:
-        super().__init__("this request_id was already used for a different request")
+    def __init__(self, use: str = "for a different request") -> None:
+        super().__init__(f"this request_id was already used {use}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +43,9 @@ def once(request: Any, caller: Caller) -> Once | None:
         return None
     require_line("request_id", request.request_id, LONGEST_NAME)
     who = f"{caller.role}\n{caller.subject}\n{request.request_id}".encode()
+    if getattr(request, "precondition", ""):  # whoever lost a reply may preview again, and repeat
+        request = type(request).FromString(request.SerializeToString())
+        request.ClearField("precondition")
     what = request.DESCRIPTOR.name.encode() + request.SerializeToString(deterministic=True)
     reply_type = methods.taking(type(request)).response
     return Once(

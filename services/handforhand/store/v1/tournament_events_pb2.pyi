@@ -68,6 +68,25 @@ CHIP_SOURCE_ADD_ON: ChipSource.ValueType  # 2
 CHIP_SOURCE_CORRECTION: ChipSource.ValueType  # 3
 Global___ChipSource: _TypeAlias = ChipSource  # noqa: Y015
 
+class _DropCause:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _DropCauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_DropCause.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    DROP_CAUSE_UNSPECIFIED: _DropCause.ValueType  # 0
+    DROP_CAUSE_TABLE_CLOSED: _DropCause.ValueType  # 1
+    DROP_CAUSE_TABLE_FULL: _DropCause.ValueType  # 2
+    DROP_CAUSE_PLAYER_OUT: _DropCause.ValueType  # 3
+
+class DropCause(_DropCause, metaclass=_DropCauseEnumTypeWrapper): ...
+
+DROP_CAUSE_UNSPECIFIED: DropCause.ValueType  # 0
+DROP_CAUSE_TABLE_CLOSED: DropCause.ValueType  # 1
+DROP_CAUSE_TABLE_FULL: DropCause.ValueType  # 2
+DROP_CAUSE_PLAYER_OUT: DropCause.ValueType  # 3
+Global___DropCause: _TypeAlias = DropCause  # noqa: Y015
+
 @_typing.final
 class TournamentEvents(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
@@ -135,6 +154,7 @@ class TournamentEvent(_message.Message):
     PURCHASE_ASKED_FIELD_NUMBER: _builtins.int
     PURCHASE_DECIDED_FIELD_NUMBER: _builtins.int
     DIRECTED_FIELD_NUMBER: _builtins.int
+    MOVE_DROPPED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def created(self) -> Global___Created: ...
     @_builtins.property
@@ -221,6 +241,8 @@ class TournamentEvent(_message.Message):
     def purchase_decided(self) -> _books_pb2.PurchaseDecided: ...
     @_builtins.property
     def directed(self) -> _books_pb2.Directed: ...
+    @_builtins.property
+    def move_dropped(self) -> Global___MoveDropped: ...
     def __init__(
         self,
         *,
@@ -267,12 +289,13 @@ class TournamentEvent(_message.Message):
         purchase_asked: _books_pb2.PurchaseAsked | None = ...,
         purchase_decided: _books_pb2.PurchaseDecided | None = ...,
         directed: _books_pb2.Directed | None = ...,
+        move_dropped: Global___MoveDropped | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["absence_set", b"absence_set", "announced", b"announced", "booked", b"booked", "bounty_forfeited", b"bounty_forfeited", "busted", b"busted", "chips_delivered", b"chips_delivered", "chips_promised", b"chips_promised", "clock_set", b"clock_set", "created", b"created", "deal_changed", b"deal_changed", "directed", b"directed", "disqualified", b"disqualified", "ended", b"ended", "envelope_drawn", b"envelope_drawn", "envelopes_published", b"envelopes_published", "hand_for_hand_set", b"hand_for_hand_set", "hand_numbers_skipped", b"hand_numbers_skipped", "hand_ordered", b"hand_ordered", "hand_recorded", b"hand_recorded", "hand_scheduled", b"hand_scheduled", "hand_voided", b"hand_voided", "heads_counted", b"heads_counted", "kind", b"kind", "knocked_out", b"knocked_out", "move_called", b"move_called", "pause_set", b"pause_set", "placed", b"placed", "prizes_set", b"prizes_set", "purchase_asked", b"purchase_asked", "purchase_decided", b"purchase_decided", "registered", b"registered", "seat_prize_changed", b"seat_prize_changed", "seated", b"seated", "started", b"started", "steps_changed", b"steps_changed", "table_broken", b"table_broken", "table_opened", b"table_opened", "table_stopped", b"table_stopped", "ticket_presented", b"ticket_presented", "unregistered", b"unregistered", "unseated", b"unseated", "wake_set", b"wake_set", "window_closed", b"window_closed", "wished", b"wished"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["absence_set", b"absence_set", "announced", b"announced", "booked", b"booked", "bounty_forfeited", b"bounty_forfeited", "busted", b"busted", "chips_delivered", b"chips_delivered", "chips_promised", b"chips_promised", "clock_set", b"clock_set", "created", b"created", "deal_changed", b"deal_changed", "directed", b"directed", "disqualified", b"disqualified", "ended", b"ended", "envelope_drawn", b"envelope_drawn", "envelopes_published", b"envelopes_published", "hand_for_hand_set", b"hand_for_hand_set", "hand_numbers_skipped", b"hand_numbers_skipped", "hand_ordered", b"hand_ordered", "hand_recorded", b"hand_recorded", "hand_scheduled", b"hand_scheduled", "hand_voided", b"hand_voided", "heads_counted", b"heads_counted", "kind", b"kind", "knocked_out", b"knocked_out", "move_called", b"move_called", "move_dropped", b"move_dropped", "pause_set", b"pause_set", "placed", b"placed", "prizes_set", b"prizes_set", "purchase_asked", b"purchase_asked", "purchase_decided", b"purchase_decided", "registered", b"registered", "seat_prize_changed", b"seat_prize_changed", "seated", b"seated", "started", b"started", "steps_changed", b"steps_changed", "table_broken", b"table_broken", "table_opened", b"table_opened", "table_stopped", b"table_stopped", "ticket_presented", b"ticket_presented", "unregistered", b"unregistered", "unseated", b"unseated", "wake_set", b"wake_set", "window_closed", b"window_closed", "wished", b"wished"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absence_set", b"absence_set", "announced", b"announced", "booked", b"booked", "bounty_forfeited", b"bounty_forfeited", "busted", b"busted", "chips_delivered", b"chips_delivered", "chips_promised", b"chips_promised", "clock_set", b"clock_set", "created", b"created", "deal_changed", b"deal_changed", "directed", b"directed", "disqualified", b"disqualified", "ended", b"ended", "envelope_drawn", b"envelope_drawn", "envelopes_published", b"envelopes_published", "hand_for_hand_set", b"hand_for_hand_set", "hand_numbers_skipped", b"hand_numbers_skipped", "hand_ordered", b"hand_ordered", "hand_recorded", b"hand_recorded", "hand_scheduled", b"hand_scheduled", "hand_voided", b"hand_voided", "heads_counted", b"heads_counted", "kind", b"kind", "knocked_out", b"knocked_out", "move_called", b"move_called", "pause_set", b"pause_set", "placed", b"placed", "prizes_set", b"prizes_set", "purchase_asked", b"purchase_asked", "purchase_decided", b"purchase_decided", "registered", b"registered", "seat_prize_changed", b"seat_prize_changed", "seated", b"seated", "started", b"started", "steps_changed", b"steps_changed", "table_broken", b"table_broken", "table_opened", b"table_opened", "table_stopped", b"table_stopped", "ticket_presented", b"ticket_presented", "unregistered", b"unregistered", "unseated", b"unseated", "wake_set", b"wake_set", "window_closed", b"window_closed", "wished", b"wished"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absence_set", b"absence_set", "announced", b"announced", "booked", b"booked", "bounty_forfeited", b"bounty_forfeited", "busted", b"busted", "chips_delivered", b"chips_delivered", "chips_promised", b"chips_promised", "clock_set", b"clock_set", "created", b"created", "deal_changed", b"deal_changed", "directed", b"directed", "disqualified", b"disqualified", "ended", b"ended", "envelope_drawn", b"envelope_drawn", "envelopes_published", b"envelopes_published", "hand_for_hand_set", b"hand_for_hand_set", "hand_numbers_skipped", b"hand_numbers_skipped", "hand_ordered", b"hand_ordered", "hand_recorded", b"hand_recorded", "hand_scheduled", b"hand_scheduled", "hand_voided", b"hand_voided", "heads_counted", b"heads_counted", "kind", b"kind", "knocked_out", b"knocked_out", "move_called", b"move_called", "move_dropped", b"move_dropped", "pause_set", b"pause_set", "placed", b"placed", "prizes_set", b"prizes_set", "purchase_asked", b"purchase_asked", "purchase_decided", b"purchase_decided", "registered", b"registered", "seat_prize_changed", b"seat_prize_changed", "seated", b"seated", "started", b"started", "steps_changed", b"steps_changed", "table_broken", b"table_broken", "table_opened", b"table_opened", "table_stopped", b"table_stopped", "ticket_presented", b"ticket_presented", "unregistered", b"unregistered", "unseated", b"unseated", "wake_set", b"wake_set", "window_closed", b"window_closed", "wished", b"wished"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "started", "clock_set", "steps_changed", "wake_set", "window_closed", "pause_set", "hand_for_hand_set", "announced", "ended", "heads_counted", "absence_set", "registered", "unregistered", "ticket_presented", "wished", "chips_promised", "chips_delivered", "move_called", "disqualified", "busted", "placed", "table_opened", "table_broken", "seated", "unseated", "hand_scheduled", "hand_ordered", "hand_recorded", "hand_voided", "table_stopped", "hand_numbers_skipped", "prizes_set", "envelopes_published", "envelope_drawn", "knocked_out", "bounty_forfeited", "seat_prize_changed", "deal_changed", "booked", "purchase_asked", "purchase_decided", "directed"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "started", "clock_set", "steps_changed", "wake_set", "window_closed", "pause_set", "hand_for_hand_set", "announced", "ended", "heads_counted", "absence_set", "registered", "unregistered", "ticket_presented", "wished", "chips_promised", "chips_delivered", "move_called", "disqualified", "busted", "placed", "table_opened", "table_broken", "seated", "unseated", "hand_scheduled", "hand_ordered", "hand_recorded", "hand_voided", "table_stopped", "hand_numbers_skipped", "prizes_set", "envelopes_published", "envelope_drawn", "knocked_out", "bounty_forfeited", "seat_prize_changed", "deal_changed", "booked", "purchase_asked", "purchase_decided", "directed", "move_dropped"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -450,15 +473,18 @@ class Announced(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TEXT_FIELD_NUMBER: _builtins.int
+    AT_FIELD_NUMBER: _builtins.int
     text: _builtins.str
+    at: _builtins.int
     def __init__(
         self,
         *,
         text: _builtins.str = ...,
+        at: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -703,6 +729,31 @@ class MoveCalled(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___MoveCalled: _TypeAlias = MoveCalled  # noqa: Y015
+
+@_typing.final
+class MoveDropped(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTRY_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
+    entry: _builtins.int
+    table: _builtins.int
+    cause: Global___DropCause.ValueType
+    def __init__(
+        self,
+        *,
+        entry: _builtins.int = ...,
+        table: _builtins.int = ...,
+        cause: Global___DropCause.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "entry", b"entry", "table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MoveDropped: _TypeAlias = MoveDropped  # noqa: Y015
 
 @_typing.final
 class Disqualified(_message.Message):

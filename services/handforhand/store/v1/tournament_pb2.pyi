@@ -205,6 +205,7 @@ class Tournament(_message.Message):
     DEAL_FIELD_NUMBER: _builtins.int
     TILL_FIELD_NUMBER: _builtins.int
     TICKETS_FIELD_NUMBER: _builtins.int
+    ANNOUNCEMENTS_FIELD_NUMBER: _builtins.int
     phase: Global___Phase.ValueType
     created_at: _builtins.int
     started_at: _builtins.int
@@ -254,6 +255,8 @@ class Tournament(_message.Message):
     def till(self) -> _books_pb2.Till: ...
     @_builtins.property
     def tickets(self) -> _containers.RepeatedCompositeFieldContainer[Global___Ticket]: ...
+    @_builtins.property
+    def announcements(self) -> _containers.RepeatedCompositeFieldContainer[Global___Announcement]: ...
     def __init__(
         self,
         *,
@@ -290,10 +293,11 @@ class Tournament(_message.Message):
         deal: Global___Deal | None = ...,
         till: _books_pb2.Till | None = ...,
         tickets: _abc.Iterable[Global___Ticket] | None = ...,
+        announcements: _abc.Iterable[Global___Announcement] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_ended_at", b"_ended_at", "_started_at", b"_started_at", "_wake_at", b"_wake_at", "absence", b"absence", "account", b"account", "clock", b"clock", "deal", b"deal", "ended_at", b"ended_at", "floor", b"floor", "paused", b"paused", "settings", b"settings", "started_at", b"started_at", "till", b"till", "wake_at", b"wake_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ended_at", b"_ended_at", "_started_at", b"_started_at", "_wake_at", b"_wake_at", "absence", b"absence", "account", b"account", "actions", b"actions", "cancelled_because", b"cancelled_because", "clock", b"clock", "closed", b"closed", "created_at", b"created_at", "deal", b"deal", "directives", b"directives", "ended_at", b"ended_at", "entries", b"entries", "envelopes", b"envelopes", "envelopes_published", b"envelopes_published", "floor", b"floor", "forfeited", b"forfeited", "hand_for_hand", b"hand_for_hand", "hands", b"hands", "headcounts", b"headcounts", "last_entry", b"last_entry", "last_hand", b"last_hand", "lines", b"lines", "out", b"out", "paused", b"paused", "paused_because", b"paused_because", "phase", b"phase", "prizes", b"prizes", "refunded", b"refunded", "seats_to_win", b"seats_to_win", "settings", b"settings", "started_at", b"started_at", "tickets", b"tickets", "till", b"till", "wake_at", b"wake_at"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ended_at", b"_ended_at", "_started_at", b"_started_at", "_wake_at", b"_wake_at", "absence", b"absence", "account", b"account", "actions", b"actions", "announcements", b"announcements", "cancelled_because", b"cancelled_because", "clock", b"clock", "closed", b"closed", "created_at", b"created_at", "deal", b"deal", "directives", b"directives", "ended_at", b"ended_at", "entries", b"entries", "envelopes", b"envelopes", "envelopes_published", b"envelopes_published", "floor", b"floor", "forfeited", b"forfeited", "hand_for_hand", b"hand_for_hand", "hands", b"hands", "headcounts", b"headcounts", "last_entry", b"last_entry", "last_hand", b"last_hand", "lines", b"lines", "out", b"out", "paused", b"paused", "paused_because", b"paused_because", "phase", b"phase", "prizes", b"prizes", "refunded", b"refunded", "seats_to_win", b"seats_to_win", "settings", b"settings", "started_at", b"started_at", "tickets", b"tickets", "till", b"till", "wake_at", b"wake_at"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ended_at: _TypeAlias = _typing.Literal["ended_at"]  # noqa: Y015
     _WhichOneofArgType__ended_at: _TypeAlias = _typing.Literal["_ended_at", b"_ended_at"]  # noqa: Y015
@@ -336,6 +340,7 @@ class Settings(_message.Message):
     BOUNTY_FIELD_NUMBER: _builtins.int
     SATELLITE_FIELD_NUMBER: _builtins.int
     HAND_FOR_HAND_FIELD_NUMBER: _builtins.int
+    SEATS_REFUNDABLE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     starting_stack: _builtins.int
     table_size: _builtins.int
@@ -350,6 +355,7 @@ class Settings(_message.Message):
     late_levels: _builtins.int
     re_entries: _builtins.int
     hand_for_hand: _builtins.int
+    seats_refundable: _builtins.bool
     @_builtins.property
     def steps(self) -> _containers.RepeatedCompositeFieldContainer[Global___Step]: ...
     @_builtins.property
@@ -391,10 +397,11 @@ class Settings(_message.Message):
         bounty: Global___Bounty | None = ...,
         satellite: Global___Satellite | None = ...,
         hand_for_hand: _builtins.int | None = ...,
+        seats_refundable: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_hand_for_hand", b"_hand_for_hand", "_start_at", b"_start_at", "add_on", b"add_on", "bounty", b"bounty", "hand_for_hand", b"hand_for_hand", "payouts", b"payouts", "rebuy", b"rebuy", "rules", b"rules", "satellite", b"satellite", "start_at", b"start_at", "timing", b"timing"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_hand_for_hand", b"_hand_for_hand", "_start_at", b"_start_at", "add_on", b"add_on", "bounty", b"bounty", "buy_in", b"buy_in", "currency", b"currency", "fee", b"fee", "guarantee", b"guarantee", "hand_for_hand", b"hand_for_hand", "late_levels", b"late_levels", "least_entries", b"least_entries", "most_entries", b"most_entries", "name", b"name", "payouts", b"payouts", "re_entries", b"re_entries", "rebuy", b"rebuy", "rules", b"rules", "satellite", b"satellite", "start_at", b"start_at", "start_when_full", b"start_when_full", "starting_stack", b"starting_stack", "steps", b"steps", "table_size", b"table_size", "timing", b"timing"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_hand_for_hand", b"_hand_for_hand", "_start_at", b"_start_at", "add_on", b"add_on", "bounty", b"bounty", "buy_in", b"buy_in", "currency", b"currency", "fee", b"fee", "guarantee", b"guarantee", "hand_for_hand", b"hand_for_hand", "late_levels", b"late_levels", "least_entries", b"least_entries", "most_entries", b"most_entries", "name", b"name", "payouts", b"payouts", "re_entries", b"re_entries", "rebuy", b"rebuy", "rules", b"rules", "satellite", b"satellite", "seats_refundable", b"seats_refundable", "start_at", b"start_at", "start_when_full", b"start_when_full", "starting_stack", b"starting_stack", "steps", b"steps", "table_size", b"table_size", "timing", b"timing"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__hand_for_hand: _TypeAlias = _typing.Literal["hand_for_hand"]  # noqa: Y015
     _WhichOneofArgType__hand_for_hand: _TypeAlias = _typing.Literal["_hand_for_hand", b"_hand_for_hand"]  # noqa: Y015
@@ -1047,18 +1054,43 @@ class Ticket(_message.Message):
 
     ID_FIELD_NUMBER: _builtins.int
     ACCEPTED_FIELD_NUMBER: _builtins.int
+    ENTRY_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     accepted: _builtins.bool
+    entry: _builtins.int
     def __init__(
         self,
         *,
         id: _builtins.str = ...,
         accepted: _builtins.bool = ...,
+        entry: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["accepted", b"accepted", "id", b"id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accepted", b"accepted", "entry", b"entry", "id", b"id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Ticket: _TypeAlias = Ticket  # noqa: Y015
+
+@_typing.final
+class Announcement(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    AT_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    at: _builtins.int
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+        at: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Announcement: _TypeAlias = Announcement  # noqa: Y015

@@ -2,12 +2,23 @@
 
 from dataclasses import dataclass, replace
 from enum import Enum
+from typing import Final
 
 from handforhand.engine.orders import Wish
 from handforhand.engine.structure import Step
 from handforhand.engine.tournament.settings import Settings
-from handforhand.engine.tournament.state import Absence, Clock, Headcount, Phase, Tournament, Window
+from handforhand.engine.tournament.state import (
+    Absence,
+    Announcement,
+    Clock,
+    Headcount,
+    Phase,
+    Tournament,
+    Window,
+)
 from handforhand.engine.units import Millis
+
+_ANNOUNCEMENTS_KEPT: Final = 5  # every player's snapshot carries them
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,9 +117,11 @@ class HandForHandSet:
 @dataclass(frozen=True, slots=True)
 class Announced:
     text: str
+    at: Millis
 
     def apply(self, t: Tournament) -> None:
-        pass
+        latest = (*t.announcements, Announcement(self.text, self.at))
+        t.announcements = latest[-_ANNOUNCEMENTS_KEPT:]
 
 
 @dataclass(frozen=True, slots=True)

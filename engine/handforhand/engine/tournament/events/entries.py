@@ -34,6 +34,7 @@ class Unregistered:
     def apply(self, t: Tournament) -> None:
         t.retire(t.entries.pop(self.entry))
         del t.by_player[self.player]
+        t.people.remove(self.player, self.name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,8 @@ class TicketPresented:
 
     def apply(self, t: Tournament) -> None:
         t.tickets[self.ticket.id] = self.ticket
+        if self.ticket.entry:
+            t.by_seat.add(self.ticket.entry)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,10 +91,26 @@ class ChipsDelivered:
 @dataclass(frozen=True, slots=True)
 class MoveCalled:
     entry: EntryId
-    to: Destination | None  # None drops a move that can no longer be made
+    to: Destination | None  # None is how format 1 stored a `MoveDropped`
 
     def apply(self, t: Tournament) -> None:
         t.entries[self.entry].move_due = self.to
+
+
+class DropCause(Enum):
+    TABLE_CLOSED = "table_closed"
+    TABLE_FULL = "table_full"
+    PLAYER_OUT = "player_out"
+
+
+@dataclass(frozen=True, slots=True)
+class MoveDropped:
+    entry: EntryId
+    table: int  # where it was to
+    cause: DropCause
+
+    def apply(self, t: Tournament) -> None:
+        t.entries[self.entry].move_due = None
 
 
 @dataclass(frozen=True, slots=True)

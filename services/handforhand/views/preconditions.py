@@ -1,0 +1,56 @@
+"""A preview's premises as the text that a client sends back with the command."""
+
+import hashlib
+from collections.abc import Mapping
+from itertools import zip_longest
+from typing import Any, Final
+
+from handforhand.engine.refusals import NotNow
+
+_NO_PART_OF_THE_COMMAND: Final = ("request_id", "reason", "validate_only", "precondition")
+_CHANGES: Final = {
+    "request": "the preview was of another command",
+    "start": "the tournament has started",
+    "level": "another level or break has begun",
+    "steps": "the levels have been edited",
+    "pause": "play was resumed or paused again",
+    "entries": "somebody has entered or withdrawn",
+    "purchases": "other purchases are waiting for approval",
+    "entry": "the player has gone out and entered again",
+    "seat": "the player has another seat, or another move is pending",
+    "field": "fewer players are left, so that it now decides prizes",
+    "stack": "the player's stack has changed",
+    "stacks": "the stacks have changed",
+    "ledger": "money has been paid or won",
+    "players": "somebody has sat down or left",
+    "hand": "another hand is under way",
+}
+
+
+class PreviewOutdated(NotNow):
+    def __init__(self, changed: str) -> None:
+        super().__init__(f"nothing was done, because {_CHANGES[changed]}: preview it again")
+        self.changed = changed
+
+
+def check(request: Any, premises: Mapping[str, object]) -> str:
+    """Refuses if the request has a precondition that no longer holds. Gives a preview its own.
+
+    Each premise has a short digest of its `repr`, so that a refusal can say which has changed.
+    """
+    if not (request.validate_only or request.precondition):
+        return ""
+    facts = {"request": _command(request), **premises}
+    digests = [hashlib.sha256(repr(fact).encode()).hexdigest()[:12] for fact in facts.values()]
+    if request.precondition:
+        for name, digest, sent in zip_longest(facts, digests, request.precondition.split(".")):
+            if digest != sent:
+                raise PreviewOutdated(name or "request")
+    return ".".join(digests) if request.validate_only else ""
+
+
+def _command(request: Any) -> tuple[str, bytes]:
+    bare = type(request).FromString(request.SerializeToString())
+    for field in _NO_PART_OF_THE_COMMAND:
+        bare.ClearField(field)
+    return bare.DESCRIPTOR.name, bare.SerializeToString(deterministic=True)
