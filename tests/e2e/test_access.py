@@ -21,7 +21,7 @@ WATCHING = """GetTournament ListTournaments WatchTournament GetEntry ListStandin
     GetTable ListTables WatchTable GetHand ListHands ListTableSummaries GetTournamentHistory
     ListLogLines GetCaller"""
 BUYING = """Register Unregister BuyRebuy DeclineRebuy BuyAddOn ProposeDeal AnswerDeal SitOut SitIn
-    SitDown TopUp LeaveTable"""
+    SitDown TopUp LeaveTable GetBuyIn"""
 BOOKS = "ListLedgerLines ListPurchases"
 OVERSEEING = "ListDirectives WatchFeed GetAttention"
 PLANNING = "ListPresets ReadStructureSheet ReadRoster"

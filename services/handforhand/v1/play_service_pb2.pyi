@@ -373,7 +373,9 @@ class SitInRequest(_message.Message):
     player_id: _builtins.str
     """Default: the caller. A director must name the player."""
     post_blind: _builtins.bool
-    """Standalone only: post a missed big blind, to play at once. Default: wait for it."""
+    """Standalone only: post what the seat owes, to play sooner: see `Seat.owes_blind`. Default: wait
+    for the big blind.
+    """
     def __init__(
         self,
         *,

@@ -54,6 +54,36 @@ TABLE_STATE_STOPPED: TableState.ValueType  # 5
 """Its record failed a check. It waits for a director to void its hand."""
 Global___TableState: _TypeAlias = TableState  # noqa: Y015
 
+class _LeaveCause:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _LeaveCauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_LeaveCause.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    LEAVE_CAUSE_UNSPECIFIED: _LeaveCause.ValueType  # 0
+    LEAVE_CAUSE_ASKED: _LeaveCause.ValueType  # 1
+    """`LeaveTable` was called."""
+    LEAVE_CAUSE_ABSENT: _LeaveCause.ValueType  # 2
+    """They sat out for the table's `absence_limit`."""
+    LEAVE_CAUSE_BROKE: _LeaveCause.ValueType  # 3
+    """They had no chips for the table's `absence_limit`."""
+    LEAVE_CAUSE_CLOSED: _LeaveCause.ValueType  # 4
+    """The table was closed."""
+
+class LeaveCause(_LeaveCause, metaclass=_LeaveCauseEnumTypeWrapper):
+    """Why a seat at a standalone table was given up."""
+
+LEAVE_CAUSE_UNSPECIFIED: LeaveCause.ValueType  # 0
+LEAVE_CAUSE_ASKED: LeaveCause.ValueType  # 1
+"""`LeaveTable` was called."""
+LEAVE_CAUSE_ABSENT: LeaveCause.ValueType  # 2
+"""They sat out for the table's `absence_limit`."""
+LEAVE_CAUSE_BROKE: LeaveCause.ValueType  # 3
+"""They had no chips for the table's `absence_limit`."""
+LEAVE_CAUSE_CLOSED: LeaveCause.ValueType  # 4
+"""The table was closed."""
+Global___LeaveCause: _TypeAlias = LeaveCause  # noqa: Y015
+
 class _Position:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -89,15 +119,19 @@ class _PostKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_PostKind.Val
     POST_KIND_SMALL_BLIND: _PostKind.ValueType  # 2
     POST_KIND_BIG_BLIND: _PostKind.ValueType  # 3
     POST_KIND_BIG_BLIND_ANTE: _PostKind.ValueType  # 4
+    POST_KIND_DEAD_BLIND: _PostKind.ValueType  # 5
+    """Standalone only: `Seat.owed_dead`, paid to come into the game."""
 
 class PostKind(_PostKind, metaclass=_PostKindEnumTypeWrapper):
-    """The forced bets. An ante never counts toward a call."""
+    """The forced bets. Only SMALL_BLIND and BIG_BLIND count toward a call."""
 
 POST_KIND_UNSPECIFIED: PostKind.ValueType  # 0
 POST_KIND_ANTE: PostKind.ValueType  # 1
 POST_KIND_SMALL_BLIND: PostKind.ValueType  # 2
 POST_KIND_BIG_BLIND: PostKind.ValueType  # 3
 POST_KIND_BIG_BLIND_ANTE: PostKind.ValueType  # 4
+POST_KIND_DEAD_BLIND: PostKind.ValueType  # 5
+"""Standalone only: `Seat.owed_dead`, paid to come into the game."""
 Global___PostKind: _TypeAlias = PostKind  # noqa: Y015
 
 class _Decision:
@@ -254,6 +288,8 @@ class TableSettings(_message.Message):
     CURRENCY_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
     TIMING_FIELD_NUMBER: _builtins.int
+    RETURN_TIME_FIELD_NUMBER: _builtins.int
+    ABSENCE_LIMIT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """1 to 100 characters. Required."""
     table_size: _builtins.int
@@ -278,6 +314,18 @@ class TableSettings(_message.Message):
     def timing(self) -> _game_pb2.Timing:
         """Default: as each of its fields says."""
 
+    @_builtins.property
+    def return_time(self) -> _duration_pb2.Duration:
+        """Whoever sits down again within this time brings at least what they left with, even if that is
+        above `max_buy_in`. At most 24 hours; 0 s is no such rule. Default: 1 hour.
+        """
+
+    @_builtins.property
+    def absence_limit(self) -> _duration_pb2.Duration:
+        """A player who sits out or has no chips for this long is cashed out, and gives up the seat. From
+        50 ms to 30 days. Default: 15 minutes.
+        """
+
     def __init__(
         self,
         *,
@@ -289,10 +337,12 @@ class TableSettings(_message.Message):
         currency: _builtins.str = ...,
         rules: _game_pb2.Rules | None = ...,
         timing: _game_pb2.Timing | None = ...,
+        return_time: _duration_pb2.Duration | None = ...,
+        absence_limit: _duration_pb2.Duration | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["blinds", b"blinds", "rules", b"rules", "timing", b"timing"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["absence_limit", b"absence_limit", "blinds", b"blinds", "return_time", b"return_time", "rules", b"rules", "timing", b"timing"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blinds", b"blinds", "currency", b"currency", "max_buy_in", b"max_buy_in", "min_buy_in", b"min_buy_in", "name", b"name", "rules", b"rules", "table_size", b"table_size", "timing", b"timing"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absence_limit", b"absence_limit", "blinds", b"blinds", "currency", b"currency", "max_buy_in", b"max_buy_in", "min_buy_in", b"min_buy_in", "name", b"name", "return_time", b"return_time", "rules", b"rules", "table_size", b"table_size", "timing", b"timing"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -320,6 +370,12 @@ class Seat(_message.Message):
     PENDING_CHIPS_FIELD_NUMBER: _builtins.int
     LEAVING_FIELD_NUMBER: _builtins.int
     OWES_BLIND_FIELD_NUMBER: _builtins.int
+    OWED_LIVE_FIELD_NUMBER: _builtins.int
+    OWED_DEAD_FIELD_NUMBER: _builtins.int
+    WILL_POST_FIELD_NUMBER: _builtins.int
+    ABSENCE_DEADLINE_FIELD_NUMBER: _builtins.int
+    TOP_UP_FIELD_NUMBER: _builtins.int
+    LEAVE_CAUSE_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     """From 1, clockwise."""
     player_id: _builtins.str
@@ -347,7 +403,21 @@ class Seat(_message.Message):
     leaving: _builtins.bool
     """Standalone only: they leave when the hand ends."""
     owes_blind: _builtins.bool
-    """Standalone only: they missed the big blind, and must wait for it or post it."""
+    """Standalone only: they are new to the game or missed a blind, and are dealt in when the big blind
+    reaches them, or sooner if they post what they owe.
+    """
+    owed_live: _builtins.int
+    """Standalone only: chips that they would post as a bet. The big blind, or 0."""
+    owed_dead: _builtins.int
+    """Standalone only: chips that they would post straight into the pot. A missed small blind, and
+    the ante that goes with a big blind.
+    """
+    will_post: _builtins.bool
+    """Standalone only: they have asked to post what they owe. They still wait while they would be the
+    button or the small blind, or between the two.
+    """
+    leave_cause: Global___LeaveCause.ValueType
+    """Only in `TableEvent.seat_left`: why they left."""
     @_builtins.property
     def time_bank(self) -> _duration_pb2.Duration:
         """What is left of their time bank."""
@@ -357,6 +427,16 @@ class Seat(_message.Message):
         """Their two cards, if they have been shown, or if they are the viewer's in a snapshot, a history
         or `GetTable`. Otherwise empty.
         """
+
+    @_builtins.property
+    def absence_deadline(self) -> _timestamp_pb2.Timestamp:
+        """Standalone only: when they lose the seat, unless they are back with chips by then. An outage
+        puts it off. Not set while they are ready to play.
+        """
+
+    @_builtins.property
+    def top_up(self) -> Global___ChipRange:
+        """Standalone only: what `TopUp` would take now. Not set if they hold the most already."""
 
     def __init__(
         self,
@@ -377,14 +457,46 @@ class Seat(_message.Message):
         pending_chips: _builtins.int = ...,
         leaving: _builtins.bool = ...,
         owes_blind: _builtins.bool = ...,
+        owed_live: _builtins.int = ...,
+        owed_dead: _builtins.int = ...,
+        will_post: _builtins.bool = ...,
+        absence_deadline: _timestamp_pb2.Timestamp | None = ...,
+        top_up: Global___ChipRange | None = ...,
+        leave_cause: Global___LeaveCause.ValueType = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["time_bank", b"time_bank"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["absence_deadline", b"absence_deadline", "time_bank", b"time_bank", "top_up", b"top_up"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "bet", b"bet", "bounty", b"bounty", "cards", b"cards", "dealt_in", b"dealt_in", "display_name", b"display_name", "entry_id", b"entry_id", "folded", b"folded", "leaving", b"leaving", "owes_blind", b"owes_blind", "pending_chips", b"pending_chips", "player_id", b"player_id", "position", b"position", "seat", b"seat", "stack", b"stack", "time_bank", b"time_bank"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absence_deadline", b"absence_deadline", "away", b"away", "bet", b"bet", "bounty", b"bounty", "cards", b"cards", "dealt_in", b"dealt_in", "display_name", b"display_name", "entry_id", b"entry_id", "folded", b"folded", "leave_cause", b"leave_cause", "leaving", b"leaving", "owed_dead", b"owed_dead", "owed_live", b"owed_live", "owes_blind", b"owes_blind", "pending_chips", b"pending_chips", "player_id", b"player_id", "position", b"position", "seat", b"seat", "stack", b"stack", "time_bank", b"time_bank", "top_up", b"top_up", "will_post", b"will_post"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Seat: _TypeAlias = Seat  # noqa: Y015
+
+@_typing.final
+class ChipRange(_message.Message):
+    """The least and the most that a player may buy."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MIN_FIELD_NUMBER: _builtins.int
+    MAX_FIELD_NUMBER: _builtins.int
+    min: _builtins.int
+    """Chips."""
+    max: _builtins.int
+    """Chips."""
+    def __init__(
+        self,
+        *,
+        min: _builtins.int = ...,
+        max: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["max", b"max", "min", b"min"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ChipRange: _TypeAlias = ChipRange  # noqa: Y015
 
 @_typing.final
 class Hand(_message.Message):
@@ -414,7 +526,9 @@ class Hand(_message.Message):
     button_seat: _builtins.int
     """Under the dead button rule it may be an empty seat."""
     small_blind_seat: _builtins.int
-    """Under the dead button rule it may be an empty seat, and then no small blind is posted."""
+    """Under the dead button rule, and at a standalone table, it may be a seat that is not dealt in.
+    Then no small blind is posted.
+    """
     big_blind_seat: _builtins.int
     """Always occupied."""
     pot: _builtins.int
@@ -585,7 +699,7 @@ class TableEvent(_message.Message):
     SEAT_CHANGED_FIELD_NUMBER: _builtins.int
     SEAT_LEFT_FIELD_NUMBER: _builtins.int
     state_changed: Global___TableState.ValueType
-    """The table was paused, resumed or closed."""
+    """The table was paused, resumed or closed, or it stopped, or it waits again after that."""
     @_builtins.property
     def hand_started(self) -> Global___Table:
         """A hand began. This replaces all that was known of the table; the blinds follow. It has
@@ -782,7 +896,7 @@ class BoardDealt(_message.Message):
 
     @_builtins.property
     def pots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Pot]:
-        """The main pot and then each side pot. Empty if the hand ends in the same update."""
+        """The main pot and then each side pot."""
 
     def __init__(
         self,
@@ -856,8 +970,13 @@ class PotAwarded(_message.Message):
 
     SHARES_FIELD_NUMBER: _builtins.int
     CATEGORY_FIELD_NUMBER: _builtins.int
+    KICKER_FIELD_NUMBER: _builtins.int
     category: Global___HandCategory.ValueType
     """Of the winning hand. Not set if it was not shown."""
+    kicker: _builtins.str
+    """The winner's card that decided it, if the best of the beaten hands that were shown has the same
+    name, as two pairs of aces have. Otherwise empty.
+    """
     @_builtins.property
     def shares(self) -> _containers.RepeatedCompositeFieldContainer[Global___PotShare]:
         """More than one if the pot was split."""
@@ -867,10 +986,11 @@ class PotAwarded(_message.Message):
         *,
         shares: _abc.Iterable[Global___PotShare] | None = ...,
         category: Global___HandCategory.ValueType = ...,
+        kicker: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["category", b"category", "shares", b"shares"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["category", b"category", "kicker", b"kicker", "shares", b"shares"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

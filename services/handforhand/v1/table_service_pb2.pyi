@@ -510,6 +510,100 @@ class CreateTableResponse(_message.Message):
 Global___CreateTableResponse: _TypeAlias = CreateTableResponse  # noqa: Y015
 
 @_typing.final
+class GetBuyInRequest(_message.Message):
+    """Asks what a player may bring."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    table_id: _builtins.str
+    """A standalone table. Required."""
+    player_id: _builtins.str
+    """Default: the caller. A director must name the player."""
+    def __init__(
+        self,
+        *,
+        table_id: _builtins.str = ...,
+        player_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "table_id", b"table_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetBuyInRequest: _TypeAlias = GetBuyInRequest  # noqa: Y015
+
+@_typing.final
+class GetBuyInResponse(_message.Message):
+    """What a player may bring."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHIPS_FIELD_NUMBER: _builtins.int
+    DEPARTURE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def chips(self) -> _table_pb2.ChipRange:
+        """What `SitDown` would take now."""
+
+    @_builtins.property
+    def departure(self) -> Global___Departure:
+        """Set only if they left within the table's `return_time`."""
+
+    def __init__(
+        self,
+        *,
+        chips: _table_pb2.ChipRange | None = ...,
+        departure: Global___Departure | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chips", b"chips", "departure", b"departure"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chips", b"chips", "departure", b"departure"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetBuyInResponse: _TypeAlias = GetBuyInResponse  # noqa: Y015
+
+@_typing.final
+class Departure(_message.Message):
+    """How a player last left a standalone table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STACK_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
+    TIME_FIELD_NUMBER: _builtins.int
+    EXPIRE_TIME_FIELD_NUMBER: _builtins.int
+    stack: _builtins.int
+    """Chips cashed out."""
+    cause: _table_pb2.LeaveCause.ValueType
+    """Why they left."""
+    @_builtins.property
+    def time(self) -> _timestamp_pb2.Timestamp:
+        """When they left."""
+
+    @_builtins.property
+    def expire_time(self) -> _timestamp_pb2.Timestamp:
+        """Until then they must bring at least `stack`."""
+
+    def __init__(
+        self,
+        *,
+        stack: _builtins.int = ...,
+        cause: _table_pb2.LeaveCause.ValueType = ...,
+        time: _timestamp_pb2.Timestamp | None = ...,
+        expire_time: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["expire_time", b"expire_time", "time", b"time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "expire_time", b"expire_time", "stack", b"stack", "time", b"time"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Departure: _TypeAlias = Departure  # noqa: Y015
+
+@_typing.final
 class SitDownRequest(_message.Message):
     """Seats a player."""
 
@@ -521,6 +615,7 @@ class SitDownRequest(_message.Message):
     DISPLAY_NAME_FIELD_NUMBER: _builtins.int
     CHIPS_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
+    POST_BLIND_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Makes a retry safe: see `CreateTournamentRequest.request_id`."""
     table_id: _builtins.str
@@ -530,9 +625,13 @@ class SitDownRequest(_message.Message):
     display_name: _builtins.str
     """1 to 100 characters on one line. Default: the player id."""
     chips: _builtins.int
-    """From the table's `min_buy_in` to its `max_buy_in`. Required."""
+    """From the table's `min_buy_in` to its `max_buy_in`. Within its `return_time`, at least what the
+    player left with, even above the most: see `GetBuyIn`. Required.
+    """
     seat: _builtins.int
     """Default: the first that is free."""
+    post_blind: _builtins.bool
+    """Post to play sooner: see `Seat.owes_blind`. Default: wait for the big blind."""
     def __init__(
         self,
         *,
@@ -542,10 +641,11 @@ class SitDownRequest(_message.Message):
         display_name: _builtins.str = ...,
         chips: _builtins.int = ...,
         seat: _builtins.int = ...,
+        post_blind: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chips", b"chips", "display_name", b"display_name", "player_id", b"player_id", "request_id", b"request_id", "seat", b"seat", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chips", b"chips", "display_name", b"display_name", "player_id", b"player_id", "post_blind", b"post_blind", "request_id", b"request_id", "seat", b"seat", "table_id", b"table_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -598,7 +698,7 @@ class TopUpRequest(_message.Message):
     player_id: _builtins.str
     """Default: the caller. A director must name the player."""
     chips: _builtins.int
-    """To add, taking the stack no higher than `max_buy_in`. Required."""
+    """To add, taking the stack no higher than `max_buy_in`: see `Seat.top_up`. Required."""
     def __init__(
         self,
         *,
@@ -709,6 +809,7 @@ class CloseTableRequest(_message.Message):
     TABLE_ID_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Makes a retry safe: see `CreateTournamentRequest.request_id`."""
     table_id: _builtins.str
@@ -717,6 +818,10 @@ class CloseTableRequest(_message.Message):
     """Why, for the record. Up to 1,000 characters. Default: none."""
     validate_only: _builtins.bool
     """Says what would happen, and changes nothing. Default: false."""
+    precondition: _builtins.str
+    """From a preview's response. The table is closed only if the same players sit there, the same
+    purchases wait, and any cash-outs that the preview listed are still right. Default: none.
+    """
     def __init__(
         self,
         *,
@@ -724,10 +829,11 @@ class CloseTableRequest(_message.Message):
         table_id: _builtins.str = ...,
         reason: _builtins.str = ...,
         validate_only: _builtins.bool = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "request_id", b"request_id", "table_id", b"table_id", "validate_only", b"validate_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["precondition", b"precondition", "reason", b"reason", "request_id", b"request_id", "table_id", b"table_id", "validate_only", b"validate_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -741,6 +847,10 @@ class CloseTableResponse(_message.Message):
 
     TABLE_FIELD_NUMBER: _builtins.int
     LEDGER_LINES_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
+    LAPSED_PURCHASES_FIELD_NUMBER: _builtins.int
+    precondition: _builtins.str
+    """Only in a preview: send it with the command."""
     @_builtins.property
     def table(self) -> _table_pb2.Table:
         """As it stands."""
@@ -749,15 +859,21 @@ class CloseTableResponse(_message.Message):
     def ledger_lines(self) -> _containers.RepeatedCompositeFieldContainer[_ledger_pb2.LedgerLine]:
         """The cash-outs that were made at once."""
 
+    @_builtins.property
+    def lapsed_purchases(self) -> _containers.RepeatedCompositeFieldContainer[_ledger_pb2.Purchase]:
+        """The waiting purchases that closing drops."""
+
     def __init__(
         self,
         *,
         table: _table_pb2.Table | None = ...,
         ledger_lines: _abc.Iterable[_ledger_pb2.LedgerLine] | None = ...,
+        precondition: _builtins.str = ...,
+        lapsed_purchases: _abc.Iterable[_ledger_pb2.Purchase] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ledger_lines", b"ledger_lines", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["lapsed_purchases", b"lapsed_purchases", "ledger_lines", b"ledger_lines", "precondition", b"precondition", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

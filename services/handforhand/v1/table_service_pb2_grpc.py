@@ -70,6 +70,11 @@ class TableServiceStub:
                 request_serializer=handforhand_dot_v1_dot_table__service__pb2.CreateTableRequest.SerializeToString,
                 response_deserializer=handforhand_dot_v1_dot_table__service__pb2.CreateTableResponse.FromString,
                 _registered_method=True)
+        self.GetBuyIn = channel.unary_unary(
+                '/handforhand.v1.TableService/GetBuyIn',
+                request_serializer=handforhand_dot_v1_dot_table__service__pb2.GetBuyInRequest.SerializeToString,
+                response_deserializer=handforhand_dot_v1_dot_table__service__pb2.GetBuyInResponse.FromString,
+                _registered_method=True)
         self.SitDown = channel.unary_unary(
                 '/handforhand.v1.TableService/SitDown',
                 request_serializer=handforhand_dot_v1_dot_table__service__pb2.SitDownRequest.SerializeToString,
@@ -145,8 +150,15 @@ class TableServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetBuyIn(self, request, context):
+        """Says how many chips a player may sit down with at a standalone table, and why.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SitDown(self, request, context):
-        """Buys a player into a standalone table.
+        """Buys a player into a standalone table. Once a game is on, they wait for the big blind or post.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -210,6 +222,11 @@ def add_TableServiceServicer_to_server(servicer, server):
                     servicer.CreateTable,
                     request_deserializer=handforhand_dot_v1_dot_table__service__pb2.CreateTableRequest.FromString,
                     response_serializer=handforhand_dot_v1_dot_table__service__pb2.CreateTableResponse.SerializeToString,
+            ),
+            'GetBuyIn': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetBuyIn,
+                    request_deserializer=handforhand_dot_v1_dot_table__service__pb2.GetBuyInRequest.FromString,
+                    response_serializer=handforhand_dot_v1_dot_table__service__pb2.GetBuyInResponse.SerializeToString,
             ),
             'SitDown': grpc.unary_unary_rpc_method_handler(
                     servicer.SitDown,
@@ -422,6 +439,33 @@ class TableService:
             '/handforhand.v1.TableService/CreateTable',
             handforhand_dot_v1_dot_table__service__pb2.CreateTableRequest.SerializeToString,
             handforhand_dot_v1_dot_table__service__pb2.CreateTableResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetBuyIn(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/handforhand.v1.TableService/GetBuyIn',
+            handforhand_dot_v1_dot_table__service__pb2.GetBuyInRequest.SerializeToString,
+            handforhand_dot_v1_dot_table__service__pb2.GetBuyInResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -47,8 +47,10 @@ class TableServiceStub:
     """Reads an event's finished hands, in the order in which they counted."""
     CreateTable: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.CreateTableRequest, _table_service_pb2.CreateTableResponse]
     """Opens a standalone table. It deals whenever two players are ready."""
+    GetBuyIn: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.GetBuyInRequest, _table_service_pb2.GetBuyInResponse]
+    """Says how many chips a player may sit down with at a standalone table, and why."""
     SitDown: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.SitDownRequest, _table_service_pb2.SitDownResponse]
-    """Buys a player into a standalone table."""
+    """Buys a player into a standalone table. Once a game is on, they wait for the big blind or post."""
     TopUp: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.TopUpRequest, _table_service_pb2.TopUpResponse]
     """Buys more chips. During a hand, they arrive when it ends."""
     LeaveTable: _grpc.UnaryUnaryMultiCallable[_table_service_pb2.LeaveTableRequest, _table_service_pb2.LeaveTableResponse]
@@ -75,8 +77,10 @@ class TableServiceAsyncStub(TableServiceStub):
     """Reads an event's finished hands, in the order in which they counted."""
     CreateTable: _aio.UnaryUnaryMultiCallable[_table_service_pb2.CreateTableRequest, _table_service_pb2.CreateTableResponse]  # type: ignore[assignment]
     """Opens a standalone table. It deals whenever two players are ready."""
+    GetBuyIn: _aio.UnaryUnaryMultiCallable[_table_service_pb2.GetBuyInRequest, _table_service_pb2.GetBuyInResponse]  # type: ignore[assignment]
+    """Says how many chips a player may sit down with at a standalone table, and why."""
     SitDown: _aio.UnaryUnaryMultiCallable[_table_service_pb2.SitDownRequest, _table_service_pb2.SitDownResponse]  # type: ignore[assignment]
-    """Buys a player into a standalone table."""
+    """Buys a player into a standalone table. Once a game is on, they wait for the big blind or post."""
     TopUp: _aio.UnaryUnaryMultiCallable[_table_service_pb2.TopUpRequest, _table_service_pb2.TopUpResponse]  # type: ignore[assignment]
     """Buys more chips. During a hand, they arrive when it ends."""
     LeaveTable: _aio.UnaryUnaryMultiCallable[_table_service_pb2.LeaveTableRequest, _table_service_pb2.LeaveTableResponse]  # type: ignore[assignment]
@@ -144,12 +148,20 @@ class TableServiceServicer(metaclass=_abc_1.ABCMeta):
         """Opens a standalone table. It deals whenever two players are ready."""
 
     @_abc_1.abstractmethod
+    def GetBuyIn(
+        self,
+        request: _table_service_pb2.GetBuyInRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_table_service_pb2.GetBuyInResponse, _abc.Awaitable[_table_service_pb2.GetBuyInResponse]]:
+        """Says how many chips a player may sit down with at a standalone table, and why."""
+
+    @_abc_1.abstractmethod
     def SitDown(
         self,
         request: _table_service_pb2.SitDownRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_table_service_pb2.SitDownResponse, _abc.Awaitable[_table_service_pb2.SitDownResponse]]:
-        """Buys a player into a standalone table."""
+        """Buys a player into a standalone table. Once a game is on, they wait for the big blind or post."""
 
     @_abc_1.abstractmethod
     def TopUp(

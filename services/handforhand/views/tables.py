@@ -52,7 +52,7 @@ def as_dealt(table_id: str, order: Order, at: Millis) -> pb.Table:
     """Before the blinds and the cards."""
     message = empty(table_id, order.seat_count)
     message.state = pb.TABLE_STATE_PAUSED if order.paused.on else pb.TABLE_STATE_PLAYING
-    named = _named_positions(order.positions, [s.seat for s in order.sitters if s.dealt_in])
+    named = named_positions(order.positions, [s.seat for s in order.sitters if s.dealt_in])
     message.seats.extend(_seat(sitter, named.get(sitter.seat)) for sitter in order.sitters)
     ordered = OrderedHand(order.hand, order.level, order.blinds, order.positions, (), at)
     message.hand.CopyFrom(hand(table_id, ordered))
@@ -128,7 +128,7 @@ def prompt(table_id: str, table: Table) -> tuple[PlayerId, pb.Prompt] | None:
     return next(s.player for s in table.order.sitters if s.seat == table.turn.seat), message
 
 
-def _named_positions(
+def named_positions(
     positions: Positions, dealt_in: list[Seat]
 ) -> dict[Seat, "pb.Position.ValueType"]:
     """Where one seat has two names, the later here is the one that it goes by."""
