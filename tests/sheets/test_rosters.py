@@ -14,6 +14,8 @@ FORMS = {
     ),
     "first and last": "Last name,First name,E-mail,Member no.\nLee,Ann,,007\nO'Hara,Renée,,b.2",
     "french": "\ufeffsep=;\nNom;Prénom;Identifiant\nLee;Ann;007\nO'Hara;Renée;b.2",
+    "spanish": "Nombre;Apellidos;Nº de socio\nAnn;Lee;007\nRenée;O'Hara;b.2",
+    "german": "Mitgliedsnummer;Vorname;Name\n007;Ann;Lee\nb.2;Renée;O'Hara",
     "kept as text": 'id,name\n="007",Ann Lee\n"b.2","Renée\nO\'Hara"',
     "our own export": "player_id,display_name,link\n'007,Ann Lee,x\nb.2,Renée O'Hara,y",
     "markdown": "| id | name |\n|---|---|\n| 007 | Ann Lee |\n| b.2 | Renée O'Hara |",
@@ -52,6 +54,34 @@ def test_an_email_serves_as_an_id_with_a_warning_that_ids_are_seen(text):
     assert "everyone in an event sees" in roster.warnings[0]
 
 
+@pytest.mark.parametrize(
+    ("text", "players"),
+    [
+        ("ann, bob, cy, dee", ["ann", "bob", "cy", "dee"]),
+        ("ann, bob\n", ["ann", "bob"]),
+        ("Ann Lee; Bob; cy2;", ["Ann Lee", "Bob", "cy2"]),
+        ("17\t4\t9", ["17", "4", "9"]),
+        ('"Lee, Ann", "Ray, Bob"', ["Lee, Ann", "Ray, Bob"]),
+        ("Tonight: Ann, Bob and Cy", ["Ann", "Bob", "Cy"]),
+        ('"Lee, Ann" <a@example.org>, Bob <b@example.org>', ["a@example.org", "b@example.org"]),
+        ("milo, ann, milo ", ["milo", "ann"]),
+    ],
+)
+def test_one_line_may_list_the_players(text, players):
+    assert list(rosters.read(text).names) == players
+
+
+@pytest.mark.parametrize("id", ["007", "ann", "A17", "ann@example.org"])
+def test_one_line_may_be_an_id_and_a_name(id):
+    assert rosters.read(f"{id}, Ann Lee").names == {id: "Ann Lee"}
+
+
+def test_namesakes_are_listed_with_a_warning_that_names_both():
+    roster = rosters.read("id,name\n7,Ann Lee\n8,ann lee")
+    assert list(roster.names) == ["7", "8"]
+    assert roster.warnings[0].startswith("line 3: '7' and '8' are both called 'ann lee'")
+
+
 def test_a_guess_is_said():
     roster = rosters.read("Ann Lee\t17\nBob\t4")
     assert roster.names == {"17": "Ann Lee", "4": "Bob"}
@@ -75,6 +105,11 @@ def test_a_player_is_not_taken_for_a_heading_or_a_total(text, names):
     ("text", "message"),
     [
         ("id,name", "there are no players"),
+        ("", "there are no players"),
+        (" \n,,\n", "there are no players"),
+        ("milo\nann\nMilo", "line 3: the ids 'milo' and 'Milo' differ only by case"),
+        ("Zo\u00e9, ann, Zoe\u0301", "line 1: the ids 'Zo\u00e9' and 'Zoe\u0301' differ only by"),
+        ("a\0n\0n\0", "this is not plain text"),
         ("id,name\n,Ann", "line 2: there is no id"),
         ("a,Ann\n\na,Bob", "line 3: 'Ann' and 'Bob' have the same id, 'a'"),
         ("1.23457E+11\tAnn", "line 1: a spreadsheet has rounded the id"),

@@ -36,8 +36,6 @@ class Planning:
     async def read_structure_sheet(
         self, request: pb.ReadStructureSheetRequest, grant: Grant
     ) -> pb.ReadStructureSheetResponse:
-        if not request.content:
-            raise InvalidField("content", "is required: the file is empty")
         require_line("file_name", request.file_name, _LONGEST_FILE_NAME)
         if request.HasField("level_duration"):
             length = wire.millis(request.level_duration)
@@ -48,11 +46,11 @@ class Planning:
     async def read_roster(
         self, request: pb.ReadRosterRequest, grant: Grant
     ) -> pb.ReadRosterResponse:
-        if not request.text.strip():
-            raise InvalidField("text", "is required")
+        if request.text and request.content:
+            raise InvalidField("content", "and text both give the roster: keep one of them")
 
         def read() -> pb.ReadRosterResponse:
-            roster = rosters.read(request.text)
+            roster = rosters.read(request.text or rosters.text_of(request.content))
             response = pb.ReadRosterResponse(warnings=roster.warnings)
             for player, name in roster.names.items():
                 response.players.add(player_id=player, display_name=name)

@@ -10,8 +10,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
+from handforhand.engine.decoding import decode
 from handforhand.engine.refusals import InvalidField, Malformed
-from handforhand.engine.text import require_person
+from handforhand.engine.text import folded, require_person
 from handforhand.engine.units import PlayerId
 from handforhand.sheets.rows import plain, quoted
 
@@ -19,22 +20,28 @@ MOST_PLAYERS: Final = 20_000
 
 _HEADER_WITHIN: Final = 10  # lines with something on them
 _MOST_WARNINGS: Final = 20
-_WHO: Final = "(?:player|user|member|membership|account|card|customer|joueur|membre)"
+_WHO: Final = (
+    "(?:player|user|member|membership|account|card|customer|joueur|membre|jugador|socio|spieler"
+    "|mitglieds?)"
+)
 _HEADINGS: Final = {
     meaning: re.compile(words)
     for meaning, words in {
-        "id": rf"{_WHO}?(?:ids?|identifiant)|id{_WHO}|{_WHO}(?:no|num|number|code|#)|licen[cs]e",
-        "login": "username|login|handle|nickname|screenname|pseudo|alias",
-        "email": "e?mail(?:address)?|courriel",
-        "name": rf"(?:{_WHO}|display|full)?names?|players?|member|joueurs?|nom|nomcomplet",
-        "first": "first|(?:first|given|fore)name|prenom",
-        "last": "last|(?:last|family|sur)name|nomdefamille",
+        "id": rf"{_WHO}?(?:ids?|identifiant)|(?:id|no?|numero)(?:de)?{_WHO}|licen[cs]e"
+        rf"|{_WHO}(?:no|nr|num|number|nummer|code|#)",
+        "login": "username|login|handle|nickname|screenname|pseudo|alias|usuario|apodo"
+        "|benutzername|spitzname",
+        "email": "e?mail(?:address|adresse)?|courriel|correo(?:electronico)?",
+        "name": rf"(?:{_WHO}|display|full)?name[sn]?|players?|member|joueurs?|nom|nomcomplet"
+        "|jugador(?:es)?|nombre(?:completo|yapellidos?)|spieler|teilnehmer",
+        "first": "first|(?:first|given|fore|vor)name|prenom|nombres?",
+        "last": "last|(?:last|family|sur|nach|familien)name|nomdefamille|apellidos?",
     }.items()
 }
 _INVISIBLE: Final = " \t\u00a0\u202f\u3000\u200b\u200e\u200f\u2060\ufeff"
 _RULE: Final = re.compile(r"[\s|+:]*[-=]{3}[-=\s|+:]*|sep=.|\s*```\w*\s*")
 _EMAIL: Final = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
-_ADDRESSED: Final = re.compile(r'"?([^<>]+?)"? <([^<>@\s]+@[^<>@\s]+)>[,;]?')
+_ADDRESSED: Final = re.compile(r"(?:[^<>]++<[^<>@\s]+@[^<>@\s]+>)++[,;]?")
 _LIST_MARK: Final = re.compile(r"(?:\d{1,5}[.)]|[-*\u2022]) +")
 # As spreadsheets and our own exports mark it. The apostrophe of "'t Hart" is part of the name.
 _KEPT_AS_TEXT: Final = re.compile(
@@ -71,10 +78,18 @@ class _Columns(NamedTuple):
     name: Sequence[int]
 
 
+def text_of(content: bytes) -> str:
+    if content.startswith((b"PK\x03\x04", b"%PDF", b"\xd0\xcf\x11\xe0", b"{\\rtf")):
+        raise UnreadableRoster("a roster is CSV or plain text: save it as that")
+    return decode(content, UnreadableRoster)
+
+
 def read(text: str) -> Roster:
     warnings: list[str] = []
     columns, lines = _layout(_lines(text), "\t" in text, warnings)
     names: dict[PlayerId, str] = {}
+    ids: dict[str, PlayerId] = {}
+    bearers: dict[str, PlayerId] = {}
     for line in lines:
         player, name = (" ".join(filter(None, map(line.cell, where))) for where in columns)
         name = " ".join(name.split()) or player
@@ -82,8 +97,15 @@ def read(text: str) -> Roster:
             warnings.append(f"line {line.number} looks like a total, and was left out")
             continue
         _check(player, name, line.number)
+        if (twin := ids.setdefault(folded(player), player)) != player:
+            both = f"the ids {quoted(twin)} and {quoted(player)}"
+            cause = f"{both} differ only by case, spaces or Unicode form: keep one, or change one"
+            raise UnreadableRoster(cause, line.number)
         if player not in names:
             names[player] = name
+            if (twin := bearers.setdefault(folded(name), player)) != player:
+                both = f"{quoted(twin)} and {quoted(player)} are both called {quoted(name)}"
+                warnings.append(f"line {line.number}: {both}, so an event takes only one of them")
         elif names[player] == name:
             warnings.append(f"line {line.number} repeats {quoted(player)}, who is listed once")
         else:
@@ -121,6 +143,8 @@ def _check(player: PlayerId, name: str, line: int) -> None:
 
 def _lines(text: str) -> list[_Line]:
     texts = re.split(r"\r{0,2}\n|\r", text.rstrip("\0\x1a").removeprefix("\ufeff"))
+    if any("\0" in text for text in texts):
+        raise UnreadableRoster("this is not plain text: save it as CSV in UTF-8")
     if len(texts) > 3 * MOST_PLAYERS:
         raise UnreadableRoster(f"there are more than {3 * MOST_PLAYERS:,} lines")
     texts = ["" if _RULE.fullmatch(text) else text for text in texts]
@@ -136,10 +160,10 @@ def _lines(text: str) -> list[_Line]:
 
 def _split(texts: list[str]) -> Iterator[tuple[int, list[str]]]:
     filled = [text.strip() for text in texts if text.strip()]
-    if all(len(text) < 300 and _ADDRESSED.fullmatch(text) for text in filled):
+    if all(map(_ADDRESSED.fullmatch, filled)):
         for number, text in enumerate(texts, start=1):
-            if found := _ADDRESSED.fullmatch(text.strip()):
-                yield number, [found[2], found[1]]
+            for name, address in re.findall(r"([^<>]+)<([^<>]+)>", text.rstrip()):
+                yield number, [address, name.strip(' ,;"')]
         return
     lines_with = {mark: sum(mark in text for text in filled) for mark in "\t;|,"}
     mark = max(lines_with, key=lines_with.__getitem__)
@@ -175,7 +199,24 @@ def _layout(lines: list[_Line], by_tabs: bool, warnings: list[str]) -> tuple[_Co
                     )
                     raise UnreadableRoster(cause, line.number)
             return columns, body
+    if len(lines) == 1 and (listed := _listed(lines[0], by_tabs)):
+        lines = [_Line(lines[0].number, [player]) for player in listed]
     return _guessed(lines, warnings), lines
+
+
+def _listed(line: _Line, by_tabs: bool) -> list[str]:
+    """`ann, bob and cy` are players. `007, Ann Lee` and `ann, Ann` are an id and a name."""
+    cells = list(filter(None, line.cells))
+    if len(cells) > 1:
+        cells[0] = re.sub(r"^[^:]{3,30}: ", "", cells[0])
+        cells[-1:] = filter(None, re.split(r"(?:^| )(?:and|&|et|und) ", cells[-1]))
+    signs: list[Callable[[str], object]] = [_EMAIL.fullmatch, str.isdigit]
+    if len(cells) == 2:
+        if by_tabs or (" " in cells[1] and " " not in cells[0]):
+            return []
+        signs += [str.islower, re.compile(r"\d").search]
+    alike = len(cells) > 1 and all(bool(sign(cells[0])) == bool(sign(cells[1])) for sign in signs)
+    return cells if alike else []
 
 
 def _named_by(header: _Line) -> _Columns | None:

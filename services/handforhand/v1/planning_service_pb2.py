@@ -28,7 +28,7 @@ from handforhand.v1 import settings_pb2 as handforhand_dot_v1_dot_settings__pb2
 from handforhand.v1 import tournament_pb2 as handforhand_dot_v1_dot_tournament__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n%handforhand/v1/planning_service.proto\x12\x0ehandforhand.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x19handforhand/v1/game.proto\x1a\x1dhandforhand/v1/settings.proto\x1a\x1fhandforhand/v1/tournament.proto\"\x14\n\x12ListPresetsRequest\">\n\x13ListPresetsResponse\x12\'\n\x07presets\x18\x01 \x03(\x0b\x32\x16.handforhand.v1.Preset\"S\n\x06Preset\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x16\n\x0estarting_stack\x18\x02 \x01(\x03\x12#\n\x05steps\x18\x03 \x03(\x0b\x32\x14.handforhand.v1.Step\"r\n\x19ReadStructureSheetRequest\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\x12\x11\n\tfile_name\x18\x02 \x01(\t\x12\x31\n\x0elevel_duration\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\"\x98\x01\n\x1aReadStructureSheetResponse\x12#\n\x05steps\x18\x01 \x03(\x0b\x32\x14.handforhand.v1.Step\x12\x10\n\x08warnings\x18\x02 \x03(\t\x12+\n\tante_kind\x18\x03 \x01(\x0e\x32\x18.handforhand.v1.AnteKind\x12\x16\n\x0estarting_stack\x18\x04 \x01(\x03\"!\n\x11ReadRosterRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\"O\n\x12ReadRosterResponse\x12\'\n\x07players\x18\x01 \x03(\x0b\x32\x16.handforhand.v1.Player\x12\x10\n\x08warnings\x18\x02 \x03(\t\"a\n\x18PreviewTournamentRequest\x12\x34\n\x08settings\x18\x01 \x01(\x0b\x32\".handforhand.v1.TournamentSettings\x12\x0f\n\x07\x65ntries\x18\x02 \x01(\x05\"\xbd\x02\n\x19PreviewTournamentResponse\x12\x34\n\x08settings\x18\x01 \x01(\x0b\x32\".handforhand.v1.TournamentSettings\x12-\n\x08schedule\x18\x02 \x03(\x0b\x32\x1b.handforhand.v1.PlannedStep\x12)\n\x06prizes\x18\x03 \x03(\x0b\x32\x19.handforhand.v1.PrizeBand\x12\x12\n\nprize_pool\x18\x04 \x01(\x03\x12\x0f\n\x07overlay\x18\x05 \x01(\x03\x12\x13\n\x0b\x62ounty_pool\x18\x06 \x01(\x03\x12\x0c\n\x04\x66\x65\x65s\x18\x07 \x01(\x03\x12\x13\n\x0bpaid_places\x18\x08 \x01(\x05\x12\x14\n\x0cseats_to_win\x18\t \x01(\x05\x12\x0e\n\x06tables\x18\n \x01(\x05\x12\r\n\x05\x63hips\x18\x0b \x01(\x03\"q\n\x0bPlannedStep\x12\"\n\x04step\x18\x01 \x01(\x0b\x32\x14.handforhand.v1.Step\x12\r\n\x05level\x18\x02 \x01(\x05\x12/\n\x0cstart_offset\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration2\x95\x03\n\x0fPlanningService\x12V\n\x0bListPresets\x12\".handforhand.v1.ListPresetsRequest\x1a#.handforhand.v1.ListPresetsResponse\x12k\n\x12ReadStructureSheet\x12).handforhand.v1.ReadStructureSheetRequest\x1a*.handforhand.v1.ReadStructureSheetResponse\x12S\n\nReadRoster\x12!.handforhand.v1.ReadRosterRequest\x1a\".handforhand.v1.ReadRosterResponse\x12h\n\x11PreviewTournament\x12(.handforhand.v1.PreviewTournamentRequest\x1a).handforhand.v1.PreviewTournamentResponseB P\x01Z\x1chandforhand/v1;handforhandv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n%handforhand/v1/planning_service.proto\x12\x0ehandforhand.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x19handforhand/v1/game.proto\x1a\x1dhandforhand/v1/settings.proto\x1a\x1fhandforhand/v1/tournament.proto\"\x14\n\x12ListPresetsRequest\">\n\x13ListPresetsResponse\x12\'\n\x07presets\x18\x01 \x03(\x0b\x32\x16.handforhand.v1.Preset\"S\n\x06Preset\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x16\n\x0estarting_stack\x18\x02 \x01(\x03\x12#\n\x05steps\x18\x03 \x03(\x0b\x32\x14.handforhand.v1.Step\"r\n\x19ReadStructureSheetRequest\x12\x0f\n\x07\x63ontent\x18\x01 \x01(\x0c\x12\x11\n\tfile_name\x18\x02 \x01(\t\x12\x31\n\x0elevel_duration\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration\"\x98\x01\n\x1aReadStructureSheetResponse\x12#\n\x05steps\x18\x01 \x03(\x0b\x32\x14.handforhand.v1.Step\x12\x10\n\x08warnings\x18\x02 \x03(\t\x12+\n\tante_kind\x18\x03 \x01(\x0e\x32\x18.handforhand.v1.AnteKind\x12\x16\n\x0estarting_stack\x18\x04 \x01(\x03\"2\n\x11ReadRosterRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\x0c\"O\n\x12ReadRosterResponse\x12\'\n\x07players\x18\x01 \x03(\x0b\x32\x16.handforhand.v1.Player\x12\x10\n\x08warnings\x18\x02 \x03(\t\"a\n\x18PreviewTournamentRequest\x12\x34\n\x08settings\x18\x01 \x01(\x0b\x32\".handforhand.v1.TournamentSettings\x12\x0f\n\x07\x65ntries\x18\x02 \x01(\x05\"\xbd\x02\n\x19PreviewTournamentResponse\x12\x34\n\x08settings\x18\x01 \x01(\x0b\x32\".handforhand.v1.TournamentSettings\x12-\n\x08schedule\x18\x02 \x03(\x0b\x32\x1b.handforhand.v1.PlannedStep\x12)\n\x06prizes\x18\x03 \x03(\x0b\x32\x19.handforhand.v1.PrizeBand\x12\x12\n\nprize_pool\x18\x04 \x01(\x03\x12\x0f\n\x07overlay\x18\x05 \x01(\x03\x12\x13\n\x0b\x62ounty_pool\x18\x06 \x01(\x03\x12\x0c\n\x04\x66\x65\x65s\x18\x07 \x01(\x03\x12\x13\n\x0bpaid_places\x18\x08 \x01(\x05\x12\x14\n\x0cseats_to_win\x18\t \x01(\x05\x12\x0e\n\x06tables\x18\n \x01(\x05\x12\r\n\x05\x63hips\x18\x0b \x01(\x03\"q\n\x0bPlannedStep\x12\"\n\x04step\x18\x01 \x01(\x0b\x32\x14.handforhand.v1.Step\x12\r\n\x05level\x18\x02 \x01(\x05\x12/\n\x0cstart_offset\x18\x03 \x01(\x0b\x32\x19.google.protobuf.Duration2\x95\x03\n\x0fPlanningService\x12V\n\x0bListPresets\x12\".handforhand.v1.ListPresetsRequest\x1a#.handforhand.v1.ListPresetsResponse\x12k\n\x12ReadStructureSheet\x12).handforhand.v1.ReadStructureSheetRequest\x1a*.handforhand.v1.ReadStructureSheetResponse\x12S\n\nReadRoster\x12!.handforhand.v1.ReadRosterRequest\x1a\".handforhand.v1.ReadRosterResponse\x12h\n\x11PreviewTournament\x12(.handforhand.v1.PreviewTournamentRequest\x1a).handforhand.v1.PreviewTournamentResponseB P\x01Z\x1chandforhand/v1;handforhandv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -47,15 +47,15 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_READSTRUCTURESHEETRESPONSE']._serialized_start=468
   _globals['_READSTRUCTURESHEETRESPONSE']._serialized_end=620
   _globals['_READROSTERREQUEST']._serialized_start=622
-  _globals['_READROSTERREQUEST']._serialized_end=655
-  _globals['_READROSTERRESPONSE']._serialized_start=657
-  _globals['_READROSTERRESPONSE']._serialized_end=736
-  _globals['_PREVIEWTOURNAMENTREQUEST']._serialized_start=738
-  _globals['_PREVIEWTOURNAMENTREQUEST']._serialized_end=835
-  _globals['_PREVIEWTOURNAMENTRESPONSE']._serialized_start=838
-  _globals['_PREVIEWTOURNAMENTRESPONSE']._serialized_end=1155
-  _globals['_PLANNEDSTEP']._serialized_start=1157
-  _globals['_PLANNEDSTEP']._serialized_end=1270
-  _globals['_PLANNINGSERVICE']._serialized_start=1273
-  _globals['_PLANNINGSERVICE']._serialized_end=1678
+  _globals['_READROSTERREQUEST']._serialized_end=672
+  _globals['_READROSTERRESPONSE']._serialized_start=674
+  _globals['_READROSTERRESPONSE']._serialized_end=753
+  _globals['_PREVIEWTOURNAMENTREQUEST']._serialized_start=755
+  _globals['_PREVIEWTOURNAMENTREQUEST']._serialized_end=852
+  _globals['_PREVIEWTOURNAMENTRESPONSE']._serialized_start=855
+  _globals['_PREVIEWTOURNAMENTRESPONSE']._serialized_end=1172
+  _globals['_PLANNEDSTEP']._serialized_start=1174
+  _globals['_PLANNEDSTEP']._serialized_end=1287
+  _globals['_PLANNINGSERVICE']._serialized_start=1290
+  _globals['_PLANNINGSERVICE']._serialized_end=1695
 # @@protoc_insertion_point(module_scope)

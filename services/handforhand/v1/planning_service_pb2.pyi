@@ -178,21 +178,25 @@ class ReadRosterRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TEXT_FIELD_NUMBER: _builtins.int
+    CONTENT_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """One player to a line, up to 20,000 players and 1,000,000 bytes. Cells are separated by tabs,
     commas or semicolons. A header may name the columns, such as "id", "email", "name", "first
     name" and "last name". Without one, the first cell is the id and the second the name. A single
     cell is both. A lone line with no header, such as "ann, bob, cy", is a list of players.
-    Required.
+    Give this or `content`.
     """
+    content: _builtins.bytes
+    """The same as the bytes of a file, up to 1,000,000: UTF-8, Windows-1252, or UTF-16 with its mark."""
     def __init__(
         self,
         *,
         text: _builtins.str = ...,
+        content: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

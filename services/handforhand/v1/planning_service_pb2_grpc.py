@@ -83,7 +83,7 @@ class PlanningServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ReadRoster(self, request, context):
-        """Reads players from text that was pasted from a spreadsheet or a list. If it has no players,
+        """Reads players from a file, or text pasted from a spreadsheet or a list. If it has no players,
         or any line cannot be read, it gets UNREADABLE_ROSTER, whose message names the line.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)

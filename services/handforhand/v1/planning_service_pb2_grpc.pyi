@@ -44,7 +44,7 @@ class PlanningServiceStub:
     is empty or cannot be read gets UNREADABLE_SHEET, whose message names the row.
     """
     ReadRoster: _grpc.UnaryUnaryMultiCallable[_planning_service_pb2.ReadRosterRequest, _planning_service_pb2.ReadRosterResponse]
-    """Reads players from text that was pasted from a spreadsheet or a list. If it has no players,
+    """Reads players from a file, or text pasted from a spreadsheet or a list. If it has no players,
     or any line cannot be read, it gets UNREADABLE_ROSTER, whose message names the line.
     """
     PreviewTournament: _grpc.UnaryUnaryMultiCallable[_planning_service_pb2.PreviewTournamentRequest, _planning_service_pb2.PreviewTournamentResponse]
@@ -66,7 +66,7 @@ class PlanningServiceAsyncStub(PlanningServiceStub):
     is empty or cannot be read gets UNREADABLE_SHEET, whose message names the row.
     """
     ReadRoster: _aio.UnaryUnaryMultiCallable[_planning_service_pb2.ReadRosterRequest, _planning_service_pb2.ReadRosterResponse]  # type: ignore[assignment]
-    """Reads players from text that was pasted from a spreadsheet or a list. If it has no players,
+    """Reads players from a file, or text pasted from a spreadsheet or a list. If it has no players,
     or any line cannot be read, it gets UNREADABLE_ROSTER, whose message names the line.
     """
     PreviewTournament: _aio.UnaryUnaryMultiCallable[_planning_service_pb2.PreviewTournamentRequest, _planning_service_pb2.PreviewTournamentResponse]  # type: ignore[assignment]
@@ -103,7 +103,7 @@ class PlanningServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _planning_service_pb2.ReadRosterRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_planning_service_pb2.ReadRosterResponse, _abc.Awaitable[_planning_service_pb2.ReadRosterResponse]]:
-        """Reads players from text that was pasted from a spreadsheet or a list. If it has no players,
+        """Reads players from a file, or text pasted from a spreadsheet or a list. If it has no players,
         or any line cannot be read, it gets UNREADABLE_ROSTER, whose message names the line.
         """
 

@@ -5,8 +5,7 @@ from typing import BinaryIO, Final
 
 from handforhand.cli.printing import fail, warn
 from handforhand.cli.remote.desk import Desk
-from handforhand.engine.decoding import decode
-from handforhand.sheets.rosters import UnreadableRoster
+from handforhand.sheets.rosters import text_of
 from handforhand.v1.game_pb2 import Player
 from handforhand.v1.planning_service_pb2 import ReadRosterRequest
 
@@ -19,9 +18,9 @@ _MOST_BYTES: Final = 1_000_000
 
 async def read(desk: Desk, file: BinaryIO) -> Sequence[Player]:
     content = file.read(_MOST_BYTES + 1)
-    if content.startswith(b"PK\x03\x04") or len(content) > _MOST_BYTES:
+    if len(content) > _MOST_BYTES:
         fail(f"a roster is CSV or text of up to {_MOST_BYTES:,} bytes: save it as that")
-    request = ReadRosterRequest(text=decode(content, UnreadableRoster))
+    request = ReadRosterRequest(text=text_of(content))
     listed = await desk.client.planning.ReadRoster(request)
     for warning in listed.warnings:
         warn(warning)
