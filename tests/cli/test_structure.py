@@ -50,7 +50,8 @@ def test_people_see_when_each_level_starts(sheet):
 @pytest.mark.parametrize("name", PRESETS)
 def test_the_example_sheets_are_the_presets(name):
     result = run("show", CHECKOUT / "examples" / "structures" / f"{name}.csv", "--json")
-    assert json.loads(result.stdout) == {"steps": steps("show", name), "warnings": []}
+    assert json.loads(result.stdout) == json.loads(run("show", name, "--json").stdout)
+    assert json.loads(result.stdout)["starting_stack"] == PRESETS[name].starting_stack
 
 
 def test_a_preset_is_retimed_as_an_event_would_play_it():
@@ -66,12 +67,16 @@ def test_real_sheets_have_their_known_readings():
     expected = json.loads((SAMPLES / "expected.json").read_text())
     read = {name: steps("show", SAMPLES / name, "--level-minutes", 10) for name in expected}
     assert read == expected
+    for name, said in json.loads((SAMPLES / "settings.json").read_text()).items():
+        assert said.items() <= json.loads(run("show", SAMPLES / name, "--json").stdout).items()
 
 
 def test_a_suggestion_can_be_saved_and_read_back(tmp_path):
     suggested = steps("suggest", *EVENING, "--output", tmp_path / "new.csv")
     assert sum(step["seconds"] for step in suggested) == pytest.approx(4 * 3600, abs=600)
-    assert steps("show", tmp_path / "new.csv") == suggested
+    saved = json.loads(run("show", tmp_path / "new.csv", "--json").stdout)
+    assert saved == json.loads(run("suggest", *EVENING, "--json").stdout) | {"warnings": []}
+    assert (saved["ante_kind"], saved["starting_stack"]) == ("big_blind", 10_000)
 
 
 def test_a_suggestion_never_overwrites_a_sheet(sheet):

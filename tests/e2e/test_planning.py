@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 
 from handforhand.v1 import director_service_pb2 as desk
+from handforhand.v1 import game_pb2
 from handforhand.v1 import planning_service_pb2 as pb
 from handforhand.v1 import tournament_service_pb2 as lobby
 from tests.e2e.cardroom import level, refused, rest, seconds
@@ -43,6 +44,26 @@ async def test_a_preset_is_what_its_sheet_says(room):
     assert [preset.name for preset in presets] == ["turbo", "regular", "deep"]
     sheet = await read_sheet(room, (EXAMPLES / "structures" / "turbo.csv").read_bytes())
     assert (sheet.steps, presets[0].starting_stack) == (presets[0].steps, 10_000)
+
+
+async def test_a_sheet_says_who_pays_the_ante_and_the_starting_stack(room):
+    sheet = await read_sheet(room, b"Stack: 5,000\nBlinds,Ante,Minutes\n50/100,10,15")
+    assert (sheet.ante_kind, sheet.starting_stack) == (game_pb2.ANTE_KIND_EACH, 5000)
+
+
+async def test_a_roster_may_be_a_file_of_one_line(room):
+    request = pb.ReadRosterRequest(content="José, Bjørn, Søren".encode("cp1252"))
+    players = (await room.planning.ReadRoster(request)).players
+    assert [player.display_name for player in players] == ["José", "Bjørn", "Søren"]
+
+
+async def test_what_is_empty_is_refused_in_plain_words(room):
+    with refused("UNREADABLE_SHEET") as caught:
+        await read_sheet(room, b"", file_name="friday.csv")
+    assert "friday.csv: the file is empty" in str(caught.value)
+    with refused("UNREADABLE_ROSTER") as caught:
+        await room.planning.ReadRoster(pb.ReadRosterRequest())
+    assert "there are no players" in str(caught.value)
 
 
 async def test_a_workbook_is_read_and_a_bad_sheet_is_refused_by_its_row(room):

@@ -11,7 +11,7 @@ def test_a_short_file_is_read_as_it_was_typed(text, encoding):
     assert decode(text.encode(encoding), ValueError) == text
 
 
-@pytest.mark.parametrize("text", ["A♠K♥", "id,name\n1,Ann\n2,★Bo★\n", "李", "Łukasz\nИван"])
+@pytest.mark.parametrize("text", ["A♠K♥", "id,name\n1,Ann\n2,★Bo★\n", "李", "Łukasz\nЮля"])
 def test_utf_8_is_never_taken_for_a_code_page(text):
     assert decode(text.encode(), ValueError) == text
 

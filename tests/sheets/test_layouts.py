@@ -22,6 +22,33 @@ SHEETS = {
 2;500;1.000;1.000;20 mn
 Pause dîner;;;;10 mn
 3;1,5k;3k;3k;15'""",
+    "Spanish": """Nivel;Ciega pequeña;Ciega grande;Ante;Duración
+Nivel 1;250;500;sin ante;20 minutos
+Nivel 2;500;1.000;1.000;20 minutos
+Descanso de 10 minutos
+Nivel 3;1.500;3.000;3.000;15 minutos""",
+    "Spanish, pasted, with a clock": """Hora Nivel Ciega pequeña Ciega grande Ante Minutos
+19:00 1 250 500 - 20
+19:20 2 500 1.000 1.000 20
+Cena 10 minutos
+19:50 3 1.500 3.000 3.000 15""",
+    "Spanish, timed by its titles": """Descansos: 10 minutos
+Ronda,Ciegas,Ante,Tiempo
+1,250/500,,20
+2,500/1000,1000,20
+Pausa
+3,1500/3000,3000,15""",
+    "German": """Blindstufe;Kleiner Blind;Großer Blind;Ante;Leveldauer;Gesamtzeit
+Stufe 1;250;500;keine;20 Minuten;0:20
+Stufe 2;500;1.000;1.000;20 Min.;0:40
+Kaffeepause;;;;10 Minuten;0:50
+Stufe 3;1.500;3.000;3.000;0,25 Std.;1:05
+Summe;;;;65""",
+    "German, by the clock": """Runde\tBeginn\tEnde\tBlinds\tAnte
+1\t19:00\t19:20\t250/500
+2\t19:20\t19:40\t500/1000\t1000
+Abendessen\t19:40\t19:50
+3\t19:50\t20:05\t1500/3000\t3000""",
     "a separator line": "sep=;\nBlinds;Min\n250/500;20\n500/1k/1k;20\nBreak;10\n1.5/3k (3k);15",
     "an ante among the blinds": """Level|SB/BB/Ante|Length
 L1|250 / 500 / -|0:20
@@ -155,6 +182,12 @@ Break 10 min
 {"sb": 500, "bb": 1000, "bbAnte": 1000, "isBreak": false, "minutes": 20}
 {"sb": 0, "bb": 0, "isBreak": true, "minutes": 10}
 {"sb": 1500, "bb": 3000, "bbAnte": 3000, "isBreak": false, "minutes": 15}""",
+    "JSON with a list for each column": """{"level": [1, 2, "Break", 3],
+"blinds": [[250, 500], [500, 1000], null, [1500, 3000]],
+"antes": [0, 1000, 0, 3000], "minutes": [20, 20, 10, 15]}""",
+    "JSON with the ante among the blinds": """[{"blinds": {"sb": 250, "bb": 500}, "min": 20},
+{"blinds": {"sb": 500, "bb": 1000, "ante": 1000}, "min": 20}, {"name": "Break", "min": 10},
+{"blinds": {"sb": 1500, "bb": 3000, "ante": 3000}, "min": 15}]""",
     "JSON rows": """[["Blinds", "Minutes"], ["250/500", 20], ["500/1000/1000", 20],
 ["Break", 10], ["1500/3000/3000", 15]]""",
 }

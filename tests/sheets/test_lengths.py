@@ -65,3 +65,78 @@ def test_numbers_too_large_for_minutes_are_a_smaller_unit(duration):
 def test_a_break_may_be_noted_beside_its_level():
     sheet = "Blinds,Minutes,Notes\n1/2,20,15 min break after\n2/4,20,colour up the 5s"
     assert steps(sheet) == "1/2 20, break 15, 2/4 20"
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "Level,SB,BB,Ante,Minutes\n1,25,50,,20\nEnd of rebuys,,,,10\n2,50,100,,20",
+        "Level,SB,BB,Minutes\n1,25,50,20\nEnd of rebuys,10\n2,50,100,20",
+        "Level,SB,BB,Minutes\n1,25,50,20\nEnd of rebuys (10 min)\n2,50,100,20",
+        "Level,SB,BB,Minutes\n1,25,50,20\n2,-,-,10\n3,50,100,20",
+        "Level,SB,BB,Minutes\n1,25,50,20\n,Last call for chips,,10\n2,50,100,20",
+        "SB,BB,Minutes\n25,50,20\nPizza,,10\n50,100,20",
+        "SB,BB,Seconds\n25,50,1200\nRegistration closes,,600\n50,100,1200",
+        "Blinds;Dauer\n25/50;20\nChipwechsel;10\n50/100;20",
+        "Blinds,Time\n25/50,20:00\nRaffle,10:00\n50/100,20:00",
+        "Start,Blinds\n19:00,25/50\n19:20,Raffle\n19:30,50/100",
+        "Time,Blinds\n19:00,25/50\n19:20,Raffle\n19:30,Registration closes\n19:30,50/100",
+        "Level  SB  BB   Minutes\n1      25  50   20\nEnd of rebuys   10\n2      50  100  20",
+        "Level SB BB Minutes\n1 25 50 20\nEnd of rebuys 10\n2 50 100 20",
+        "Level 1: 25/50 - 20 min\nEnd of rebuys - 10 min\nLevel 2: 50/100 - 20 min",
+        "25,50,20\nEnd of rebuys,,10\n50,100,20",
+        "25/50,20\nEnd of rebuys,10\n50/100,20",
+        '[{"bb": 50, "min": 20}, {"name": "Raffle", "min": 10}, {"bb": 100, "min": 20}]',
+    ],
+)
+def test_a_row_with_a_length_and_no_blinds_is_a_break(sheet):
+    assert steps(sheet) == "25/50 20, break 10, 50/100 20"
+
+
+def test_such_a_row_may_come_last():
+    sheet = "Level,SB,BB,Minutes\n1,25,50,20\nEnd of the late registration,,,10"
+    assert steps(sheet) == "25/50 20, break 10"
+
+
+@pytest.mark.parametrize(
+    "note",
+    ["Colour up 25", "Page 10", "Rebuys for 60 minutes", "Levels are now 20 min", "Add-on $10"],
+)
+def test_a_number_in_a_note_makes_no_break(note):
+    assert steps(f"SB,BB,Minutes\n25,50,20\n{note}\n50,100,20") == "25/50 20, 50/100 20"
+
+
+@pytest.mark.parametrize("below", ["Players,40", "Starting stack,5000", "Total,20", ",20\n,20"])
+def test_a_figure_below_the_levels_makes_no_break(below):
+    assert steps(f"Blinds,Minutes\n25/50,20\n{below}") == "25/50 20"
+
+
+@pytest.mark.parametrize(
+    "title", ["Niveles de 12 minutos", "Duración de los niveles: 12", "Leveldauer;12 Minuten"]
+)
+def test_a_title_may_give_the_lengths_in_another_language(title):
+    assert steps(f"{title}\nSB;BB\n25;50") == "25/50 12"
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        '"roundLength": 15',
+        '"minutes_per_level": 15, "duration": 240, "id": 7, "breakLength": 5',
+        '"levelSeconds": 900',
+        '"duration": 900',
+        '"levelTime": "15:00"',
+        '"clock": {"levelDuration": "15 min"}',
+    ],
+)
+@pytest.mark.parametrize(
+    ("blinds", "played"),
+    [
+        ("[[25, 50], [50, 100]]", "25/50 15, 50/100 15"),
+        ('["25/50", "50/100"]', "25/50 15, 50/100 15"),
+        ("[[25, 50, 5], [50, 100, 5]]", "25/50/5 15, 50/100/5 15"),
+        ('[{"sb": 25, "bb": 50}]', "25/50 15"),
+    ],
+)
+def test_json_may_list_blinds_beside_one_length(setting, blinds, played):
+    assert steps(f'{{{setting}, "blinds": {blinds}}}', 10) == played

@@ -3,17 +3,19 @@
 from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Final
 
 import typer
 
 from handforhand.cli import options, times
 from handforhand.cli.printing import print_json, print_table, reporting_refusals, warn
-from handforhand.engine.presets import PRESETS
 from handforhand.engine.refusals import Refusal
+from handforhand.engine.rules import AnteKind
 from handforhand.engine.structure import Level, Step
 from handforhand.engine.suggest import suggest as suggest_steps
 from handforhand.engine.units import HOUR, MINUTE, SECOND, Chips, Millis
+
+PAYERS: Final = {AnteKind.EACH: "each player", AnteKind.BIG_BLIND: "the big blind"}
 
 app = typer.Typer(help="Read and propose blind structures.", no_args_is_help=True)
 
@@ -42,9 +44,10 @@ def show(
     with reporting_refusals(level_minutes="--level-minutes"):
         reading = structure_file.load(file, times.level_length(level_minutes))
     if as_json:
-        print_json({"steps": _in_json(reading.steps), "warnings": reading.warnings})
+        facts = _in_json(reading.steps, reading.ante_kind, reading.starting_stack)
+        print_json(facts | {"warnings": reading.warnings})
     else:
-        _print(reading.steps, PRESETS[file].starting_stack if file in PRESETS else None)
+        _print(reading.steps, reading.ante_kind, reading.starting_stack)
 
 
 @app.command()
@@ -80,30 +83,36 @@ def suggest(
         duration = times.counted_in("duration", hours, HOUR, 200)
         steps = suggest_steps(players, stack, duration, times.level_length(level_minutes))
         if output:
-            _write(steps, output)
+            _write(steps, stack, output)
     blinds = [step.blinds for step in steps if isinstance(step, Level)]
     if len(set(blinds)) < len(blinds):
         warn("blinds repeat to fill the time: try longer levels, fewer hours or a larger stack")
     if as_json:
-        print_json({"steps": _in_json(steps)})
+        print_json(_in_json(steps, AnteKind.BIG_BLIND, stack))
     else:
-        _print(steps, stack)
+        _print(steps, AnteKind.BIG_BLIND, stack)
 
 
-def _write(steps: Sequence[Step], path: Path) -> None:
+def _write(steps: Sequence[Step], stack: Chips, path: Path) -> None:
     from handforhand import sheets
 
     if path.suffix.lower() in (".xlsx", ".json", ".md"):
         raise typer.BadParameter("the sheet is CSV, so name it FILE.csv", param_hint="--output")
     try:
         with path.open("x", encoding="utf-8") as file:
-            file.write(sheets.to_csv(steps))
+            file.write(sheets.to_csv(steps, stack))
     except OSError as error:
         raise Refusal(f"cannot write {path}: {str(error.strerror).lower()}") from None
 
 
-def _in_json(steps: Sequence[Step]) -> list[dict[str, int]]:
-    return [_what_is_played(step) | {"seconds": step.duration // SECOND} for step in steps]
+def _in_json(
+    steps: Sequence[Step], ante: AnteKind | None, stack: Chips | None
+) -> dict[str, object]:
+    return {
+        "steps": [_what_is_played(step) | {"seconds": step.duration // SECOND} for step in steps],
+        "ante_kind": ante and ante.value,
+        "starting_stack": stack,
+    }
 
 
 def _what_is_played(step: Step) -> dict[str, int]:
@@ -113,12 +122,14 @@ def _what_is_played(step: Step) -> dict[str, int]:
     return {"small_blind": blinds.small, "big_blind": blinds.big, "ante": blinds.ante}
 
 
-def _print(steps: Sequence[Step], stack: Chips | None) -> None:
+def _print(steps: Sequence[Step], ante: AnteKind | None, stack: Chips | None) -> None:
     levels = sum(isinstance(step, Level) for step in steps)
     total = sum(step.duration for step in steps)
     footer = f"Levels: {levels}. Breaks: {len(steps) - levels}. Length: {_clock(total)}."
     if stack:
         footer += f" Starting stack: {stack:,}."
+    if ante:
+        footer += f" The ante is paid by {PAYERS[ante]}."
     headings = ("Level", "Small blind", "Big blind", "Ante", "Minutes", "Starts at")
     print_table(headings, _rows(steps), footer)
 

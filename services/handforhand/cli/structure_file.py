@@ -5,6 +5,7 @@ from pathlib import Path
 from handforhand import sheets
 from handforhand.cli.printing import warn
 from handforhand.engine.presets import PRESETS
+from handforhand.engine.rules import AnteKind
 from handforhand.engine.structure import Level
 from handforhand.engine.suggest import timetable
 from handforhand.engine.units import Millis
@@ -16,10 +17,10 @@ def load(source: str, level_duration: Millis | None) -> sheets.Reading:
     `level_duration` retimes a preset. In a sheet it fills in only for levels that have no length.
     """
     if source in PRESETS:
-        steps = PRESETS[source].steps
+        steps, stack = PRESETS[source].steps, PRESETS[source].starting_stack
         if level_duration:
             steps = timetable([s.blinds for s in steps if isinstance(s, Level)], level_duration)
-        return sheets.Reading(steps, ())
+        return sheets.Reading(steps, AnteKind.BIG_BLIND, stack)
     if "\0" in source:
         raise sheets.UnreadableSheet("a path cannot hold the character U+0000")
     try:

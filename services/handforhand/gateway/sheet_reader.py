@@ -9,6 +9,7 @@ import sys
 from typing import Final
 
 from handforhand import sheets
+from handforhand.v1 import game_pb2
 from handforhand.v1 import planning_service_pb2 as pb
 from handforhand.views import terms, wire
 
@@ -23,8 +24,12 @@ def main() -> None:
     except sheets.UnreadableSheet as refusal:
         json.dump([refusal.cause, refusal.place], sys.stdout)
         sys.exit(REFUSED)
-    steps = map(terms.step, reading.steps)
-    response = pb.ReadStructureSheetResponse(steps=steps, warnings=reading.warnings)
+    response = pb.ReadStructureSheetResponse(
+        steps=map(terms.step, reading.steps),
+        warnings=reading.warnings,
+        ante_kind=wire.enum(game_pb2.AnteKind, reading.ante_kind),
+        starting_stack=reading.starting_stack or 0,
+    )
     sys.stdout.buffer.write(response.SerializeToString())
 
 

@@ -6,17 +6,17 @@ from decimal import Decimal
 from typing import Final
 
 from handforhand.engine.units import MOST_CHIPS, Chips
+from handforhand.sheets.languages import english, in_any
 from handforhand.sheets.rows import Unclear, plain, quoted
 
-LEVEL_WORD: Final = r"(?:level|lvl|lev|lv|l|round|rd|niveau|niv|palier)"
+LEVEL_WORD: Final = rf"(?:{in_any('level')}|lvl|lev|lv|l|round|rd)"
 
-_NOTHING: Final = re.compile(
-    r"-*|/|x|0+([.,]0+)?|n/?a|no|none|null|nil|false|no antes?|non|aucune?|sans( antes?)?"
-)
+_NOTHING: Final = re.compile(r"-*|/|x|0+([.,]0+)?|n/?a|no|none|null|nil|false|no antes?")
 _LEVEL_NUMBER: Final = re.compile(rf"(?:{LEVEL_WORD}\.? ?)?#?(\d{{1,4}})(?:[.,]0+)?[.:)]?")
 _AMOUNT: Final = re.compile(
     r"(?:t?[$€£] ?|t)?(?P<figures>\d(?:[\d,.' ]*\d)?)(?P<power>e\+?\d\d?)? ?"
-    r"(?:(?P<scale>[km])(?P<tail>\d{1,2})?)? ?(?:[$€£]|chips|jetons)?"
+    r"(?:(?P<scale>[km])(?P<tail>\d{1,2})?)? ?"
+    rf"(?:[$€£]|{in_any('chips')})?"
 )
 # Chips are whole, so a mark before exactly three figures groups thousands, be it a dot or a comma.
 _GROUPED: Final = re.compile(
@@ -33,7 +33,7 @@ _SCALES: Final = {None: 1, "k": 1000, "m": 1_000_000}
 
 
 def is_nothing(text: str) -> bool:
-    return bool(_NOTHING.fullmatch(plain(text)))
+    return bool(_NOTHING.fullmatch(english(text)))
 
 
 def level_number(text: str) -> int | None:

@@ -65,7 +65,7 @@ class Columns:
                 "headings: write a dash for each empty cell, and no spaces inside a number"
             )
         if not self.blind_texts(row):
-            raise Unclear("there are no blinds, and it is not called a break")
+            raise Unclear("there are no blinds")
         if times.is_bare(row.cell(self.width)) and self._big_blind_beside(row) != self.width:
             raise Unclear(
                 "there are more values than headings: name every column, "
@@ -78,6 +78,15 @@ class Columns:
         if len(antes - {0}) > 1:
             raise Unclear("there are two different antes: keep one")
         return Blinds(small, big, max(antes))
+
+    def about_ante(self, row: Row) -> list[str]:
+        """The words that may say who pays it."""
+        pairs = zip(self.headings, row.cells, strict=False)
+        return [
+            f"{above.text}: {text}"
+            for above, text in pairs
+            if above.role in (Role.ANTE, Role.PAYER, Role.BLINDS) and not amounts.is_nothing(text)
+        ]
 
     def lined_up(self, row: Row) -> Row:
         """Put cells that only spaces part under their headings. If none can tell, spans remain."""
@@ -174,6 +183,4 @@ def _ante(text: str, big_blind: Chips) -> Chips:
         return 0
     if written in ("bb", "1bb", "1 bb", "bba", "big blind"):
         return big_blind
-    for label in (" (bb)", " (bba)", " bba", " bb ante", " ante"):
-        text = text[: -len(label)] if written.endswith(label) else text
-    return amounts.chips(text, "ante")
+    return amounts.chips(re.sub(r"(?i) (\(bba?\)|bba|(bb )?ante|each)$", "", text), "ante")

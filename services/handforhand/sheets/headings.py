@@ -8,7 +8,8 @@ from typing import Final
 
 from handforhand.engine.units import HOUR, MINUTE, SECOND, Millis
 from handforhand.sheets import amounts
-from handforhand.sheets.rows import Row, plain
+from handforhand.sheets.languages import english
+from handforhand.sheets.rows import Row
 
 
 class Role(Enum):
@@ -18,6 +19,7 @@ class Role(Enum):
     BIG = auto()
     BLINDS = auto()  # both in one cell
     ANTE = auto()
+    PAYER = auto()  # of the ante
     LENGTH = auto()
     TIME = auto()  # lengths or a clock: only the values can tell
     START = auto()
@@ -35,27 +37,27 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_FILLER: Final = _words("of the in per and et de du des d la le en par amount size montant chips s")
-_SMALL: Final = _words("small sb sm little petite petit petites pb")
-_BIG: Final = _words("big bb large grosse gros grosses grande gb")
-_BLIND: Final = _words("blind blinds blinde blindes value")
-_LEVEL: Final = _words("level levels lvl lev lv round rounds rd niveau niveaux niv palier step")
-_NUMBER: Final = _words("# no n nr num number numero id index")
-_LENGTH: Final = _words("duration durations dur length len duree durees")
-_TIME: Final = _words("time times temps heure horaire clock timer")
-_ELAPSED: Final = _words("elapsed running run total totale cumulative cumul cumule cumulee ecoule")
-_START: Final = _words("start starts starting begin begins from debut depart")
-_END: Final = _words("end ends ending finish until to fin")
-_BREAK: Final = _words("break breaks pause pauses")
+_FILLER: Final = _words("of the in per and d en amount size montant chips s")
+_SMALL: Final = _words("small sb sm little")
+_BIG: Final = _words("big bb large")
+_BLIND: Final = _words("blind blinds value")
+_LEVEL: Final = _words("level levels lvl lev lv round rounds rd step")
+_NUMBER: Final = _words("# no n nr num number id index")
+_LENGTH: Final = _words("duration durations dur length len")
+_TIME: Final = _words("time times hour clock timer")
+_ELAPSED: Final = _words("elapsed running run total cumulative")
+_START: Final = _words("start starts starting begin begins from")
+_END: Final = _words("end ends ending finish until to")
+_BREAK: Final = _words("break breaks")
 _ASIDE: Final = _words(
-    "depth profondeur stack stacks tapis average avg moyen ratio cost orbit bbs players joueurs "
-    "note notes comment comments commentaire commentaires remark remarks remarque remarques info "
-    "limit limits stakes bank remaining left day jour date color colour increase"
+    "depth profondeur stack stacks average avg ratio cost orbit bbs players note notes comment "
+    "comments remark remarks info limit limits stakes bank remaining left day date color colour "
+    "increase"
 )
 _UNITS: Final = (
     (_words("minutes minute mins min mn mm m"), MINUTE),
-    (_words("seconds second secondes secs sec ss"), SECOND),
-    (_words("hours hour heures hrs hr hh h"), HOUR),
+    (_words("seconds second secs sec ss"), SECOND),
+    (_words("hours hour hrs hr hh h"), HOUR),
     (_words("milliseconds millis ms"), 1),
 )
 
@@ -70,9 +72,8 @@ class Heading:
 
 @lru_cache(maxsize=1024)
 def heading(text: str) -> Heading:
-    parted = plain(re.sub(r"(?<=[a-z])(?=[A-Z][a-zA-Z])", " ", text))
+    parted = english(re.sub(r"(?i)\b([sbpg])\.b\b", r"\1b", text))
     parted = re.sub(r"(?<=[a-z])(?=blind|break|time|length|duration)|(?<=bb)(?=ante)", " ", parted)
-    parted = re.sub(r"\b([sbpg])\.b\b", r"\1b", parted)
     words = frozenset(re.findall(r"[a-z]+|\d+|#", parted)) - _FILLER
     if colons := re.search(r"\b(h+|m+):(mm|ss)", parted):
         return Heading(text, _role(words), None, HOUR if colons[2] == "mm" else MINUTE)
@@ -96,12 +97,14 @@ def _role(words: frozenset[str]) -> Role:
     units = frozenset(word for names, _ in _UNITS for word in words & names)
     if words & _BREAK and words <= _BREAK | _LENGTH | _TIME | _LEVEL | units | {"is", "after"}:
         return Role.BREAK
+    if words & {"ante", "antes", "bba"}:
+        if words & {"type", "kind", "mode"}:
+            return Role.PAYER
+        if words & (_ASIDE | _ELAPSED) - {"players"}:
+            return Role.ASIDE
+        return Role.BLINDS if words & (_SMALL | {"blinds"}) else Role.ANTE
     if (words & _ASIDE and not words & _LENGTH) or words == {"m"}:
         return Role.ASIDE
-    if words & {"ante", "antes", "bba"}:
-        if words & {"type", "kind"} or words & _ELAPSED:
-            return Role.ASIDE
-        return Role.BLINDS if words & (_SMALL | {"blinds", "blindes"}) else Role.ANTE
     if words <= _SMALL | _BIG | _BLIND and words != {"value"}:
         if bool(words & _SMALL) == bool(words & _BIG):
             return Role.BLINDS

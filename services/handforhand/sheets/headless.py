@@ -80,7 +80,7 @@ def _sort(row: Row) -> _Sorted:
         elif not cells.level and amounts.level_number(text) is not None:
             cells.level = text
         elif ante and amounts.is_chips(ante[1] or ante[2]):
-            cells.ante = ante[1] or ante[2]
+            cells.ante = (ante[1] or ante[2]) + " bb ante" * ("bb" in ante[0])
         elif re.search(r"\w", text):
             cells.words.append(text)
     if row.spans and cells.blinds:  # in `Level 1 - 25/50 - 20 min` the dashes are not cells
@@ -180,6 +180,12 @@ def _lay_out(cells: _Sorted) -> Row:
         return Row.of(row.place, [cells.level, cells.blinds, cells.ante, cells.time, *cells.words])
     if notes.names_a_break(row.text):
         return Row.of(row.place, ["", "", "", cells.time, *cells.words, *cells.bare])
+    values = [text for text in (cells.time, *cells.bare) if not amounts.is_nothing(text)]
+    if len(values) == 1 and not cells.blinds and (cells.words or cells.time):
+        if cells.time or len(row.cells) > len(row.filled):  # where blinds would be is empty
+            return Row.of(row.place, [" ".join(cells.words), "", "", *values])
+        if " " in row.filled[0]:
+            return Row.of(row.place, [row.text])
     figures = any(map(amounts.is_chips, cells.bare)) or cells.blinds
     if figures and not notes.is_detail(row.filled[0]) and not notes.is_total(row.text):
         cause = f"{quoted(row.text)} is not a small and a big blind: {_ADVICE}"

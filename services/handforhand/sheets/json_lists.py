@@ -3,14 +3,16 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Final
 
+from handforhand.sheets import amounts, notes, times
 from handforhand.sheets.headings import BLIND_ROLES, Role, heading
 from handforhand.sheets.rows import MOST_COLUMNS, MOST_ROWS, Row, Table, UnreadableSheet, quoted
 
 _DEEPEST: Final = 6
 _MOST_LISTS: Final = 32
+_COLUMNS: Final = BLIND_ROLES | {Role.LEVEL, Role.ANTE, Role.LENGTH}
 
 
 def is_json(text: str) -> bool:
@@ -60,6 +62,10 @@ def _lists(value: object, path: str, titles: list[Row], depth: int) -> Iterator[
             yield _table(path, [value], [])
             return
         titles = titles + list(islice(_settings(value), MOST_COLUMNS))
+        if columns := _side_by_side(value):
+            items = [dict(zip(columns, row, strict=True)) for row in zip_longest(*columns.values())]
+            yield from _lists(items, path, titles, depth + 1)
+            return
         for key, each in value.items():
             yield from _lists(each, f"{path}.{key}" if path else key, titles, depth + 1)
     elif isinstance(value, list) and value:
@@ -75,10 +81,21 @@ def _lists(value: object, path: str, titles: list[Row], depth: int) -> Iterator[
 def _settings(item: dict[str, object]) -> Iterator[Row]:
     """What stands beside the list of levels is read as a sheet's title rows are."""
     for key, each in item.items():
-        if not isinstance(each, dict | list):
-            yield Row.of(quoted(key), [re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", key), _text(each)])
-        elif each and heading(key).role is Role.BREAK:
+        if not isinstance(each, list):
+            yield from (Row.of(quoted(key), [": ".join(pair)]) for pair in _fields({key: each}))
+        if each and isinstance(each, dict | list) and heading(key).role is Role.BREAK:
             yield Row.of(quoted(key), ["a separate list of breaks"])
+
+
+def _side_by_side(item: dict[str, object]) -> dict[str, list[object]]:
+    """Lists such as `blinds` and `antes`, each of which is a column."""
+    lists = {key: each for key, each in item.items() if isinstance(each, list) and each}
+    columns = {key: each for key, each in lists.items() if heading(key).role in _COLUMNS}
+    return (
+        columns
+        if len(columns) > 1 and not isinstance(next(iter(columns.values()))[0], dict)
+        else {}
+    )
 
 
 def _names_blinds(item: dict[str, object]) -> bool:
@@ -95,6 +112,7 @@ def _holds_a_list(item: object) -> bool:
 
 
 def _table(title: str, items: list[object], titles: list[Row]) -> Table:
+    length = notes.stated_level_length(titles)
     flattened = [dict(_fields(item)) if isinstance(item, dict) else item for item in items]
     keys = list({key: None for item in flattened if isinstance(item, dict) for key in item})
     rows = [*titles, Row.of("the keys", keys)]
@@ -103,14 +121,21 @@ def _table(title: str, items: list[object], titles: list[Row]) -> Table:
             cells = [item.get(key, "") for key in keys]
         else:
             cells = [_text(each) for each in (item if isinstance(item, list) else [item])]
+            if length and len(cells) <= 3 and all(map(_is_an_amount, cells)):
+                cells.append(times.spoken(length))  # so that a third number is the ante
         rows.append(Row.of(f"row {number}", cells))
-    return Table(title, rows)
+    return Table(title, rows, length)
+
+
+def _is_an_amount(text: str) -> bool:
+    return amounts.is_chips(text) or amounts.is_blinds(text)
 
 
 def _fields(item: dict[str, object]) -> Iterator[tuple[str, str]]:
     for key, value in item.items():
         if isinstance(value, dict):
-            yield from ((f"{key} {inner}", _text(each)) for inner, each in value.items())
+            for inner, each in value.items():  # `blinds ante` would head the blinds
+                yield inner if heading(inner).role is Role.ANTE else f"{key} {inner}", _text(each)
         elif isinstance(value, list):
             yield key, "/".join(map(_text, value))
         else:

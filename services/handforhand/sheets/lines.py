@@ -2,17 +2,19 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Final
 
 from handforhand.engine.rules import Blinds
 from handforhand.sheets import amounts, notes, times
 from handforhand.sheets.columns import Cell, Columns
-from handforhand.sheets.headings import Heading, Role
+from handforhand.sheets.headings import BLIND_ROLES, Heading, Role
+from handforhand.sheets.languages import english
 from handforhand.sheets.layout import Section
-from handforhand.sheets.rows import Row, Unclear, at, plain, quoted
+from handforhand.sheets.rows import Row, Unclear, at, quoted
 
 _CLOCKS: Final = (Role.TIME, Role.START, Role.END, Role.ELAPSED)
-_YES: Final = re.compile(r"true|yes|y|oui|vrai|x|\u2713|\u2714")
+_YES: Final = re.compile(r"true|yes|y|x|\u2713|\u2714")
 _IN_A_NOTE: Final = Heading("", Role.LENGTH)
 
 
@@ -25,6 +27,7 @@ class Line:
     number: int | None = None
     lengths: list[Cell] = field(default_factory=list)
     clocks: list[Cell] = field(default_factory=list)
+    about_ante: list[str] = field(default_factory=list)
 
 
 class Sorter:
@@ -47,6 +50,11 @@ class Sorter:
                 if _is_level(columns, row):
                     self._level(columns, row)
                 elif _is_break(columns, row) and not (in_footer and _is_remark(rows, n, end)):
+                    self._break(columns, row)
+                elif self.lines and _is_unnamed_break(columns, rows, n, end if last else len(rows)):
+                    self._warn(
+                        row, f"{quoted(row.text)} has a length and no blinds: read as a break"
+                    )
                     self._break(columns, row)
                 else:
                     self._note(columns, row, in_footer=in_footer)
@@ -73,13 +81,14 @@ class Sorter:
             if re.fullmatch(r"\D*\d+ ?(-|to|&) ?\d+", label):
                 raise Unclear(f"{quoted(label)} is several levels: give each a row")
         lengths, clocks = columns.cells(row, Role.LENGTH), columns.cells(row, *_CLOCKS)
-        self.lines.append(Line(row.place, columns.blinds(row), number, lengths, clocks))
+        blinds, about_ante = columns.blinds(row), columns.about_ante(row)
+        self.lines.append(Line(row.place, blinds, number, lengths, clocks, about_ante))
         self._break_after(columns, row)
 
     def _break_after(self, columns: Columns, row: Row) -> None:
         """A level's own row may announce the break that follows it."""
         for cell in columns.cells(row, Role.BREAK):
-            if _YES.fullmatch(plain(cell.text)):
+            if _YES.fullmatch(english(cell.text)):
                 raise Unclear("it has blinds and is marked as a break: give the break its own row")
             if not amounts.is_nothing(cell.text):
                 written = times.lengths_in(cell.text) or [cell.text]
@@ -95,6 +104,7 @@ class Sorter:
                 self._warn(row, f"{quoted(note)} adds no break: give one a row and a length")
 
     def _break(self, columns: Columns, row: Row) -> None:
+        named = notes.names_a_break(row.text)
         lengths = [] if row.spans else _times(columns.cells(row, Role.LENGTH))
         clocks = [] if row.spans else _times(columns.cells(row, *_CLOCKS))
         others = [text for text in row.filled if text not in {each.text for each in clocks}]
@@ -106,10 +116,9 @@ class Sorter:
         if not lengths and not clocks:  # in a merged row the length may be under any heading
             numbered = columns.number(row) is not None
             bare = [text for text in others[numbered:] if _is_time(text)]
+            bare = bare or notes.lengths_beside_a_name(row.text) * (not named)
             if len(bare) == 1 and not re.fullmatch("[1-4]", bare[0]):  # those count the breaks
                 lengths = [Cell(bare[0], _IN_A_NOTE)]
-        if not notes.names_a_break(row.text) and not columns.texts(row, Role.BREAK):
-            self._warn(row, f"{quoted(row.text)} has a length and no blinds: read as a break")
         self.lines.append(Line(row.place, None, columns.number(row), lengths, clocks))
 
     def _note(self, columns: Columns, row: Row, *, in_footer: bool) -> None:
@@ -118,7 +127,9 @@ class Sorter:
         self.notes.append(row)
         if notes.ends_the_day(row.text) and not in_footer:
             self._warn(row, f"{quoted(row.text)} adds no step: pause the event there")
-        elif self.lines and not in_footer and _may_be_a_step(row.text):
+        elif (self.lines and not in_footer and _may_be_a_step(row.text)) or (
+            _times(columns.cells(row, Role.LENGTH)) and not notes.is_total(row.text)
+        ):
             self._warn(row, f"{quoted(row.text)} is read as a note, not as a level or a break")
 
     def _warn(self, row: Row, warning: str) -> None:
@@ -140,15 +151,44 @@ def _is_break(columns: Columns, row: Row) -> bool:
     labels = columns.texts(row, Role.LEVEL, Role.KIND) + columns.blind_texts(row)
     if mistyped and not row.spans and not any(map(notes.names_a_break, labels)):
         return False
-    timed = _times(columns.cells(row, Role.LENGTH, Role.TIME))
     if notes.names_a_break(row.text):
+        timed = _times(columns.cells(row, Role.LENGTH, Role.TIME))
         return bool(timed) or not notes.is_about_breaks(row.text)
-    if notes.names_a_chip_race(row.text):
-        return bool(timed or times.lengths_in(row.text))
-    if any(not amounts.is_nothing(t) or t == "x" for t in columns.texts(row, Role.BREAK)):
-        return True
-    blinds = columns.blind_texts(row)
-    return bool(timed and blinds) and all(text in ("0", "0/0") for text in blinds)
+    return any(not amounts.is_nothing(t) or t == "x" for t in columns.texts(row, Role.BREAK))
+
+
+def _is_unnamed_break(columns: Columns, rows: list[Row], n: int, last_level: int) -> bool:
+    """It has a length and no blinds: `End of rebuys`."""
+    row = rows[n]
+    if notes.is_total(row.text) or notes.is_about_breaks(row.text):
+        return False
+    role = next(filter(columns.has, (Role.LENGTH, *_CLOCKS)), Role.LENGTH)
+    timed = [] if row.spans else _times(columns.cells(row, role))
+    if n > last_level:  # most rows here are facts about the event, or spare
+        fact = notes.is_detail(row.text) and not re.search(r"\bend|clos", english(row.text))
+        if n > last_level + 1 or fact or not timed or not notes.is_prose(row.text):
+            return False
+    if not timed:
+        first = row.filled[0]
+        named = _is_name(first) and (" " in first or first not in columns.blind_texts(row))
+        return named and len(notes.lengths_beside_a_name(row.text)) == 1
+    clock = [columns.texts(each, role) for each in rows if columns.has_blinds(each)]
+    runs_on = role is not Role.LENGTH and len(clock) > 1 and all(a != b for a, b in pairwise(clock))
+    takes_no_time = runs_on and columns.texts(row, role) in clock
+    return _has_no_blinds(columns, row) and not takes_no_time
+
+
+def _has_no_blinds(columns: Columns, row: Row) -> bool:
+    """At most a name stands in their place."""
+    written = columns.texts(row, *BLIND_ROLES, Role.ANTE)
+    names = [text for text in written if not all(map(amounts.is_nothing, text.split("/")))]
+    return len(names) <= 1 and all(map(_is_name, names))
+
+
+def _is_name(text: str) -> bool:
+    """Not blinds that a slip or a spreadsheet has spoilt: `25/5O blinds`, `5-Oct`, `#REF!`."""
+    spoilt = re.search(r"^[=#\d]|\S[-/]\d|/ \d", text) and not times.lengths_in(text)
+    return notes.is_prose(text) and not spoilt
 
 
 def _is_remark(rows: list[Row], n: int, last_level: int) -> bool:
@@ -167,7 +207,7 @@ def _is_note(columns: Columns, row: Row, *, in_footer: bool) -> bool:
     if not numbered and (notes.is_detail(first) or notes.ends_the_day(first)):
         return True
     if _times(columns.cells(row, Role.LENGTH)):
-        return in_footer and notes.names_a_break(first)
+        return in_footer and (notes.names_a_break(first) or _has_no_blinds(columns, row))
     if in_footer and len(row.filled) == 1 and re.match(r"\d{4}-\d\d-\d\d", first):
         return True
     if any(map(_is_figures, columns.blind_texts(row))):  # `Dealer tip,20` below the levels

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Final
 
 from handforhand.engine.decoding import decode
+from handforhand.engine.rules import AnteKind
 from handforhand.engine.structure import Break, Level, Step
-from handforhand.engine.units import Millis
-from handforhand.sheets import json_lists, layout, slips, text, timing
+from handforhand.engine.units import Chips, Millis
+from handforhand.sheets import json_lists, layout, slips, terms, text, timing
 from handforhand.sheets.lines import Sorter
 from handforhand.sheets.rows import Table, UnreadableSheet, quoted, require_few_cells
 
@@ -23,7 +24,9 @@ _NOT_READ: Final = {
 @dataclass(frozen=True, slots=True)
 class Reading:
     steps: tuple[Step, ...]
-    warnings: tuple[str, ...]
+    ante_kind: AnteKind | None
+    starting_stack: Chips | None
+    warnings: tuple[str, ...] = ()
 
 
 def read(content: bytes, name: str, level_duration: Millis | None = None) -> Reading:
@@ -85,11 +88,12 @@ def _read_table(table: Table, level_duration: Millis | None) -> Reading:
         sorter.sort(section, last=n >= last)
         warnings += slips.in_headings(section)
     lines, remarks = sorter.lines, titles + sorter.notes
-    if not any(line.blinds for line in lines):
+    first = next((line.blinds for line in lines if line.blinds), None)
+    if not first:
         raise UnreadableSheet(
             "there are no levels under the header", sections[0].columns.header.place
         )
-    lengths = timing.durations(lines, remarks, level_duration, warnings)
+    lengths = timing.durations(lines, remarks, table.level_duration or level_duration, warnings)
     warnings += slips.in_blinds(lines)
     warnings += slips.in_numbering(lines)
     warnings += slips.in_lengths(lines, lengths)
@@ -98,4 +102,6 @@ def _read_table(table: Table, level_duration: Millis | None) -> Reading:
         Level(line.blinds, length) if line.blinds else Break(length)
         for line, length in zip(lines, lengths, strict=True)
     )
-    return Reading(tuple(steps), tuple(dict.fromkeys(warnings)))
+    ante_kind = terms.ante_kind(lines, remarks, warnings)
+    stack = terms.starting_stack(table.rows, titles, first.big, warnings)
+    return Reading(tuple(steps), ante_kind, stack, tuple(dict.fromkeys(warnings)))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from handforhand.engine.refusals import Malformed
+from handforhand.engine.units import Millis
 
 MOST_ROWS: Final = 2000
 MOST_COLUMNS: Final = 128
@@ -71,6 +72,7 @@ class Row:
 class Table:
     title: str  # of the worksheet or the JSON list, where a file can hold several
     rows: list[Row]
+    level_duration: Millis | None = None  # a setting beside a JSON list
 
 
 def require_few_cells(rows: Iterable[Row]) -> None:

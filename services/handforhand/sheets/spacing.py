@@ -6,6 +6,7 @@ from typing import Final
 
 from handforhand.sheets import amounts, notes, times
 from handforhand.sheets.headings import Role, heading, is_header
+from handforhand.sheets.languages import english
 from handforhand.sheets.rows import MOST_COLUMNS, Row
 
 _BETWEEN_GAPS: Final = re.compile(r"\S+(?:\s\S+)*")
@@ -21,10 +22,10 @@ _VALUE: Final = re.compile(
     r"|[^ \t(),;](?:[^ \t()]*[^ \t(),;])?",
     re.IGNORECASE,
 )
-_HEADING: Final = re.compile(
-    r"(?:(?:small|big|petite|grosse) blinde?s?|(?:start|end|running|elapsed|total) time"
-    r"|(?<=\S )level (?:length|duration|time)|bb depth|\S+ / \S+|\S+)(?: \([^)]*\))?",
-    re.IGNORECASE,
+_WORD: Final = re.compile(r"(?:\S+ / \S+|\S+)(?: \([^)]*\))?")
+_ONE_HEADING: Final = re.compile(
+    r"(small|big) blinds?|blind (small|big)|(start|end|running|elapsed|total) time|bb depth"
+    r"|level (length|duration|time)"
 )
 _STARTS_WITH_A_VALUE: Final = re.compile(rf"\W*(?:{amounts.LEVEL_WORD}\.? ?)?\w?\d", re.IGNORECASE)
 _BULLET: Final = re.compile(r"^\s*[-*\u2022] (?=\S)")
@@ -71,11 +72,15 @@ def _heading_spans(line: str) -> list[tuple[int, int]]:
     """`BB Ante` is one heading only where the big blind already has a column."""
     spans: list[tuple[int, int]] = []
     roles: list[Role] = []
-    for found in _HEADING.finditer(line):
+    for found in _WORD.finditer(line):
         role = heading(found[0]).role
         named_before = Role.BIG in roles[:-1] or Role.BLINDS in roles[:-1]
-        if role is Role.ANTE and roles[-1:] == [Role.BIG] and named_before:
-            spans[-1], roles[-1] = (spans[-1][0], found.end()), role
+        start = spans[-1][0] if spans else 0
+        both = english(line[start : found.end()]).partition(" (")[0]
+        if _ONE_HEADING.fullmatch(both) and (start or roles != [Role.LEVEL]):
+            spans[-1:], roles[-1:] = [(start, found.end())], [heading(both).role]
+        elif role is Role.ANTE and roles[-1:] == [Role.BIG] and named_before:
+            spans[-1], roles[-1] = (start, found.end()), role
         else:
             spans.append(found.span())
             roles.append(role)

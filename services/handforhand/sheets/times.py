@@ -5,12 +5,13 @@ from fractions import Fraction
 from typing import Final
 
 from handforhand.engine.units import HOUR, MINUTE, SECOND, Millis
+from handforhand.sheets.languages import english, in_any
 from handforhand.sheets.rows import Unclear, plain, quoted
 
 _NUMBER: Final = r"\d{1,9}(?:[.,]\d{1,20})?"
-_HOURS: Final = r"(?:hours?|heures?|hrs?|h)(?![a-z])\.?"
-_MINUTES: Final = r"(?:(?:minutes?|mins?|mns?|m)(?![a-z])\.?|'(?![\w']))"
-_SECONDS: Final = r"(?:seconde?s?|secs?|s)(?![a-z])\.?"
+_HOURS: Final = rf"(?:{in_any('hours', 'hour')}|hrs?|h)(?![a-z])\.?"
+_MINUTES: Final = rf"(?:(?:{in_any('minutes')}|minute|mins?|mns?|m)(?![a-z])\.?|'(?![\w']))"
+_SECONDS: Final = rf"(?:{in_any('seconds')}|second|secs?|s)(?![a-z])\.?"
 WITH_UNIT: Final = (
     rf"(?<![\d.,:/])(?:(?P<h>{_NUMBER})[ -]?{_HOURS}(?: ?(?P<hm>\d\d?)(?!\d)(?: ?{_MINUTES})?)?"
     rf"|(?P<m>{_NUMBER})[ -]?{_MINUTES}(?: ?(?P<ms>\d\d?) ?{_SECONDS})?"
@@ -70,13 +71,13 @@ def before_only_colon(text: str) -> int | None:
 
 def lengths_in(note: str) -> list[str]:
     """The lengths that a note gives. `Remove the 25s`, `at 21h30` and `after 2 hours` give none."""
-    written = plain(note)
+    written = english(note)
     return [
         found[0]
         for found in _WITH_UNIT.finditer(written)
         if not re.fullmatch(r"\d+s\.?", found[0])
         and _number(found["h"] or "0") < 6
-        and not re.search(r"\b(after|apres|until|at|remove) $", written[: found.start()])
+        and not re.search(r"\b(after|until|at|remove) $", written[: found.start()])
     ]
 
 
