@@ -45,8 +45,8 @@ SABOTAGES = [
     Sabotage(
         "2. One place: no check of the head",
         f"{SERVICES}/runtime/journal/log.py",
-        "(head[1] or '') ~= ARGV[1] or",
-        "",
+        "if position ~= ARGV[1] and",
+        "if false and",
         "tests/runtime/test_journals.py::test_two_replicas_take_turns_and_lose_no_command",
     ),
     Sabotage(

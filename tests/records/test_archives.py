@@ -53,7 +53,7 @@ def test_a_discrepancy_is_printed_and_fails_the_command(record, tmp_path):
     [
         ("empty", lambda first, last: b""),
         ("not an archive", lambda first, last: b"name,place\n"),
-        ("format 2, and this version reads up to 1", lambda a, b: a.replace(b"1\n", b"2\n", 1) + b),
+        ("format 3, and this version reads up to 2", lambda a, b: a.replace(b"2\n", b"3\n", 1) + b),
         ("as if it were text", lambda first, last: (first + last).replace(b"\n", b"\r\n")),
         ("cut short", lambda first, last: first),
         ("cut short", lambda first, last: first + last[:-3]),

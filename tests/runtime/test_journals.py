@@ -9,7 +9,9 @@ from redis import Redis
 from handforhand.engine.refusals import Missing, NotNow
 from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.runtime.journal import log
-from handforhand.runtime.journal.copy import FORMAT, NewerFormat
+from handforhand.runtime.journal.copy import NewerFormat
+from handforhand.runtime.journal.log import FORMAT
+from handforhand.runtime.journal.receipts import RequestIdReused
 from handforhand.runtime.keys import JournalKeys
 from handforhand.runtime.store import StoreUnavailable
 from handforhand.v1.director_service_pb2 import PauseTournamentRequest
@@ -118,3 +120,42 @@ async def test_a_newer_format_is_refused(one, journal):
     await one.store.call("HSET", JournalKeys(journal).head, "format", FORMAT + 1)
     with pytest.raises(NewerFormat, match="upgrade"):
         await one.journals.run(journal, total)
+
+
+@pytest.mark.parametrize("commits_since", [0, 1])
+async def test_a_warm_copy_does_not_write_over_a_newer_format(one, other, journal, commits_since):
+    head = JournalKeys(journal).head
+    assert await one.journals.run(journal, total) == 1
+    for _ in range(commits_since):
+        await other.journals.run(journal, add(1))
+    await one.store.call("HSET", head, "format", FORMAT + 1)
+    before = await one.store.call("HGETALL", head)
+    with pytest.raises(NewerFormat):
+        await one.journals.run(journal, add(1))
+    assert await one.store.call("HGETALL", head) == before
+
+
+async def test_nor_does_it_read_on_into_one(one, other, journal):
+    assert await one.journals.run(journal, total) == 1
+    await other.journals.run(journal, add(1))
+    await one.store.call("HSET", JournalKeys(journal).head, "format", FORMAT + 1)
+    with pytest.raises(NewerFormat):
+        await one.journals.run(journal, total)
+
+
+async def test_after_any_write_the_head_is_none_that_a_process_of_format_1_could_expect(
+    one, journal
+):
+    head, position = JournalKeys(journal).head, await one.journals.head(journal)
+    await one.store.call("HSET", head, "position", str(position), "format", 1)
+    await one.journals.compact(journal)
+    stored, format = await one.store.call("HMGET", head, "position", "format")
+    assert (await one.journals.head(journal), int(format)) == (position, FORMAT)
+    with pytest.raises(ValueError, match="not a position"):
+        log.Position.parse(stored)
+
+
+async def test_a_journal_is_created_once_however_late_the_request_comes_again(one, journal):
+    with pytest.raises(RequestIdReused, match=journal):
+        await one.journals.create(journal, add(1), None)
+    assert await one.journals.run(journal, total) == 1

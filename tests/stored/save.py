@@ -12,7 +12,8 @@ from redis import Redis
 
 from handforhand.cli.local.stack import LocalStack
 from handforhand.runtime.journal import log
-from handforhand.runtime.journal.copy import FORMAT, Copy
+from handforhand.runtime.journal.copy import Copy
+from handforhand.runtime.journal.log import FORMAT
 from handforhand.runtime.keys import JournalKeys
 from handforhand.runtime.store import Store
 from handforhand.runtime.tasks import Tasks

@@ -28,9 +28,10 @@ class NotNow(Refusal):
 
 
 class InvalidField(Malformed):
-    def __init__(self, field: str, problem: str) -> None:
+    def __init__(self, field: str, problem: str, **figures: int) -> None:
         super().__init__(f"{field} {problem}")
         self.field, self.problem = field, problem
+        vars(self).update(figures)  # those in `problem`, so that clients can give them their unit
 
 
 class NoHandUnderWay(NotNow):
@@ -40,9 +41,8 @@ class NoHandUnderWay(NotNow):
 
 def require_between(field: str, value: int, least: int, most: int, unit: str = "") -> None:
     if not least <= value <= most:
-        refusal = InvalidField(field, f"must be from {least:,} to {most:,}{unit}, not {value:,}")
-        vars(refusal).update(least=least, most=most, given=value)
-        raise refusal
+        problem = f"must be from {least:,} to {most:,}{unit}, not {value:,}"
+        raise InvalidField(field, problem, least=least, most=most, given=value)
 
 
 class ChipsMiscounted(Exception):

@@ -18,7 +18,7 @@ from handforhand.records.codec import Codec
 from handforhand.store.v1 import tournament_pb2
 from handforhand.store.v1.archive_pb2 import ArchivePage
 
-FORMAT: Final = 1
+FORMAT: Final = 2
 ENTRY: Final = Codec[Entry, Any](Entry, tournament_pb2.Entry)
 
 _FIRST_LINE: Final = re.compile(rb"handforhand archive ([1-9][0-9]{0,5})\n")

@@ -133,7 +133,7 @@ class TournamentSettings(_message.Message):
 
     @_builtins.property
     def payouts(self) -> Global___Payouts:
-        """Default: generated prizes for 15% of the entries."""
+        """Default: generated prizes for 15% of the entries, and for more of a small field."""
 
     @_builtins.property
     def start_time(self) -> _timestamp_pb2.Timestamp:
@@ -236,7 +236,9 @@ class Payouts(_message.Message):
     SHARE_BASIS_POINTS_FIELD_NUMBER: _builtins.int
     AMOUNTS_FIELD_NUMBER: _builtins.int
     paid_basis_points: _builtins.int
-    """Generate prizes for this part of the entries, from 1 to 10,000. Default: 1,500, which is 15%."""
+    """Generate prizes for this part of the entries, from 1 to 10,000. Default: 1,500, which is 15%,
+    and also pays two places from 5 entries, three from 8 and four from 16.
+    """
     @_builtins.property
     def share_basis_points(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Each place's part of the pool, from first down, summing to 10,000. They are rescaled if they

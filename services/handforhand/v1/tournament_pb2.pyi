@@ -546,6 +546,7 @@ class Clock(_message.Message):
     END_TIME_FIELD_NUMBER: _builtins.int
     NEXT_FIELD_NUMBER: _builtins.int
     STEP_FIELD_NUMBER: _builtins.int
+    READ_TIME_FIELD_NUMBER: _builtins.int
     level: _builtins.int
     """From 1. Breaks are not counted."""
     on_break: _builtins.bool
@@ -570,6 +571,12 @@ class Clock(_message.Message):
     def next(self) -> _settings_pb2.Step:
         """What comes after this level or break."""
 
+    @_builtins.property
+    def read_time(self) -> _timestamp_pb2.Timestamp:
+        """When the running clock was last written down, which is every 5 s. After an outage it goes on
+        from what was left then. Not set while the clock is stopped.
+        """
+
     def __init__(
         self,
         *,
@@ -580,10 +587,11 @@ class Clock(_message.Message):
         end_time: _timestamp_pb2.Timestamp | None = ...,
         next: _settings_pb2.Step | None = ...,
         step: _builtins.int = ...,
+        read_time: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["blinds", b"blinds", "end_time", b"end_time", "next", b"next", "time_left", b"time_left"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["blinds", b"blinds", "end_time", b"end_time", "next", b"next", "read_time", b"read_time", "time_left", b"time_left"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blinds", b"blinds", "end_time", b"end_time", "level", b"level", "next", b"next", "on_break", b"on_break", "step", b"step", "time_left", b"time_left"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["blinds", b"blinds", "end_time", b"end_time", "level", b"level", "next", b"next", "on_break", b"on_break", "read_time", b"read_time", "step", b"step", "time_left", b"time_left"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -269,7 +269,7 @@ class WatchTournamentResponse(_message.Message):
 
     @_builtins.property
     def progress(self) -> _tournament_pb2.Progress:
-        """The figures after that."""
+        """The figures after that. Also with a heartbeat."""
 
     @_builtins.property
     def heartbeat(self) -> _stream_pb2.Heartbeat:

@@ -228,6 +228,7 @@ def _clock(t: Tournament, now: Millis) -> pb.Clock:
         end_time=None if clock.since is None else wire.timestamp(clock.since + clock.left),
         next=terms.step(structure.step_at(t.settings.steps, clock.step + 1)),
         step=clock.step,
+        read_time=wire.timestamp(clock.since),
     )
 
 

@@ -1,9 +1,11 @@
+import hashlib
 import os
 import random
 from itertools import groupby
 
 import pytest
 
+from handforhand.engine.money import first_curve
 from handforhand.engine.money.payouts import by_amounts, by_shares, generate, paid_places
 from handforhand.engine.refusals import InvalidField
 from handforhand.engine.units import MOST_CHIPS
@@ -15,26 +17,62 @@ def band_widths(prizes):
     return [len(list(band)) for _, band in groupby(prizes)]
 
 
-@pytest.mark.parametrize(("entries", "places"), [(0, 1), (2, 1), (9, 1), (10, 2), (1000, 150)])
-def test_fifteen_percent_are_paid_and_at_least_one(entries, places):
+@pytest.mark.parametrize(("entries", "places"), [(0, 1), (25, 4), (29, 4), (30, 5), (1000, 150)])
+def test_larger_fields_pay_fifteen_percent_and_at_least_four(entries, places):
     assert paid_places(entries) == places
 
 
-def test_small_fields_get_the_customary_shares():
-    assert generate(10, 10_000, 1000) == [6500, 3500]
-    assert generate(20, 20_000, 1000) == [10_000, 6000, 4000]
+def test_another_share_of_the_field_is_paid_as_it_is_given():
+    assert [paid_places(entries, 1000) for entries in (2, 9, 20)] == [1, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("fields", "percentages"),
+    [
+        (range(2, 5), [100]),
+        (range(5, 8), [65, 35]),
+        (range(8, 16), [50, 30, 20]),
+        (range(16, 25), [42, 26, 18, 14]),
+    ],
+)
+def test_small_fields_get_the_customary_shares(fields, percentages):
+    for entries in fields:
+        assert generate(entries, entries * 1100, 1100) == [entries * 11 * p for p in percentages]
+
+
+@pytest.mark.parametrize(("buy_in", "spent"), [(100, 100), (10_400, 10_400), (2150, 3 * 2150)])
+def test_from_25_entries_the_prizes_look_like_a_card_rooms(buy_in, spent):
+    for entries in *range(25, 400), *range(400, 20_000, 331), 253_692:
+        prizes = generate(entries, entries * spent, buy_in)
+        assert 0.60 <= prizes[1] / prizes[0] <= 0.78, entries
+        assert 1.5 * buy_in <= prizes[-1] <= 3 * buy_in, entries
+
+
+@pytest.mark.parametrize(
+    ("entries", "real_first"),
+    [(30, 40), (49, 38.2), (104, 21), (176, 25), (276, 27.5), (6643, 15.5), (9735, 11.05)],
+)
+def test_first_prize_is_within_30_percent_of_a_real_tables(entries, real_first):
+    first = generate(entries, entries * 10_000, 10_000)[0] / (entries * 100)
+    assert first == pytest.approx(real_first, rel=0.3)
+
+
+def test_the_first_curve_never_changes():
+    assert first_curve.generate(9, 9000, 1000, 1500) == [9000]
+    tables = [first_curve.generate(n, n * 1100, 1100, 1500) for n in range(2, 3000, 7)]
+    assert hashlib.sha256(repr(tables).encode()).hexdigest()[:16] == "da374bfa9e7770fc"
 
 
 @pytest.mark.parametrize(
     ("entries", "least_first", "most_first"),
-    [(100, 0.22, 0.30), (1000, 0.14, 0.20), (10_000, 0.09, 0.14), (250_000, 0.05, 0.10)],
+    [(100, 0.22, 0.30), (1000, 0.14, 0.20), (10_000, 0.09, 0.14), (250_000, 0.08, 0.12)],
 )
 def test_large_fields_get_a_round_table_of_the_usual_shape(entries, least_first, most_first):
     buy_in = 10_000
     prizes = generate(entries, entries * buy_in, buy_in)
     assert len(prizes) == entries * 15 // 100
     assert least_first < prizes[0] / sum(prizes) < most_first
-    assert 1.5 * buy_in < prizes[-1] < 3.5 * buy_in
+    assert 1.5 * buy_in < prizes[-1] < 3 * buy_in
     assert band_widths(prizes)[:9] == [1] * 9
     assert len(band_widths(prizes)) < 45
     assert all(len(str(prize).rstrip("0")) <= 3 for prize in set(prizes[1:]))
@@ -46,7 +84,7 @@ def test_a_pool_that_cannot_give_everyone_the_buy_in_pays_fewer():
 
 
 def test_an_event_played_for_nothing_keeps_its_paid_places():
-    assert generate(20, 0, 0) == [0, 0, 0]
+    assert generate(20, 0, 0) == [0, 0, 0, 0]
 
 
 def test_no_place_is_paid_nothing_from_a_tiny_pool():

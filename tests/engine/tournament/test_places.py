@@ -54,7 +54,7 @@ def test_a_place_falls_as_late_entries_come_and_is_final_when_registration_close
     event = tournament("ABCD", table_size=6, late_levels=1).beats("A", "B")
     assert (event.places, event.t.prizes) == ({"B": 4}, ())
     event.enter("EF").do(desk.close_registration, BY)
-    assert (event.places, event.t.prizes) == ({"B": 6}, (600,))
+    assert (event.places, event.t.prizes) == ({"B": 6}, (390, 210))
 
 
 def test_hand_for_hand_starts_when_no_more_must_go_out_than_there_are_tables():

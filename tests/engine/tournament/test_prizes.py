@@ -4,13 +4,13 @@ import pytest
 
 from handforhand.engine.ledger import LineKind
 from handforhand.engine.orders import Recall
-from handforhand.engine.tournament import desk, places
+from handforhand.engine.tournament import desk, places, prizes
 from handforhand.engine.tournament.alarms import SeatClaim
 from handforhand.engine.tournament.desk import Cancellation
 from handforhand.engine.tournament.refusals import TournamentOver
-from handforhand.engine.tournament.settings import Bounty, BountyKind, Satellite
+from handforhand.engine.tournament.settings import Bounty, BountyKind, Payouts, Satellite
 from handforhand.engine.tournament.state import Phase
-from tests.engine.tournament.story import BY, TOP_THREE, TOP_TWO, lobby, tournament
+from tests.engine.tournament.story import BY, LEVELS, TOP_THREE, TOP_TWO, lobby, tournament
 
 PROGRESSIVE = Bounty(BountyKind.PROGRESSIVE, 40)
 
@@ -25,11 +25,24 @@ def claims(event):
     return sorted(sent.player for sent in event.wait(0).sent if isinstance(sent, SeatClaim))
 
 
-@pytest.mark.parametrize(("entries", "paid"), [(2, 1), (9, 1), (20, 3), (40, 6)])
-def test_fifteen_percent_are_paid_and_at_least_one(entries, paid):
+@pytest.mark.parametrize(("entries", "paid"), [(2, 1), (6, 2), (9, 3), (20, 4), (40, 6)])
+def test_the_size_of_the_field_decides_how_many_are_paid(entries, paid):
     event = lobby([f"p{n}" for n in range(entries)])
     event.do(desk.start, event.now)
     assert (len(event.t.prizes), sum(event.t.prizes)) == (paid, 100 * entries)
+
+
+def test_an_event_keeps_the_curve_that_it_was_created_with():
+    event = lobby("ABCDEFGHI", payouts=Payouts(curve=0))
+    assert prizes.paid_places(event.t) == 1
+    event.do(desk.start, event.now)
+    assert event.t.prizes == (900,)
+
+
+def test_so_does_a_satellite_whose_levels_are_edited():
+    event = lobby("AB", payouts=Payouts(curve=0), satellite=Satellite("main", 100))
+    event.do(desk.replace_coming_steps, LEVELS[1:], BY)
+    assert event.t.settings.steps == LEVELS[1:]
 
 
 def test_percentages_that_outnumber_the_entries_are_rescaled():
@@ -106,6 +119,12 @@ def test_before_the_money_a_settlement_is_half_equal_and_half_by_chips():
 def test_in_the_money_a_settlement_is_a_chip_chop():
     event = tournament("ABCD", payouts=TOP_THREE).beats("A", "B").ends(C=1500, D=500)
     assert cancel(event, Cancellation.SETTLE).prizes == {"A": 160, "C": 140, "D": 100}
+
+
+def test_after_a_settlement_the_payouts_are_what_each_place_was_paid():
+    event = tournament("ABCDE", payouts=TOP_TWO, buy_in=320).beats("A", "B").ends(C=1500, D=500)
+    cancel(event, Cancellation.SETTLE)
+    assert (places.payouts(event.t).prizes, places.paid(event.t)) == ((520, 440, 360, 280), 4)
 
 
 def test_before_the_start_a_settlement_is_a_refund_and_nothing_follows_it():

@@ -119,7 +119,8 @@ def test_a_table_breaks_as_soon_as_its_players_fit_elsewhere():
 
 
 def test_the_final_table_is_redrawn_when_every_hand_has_ended():
-    event = tournament("ABCD EFGH").beats("A", "B").deal().beats("E", "FG").deal()
+    event = tournament("ABCD EFGH", hand_for_hand=0)
+    event.beats("A", "B").deal().beats("E", "FG").deal()
     event.beats("A", "C")
     assert (event.wait(MINUTE).dealing, event.moves) == ([2], [])
     event.chops("E")

@@ -6,8 +6,11 @@ above. So no band gets less than the one below, and the top band, of one place, 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Final
 
 from handforhand.engine.units import Money
+
+FINAL_TABLE: Final = 9
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +45,18 @@ def fill(pool: Money, bands: Sequence[Band], base: Money, least: Money) -> list[
     return prizes
 
 
+def spans(places: int) -> list[tuple[int, float]]:
+    """The width and the middle place of each band: one place, then three, then whole tables."""
+    found, above = [], 0
+    while above < places:
+        width = _width_after(above)
+        if places - above < 2 * width:  # what it would leave is too few for a band
+            width = places - above
+        found.append((width, above + (width + 1) / 2))
+        above += width
+    return found
+
+
 def round_down(amount: Money) -> Money:
     """To two figures, and to half steps after a leading 1, so that it costs under 5%."""
     digits = str(amount)
@@ -51,3 +66,11 @@ def round_down(amount: Money) -> Money:
     if digits[0] == "1":
         step //= 2
     return amount - amount % step
+
+
+def _width_after(place: int) -> int:
+    if place < FINAL_TABLE:
+        return 1
+    if place < 2 * FINAL_TABLE:
+        return 3
+    return FINAL_TABLE * max(1, round(place / 3 / FINAL_TABLE))

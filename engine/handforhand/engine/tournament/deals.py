@@ -125,8 +125,9 @@ def _agreed(
         raise InvalidField("amounts", "must name every player who is left, and nobody else")
     for player, amount in amounts.items():
         require_between(f"amounts[{player!r}]", amount, 0, total)
-    if sum(amounts.values()) != total:
-        raise InvalidField("amounts", f"must sum to {total:,}, not {sum(amounts.values()):,}")
+    if (given := sum(amounts.values())) != total:
+        problem = f"must sum to {total:,}, not {given:,}"
+        raise InvalidField("amounts", problem, least=total, most=total, given=given)
     return tuple(DealShare(entry.id, entry.stack, amounts[entry.player]) for entry in t.alive())
 
 

@@ -5,7 +5,7 @@ from enum import Enum
 from typing import Final
 
 from handforhand.engine import structure
-from handforhand.engine.money import payouts
+from handforhand.engine.money import first_curve, payouts
 from handforhand.engine.refusals import InvalidField, require_between
 from handforhand.engine.rules import HOUSE, LEAST_SEATS, MOST_SEATS, Rules
 from handforhand.engine.structure import MOST_STEPS, Break, Step
@@ -52,9 +52,10 @@ class Bounty:
 class Payouts:
     """With neither shares nor amounts, prizes are generated for `paid_share` of the entries."""
 
-    paid_share: int = 1500  # basis points
+    paid_share: int = payouts.USUAL_SHARE  # basis points
     shares: tuple[int, ...] = ()  # basis points of the pool, from first place down
     amounts: tuple[Money, ...] = ()
+    curve: int = 1  # an event keeps the one that it was created with; 0 is `first_curve`
 
     def check(self) -> None:
         require_between("payouts.paid_basis_points", self.paid_share, 1, payouts.WHOLE)
@@ -71,14 +72,16 @@ class Payouts:
 
     def most_places(self, entries: int) -> int:
         """Quick to work out. `divide` may pay fewer."""
-        return len(self.shares or self.amounts) or payouts.paid_places(entries, self.paid_share)
+        count = payouts.paid_places if self.curve else payouts.part_of
+        return len(self.shares or self.amounts) or count(entries, self.paid_share)
 
     def divide(self, pool: Money, entries: int, buy_in: Money) -> list[Money]:
         if self.shares:
             return payouts.by_shares(self.shares, entries, pool)
         if self.amounts:
             return payouts.by_amounts(self.amounts, entries, pool)
-        return payouts.generate(entries, pool, buy_in, self.paid_share)
+        generate = payouts.generate if self.curve else first_curve.generate
+        return generate(entries, pool, buy_in, self.paid_share)
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,5 +162,5 @@ class Settings:
             require_between("bounty.amount", self.bounty.amount, 1, MOST_AT_ONCE)
         if self.satellite:
             require_between("satellite.seat_value", self.satellite.seat_value, 1, 3 * MOST_AT_ONCE)
-            if self.payouts != Payouts():
+            if self.payouts != Payouts(curve=self.payouts.curve):
                 raise InvalidField("payouts", "cannot be set for a satellite, which pays in seats")

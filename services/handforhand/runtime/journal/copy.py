@@ -12,12 +12,10 @@ from handforhand.engine.units import Millis
 from handforhand.runtime import alarms, directories
 from handforhand.runtime.journal import log
 from handforhand.runtime.journal.game import CHRONICLE, Game, S
-from handforhand.runtime.journal.log import START, Commit, HistoryLost, Position
+from handforhand.runtime.journal.log import FORMAT, START, Commit, HistoryLost, Position
 from handforhand.runtime.keys import JournalKeys
 from handforhand.runtime.store import Command, Store
 from handforhand.store.v1.journal_pb2 import Alarm
-
-FORMAT: Final = 1
 
 _LEAST_BYTES_BETWEEN_SNAPSHOTS: Final = 16_000  # a log is trimmed only at a snapshot
 _LARGE_SNAPSHOT: Final = 100_000  # bytes: about 2,000 entries
@@ -57,14 +55,13 @@ class Copy(Generic[S]):
 
     @classmethod
     async def load(cls, store: Store, journal: str, keys: JournalKeys, game: Game[S]) -> "Copy[S]":
-        (found, deleted), (position, snapshot) = await asyncio.gather(
-            store.call("HMGET", keys.head, "format", "deleted"),
+        (position, snapshot), (found, deleted) = await asyncio.gather(
             store.call("HMGET", keys.snapshot, "position", "state"),
+            store.call("HMGET", keys.head, "format", "deleted"),  # last, to cover what was read
         )
         if deleted:
             raise game.missing(journal)
-        if found and int(found) > FORMAT:
-            raise NewerFormat(journal, int(found))
+        _require_readable(journal, found)
         copy = cls(journal, keys, game, game.new())
         if position:
             with _checked(journal, "its snapshot"):
@@ -95,7 +92,7 @@ class Copy(Generic[S]):
         return copy
 
     async def catch_up(self, store: Store) -> None:
-        while commits := await log.read_after(store, self.keys, self.position):
+        while commits := await self._next_commits(store):
             for commit in commits:
                 with _checked(self.journal, f"commit {commit.position.number}"):
                     if commit.previous != self.position:
@@ -119,7 +116,7 @@ class Copy(Generic[S]):
         commit = Commit(
             self.position,
             self.position.next(),
-            _sealed(self.game.encode_events(events)),
+            sealed(self.game.encode_events(events)),
             after.broadcast.SerializeToString(),
         )
         self._pass(commit)
@@ -141,14 +138,13 @@ class Copy(Generic[S]):
         if after.chapter:
             draft.writes.append(("RPUSH", self.keys.shelf(CHRONICLE), after.chapter))
         if after.fallback:
-            fallback = _sealed(self.game.encode_state(after.fallback))
+            fallback = sealed(self.game.encode_state(after.fallback))
             draft.writes.append(("HSET", self.keys.head, "fallback", fallback))
 
     async def writes(self, draft: Draft) -> Sequence[Command]:
         """The log comes first: if anything is amiss with the journal, that is what fails."""
         keys = self.keys
         writes = [commit.addition(keys) for commit in draft.commits]
-        writes.append(("HSET", keys.head, "position", str(self.position), "format", FORMAT))
         writes += draft.writes
         for alarm in draft.alarms.values():
             writes += alarms.writes(self.game.name, alarm)
@@ -159,7 +155,7 @@ class Copy(Generic[S]):
         return writes + [commit.announcement(keys) for commit in draft.commits]
 
     def snapshot(self, commits_kept: int | None = None) -> list[Command]:
-        snapshot = _sealed(self.game.encode_state(self.state))
+        snapshot = sealed(self.game.encode_state(self.state))
         self._snapshot_size, self._bytes_since_snapshot = len(snapshot), 0
         oldest_kept = max(0, self.position.number - (commits_kept or self.game.commits_kept))
         return [
@@ -167,19 +163,30 @@ class Copy(Generic[S]):
             ("XTRIM", self.keys.log, "MINID", oldest_kept),
         ]
 
+    async def _next_commits(self, store: Store) -> list[Commit]:
+        """A newer version may have written to the journal since this copy was loaded."""
+        commits = await log.read_after(store, self.keys, self.position)
+        _require_readable(self.journal, await store.call("HGET", self.keys.head, "format"))
+        return commits
+
     def _pass(self, commit: Commit) -> None:
         self.position = commit.position
         self._bytes_since_snapshot += len(commit.events) + len(commit.broadcast)
 
 
-def _sealed(record: bytes) -> bytes:
+def _require_readable(journal: str, format: bytes | None) -> None:
+    if format and int(format) > FORMAT:
+        raise NewerFormat(journal, int(format))
+
+
+def sealed(record: bytes) -> bytes:
     return zlib.crc32(record).to_bytes(4) + record
 
 
-def _unsealed(sealed: bytes) -> bytes:
-    if sealed != _sealed(sealed[4:]):
+def _unsealed(stored: bytes) -> bytes:
+    if stored != sealed(stored[4:]):
         raise ValueError("its checksum is wrong")
-    return sealed[4:]
+    return stored[4:]
 
 
 @contextmanager

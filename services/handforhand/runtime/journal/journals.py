@@ -115,12 +115,18 @@ class Journals(Generic[S]):
 
     async def salvage(self, journal: str, suits: Callable[[S], bool]) -> bool:
         """Put a damaged journal back to its fallback state, if it has one that suits."""
-        copy = await Copy.fallback(self._store, journal, self._game)
-        if copy is None or not suits(copy.state):
-            return False
-        if await log.write_if_head_is(self._store, copy.keys, copy.position, copy.snapshot()):
-            logger.warning("journal salvaged", **ids.for_logs(journal))
-        return True
+        for attempt in range(_MOST_ATTEMPTS):
+            copy = await Copy.fallback(self._store, journal, self._game)
+            if attempt:  # another commit came first, and may have been a rival's salvage
+                with suppress(JournalDamaged, HistoryLost):
+                    await Copy.load(self._store, journal, JournalKeys(journal), self._game)
+                    return True
+            if copy is None or not suits(copy.state):
+                return False
+            if await log.write_if_head_is(self._store, copy.keys, copy.position, copy.snapshot()):
+                logger.warning("journal salvaged", **ids.for_logs(journal))
+                return True
+        raise Contended(journal)
 
     async def preview_salvaged(self, journal: str, command: Command[S, R]) -> R | None:
         """What the command would give after `salvage`, if that can be done. Nothing is stored."""
@@ -248,7 +254,8 @@ class Journals(Generic[S]):
         if not (draft.commits or draft.writes or must_write):
             return await log.read_head(self._store, copy.keys) == head
         began = time.monotonic()
-        if not await log.write_if_head_is(self._store, copy.keys, head, await copy.writes(draft)):
+        writes = await copy.writes(draft)
+        if not await log.write_if_head_is(self._store, copy.keys, head, writes, copy.position):
             return False
         metrics.COMMIT_SECONDS.observe(time.monotonic() - began)
         for alarm in draft.alarms.values():

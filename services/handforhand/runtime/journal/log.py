@@ -10,6 +10,11 @@ from handforhand.runtime.keys import JournalKeys
 from handforhand.runtime.store import Command, Script, Store, Word
 
 PAGE: Final = 200
+FORMAT: Final = 2
+
+# Follows the position in a head. Processes of format 1 do not check the format as they commit, but
+# they compare the position, and with this it is never theirs.
+_FENCE: Final = "+"
 
 
 class Position(NamedTuple):
@@ -71,25 +76,35 @@ class HistoryLost(Exception):
 # Each write comes as the count of its arguments, its command and those arguments; its key is the
 # next of KEYS. The shebang makes Redis refuse the whole script up front when it is out of memory,
 # since a script that fails half way keeps what it wrote.
-_COMMIT: Final = Script("""#!lua
-local head = redis.call('HMGET', KEYS[1], 'position', 'deleted')
-if (head[1] or '') ~= ARGV[1] or head[2] then return 0 end
-local at = 2
+_COMMIT: Final = Script(f"""#!lua
+local head = redis.call('HMGET', KEYS[1], 'position', 'deleted', 'format')
+local position = head[1] or ''
+if position ~= ARGV[1] and position ~= ARGV[1] .. '{_FENCE}' then return 0 end
+if head[2] or tonumber(head[3] or 0) > {FORMAT} then return 0 end
+local at = 3
 for key = 2, #KEYS do
   local last = at + 1 + tonumber(ARGV[at])
   redis.call(ARGV[at + 1], KEYS[key], unpack(ARGV, at + 2, last))
   at = last + 1
 end
+redis.call('HSET', KEYS[1], 'position', ARGV[2] .. '{_FENCE}', 'format', {FORMAT})
 return 1
 """)
 
 
 async def write_if_head_is(
-    store: Store, keys: JournalKeys, head: Position, writes: Sequence[Command]
+    store: Store,
+    keys: JournalKeys,
+    head: Position,
+    writes: Sequence[Command],
+    new_head: Position | None = None,
 ) -> bool:
-    """Makes all the writes, or none. This check is the only concurrency control that there is."""
+    """Makes all the writes, or none. This check is the only concurrency control that there is.
+
+    It also fails for a journal in a newer format. Any other is in the present one afterwards.
+    """
     key_words: list[Word] = [keys.head]
-    arguments: list[Word] = [str(head)]
+    arguments: list[Word] = [str(head), str(new_head or head)]
     for command, key, *rest in writes:
         key_words.append(key)
         arguments += (len(rest), command, *rest)
@@ -97,7 +112,8 @@ async def write_if_head_is(
 
 
 async def read_head(store: Store, keys: JournalKeys) -> Position:
-    return Position.parse(await store.call("HGET", keys.head, "position"))
+    stored: bytes | None = await store.call("HGET", keys.head, "position")
+    return Position.parse(stored and stored.removesuffix(_FENCE.encode()))
 
 
 async def read_last(store: Store, keys: JournalKeys) -> Commit | None:
@@ -108,11 +124,11 @@ async def read_last(store: Store, keys: JournalKeys) -> Commit | None:
 async def read_after(store: Store, keys: JournalKeys, after: Position) -> list[Commit]:
     """The next commits. Fewer than `PAGE` means that there are no more yet."""
     head, entries = await asyncio.gather(
-        store.call("HGET", keys.head, "position"),
+        read_head(store, keys),
         store.call("XRANGE", keys.log, after.number + 1, "+", "COUNT", PAGE),
     )
     commits = [_commit(fields) for _, fields in entries]
-    if (commits[0].previous if commits else Position.parse(head)) != after:
+    if (commits[0].previous if commits else head) != after:
         raise HistoryLost
     return commits
 
