@@ -19,7 +19,7 @@ from tests.e2e.cardroom import operator_token, refused, seconds, until
 
 WATCHING = """GetTournament ListTournaments WatchTournament GetEntry ListStandings GetPrizes
     GetTable ListTables WatchTable GetHand ListHands ListTableSummaries GetTournamentHistory
-    ListLogLines GetCaller"""
+    ListLogLines GetCaller GetHeartbeat"""
 BUYING = """Register Unregister BuyRebuy DeclineRebuy BuyAddOn ProposeDeal AnswerDeal SitOut SitIn
     SitDown TopUp LeaveTable GetBuyIn"""
 BOOKS = "ListLedgerLines ListPurchases"
@@ -29,7 +29,7 @@ DIRECTING = f"""{WATCHING} {BUYING} {BOOKS} {OVERSEEING} CreateTournament StartT
     PauseTournament ResumeTournament SetClock ReplaceSteps CloseRegistration MovePlayer
     DisqualifyPlayer CorrectStack VoidHand Announce CancelTournament CreateTable CloseTable
     {PLANNING} PreviewTournament RegisterPlayers"""
-OF_NO_EVENT = f"ListTournaments GetCaller GetAttention {PLANNING}"
+OF_NO_EVENT = f"ListTournaments GetCaller GetAttention GetHeartbeat {PLANNING}"
 MAY_CALL = {
     auth.ROLE_OBSERVER: WATCHING,
     auth.ROLE_AUDIT: f"{WATCHING} {BOOKS} {OVERSEEING} ExportEvent",
@@ -73,7 +73,8 @@ async def test_each_role_may_make_its_own_calls_and_no_others(channel, stack, ro
     assert {name for name, why in reasons.items() if why != "WRONG_ROLE"} == set(
         MAY_CALL[role].split()
     )
-    assert set(reasons.values()) <= {"WRONG_ROLE", "INVALID_FIELD", "OK"}
+    empty = {"INVALID_FIELD", "UNREADABLE_SHEET", "UNREADABLE_ROSTER"}
+    assert set(reasons.values()) <= {"WRONG_ROLE", "OK", *empty}
 
 
 async def test_a_token_for_one_event_works_in_no_other(room, channel):

@@ -56,3 +56,23 @@ def test_the_fifth_card_breaks_a_tie_and_the_sixth_does_not():
 
 def test_the_best_five_leave_out_what_does_not_play():
     assert cards.spell(ranking.best_five(cards.parse("Ks2cKd9h9c9s3d"))) == "KsKd9h9c9s"
+
+
+@pytest.mark.parametrize(
+    ("board", "holes", "kicker"),
+    [
+        ("As7d9h3s2c", "AhKd AdQc", "Kd"),
+        ("AsKs9h3s2c", "AhJd AdTc 4c4d", "Jd"),  # both play the king
+        ("As7d9h3s2c", "AhKd AcKc AdQc", "Kc"),  # a tie above a beaten hand
+        ("AsAd9h9s2c", "Kh3d Qc3c", "Kh"),
+        ("AsKs9s3d2c", "Qs4s Js5s", "Qs"),
+        ("As7d9h3s2c", "AhKd AdKc", None),  # a tie
+        ("As7d9h3s2c", "AhKd KhKc", None),  # a higher pair
+        ("As7d9h3s2c", "Ah9d Ad7c", None),  # a higher second pair
+        ("2s3d4h5sKc", "6h9d Ad9c", None),  # a higher straight
+        ("As7d9h3s2c", "AhKd", None),
+    ],
+)
+def test_a_kicker_decides_only_between_hands_of_the_same_name(board, holes, kicker):
+    found = ranking.kicker([cards.parse(hole + board) for hole in holes.split()])
+    assert kicker == (None if found is None else cards.NAMES[found])

@@ -76,7 +76,7 @@ RULES: Final = {
         ListHands ListTableSummaries GetTournamentHistory ListLogLines""",
     ),
     **_all(Rule(_EVERYONE, PlayerField.SUBJECT), "GetEntry"),
-    **_all(Rule(_EVERYONE, any_event=True), "ListTournaments ListTables GetCaller"),
+    **_all(Rule(_EVERYONE, any_event=True), "ListTournaments ListTables GetCaller GetHeartbeat"),
     **_all(Rule(_BOOKKEEPERS, any_event=True), "GetAttention"),
     **_all(Rule(_DIRECTORS, any_event=True), "ListPresets ReadStructureSheet ReadRoster"),
 }

@@ -3,32 +3,36 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import Awaitable, Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Final
 
+from google.protobuf.message import Message
+
 from handforhand.engine.units import Millis
-from handforhand.gateway.routing import Router
+from handforhand.gateway.streams import heartbeat
+from handforhand.gateway.streams.heartbeat import REDIS
 from handforhand.gateway.tokens import Grant
-from handforhand.internal.v1.internal_pb2 import Inspected, InspectRequest
+from handforhand.internal.v1.internal_pb2 import Inspected, InspectRequest, InspectTablesRequest
 from handforhand.runtime import directories
 from handforhand.runtime.failures import Relayed, Unavailable
 from handforhand.runtime.lateness import late_alarms
+from handforhand.runtime.node import Node
 from handforhand.runtime.roster import SERVICES
 from handforhand.store.v1.journal_pb2 import Alarm
 from handforhand.v1 import monitor_service_pb2 as pb
-from handforhand.v1.table_pb2 import TABLE_STATE_STOPPED
 from handforhand.views import concerns, ids, wire
 
 _WITH_ALARMS: Final = ("table", "tournament")
 _FRESH_SECONDS: Final = 1
 _PATIENCE_SECONDS: Final = 2
 _MOST_CONCERNS: Final = 100
-_MOST_TOURNAMENTS: Final = 2000
+_MOST_EVENTS: Final = 2000  # of each kind
 
 
 class Attention:
-    def __init__(self, router: Router) -> None:
-        self._router, self._node = router, router.node
+    def __init__(self, node: Node) -> None:
+        self._node = node
         self._look: asyncio.Task[pb.GetAttentionResponse] | None = None
         self._looked_at = 0.0
 
@@ -52,7 +56,22 @@ class Attention:
             time=seen.time,
         )
 
+    async def get_heartbeat(
+        self, request: pb.GetHeartbeatRequest, grant: Grant
+    ) -> pb.GetHeartbeatResponse:
+        return pb.GetHeartbeatResponse(heartbeat=heartbeat.now(self._node))
+
     async def _look_around(self) -> pb.GetAttentionResponse:
+        if REDIS not in heartbeat.down(self._node):
+            with suppress(Unavailable):
+                return await self._look_through_redis()
+        return pb.GetAttentionResponse(
+            concerns=[concerns.service_down(REDIS, self._node.roster.last_heard("gateway"))],
+            services=[pb.ServiceHealth(name=REDIS)],
+            time=wire.timestamp(self._node.store.now()),
+        )
+
+    async def _look_through_redis(self) -> pb.GetAttentionResponse:
         store, roster = self._node.store, self._node.roster
         seen = pb.GetAttentionResponse(time=wire.timestamp(store.now()))
         late = {service: await late_alarms(store, service) for service in _WITH_ALARMS}
@@ -74,40 +93,40 @@ class Attention:
         return seen
 
     async def _ask_after_events(self, stuck: dict[str, Millis]) -> tuple[list[pb.Concern], bool]:
-        """Also says whether every tournament was looked at."""
-        roster = self._node.roster
-        open_ones, more = await directories.page(
-            self._node.store, directories.OPEN_TOURNAMENTS, _MOST_TOURNAMENTS, ""
+        """Also says whether every event was looked at."""
+        (tournaments, more), (tables, more_tables) = await asyncio.gather(
+            directories.page(self._node.store, directories.OPEN_TOURNAMENTS, _MOST_EVENTS, ""),
+            directories.page(self._node.store, directories.OPEN_TABLES, _MOST_EVENTS, ""),
         )
-        wanted = {id: Inspected(tournament_id=id) for id in open_ones}
-        asking: list[Awaitable[list[pb.Concern]]] = []
+        wanted = {id: Inspected(tournament_id=id) for id in tournaments}
         for table, since in stuck.items():
             if (event := ids.event_of(table)) in wanted:
                 wanted[event].late_tables[ids.split(table)[1]] = since
-            elif event == table and roster.is_up("table") and len(asking) < _MOST_CONCERNS:
-                asking.append(self._standalone(table, since))
-        by_replica: dict[str, list[Inspected]] = defaultdict(list)
-        if reachable := roster.is_up("tournament"):
-            for id, each in wanted.items():
-                by_replica[roster.choose("tournament", id)].append(each)
-        asking += map(self._tournaments, by_replica.values())
-        answers = await asyncio.gather(*map(_if_answered, asking))
+        asking = [
+            self._ask("tournament", some[0], InspectRequest(tournaments=[wanted[i] for i in some]))
+            for some in self._by_replica("tournament", tournaments)
+        ] + [
+            self._ask("table", some[0], InspectTablesRequest(table_ids=some))
+            for some in self._by_replica("table", tables)
+        ]
+        answers = await asyncio.gather(*asking)
         found = [concern for answer in answers for concern in answer or ()]
-        return found, reachable and not more and None not in answers
+        reachable = self._node.roster.is_up("tournament")
+        return found, reachable and not (more or more_tables) and None not in answers
 
-    async def _tournaments(self, wanted: list[Inspected]) -> list[pb.Concern]:
-        request = InspectRequest(tournaments=wanted)
-        answer = await self._node.peers.call("tournament", wanted[0].tournament_id, request)
-        return list(answer.concerns)
+    def _by_replica(self, service: str, events: list[str]) -> Iterable[list[str]]:
+        roster, kept = self._node.roster, defaultdict(list)
+        for id in events:
+            kept[roster.choose(service, id) if roster.is_up(service) else ""].append(id)
+        return kept.values()
 
-    async def _standalone(self, id: str, since: Millis) -> list[pb.Concern]:
-        table = (await self._router.snapshot(id)).snapshot.table
-        concern = concerns.stuck(id, since, table.hand.id)
-        if table.state == TABLE_STATE_STOPPED:
-            # Its hand's number was lost with the record, and voiding takes any.
-            concern = concerns.stopped(id, table.hand.id or ids.within(id, 1))
-        concern.event_name = table.settings.name
-        return [concern]
+    async def _ask(self, service: str, event: str, request: Message) -> list[pb.Concern] | None:
+        """None if the replica that keeps the event does not answer."""
+        if self._node.roster.is_up(service):
+            with suppress(TimeoutError, Unavailable, Relayed):
+                async with asyncio.timeout(_PATIENCE_SECONDS):
+                    return list((await self._node.peers.call(service, event, request)).concerns)
+        return None
 
 
 def _late_tables(alarms: list[Alarm]) -> Iterator[tuple[str, Millis]]:
@@ -117,11 +136,3 @@ def _late_tables(alarms: list[Alarm]) -> Iterator[tuple[str, Millis]]:
             yield ids.within(alarm.journal, int(table)), alarm.due
         elif what in ("wake", "result") and not ids.is_tournament(alarm.journal):
             yield alarm.journal, alarm.due
-
-
-async def _if_answered(asking: Awaitable[list[pb.Concern]]) -> list[pb.Concern] | None:
-    try:
-        async with asyncio.timeout(_PATIENCE_SECONDS):
-            return await asking
-    except (TimeoutError, Unavailable, Relayed):
-        return None

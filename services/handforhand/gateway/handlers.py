@@ -25,7 +25,7 @@ def public_handlers(
     node = router.node
     own = serving.handlers_of(
         *(auth, router, actions, streams, Listings(router), Histories(router)),
-        *(Links(node, auth), Attention(router), Planning(), BackOffice(node.store, auth)),
+        *(Links(node, auth), Attention(node), Planning(), BackOffice(node.store, auth)),
     )
     return {method: _guarded(method, own.get(method, router.forward)) for method in PUBLIC}
 

@@ -1,7 +1,6 @@
 """What every table does: take orders and actions, keep time, report results and show itself."""
 
 import asyncio
-from contextlib import suppress
 from dataclasses import dataclass
 
 from handforhand.engine.alarms import Wake
@@ -16,14 +15,13 @@ from handforhand.records import chronicles
 from handforhand.records import tables as records
 from handforhand.runtime import metrics
 from handforhand.runtime.books import HANDS
-from handforhand.runtime.failures import Relayed, Unavailable
 from handforhand.runtime.journal.copy import JournalDamaged
 from handforhand.runtime.journal.journals import Journals
 from handforhand.runtime.node import Node
 from handforhand.store.v1.journal_pb2 import Alarm
+from handforhand.table.damage import what_is_left
 from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
 from handforhand.v1.play_service_pb2 import ActRequest, ActResponse
-from handforhand.v1.table_pb2 import TABLE_STATE_STOPPED
 from handforhand.v1.table_service_pb2 import HISTORY_FORMAT_PHH
 from handforhand.views import histories, ids, requests, tables
 
@@ -55,19 +53,6 @@ class Dealer:
             if not await self.journals.salvage(request.table_id, voids_its_hand):
                 raise
         return await self.journals.run(request.table_id, heed)
-
-    def on_damage(self, damage: JournalDamaged) -> None:
-        """If this is lost, the tournament finds out when it next repeats its order."""
-
-        async def tell() -> None:
-            report = pb.ReportDamageRequest(table_id=damage.journal, cause=str(damage))
-            with suppress(Unavailable, Relayed):
-                if known := await self.journals.fallback(damage.journal):
-                    report.hand = known.last_hand
-                await self.node.peers.call("tournament", ids.event_of(damage.journal), report)
-
-        if ids.in_tournament(damage.journal):
-            self.node.tasks.spawn(tell())
 
     async def act(self, request: ActRequest, caller: Caller) -> ActResponse:
         hand_id, turn = ids.split(request.turn_id)
@@ -109,8 +94,7 @@ class Dealer:
             response, position = await self.journals.read(request.journal, look)
         except JournalDamaged:
             response, position = pb.GetSnapshotResponse(), await self.journals.head(request.journal)
-            response.snapshot.table.CopyFrom(tables.empty(request.journal, 0))
-            response.snapshot.table.state = TABLE_STATE_STOPPED
+            response.snapshot.table.CopyFrom(await what_is_left(self.journals, request.journal))
         response.position = str(position)
         return response
 

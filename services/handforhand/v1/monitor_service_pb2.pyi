@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from handforhand.v1 import stream_pb2 as _stream_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -28,7 +29,9 @@ class _ConcernKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ConcernKi
     DESCRIPTOR: _descriptor.EnumDescriptor
     CONCERN_KIND_UNSPECIFIED: _ConcernKind.ValueType  # 0
     CONCERN_KIND_SERVICE_DOWN: _ConcernKind.ValueType  # 1
-    """No replica of a service, or no worker, has been heard from for 1.5 s."""
+    """No replica of a service, or no worker, has been heard from for 1.5 s. Or Redis does not answer,
+    or refuses writes.
+    """
     CONCERN_KIND_OVERDUE_ALARMS: _ConcernKind.ValueType  # 2
     """Things that should have happened over 5 s ago have not: deals, levels, deadlines or results."""
     CONCERN_KIND_TABLE_STOPPED: _ConcernKind.ValueType  # 3
@@ -53,7 +56,9 @@ class ConcernKind(_ConcernKind, metaclass=_ConcernKindEnumTypeWrapper):
 
 CONCERN_KIND_UNSPECIFIED: ConcernKind.ValueType  # 0
 CONCERN_KIND_SERVICE_DOWN: ConcernKind.ValueType  # 1
-"""No replica of a service, or no worker, has been heard from for 1.5 s."""
+"""No replica of a service, or no worker, has been heard from for 1.5 s. Or Redis does not answer,
+or refuses writes.
+"""
 CONCERN_KIND_OVERDUE_ALARMS: ConcernKind.ValueType  # 2
 """Things that should have happened over 5 s ago have not: deals, levels, deadlines or results."""
 CONCERN_KIND_TABLE_STOPPED: ConcernKind.ValueType  # 3
@@ -101,6 +106,47 @@ SEVERITY_CRITICAL: Severity.ValueType  # 3
 Global___Severity: _TypeAlias = Severity  # noqa: Y015
 
 @_typing.final
+class GetHeartbeatRequest(_message.Message):
+    """Asks whether play can go on."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetHeartbeatRequest: _TypeAlias = GetHeartbeatRequest  # noqa: Y015
+
+@_typing.final
+class GetHeartbeatResponse(_message.Message):
+    """Whether play can go on."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HEARTBEAT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def heartbeat(self) -> _stream_pb2.Heartbeat:
+        """As of now."""
+
+    def __init__(
+        self,
+        *,
+        heartbeat: _stream_pb2.Heartbeat | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["heartbeat", b"heartbeat"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["heartbeat", b"heartbeat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetHeartbeatResponse: _TypeAlias = GetHeartbeatResponse  # noqa: Y015
+
+@_typing.final
 class GetAttentionRequest(_message.Message):
     """Asks what needs attention. A token for one event is told of that event and of the services."""
 
@@ -131,14 +177,16 @@ class GetAttentionResponse(_message.Message):
     total_size: _builtins.int
     """How many there are, with any that were left out."""
     complete: _builtins.bool
-    """False if some tournaments could not be looked at, as when their service is down."""
+    """False if some events could not be looked at, as when their service is down."""
     @_builtins.property
     def concerns(self) -> _containers.RepeatedCompositeFieldContainer[Global___Concern]:
         """The gravest first, and then the oldest. Up to 100. Empty if all is well."""
 
     @_builtins.property
     def services(self) -> _containers.RepeatedCompositeFieldContainer[Global___ServiceHealth]:
-        """The gateway, the table service, the tournament service and the worker."""
+        """The gateway, the table service, the tournament service and the worker. While Redis is down it
+        is the only one, since the others are known through it.
+        """
 
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp:
@@ -241,7 +289,7 @@ class ServiceHealth(_message.Message):
     REPLICAS_FIELD_NUMBER: _builtins.int
     OVERDUE_ALARMS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
-    """"gateway", "table", "tournament" or "worker"."""
+    """"gateway", "table", "tournament", "worker" or "redis"."""
     replicas: _builtins.int
     """Replicas that were heard from in the last 1.5 s. 0 means that it is down."""
     overdue_alarms: _builtins.int

@@ -40,6 +40,11 @@ class MonitorServiceStub:
                 request_serializer=handforhand_dot_v1_dot_monitor__service__pb2.GetAttentionRequest.SerializeToString,
                 response_deserializer=handforhand_dot_v1_dot_monitor__service__pb2.GetAttentionResponse.FromString,
                 _registered_method=True)
+        self.GetHeartbeat = channel.unary_unary(
+                '/handforhand.v1.MonitorService/GetHeartbeat',
+                request_serializer=handforhand_dot_v1_dot_monitor__service__pb2.GetHeartbeatRequest.SerializeToString,
+                response_deserializer=handforhand_dot_v1_dot_monitor__service__pb2.GetHeartbeatResponse.FromString,
+                _registered_method=True)
 
 
 class MonitorServiceServicer:
@@ -47,8 +52,16 @@ class MonitorServiceServicer:
     """
 
     def GetAttention(self, request, context):
-        """Says what needs attention now. It answers while any other service is down, as long as Redis is
-        up. The answer is at most about a second old, so ask every second or two.
+        """Says what needs attention now. It answers while Redis or any other service is down. The answer
+        is at most about a second old, so ask every second or two.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetHeartbeat(self, request, context):
+        """Gives what a stream's heartbeat would, to a client that holds no stream. It answers at once,
+        whatever else is down.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -61,6 +74,11 @@ def add_MonitorServiceServicer_to_server(servicer, server):
                     servicer.GetAttention,
                     request_deserializer=handforhand_dot_v1_dot_monitor__service__pb2.GetAttentionRequest.FromString,
                     response_serializer=handforhand_dot_v1_dot_monitor__service__pb2.GetAttentionResponse.SerializeToString,
+            ),
+            'GetHeartbeat': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetHeartbeat,
+                    request_deserializer=handforhand_dot_v1_dot_monitor__service__pb2.GetHeartbeatRequest.FromString,
+                    response_serializer=handforhand_dot_v1_dot_monitor__service__pb2.GetHeartbeatResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -91,6 +109,33 @@ class MonitorService:
             '/handforhand.v1.MonitorService/GetAttention',
             handforhand_dot_v1_dot_monitor__service__pb2.GetAttentionRequest.SerializeToString,
             handforhand_dot_v1_dot_monitor__service__pb2.GetAttentionResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetHeartbeat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/handforhand.v1.MonitorService/GetHeartbeat',
+            handforhand_dot_v1_dot_monitor__service__pb2.GetHeartbeatRequest.SerializeToString,
+            handforhand_dot_v1_dot_monitor__service__pb2.GetHeartbeatResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -34,8 +34,12 @@ class MonitorServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> MonitorServiceAsyncStub: ...
     GetAttention: _grpc.UnaryUnaryMultiCallable[_monitor_service_pb2.GetAttentionRequest, _monitor_service_pb2.GetAttentionResponse]
-    """Says what needs attention now. It answers while any other service is down, as long as Redis is
-    up. The answer is at most about a second old, so ask every second or two.
+    """Says what needs attention now. It answers while Redis or any other service is down. The answer
+    is at most about a second old, so ask every second or two.
+    """
+    GetHeartbeat: _grpc.UnaryUnaryMultiCallable[_monitor_service_pb2.GetHeartbeatRequest, _monitor_service_pb2.GetHeartbeatResponse]
+    """Gives what a stream's heartbeat would, to a client that holds no stream. It answers at once,
+    whatever else is down.
     """
 
 @_typing.type_check_only
@@ -44,8 +48,12 @@ class MonitorServiceAsyncStub(MonitorServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetAttention: _aio.UnaryUnaryMultiCallable[_monitor_service_pb2.GetAttentionRequest, _monitor_service_pb2.GetAttentionResponse]  # type: ignore[assignment]
-    """Says what needs attention now. It answers while any other service is down, as long as Redis is
-    up. The answer is at most about a second old, so ask every second or two.
+    """Says what needs attention now. It answers while Redis or any other service is down. The answer
+    is at most about a second old, so ask every second or two.
+    """
+    GetHeartbeat: _aio.UnaryUnaryMultiCallable[_monitor_service_pb2.GetHeartbeatRequest, _monitor_service_pb2.GetHeartbeatResponse]  # type: ignore[assignment]
+    """Gives what a stream's heartbeat would, to a client that holds no stream. It answers at once,
+    whatever else is down.
     """
 
 class MonitorServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -57,8 +65,18 @@ class MonitorServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _monitor_service_pb2.GetAttentionRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_monitor_service_pb2.GetAttentionResponse, _abc.Awaitable[_monitor_service_pb2.GetAttentionResponse]]:
-        """Says what needs attention now. It answers while any other service is down, as long as Redis is
-        up. The answer is at most about a second old, so ask every second or two.
+        """Says what needs attention now. It answers while Redis or any other service is down. The answer
+        is at most about a second old, so ask every second or two.
+        """
+
+    @_abc_1.abstractmethod
+    def GetHeartbeat(
+        self,
+        request: _monitor_service_pb2.GetHeartbeatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_monitor_service_pb2.GetHeartbeatResponse, _abc.Awaitable[_monitor_service_pb2.GetHeartbeatResponse]]:
+        """Gives what a stream's heartbeat would, to a client that holds no stream. It answers at once,
+        whatever else is down.
         """
 
 def add_MonitorServiceServicer_to_server(servicer: MonitorServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

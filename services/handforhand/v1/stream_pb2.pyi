@@ -10,9 +10,11 @@ A resumed stream has no snapshot unless its history was lost, and does not repea
 before the cursor.
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from google.protobuf.internal import containers as _containers
 from handforhand.v1 import table_pb2 as _table_pb2
 from handforhand.v1 import tournament_pb2 as _tournament_pb2
 import builtins as _builtins
@@ -70,23 +72,42 @@ Global___Snapshot: _TypeAlias = Snapshot  # noqa: Y015
 
 @_typing.final
 class Heartbeat(_message.Message):
-    """Sent on a stream that has been silent for 5 s. After 15 s of silence, reconnect."""
+    """Sent on a stream that has been silent for 5 s, on one that has resumed and caught up, and
+    whenever `down` changes. After 15 s of silence, reconnect.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
     TIME_FIELD_NUMBER: _builtins.int
+    DOWN_FIELD_NUMBER: _builtins.int
+    OUTAGE_TIME_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def time(self) -> _timestamp_pb2.Timestamp:
         """The server's time, against which to read deadlines."""
+
+    @_builtins.property
+    def down(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What is down now: "redis" alone, since nothing else can be known without it, or any of "table",
+        "tournament" and "worker". Empty if all is well. Without Redis or the table service nobody can
+        act, and no turn runs out. Without any of them, no tournament's clock runs.
+        """
+
+    @_builtins.property
+    def outage_time(self) -> _timestamp_pb2.Timestamp:
+        """The last moment at which something was down, or at which this gateway started. A clock whose
+        `read_time` is over a second before this goes on from what was left at that reading.
+        """
 
     def __init__(
         self,
         *,
         time: _timestamp_pb2.Timestamp | None = ...,
+        down: _abc.Iterable[_builtins.str] | None = ...,
+        outage_time: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["outage_time", b"outage_time", "time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["down", b"down", "outage_time", b"outage_time", "time", b"time"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

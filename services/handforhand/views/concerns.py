@@ -13,6 +13,7 @@ from handforhand.views import ids, wire
 _STRAGGLERS: Final = 3  # with more still playing, no table is holding up the round
 _WITHOUT: Final = {
     "gateway": "No gateway is reporting in.",
+    "redis": "Redis (or Valkey) is down or takes no writes, so all play has stopped.",
     "table": "The table service is down, so nobody can act.",
     "tournament": "The tournament service is down, so no tournament deals or counts a hand.",
     "worker": "No worker is running, so no tournament deals or changes level.",
@@ -60,7 +61,8 @@ def stuck(table_id: str, since: Millis, hand_id: str = "") -> pb.Concern:
         kind=pb.CONCERN_KIND_TABLE_STUCK,
         severity=pb.SEVERITY_WARNING,
         summary=f"{_called(table_id)} should have moved on by now.",
-        advice="Check the services. If they are well and it stays stuck, void its hand.",
+        advice="Check the services."
+        + (" If they are well and it stays stuck, void its hand." if hand_id else ""),
         start_time=wire.timestamp(since),
         hand_id=hand_id,
     )

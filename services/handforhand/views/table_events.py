@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from handforhand.engine import ranking
+from handforhand.engine.directives import Directed
 from handforhand.engine.hand import events as hand_events
 from handforhand.engine.hand.state import Hand
 from handforhand.engine.purchases import PurchaseAsked, PurchaseDecided
@@ -22,15 +23,34 @@ def broadcast(table_id: str, table: Table, events: Sequence[Any], now: Millis) -
     """`table` is as it stands after the events, which are all of one command."""
     told = [message for event in events for message in public(table_id, table, event)]
     told += _changed_seats(table_id, table, events)
-    shared = PlayResponse()
-    if told:
-        update = pb.TableUpdate(table_id=table_id, time=wire.timestamp(now), events=told)
-        shared = PlayResponse(table=update)
+    if _mend_a_stopped_table(events):
+        told.insert(0, pb.TableEvent(state_changed=pb.TABLE_STATE_WAITING))
     notices = [
         Notice(player=player, part=part.SerializeToString())
         for player, part in _private(table_id, table, events).items()
     ]
-    return Broadcast(shared=shared.SerializeToString(), notices=notices, last=table.closed)
+    return Broadcast(shared=_update(table_id, told, now), notices=notices, last=table.closed)
+
+
+def stopped(table_id: str, now: Millis) -> Broadcast:
+    told = [pb.TableEvent(state_changed=pb.TABLE_STATE_STOPPED)]
+    return Broadcast(shared=_update(table_id, told, now), time=now)
+
+
+def _update(table_id: str, told: list[pb.TableEvent], now: Millis) -> bytes:
+    if not told:
+        return b""
+    update = pb.TableUpdate(table_id=table_id, time=wire.timestamp(now), events=told)
+    return PlayResponse(table=update).SerializeToString()
+
+
+def _mend_a_stopped_table(events: Sequence[Any]) -> bool:
+    """Only a table that stopped between hands can be told to void one, and have none to void."""
+    return (
+        isinstance(events[0], Directed)
+        and events[0].command == "void_hand"
+        and not any(isinstance(event, table_events.Recalled) for event in events)
+    )
 
 
 def public(table_id: str, table: Table, event: Any) -> Iterator[pb.TableEvent]:
@@ -126,6 +146,10 @@ def _award(hand: Hand, event: hand_events.PotAwarded) -> pb.PotAwarded:
         if event.rank is not None and winner.shown:
             told.best_five.extend(wire.cards(ranking.best_five(winner.cards + hand.board)))
             award.category = wire.enum(pb.HandCategory, ranking.category(event.rank))
+    if award.category:
+        shown = [hand.at[seat] for seat in event.contenders if hand.at[seat].shown]
+        kicker = ranking.kicker([player.cards + hand.board for player in shown])
+        award.kicker = "" if kicker is None else wire.cards((kicker,))[0]
     return award
 
 

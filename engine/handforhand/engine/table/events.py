@@ -31,6 +31,7 @@ class OrderTaken(OpensHistory):
         table.last_hand, table.closed = order.hand, False
         table.hand = Hand(order.setup(), table.news)
         table.turn = table.withdrawn = None
+        table.salvaged = ()
         table.paused = order.paused
         table.away = {sitter.entry: sitter.away for sitter in order.sitters}
         table.time_banks = {sitter.entry: sitter.time_bank for sitter in order.sitters}
@@ -86,11 +87,12 @@ class Recalled(TableEvent):
     hand: int
     voided: int  # the hand that was on the table and no longer counts, or 0
     closed: bool
-    restored: tuple[Stake, ...] = ()  # what the players brought to that hand
+    restored: tuple[Stake, ...] = ()  # what the players brought to that hand, or to a lost one
 
     def apply(self, table: Table) -> None:
         table.last_hand = self.hand
         table.closed = self.closed
+        table.salvaged = () if self.voided else self.restored
         if table.order and (self.voided or self.closed):
             table.withdrawn = table.order
             table.order = table.hand = table.turn = None

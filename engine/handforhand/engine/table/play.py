@@ -76,6 +76,8 @@ def recall(table: Table, recall: Recall) -> None:
     last = max(recall.hand, table.last_hand)
     if void or (recall.close and table.playing):
         table.record(Recalled(last, on_the_table, recall.close, _hand(table).setup.stakes))
+    elif table.salvaged and recall.hand == table.last_hand:
+        table.record(Recalled(last, last, recall.close, table.salvaged))
     elif recall.close or recall.hand > table.last_hand:
         table.record(Recalled(last, 0, recall.close))
 
@@ -164,9 +166,9 @@ def without_its_hand(table: Table, events: Sequence[object]) -> Table | None:
     within_hand = HandEvent | TurnTimed | TimeBankUsed | PresenceChanged | PauseChanged
     if all(isinstance(event, within_hand) for event in events):
         return None
-    return Table(
-        replace(table.room) if table.room else None, [Recalled(table.last_hand, 0, table.closed)]
-    )
+    stakes = table.hand.setup.stakes if table.hand else table.salvaged
+    lost = Recalled(table.last_hand, 0, table.closed, stakes)
+    return Table(replace(table.room) if table.room else None, [lost])
 
 
 def _heed_wishes(table: Table, order: Order, now: Millis) -> None:

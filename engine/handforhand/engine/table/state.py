@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from handforhand.engine.hand.state import Hand, HandEvent
+from handforhand.engine.hand.state import Hand, HandEvent, Stake
 from handforhand.engine.orders import Order, Sitter, Wish
 from handforhand.engine.room.state import Room
 from handforhand.engine.units import EntryId, Millis, PlayerId, Seat
@@ -42,6 +42,8 @@ class Table:
     closed: bool = field(init=False, default=False)
     order: Order | None = field(init=False, default=None)
     withdrawn: Order | None = field(init=False, default=None)  # the latest, once it was recalled
+    # What was brought to the latest hand, if the rest of its record was damaged and is lost.
+    salvaged: tuple[Stake, ...] = field(init=False, default=())
     hand: Hand | None = field(init=False, default=None)
     turn: Turn | None = field(init=False, default=None)
     paused: Wish = field(init=False, default=Wish())

@@ -4,5 +4,6 @@ subscriber  one pub/sub connection for the whole gateway
 feed        one for each journal that anyone follows: its commits, in order, without a gap
 tap         one stream's place in one feed
 bell        wakes one stream
+heartbeat   the time, and what is down
 stream      what one client is sent
 """

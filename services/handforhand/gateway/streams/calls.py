@@ -16,6 +16,7 @@ from handforhand.gateway.auth import Auth
 from handforhand.gateway.devices import Devices
 from handforhand.gateway.limits import JOIN_SECONDS, JoinOverdue, Limiter
 from handforhand.gateway.routing import Router
+from handforhand.gateway.streams import heartbeat
 from handforhand.gateway.streams.entrant import EntrantStream
 from handforhand.gateway.streams.feed import Feeds
 from handforhand.gateway.streams.stream import Stream
@@ -142,8 +143,8 @@ class Streams:
         for count, (stream, grant) in enumerate(self._open.copy().items()):
             if count % _STREAMS_AT_ONCE == 0:
                 await asyncio.sleep(0.005)  # the actions must not wait for ten thousand heartbeats
-                now = time.monotonic()
-            stream.wake_if_quiet(now)
+                now, down = time.monotonic(), heartbeat.down(self._router.node)
+            stream.beat_if_due(now, down)
             try:
                 self._auth.require_still_valid(grant)
             except Refusal as refusal:

@@ -93,9 +93,6 @@ class EntrantStream(Stream):
         self._progress_at = now
         return latest.progress
 
-    def _heartbeat(self) -> bytes:
-        return super()._heartbeat() + self._progress_if_due()
-
     async def _snapshot(self) -> tuple[PlayResponse, Cursor]:
         first, cursor = await super()._snapshot()
         self._progress_at = time.monotonic()

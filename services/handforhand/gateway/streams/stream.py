@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Callable
 from typing import Final
 
 from handforhand.gateway.routing import Router
+from handforhand.gateway.streams import heartbeat
 from handforhand.gateway.streams.bell import Bell
 from handforhand.gateway.streams.cursor import Cursor, as_field
 from handforhand.gateway.streams.feed import Feeds, News
@@ -17,8 +18,7 @@ from handforhand.gateway.streams.tap import Tap
 from handforhand.internal.v1.internal_pb2 import GetSnapshotResponse
 from handforhand.runtime.journal.log import START, HistoryLost, Position
 from handforhand.v1.play_service_pb2 import PlayResponse
-from handforhand.v1.stream_pb2 import Heartbeat
-from handforhand.views import ids, wire
+from handforhand.views import ids
 
 QUIET_SECONDS: Final = 5
 
@@ -39,8 +39,11 @@ class Stream:
         self._owed: asyncio.Future[None] | None = None  # done once an action's answer has gone
         self._error: Exception | None = None
         self._sent_at = time.monotonic()
+        self._down: tuple[str, ...] = ()  # as the client was last told
+        self._heartbeat_is_due = False
 
     def resume(self, cursor: str) -> None:
+        self._heartbeat_is_due = True
         self._follow_from(Cursor.parse(cursor, self._journal))
 
     async def next(self) -> bytes:
@@ -62,7 +65,7 @@ class Stream:
                     return self._take_answer()
                 if self._taps[0].exhausted:
                     return b""
-            if time.monotonic() - self._sent_at >= QUIET_SECONDS:
+            if self._heartbeat_is_due:
                 return self._message(self._heartbeat())
             await self._bell.rung()
         raise self._error
@@ -79,8 +82,9 @@ class Stream:
         self._error = error
         self._bell.ring()
 
-    def wake_if_quiet(self, now: float) -> None:
-        if now - self._sent_at >= QUIET_SECONDS:
+    def beat_if_due(self, now: float, down: tuple[str, ...]) -> None:
+        if now - self._sent_at >= QUIET_SECONDS or down != self._down:
+            self._heartbeat_is_due = True
             self._bell.ring()
 
     def close(self) -> None:
@@ -118,8 +122,12 @@ class Stream:
         return news.shared + notice.part if notice else news.shared
 
     def _heartbeat(self) -> bytes:
-        heartbeat = Heartbeat(time=wire.timestamp(self._router.node.store.now()))
-        return PlayResponse(heartbeat=heartbeat).SerializeToString()
+        """With a tournament's latest figures, since its clock's readings are not news."""
+        beat, tap = heartbeat.now(self._router.node), self._taps[0]
+        self._heartbeat_is_due, self._down = False, tuple(beat.down)
+        latest = tap.feed.latest
+        progress = latest.progress if latest and latest.position == tap.position else b""
+        return PlayResponse(heartbeat=beat).SerializeToString() + progress
 
     async def _start_afresh(self, history_lost: bool) -> bytes:
         self.close()

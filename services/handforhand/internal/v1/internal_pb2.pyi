@@ -569,6 +569,54 @@ class Inspected(_message.Message):
 Global___Inspected: _TypeAlias = Inspected  # noqa: Y015
 
 @_typing.final
+class InspectTablesRequest(_message.Message):
+    """Asks what needs attention."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_IDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def table_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those that this replica keeps warm. One that is not there is passed over."""
+
+    def __init__(
+        self,
+        *,
+        table_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["table_ids", b"table_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___InspectTablesRequest: _TypeAlias = InspectTablesRequest  # noqa: Y015
+
+@_typing.final
+class InspectTablesResponse(_message.Message):
+    """What needs attention."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CONCERNS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def concerns(self) -> _containers.RepeatedCompositeFieldContainer[_monitor_service_pb2.Concern]:
+        """In no order."""
+
+    def __init__(
+        self,
+        *,
+        concerns: _abc.Iterable[_monitor_service_pb2.Concern] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["concerns", b"concerns"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___InspectTablesResponse: _TypeAlias = InspectTablesResponse  # noqa: Y015
+
+@_typing.final
 class InspectResponse(_message.Message):
     """What needs attention."""
 

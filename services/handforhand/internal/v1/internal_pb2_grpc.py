@@ -45,6 +45,11 @@ class DealerServiceStub:
                 request_serializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.ReadHandsRequest.SerializeToString,
                 response_deserializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.ReadHandsResponse.FromString,
                 _registered_method=True)
+        self.InspectTables = channel.unary_unary(
+                '/handforhand.internal.v1.DealerService/InspectTables',
+                request_serializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.InspectTablesRequest.SerializeToString,
+                response_deserializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.InspectTablesResponse.FromString,
+                _registered_method=True)
 
 
 class DealerServiceServicer:
@@ -65,6 +70,13 @@ class DealerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def InspectTables(self, request, context):
+        """Says what needs attention at some standalone tables.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_DealerServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -77,6 +89,11 @@ def add_DealerServiceServicer_to_server(servicer, server):
                     servicer.ReadHands,
                     request_deserializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.ReadHandsRequest.FromString,
                     response_serializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.ReadHandsResponse.SerializeToString,
+            ),
+            'InspectTables': grpc.unary_unary_rpc_method_handler(
+                    servicer.InspectTables,
+                    request_deserializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.InspectTablesRequest.FromString,
+                    response_serializer=handforhand_dot_internal_dot_v1_dot_internal__pb2.InspectTablesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -134,6 +151,33 @@ class DealerService:
             '/handforhand.internal.v1.DealerService/ReadHands',
             handforhand_dot_internal_dot_v1_dot_internal__pb2.ReadHandsRequest.SerializeToString,
             handforhand_dot_internal_dot_v1_dot_internal__pb2.ReadHandsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def InspectTables(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/handforhand.internal.v1.DealerService/InspectTables',
+            handforhand_dot_internal_dot_v1_dot_internal__pb2.InspectTablesRequest.SerializeToString,
+            handforhand_dot_internal_dot_v1_dot_internal__pb2.InspectTablesResponse.FromString,
             options,
             channel_credentials,
             insecure,

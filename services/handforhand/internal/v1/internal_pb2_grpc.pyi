@@ -39,6 +39,8 @@ class DealerServiceStub:
     """Takes a tournament's order, or its recall."""
     ReadHands: _grpc.UnaryUnaryMultiCallable[_internal_pb2.ReadHandsRequest, _internal_pb2.ReadHandsResponse]
     """Reads finished hands."""
+    InspectTables: _grpc.UnaryUnaryMultiCallable[_internal_pb2.InspectTablesRequest, _internal_pb2.InspectTablesResponse]
+    """Says what needs attention at some standalone tables."""
 
 @_typing.type_check_only
 class DealerServiceAsyncStub(DealerServiceStub):
@@ -49,6 +51,8 @@ class DealerServiceAsyncStub(DealerServiceStub):
     """Takes a tournament's order, or its recall."""
     ReadHands: _aio.UnaryUnaryMultiCallable[_internal_pb2.ReadHandsRequest, _internal_pb2.ReadHandsResponse]  # type: ignore[assignment]
     """Reads finished hands."""
+    InspectTables: _aio.UnaryUnaryMultiCallable[_internal_pb2.InspectTablesRequest, _internal_pb2.InspectTablesResponse]  # type: ignore[assignment]
+    """Says what needs attention at some standalone tables."""
 
 class DealerServiceServicer(metaclass=_abc_1.ABCMeta):
     """What only the table service does."""
@@ -68,6 +72,14 @@ class DealerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_internal_pb2.ReadHandsResponse, _abc.Awaitable[_internal_pb2.ReadHandsResponse]]:
         """Reads finished hands."""
+
+    @_abc_1.abstractmethod
+    def InspectTables(
+        self,
+        request: _internal_pb2.InspectTablesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_internal_pb2.InspectTablesResponse, _abc.Awaitable[_internal_pb2.InspectTablesResponse]]:
+        """Says what needs attention at some standalone tables."""
 
 def add_DealerServiceServicer_to_server(servicer: DealerServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...
 
