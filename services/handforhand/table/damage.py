@@ -7,7 +7,7 @@ from handforhand.engine.table.state import Table
 from handforhand.internal.v1.internal_pb2 import ReportDamageRequest
 from handforhand.runtime.failures import Relayed, Unavailable
 from handforhand.runtime.journal import log
-from handforhand.runtime.journal.copy import Copy, JournalDamaged, _sealed
+from handforhand.runtime.journal.copy import Copy, JournalDamaged, sealed
 from handforhand.runtime.journal.journals import Journals
 from handforhand.runtime.journal.log import Commit, HistoryLost
 from handforhand.runtime.keys import JournalKeys
@@ -56,7 +56,7 @@ class Damage:
         """Once, by a commit that has no events."""
         store, keys = self.node.store, JournalKeys(id)
         head, last = await log.read_head(store, keys), await log.read_last(store, keys)
-        no_events = _sealed(TABLES.encode_events([]))
+        no_events = sealed(TABLES.encode_events([]))
         if last and last.events == no_events:
             return
         try:
