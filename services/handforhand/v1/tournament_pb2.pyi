@@ -657,6 +657,7 @@ class Entry(_message.Message):
     RANK_FIELD_NUMBER: _builtins.int
     TABLE_NUMBER_FIELD_NUMBER: _builtins.int
     BY_SEAT_FIELD_NUMBER: _builtins.int
+    TIED_WITH_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """From 1 within the tournament."""
     player_id: _builtins.str
@@ -705,6 +706,8 @@ class Entry(_message.Message):
     """As `Table.number`. 0 if it has no seat."""
     by_seat: _builtins.bool
     """Whether a seat that was won in a satellite paid for it."""
+    tied_with: _builtins.int
+    """How many other entries share its place, and the prizes of the places that they cover."""
     @_builtins.property
     def time_bank(self) -> _duration_pb2.Duration:
         """What was left after its last hand."""
@@ -740,10 +743,11 @@ class Entry(_message.Message):
         rank: _builtins.int = ...,
         table_number: _builtins.int = ...,
         by_seat: _builtins.bool = ...,
+        tied_with: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rebuy_deadline", b"rebuy_deadline", "time_bank", b"time_bank"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["added_on", b"added_on", "away", b"away", "bounties_won", b"bounties_won", "bounty", b"bounty", "by_seat", b"by_seat", "display_name", b"display_name", "disqualified", b"disqualified", "id", b"id", "knockouts", b"knockouts", "pending_chips", b"pending_chips", "pending_table_id", b"pending_table_id", "place", b"place", "player_id", b"player_id", "prize", b"prize", "rank", b"rank", "rebuy_deadline", b"rebuy_deadline", "rebuys", b"rebuys", "seat", b"seat", "seat_prize", b"seat_prize", "stack", b"stack", "state", b"state", "table_id", b"table_id", "table_number", b"table_number", "time_bank", b"time_bank"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["added_on", b"added_on", "away", b"away", "bounties_won", b"bounties_won", "bounty", b"bounty", "by_seat", b"by_seat", "display_name", b"display_name", "disqualified", b"disqualified", "id", b"id", "knockouts", b"knockouts", "pending_chips", b"pending_chips", "pending_table_id", b"pending_table_id", "place", b"place", "player_id", b"player_id", "prize", b"prize", "rank", b"rank", "rebuy_deadline", b"rebuy_deadline", "rebuys", b"rebuys", "seat", b"seat", "seat_prize", b"seat_prize", "stack", b"stack", "state", b"state", "table_id", b"table_id", "table_number", b"table_number", "tied_with", b"tied_with", "time_bank", b"time_bank"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -99,6 +99,7 @@ def entry(id: str, t: Tournament, of: Entry) -> pb.Entry:
         disqualified=of.disqualified,
         seat_prize=wire.enum(pb.SeatPrize, of.seat_prize),
         by_seat=of.id in t.by_seat,
+        tied_with=of.finish.tied - 1 if of.finish and not t.refunded else 0,
     )
 
 
@@ -142,6 +143,7 @@ def table(id: str, t: Tournament, of: Seating) -> table_pb2.Table:
     """As the tournament knows it: without what has happened in the hand under way."""
     table_id = ids.within(id, of.number)
     message = tables.empty(table_id, t.settings.table_size)
+    named = tables.named_positions(of.hand.positions, list(of.hand.dealt_in)) if of.hand else {}
     for seat, sitting in sorted(of.seats.items()):
         message.seats.add(
             seat=seat,
@@ -153,6 +155,7 @@ def table(id: str, t: Tournament, of: Seating) -> table_pb2.Table:
             time_bank=wire.duration(sitting.time_bank),
             bounty=bounties.on_head(t, sitting),
             dealt_in=t.is_lent(sitting),
+            position=named.get(seat),
         )
     if of.hand:
         message.hand.CopyFrom(tables.hand(table_id, of.hand))

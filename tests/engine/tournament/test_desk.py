@@ -11,8 +11,9 @@ from handforhand.engine.room.guests import SeatTaken, TableFull
 from handforhand.engine.tournament import cashier, desk, hands
 from handforhand.engine.tournament.entry import Destination
 from handforhand.engine.tournament.events.course import Announced
-from handforhand.engine.tournament.settings import Bounty, BountyKind
-from tests.engine.tournament.story import BY, TOP_THREE, tournament
+from handforhand.engine.tournament.events.entries import DropCause, MoveDropped
+from handforhand.engine.tournament.settings import Bounty, BountyKind, TopUp
+from tests.engine.tournament.story import BY, TOP_THREE, lobby, tournament
 
 
 def result(event, *stacks):
@@ -155,3 +156,32 @@ def test_coming_back_outranks_a_time_out_that_is_reported_later():
     timed_out = Outcome(1, 1000, 0, Wish(True)), Outcome(2, 1000, 0, Wish())
     event.do(hands.record, 1, replace(result(event), outcomes=timed_out), "", event.now)
     assert not event["A"].away.on
+
+
+def test_only_the_latest_announcements_are_kept_with_the_tournament():
+    event = lobby("AB")
+    for number in range(7):
+        event.do(desk.announce, str(number), event.now, BY)
+    assert [each.text for each in event.t.announcements] == list("23456")
+
+
+def test_a_move_to_a_table_that_has_filled_is_dropped_with_its_cause():
+    event = tournament("ABCD EFG", late_levels=1)
+    event.do(desk.move, "B", Destination(2, 0), BY)
+    event.enter("X").chops("A")
+    assert event.happened(MoveDropped) == [MoveDropped(event["B"].id, 2, DropCause.TABLE_FULL)]
+    assert (event["B"].table, event["B"].move_due) == (1, None)
+
+
+def test_so_is_one_to_a_table_that_has_been_broken():
+    event = tournament("ABC DEF GHI", table_size=4, hand_for_hand=0)
+    event.do(desk.move, "B", Destination(3, 0), BY)
+    event.beats("G", "HI").chops("A")
+    assert event.happened(MoveDropped) == [MoveDropped(event["B"].id, 3, DropCause.TABLE_CLOSED)]
+
+
+def test_so_is_that_of_a_player_who_goes_out_first():
+    event = tournament("ABCD EFG", rebuy=TopUp(1000, 100, 0, 1)).beats("A", "B").deal()
+    event.do(desk.move, "B", Destination(2, 0), BY)
+    event.wait(hands.TIME_TO_REBUY)
+    assert event.happened(MoveDropped) == [MoveDropped(event["B"].id, 2, DropCause.PLAYER_OUT)]
