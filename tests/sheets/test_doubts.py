@@ -31,6 +31,7 @@ HEAD = "SB,BB,Minutes\n25,50,15\n"
         (HEAD + "50,100,0", "row 3: a level lasts from 1 s"),
         (HEAD + "50,100,1500", "row 3: a level lasts from 1 s to 6 h"),
         ("Blinds,Length\n2/4,15\n5-Oct,15", "row 3: the blinds have become a date"),
+        ("about 20,40\n40,80", "row 1: .* is not a small and a big blind"),
         ("NaN,40\n40,80", "row 1: .* is not a small and a big blind"),
         ("SB,BB,Length\n25,50,15\n50,100,1500", "row 3: the length 1500 may be minutes or seconds"),
         (HEAD + "Break\n50,100,15", "row 3: the break has no length"),

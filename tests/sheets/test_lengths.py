@@ -123,7 +123,7 @@ def test_a_title_may_give_the_lengths_in_another_language(title):
     [
         '"roundLength": 15',
         '"minutes_per_level": 15, "duration": 240, "id": 7, "breakLength": 5',
-        '"levelSeconds": 900',
+        '"levelSeconds": 900.0',
         '"duration": 900',
         '"levelTime": "15:00"',
         '"clock": {"levelDuration": "15 min"}',

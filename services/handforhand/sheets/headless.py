@@ -184,7 +184,7 @@ def _lay_out(cells: _Sorted) -> Row:
     if len(values) == 1 and not cells.blinds and (cells.words or cells.time):
         if cells.time or len(row.cells) > len(row.filled):  # where blinds would be is empty
             return Row.of(row.place, [" ".join(cells.words), "", "", *values])
-        if " " in row.filled[0]:
+        if re.fullmatch(r"\D+ \D+", row.filled[0]):
             return Row.of(row.place, [row.text])
     figures = any(map(amounts.is_chips, cells.bare)) or cells.blinds
     if figures and not notes.is_detail(row.filled[0]) and not notes.is_total(row.text):

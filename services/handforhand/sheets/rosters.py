@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Final, NamedTuple
 
 from handforhand.engine.decoding import decode
@@ -192,6 +193,8 @@ def _layout(lines: list[_Line], by_tabs: bool, warnings: list[str]) -> tuple[_Co
         if columns and all(len(above.cells) < len(header.cells) for above in lines[:at]):
             warnings += [f"line {n} is above the header, and was left out" for n, *_ in lines[:at]]
             body = [line for line in lines[at + 1 :] if line.cells != header.cells]
+            if len(header.cells) == len(body) == 1 and len(body[0].cells) > 2:
+                body = _one_to_a_line(body[0], by_tabs)
             for line in body:
                 if len(line.cells) > len(header.cells) and not by_tabs:
                     cause = (
@@ -199,12 +202,24 @@ def _layout(lines: list[_Line], by_tabs: bool, warnings: list[str]) -> tuple[_Co
                     )
                     raise UnreadableRoster(cause, line.number)
             return columns, body
-    if len(lines) == 1 and (listed := _listed(lines[0], by_tabs)):
-        lines = [_Line(lines[0].number, [player]) for player in listed]
-    return _guessed(lines, warnings), lines
+    titles = _titles(lines)
+    warnings += [f"line {n} looks like a title, and was left out" for n, *_ in titles]
+    body = lines[len(titles) :]
+    body = _one_to_a_line(body[0], by_tabs) if len(body) == 1 else body
+    return _guessed(body, warnings), body
 
 
-def _listed(line: _Line, by_tabs: bool) -> list[str]:
+def _titles(lines: list[_Line]) -> list[_Line]:
+    """`Tonight:`, `# Exported today`, or lone cells that an empty line parts from wider rows."""
+    lone = list(takewhile(lambda line: len(line.cells) == 1, lines))
+    rest = lines[len(lone) :]
+    apart = 0 < len(lone) <= 3 and rest and rest[0].number > lone[-1].number + 1
+    if apart and all(len(line.cells) > 1 for line in rest):
+        return lone
+    return list(takewhile(lambda line: re.search("^# |:$", line.cells[0]), lone))
+
+
+def _one_to_a_line(line: _Line, by_tabs: bool) -> list[_Line]:
     """`ann, bob and cy` are players. `007, Ann Lee` and `ann, Ann` are an id and a name."""
     cells = list(filter(None, line.cells))
     if len(cells) > 1:
@@ -213,10 +228,10 @@ def _listed(line: _Line, by_tabs: bool) -> list[str]:
     signs: list[Callable[[str], object]] = [_EMAIL.fullmatch, str.isdigit]
     if len(cells) == 2:
         if by_tabs or (" " in cells[1] and " " not in cells[0]):
-            return []
+            return [line]
         signs += [str.islower, re.compile(r"\d").search]
     alike = len(cells) > 1 and all(bool(sign(cells[0])) == bool(sign(cells[1])) for sign in signs)
-    return cells if alike else []
+    return [_Line(line.number, [cell]) for cell in cells] if alike else [line]
 
 
 def _named_by(header: _Line) -> _Columns | None:
