@@ -1,7 +1,7 @@
 """One intent keeps one request id until it is answered.
 
-A request that got no answer may have taken effect. So the same request from the same caller is taken
-for the same intent, and goes under the same id, until the server has said what became of it.
+A request that got no answer may have taken effect. So the same request from the same caller is
+taken for the same intent, and goes under the same id, until the server has said what became of it.
 """
 
 import base64
@@ -32,7 +32,7 @@ _RIVALS: Final = (
     "ProposeDealRequest",
 )
 # Twice is the same as once. And the server sits players out too, so an old reply could be untrue.
-_ALWAYS_NEW: Final = ("SitOutRequest", "SitInRequest")
+ALWAYS_NEW: Final = ("SitOutRequest", "SitInRequest")
 
 
 def caller_of(token: str) -> str:
@@ -44,10 +44,10 @@ def caller_of(token: str) -> str:
         return ""
 
 
-def asked(request: Any, *ignoring: str) -> bytes:
+def asked(request: Any) -> bytes:
     """What a request asks for, whatever its id and whichever preview it follows."""
     bare = copy.deepcopy(request)
-    for name in ("request_id", "precondition", *ignoring):
+    for name in ("request_id", "precondition"):
         if name in bare.DESCRIPTOR.fields_by_name:
             bare.ClearField(name)
     return bytes(bare.DESCRIPTOR.name.encode() + bare.SerializeToString(deterministic=True))
@@ -74,25 +74,12 @@ def _subject(request: Any) -> tuple[str, str]:
     return event, getattr(request, "player_id", "")
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class _Intent:
     asks: bytes
+    request: Any
     id: str = field(default_factory=lambda: str(uuid.uuid4()))
     since: float = field(default_factory=time.time)
-    tries: list[Any] = field(default_factory=list)  # one for each precondition, the latest first
-
-    async def send(self, request: Any, call: Call) -> Any:
-        """If a try with an older precondition took effect, only that one gets the reply."""
-        request = copy.deepcopy(request)
-        request.request_id = self.id
-        self.tries = [request, *(each for each in self.tries if each != request)]
-        for each in self.tries[:-1]:
-            try:
-                return await call(each)
-            except InvalidRequest as refusal:
-                if refusal.reason != "REQUEST_ID_REUSED":
-                    raise
-        return await call(self.tries[-1])
 
 
 class Unanswered:
@@ -103,21 +90,23 @@ class Unanswered:
 
     async def send(self, caller: str, request: Any, call: Call) -> Any:
         response = await (call(request) if request.request_id else self._try(caller, request, call))
-        self._forget(caller, lambda each: overrules(request, each.tries[0]))
+        self._forget(caller, lambda each: overrules(request, each.request))
         return response
 
     async def _try(self, caller: str, request: Any, call: Call) -> Any:
-        intent = self._take(caller, asked(request))
+        request = copy.deepcopy(request)
+        intent = self._take(caller, _Intent(asked(request), request))
+        request.request_id = intent.id
         try:
-            return await intent.send(request, call)
+            return await call(request)
         except BaseException as error:  # a cancelled call has had no answer either
-            if not is_an_answer(error) and request.DESCRIPTOR.name not in _ALWAYS_NEW:
+            if not is_an_answer(error) and request.DESCRIPTOR.name not in ALWAYS_NEW:
                 self._of.setdefault(caller, []).append(intent)
             raise
 
-    def _take(self, caller: str, asks: bytes) -> _Intent:
+    def _take(self, caller: str, new: _Intent) -> _Intent:
         self._forget(caller, lambda each: each.since + KEPT_SECONDS < time.time())
-        intent = next((e for e in self._of.get(caller, ()) if e.asks == asks), _Intent(asks))
+        intent = next((each for each in self._of.get(caller, ()) if each.asks == new.asks), new)
         self._forget(caller, lambda each: each is intent)
         return intent
 

@@ -110,7 +110,7 @@ class TableView:
         if state == pb.TABLE_STATE_CLOSED:
             self.table.ClearField("hand")
             self.table.ClearField("seats")
-        elif state == pb.TABLE_STATE_PAUSED:
+        elif state in (pb.TABLE_STATE_PAUSED, pb.TABLE_STATE_STOPPED) and self.table.hand.id:
             self.table.hand.ClearField("turn")
 
     def _seat_changed(self, changed: pb.Seat) -> None:
