@@ -20,7 +20,7 @@ from handforhand.v1 import ledger_pb2 as ledger
 from handforhand.v1 import ledger_service_pb2 as calls
 from handforhand.v1.feed_service_pb2 import FeedItem, WatchFeedResponse
 
-# Amounts are in minor units. The house is the player ''.
+# Amounts are in minor units, and "eur" is EUR. The house is the player ''.
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS feed (only_row PRIMARY KEY, cursor);
 CREATE TABLE IF NOT EXISTS payments (id PRIMARY KEY, player, currency, amount, kind);
@@ -31,9 +31,10 @@ CREATE TABLE IF NOT EXISTS waiting (
 );
 """
 FREE_TO_SPEND = """
-SELECT (SELECT coalesce(sum(amount), 0) FROM payments WHERE player = :who AND currency = :currency)
+SELECT (SELECT coalesce(sum(amount), 0) FROM payments
+        WHERE player = :who AND upper(currency) = upper(:currency))
      - (SELECT coalesce(sum(reserved * cost), 0) FROM waiting
-        WHERE player = :who AND currency = :currency)
+        WHERE player = :who AND upper(currency) = upper(:currency))
 """
 
 
@@ -133,7 +134,7 @@ def main() -> None:
         with wallet.db:
             wallet.pay(str(uuid.uuid4()), given.player, given.currency, given.amount, "deposit")
     elif given.command == "balances":
-        totals = "SELECT player, sum(amount), currency FROM payments GROUP BY player, currency"
+        totals = "SELECT player, sum(amount), upper(currency) FROM payments GROUP BY 1, 3"
         for player, amount, currency in wallet.db.execute(totals):
             print(f"{player or 'the house'}: {amount} {currency}")
     else:

@@ -45,6 +45,31 @@ def test_keys_are_the_fields_of_the_settings(load):
     assert settings.timing.HasField("hand_pause")
 
 
+def test_every_amount_may_have_decimals_and_is_in_the_events_currency(load):
+    text = """
+        buy_in = 20.00
+        fee = "2,50"
+        guarantee = 100000
+        bounty.amount = "5.00"
+        rebuy = { price = 0.29, fee = "1.00" }
+        add_on = { price = "10.00", fee = 0.5 }
+        satellite.seat_value = 1_090.00
+        payouts.amounts = [500.00, "300.00"]
+        currency = "eur"
+    """
+    s = load(text)
+    assert (s.currency, s.buy_in, s.fee, s.guarantee) == ("EUR", 2000, 250, 100_000)
+    assert (s.rebuy.price, s.rebuy.fee, s.add_on.price, s.add_on.fee) == (29, 100, 1000, 50)
+    assert (s.bounty.amount, s.satellite.seat_value) == (500, 109_000)
+    assert s.payouts.amounts == [50_000, 30_000]
+    assert load(text, {"currency": "KWD"}).buy_in == 20_000
+
+
+@pytest.mark.parametrize("typed", ['"500,300,200"', "[500,300,200]", '["500,300,200"]'])
+def test_prizes_with_only_commas_between_them_are_three(load, typed):
+    assert load(f"payouts.amounts = {typed}").payouts.amounts == [500, 300, 200]
+
+
 def test_a_time_with_no_offset_is_local(load, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setenv("TZ", "EST5")
@@ -134,9 +159,12 @@ def test_a_file_is_read_however_an_editor_saved_it(load, save):
         ),
         ("[rebuy]\nbuy_in = 5", "rebuy.buy_in is not a key: it belongs at the top"),
         ("time_bank = '5s'", "it belongs under [timing]"),
-        ("buy_in = 20.00", "buy_in must be a whole number of minor units"),
-        ("payouts.amounts = [5, 2.5]", "payouts.amounts[1] must be a whole number of minor units"),
-        ("fee = true", "fee must be a whole number"),
+        ("buy_in = 1.000", 'buy_in is "1.000", but USD has 2 decimals'),
+        ("fee = '1,000'", 'fee is "1,000", which could be 1,000.00 USD or 10.00 USD'),
+        ("fee = 2.5\ncurrency = '€'", "currency must be 1 to 12 letters"),
+        ("starting_stack = 20.000", "starting_stack must be a whole number"),
+        ("payouts.amounts = [5, 2.5]", 'payouts.amounts has "2.5" beside "5", which is 0.05 USD'),
+        ("fee = true", "fee must be an amount"),
         ("fee = -1", "fee cannot be negative"),
         ("table_size = 3000000000", "table_size is far too large"),
         ("rebuy.max_count = 0", "rebuy.max_count cannot be 0"),

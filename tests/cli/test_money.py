@@ -25,9 +25,16 @@ def test_a_director_may_give_the_share_paid_percentages_or_amounts():
     assert prizes("--entries 9 --pool 1000 --amounts 701,299") == [701, 299]
 
 
+def test_amounts_may_be_typed_as_they_are_spoken():
+    assert prizes("--entries 9 --pool 10.00 --amounts 5.00,3.00,2.00") == [500, 300, 200]
+    assert "Pool: 10.00 EUR." in run("payouts --entries 9 --pool €10 --currency eur").stdout
+    line = "icm --stacks 1,1 --prizes 7.00,3.00 --left-to-play-for 1.00 --currency KWD --json"
+    assert json.loads(run(line).stdout)["icm"] == [4500, 4500]
+
+
 def test_people_see_equal_prizes_as_one_band():
     lines = run("payouts --entries 9 --pool 10000 --amounts 5000,2500,2500").stdout.splitlines()
-    assert ["2-3", "2,500", "25.0000%", "5,000"] in [line.split() for line in lines]
+    assert ["2-3", "25.00", "USD", "25.0000%", "50.00", "USD"] in [line.split() for line in lines]
 
 
 @pytest.mark.parametrize(
@@ -53,23 +60,29 @@ def test_icm_gives_equities_and_both_deals():
 
 def test_people_see_the_deals_less_what_is_left_to_play_for():
     lines = run("icm --stacks 3,1 --prizes 700,300 --left-to-play-for 200").stdout.splitlines()
-    assert ["1", "3", "600.0000", "450", "450"] in [line.split() for line in lines]
+    assert ["1", "3", "6.0000", "4.50", "USD", "4.50", "USD"] in [line.split() for line in lines]
 
 
 @pytest.mark.parametrize(
     ("line", "message"),
     [
         ("payouts --entries 0 --pool 1", "--entries"),
-        ("payouts --entries 9 --pool -1", "--pool must be from 0"),
-        ("payouts --entries 9 --pool 10.50", "--pool"),
+        ("payouts --entries 9 --pool -1", "--pool cannot be negative"),
+        ("payouts --entries 9 --pool 10.505", '--pool is "10.505", but USD has 2 decimals'),
         ("payouts --entries 9 --pool 1 --percentages 50,30", "must sum to 100%, not 80%"),
         ("payouts --entries 9 --pool 1 --percentages 50,nan", "not a percentage"),
         ("payouts --entries 9 --pool 1 --paid-percent 0", "not a percentage"),
         ("payouts --entries 9 --pool 1 --amounts 1 --percentages 100", "only one"),
-        ("icm --stacks 5,000,3,000 --prizes 5", "'000' is not a whole number"),
+        (
+            "icm --stacks 5,000,3,000 --prizes 5",
+            '--stacks has a comma inside a number, before "000"',
+        ),
         ("icm --stacks [/red] --prizes 5", "'[/red]' is not a whole number"),
         ("icm --stacks 0,0 --prizes 5", "--stacks must include one with chips"),
-        ("icm --stacks 1,1 --prizes 5,3 --left-to-play-for 3", "--left-to-play-for must be"),
+        (
+            "icm --stacks 1,1 --prizes 5,3 --left-to-play-for 3",
+            "-for must be from 0.00 USD to 0.02 USD",
+        ),
     ],
 )
 def test_a_wrong_option_is_explained(line, message):

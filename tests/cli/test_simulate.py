@@ -110,7 +110,7 @@ def test_a_preset_or_a_sheet_is_played_as_a_freezeout(tmp_path):
 def test_a_seat_is_worth_ten_buy_ins_unless_it_is_given_a_value(event):
     satellite = event("[satellite]\n")
     assert "a seat is worth 100.00 USD" in run(satellite, "--players", 2).stderr
-    told = figures(satellite, "--players", 9, "--seat-value", 3000, "--seed", 1)
+    told = figures(satellite, "--players", 9, "--seat-value", "30.00", "--seed", 1)
     assert [entry["prize"] for entry in told["standings"][:4]] == [3000, 3000, 3000, 0]
 
 

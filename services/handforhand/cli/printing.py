@@ -4,16 +4,12 @@ import json
 import sys
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Final, NoReturn
+from typing import Any, NoReturn
 
 import typer
 
+from handforhand.cli import currencies
 from handforhand.engine.refusals import InvalidField, Refusal
-
-# Currencies whose minor unit is a hundredth. Any other is shown as a count of its minor units.
-_IN_HUNDREDTHS: Final = (
-    "AUD BRL CAD CHF CNY CZK DKK EUR GBP HKD INR MXN NOK NZD PLN SEK SGD USD ZAR"
-)
 
 
 def print_table(
@@ -52,6 +48,10 @@ def warn(message: str) -> None:
     typer.secho(f"warning: {printable(message)}", fg="yellow", err=True)
 
 
+def note(message: str) -> None:
+    typer.echo(f"note: {printable(message)}", err=True)
+
+
 def complain(message: str) -> None:
     """An error after which the command goes on."""
     typer.secho(f"error: {printable(message)}", fg="red", err=True)
@@ -81,10 +81,10 @@ def printable(text: str) -> str:
 
 
 def money(amount: int, currency: str) -> str:
-    if currency not in _IN_HUNDREDTHS.split():
-        return f"{amount:,} {currency}"
-    whole, hundredths = divmod(abs(amount), 100)
-    return f"{'-' * (amount < 0)}{whole:,}.{hundredths:02} {currency}"
+    places = currencies.decimals(currency)
+    whole, part = divmod(abs(amount), 10**places)
+    decimals = f".{part:0{places}}" * bool(places)
+    return f"{'-' * (amount < 0)}{whole:,}{decimals} {currencies.code(currency)}"
 
 
 def blinds(of: Any) -> str:

@@ -78,5 +78,14 @@ def countdown(left: Millis) -> str:
     return f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}"
 
 
+def span(total: Millis) -> str:
+    """As `length` reads it: "1h30m"."""
+    parts, left = [], abs(total)
+    for unit in "d", "h", "m", "s", "ms":
+        count, left = divmod(left, _UNITS[unit])
+        parts.append(f"{count}{unit}" * bool(count))
+    return "-" * (total < 0) + ("".join(parts) or "0s")
+
+
 def local(at: Millis, form: str = "%Y-%m-%d %H:%M:%S") -> str:
     return datetime.fromtimestamp(at // SECOND).strftime(form)

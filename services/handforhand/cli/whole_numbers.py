@@ -1,6 +1,6 @@
 """Whole numbers on the command line.
 
-Typer reads "20.00" and "20.000" as 20, which would make a buy-in 0.20 and a stack 20 chips.
+Typer reads "20.00" and "20.000" as 20, which would make a stack 20 chips.
 """
 
 import inspect
@@ -31,12 +31,9 @@ def _usual_metavar(info: ParameterInfo) -> str | None:
 
 
 def _parser(info: ParameterInfo) -> Callable[[str], int]:
-    in_minor_units = " of minor units, such as 1050 for 10.50" * (info.metavar == "AMOUNT")
-
     def integer(given: str | int) -> int:
         if not re.fullmatch(r"[-+]?[0-9]{1,30}", str(given).strip()):
-            wanted = f"a whole number{in_minor_units or ', in plain digits'}"
-            raise typer.BadParameter(f"must be {wanted}, not {given!r}")
+            raise typer.BadParameter(f"must be a whole number, in plain digits, not {given!r}")
         if info.min is not None and int(given) < info.min:
             raise typer.BadParameter(f"must be at least {info.min:,}, not {given}")
         if info.max is not None and int(given) > info.max:

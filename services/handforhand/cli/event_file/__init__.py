@@ -8,6 +8,7 @@ from typing import Any, Final
 
 from handforhand.cli.event_file.keys import fill
 from handforhand.cli.event_file.levels import lay_out
+from handforhand.cli.event_file.values import Written
 from handforhand.engine.decoding import decode
 from handforhand.engine.presets import PRESETS
 from handforhand.engine.refusals import InvalidField, Malformed
@@ -66,7 +67,7 @@ def _read(path: Path) -> dict[str, Any]:
     # Text that was copied from a web page has no-break spaces.
     lines = text.replace("\xa0", " ").rstrip("\0\x1a").splitlines()
     try:
-        keys = tomllib.loads("\n".join(lines) + "\n")
+        keys = tomllib.loads("\n".join(lines) + "\n", parse_float=Written)
         repr(keys)  # raises if a number is too long to quote in a refusal
     except (ValueError, RecursionError) as error:
         raise UnreadableEvent(path, f"not valid TOML: {error}") from None

@@ -6,17 +6,28 @@ from typing import Any, Final
 
 from google.protobuf.descriptor import FieldDescriptor
 
-from handforhand.cli import times
+from handforhand.cli import currencies, times
 from handforhand.cli.event_file import values
 from handforhand.engine.refusals import InvalidField
+from handforhand.engine.text import require_currency
 from handforhand.v1.settings_pb2 import TournamentSettings
 
-Shorthand = Callable[[Any, str, object], None]
+Shorthand = Callable[[Any, str, object, str], None]
 
 _TIMES: Final = {"Duration": times.length, "Timestamp": times.moment}
 
 
-def fill(message: Any, table: object, within: str = "") -> None:
+def fill(settings: Any, keys: Mapping[str, object]) -> None:
+    """Of a tournament or a table. The currency is read first, since amounts are in it."""
+    if "currency" in keys:
+        _set(settings, "currency", "currency", keys["currency"], "")
+        settings.currency = currencies.code(settings.currency)
+    currency = settings.currency or currencies.USUAL
+    require_currency(currency)
+    _fill(settings, {key: keys[key] for key in keys if key != "currency"}, "", currency)
+
+
+def _fill(message: Any, table: object, within: str, currency: str) -> None:
     if not isinstance(table, Mapping):
         keys = ", ".join(_keys(message.DESCRIPTOR))
         raise InvalidField(within, f"must be a table, whose keys are {keys}")
@@ -25,51 +36,55 @@ def fill(message: Any, table: object, within: str = "") -> None:
     for name, value in table.items():
         key = f"{within}.{name}" if within else name
         if name in shorthands:
-            shorthands[name](message, key, value)
+            shorthands[name](message, key, value, currency)
         elif name in message.DESCRIPTOR.fields_by_name:
-            _set(message, name, key, value)
+            _set(message, name, key, value, currency)
         else:
             raise InvalidField(key, f"is not a key: {_suggestion(message.DESCRIPTOR, name)}")
 
 
-def _set(message: Any, name: str, key: str, value: object) -> None:
+def _set(message: Any, name: str, key: str, value: object, currency: str) -> None:
     field: FieldDescriptor = message.DESCRIPTOR.fields_by_name[name]
     held, kind = getattr(message, name), field.message_type
     if field.is_repeated:
         for number, item in enumerate(values.listed(key, value)):
             if kind:
-                fill(held.add(), item, f"{key}[{number}]")
+                _fill(held.add(), item, f"{key}[{number}]", currency)
             else:
-                held.append(values.scalar(field, f"{key}[{number}]", item))
+                held.append(values.scalar(field, f"{key}[{number}]", item, currency))
     elif kind is None:
-        setattr(message, name, values.scalar(field, key, value))
+        setattr(message, name, values.scalar(field, key, value, currency))
     elif kind.name in _TIMES:
         held.seconds, millis = divmod(_TIMES[kind.name](key, value), 1000)
         held.nanos = millis * 1_000_000
     else:
-        fill(held, value, key)
+        _fill(held, value, key, currency)
 
 
-def _rules(settings: Any, key: str, value: object) -> None:
+def _rules(settings: Any, key: str, value: object, currency: str) -> None:
     if isinstance(value, str):
-        _set(settings.rules, "preset", key, value)
+        _set(settings.rules, "preset", key, value, currency)
     else:
-        fill(settings.rules, value, key)
+        _fill(settings.rules, value, key, currency)
 
 
-def _percentages(payouts: Any, key: str, value: object) -> None:
+def _percentages(payouts: Any, key: str, value: object, currency: str) -> None:
     shares = [values.basis_points(key, percent) for percent in values.listed(key, value)]
     if sum(shares) != values.WHOLE:
         raise InvalidField(key, f"must add up to 100, not {sum(shares) / 100:g}")
     payouts.share_basis_points.extend(shares)
 
 
-def _paid_percent(payouts: Any, key: str, value: object) -> None:
+def _amounts(payouts: Any, key: str, value: object, currency: str) -> None:
+    payouts.amounts.extend(values.prizes(key, value, currency))
+
+
+def _paid_percent(payouts: Any, key: str, value: object, currency: str) -> None:
     payouts.paid_basis_points = values.basis_points(key, value)
 
 
-def _in_blinds(step: Any, key: str, value: object) -> None:
-    _set(step.blinds, key.rpartition(".")[2], key, value)
+def _in_blinds(step: Any, key: str, value: object, currency: str) -> None:
+    _set(step.blinds, key.rpartition(".")[2], key, value, currency)
 
 
 _SHORTHANDS: Final[dict[str, dict[str, Shorthand]]] = {
@@ -77,9 +92,9 @@ _SHORTHANDS: Final[dict[str, dict[str, Shorthand]]] = {
         "rules": _rules,
         **dict.fromkeys(("structure", "level_minutes"), lambda *_: None),  # `levels` reads these
     },
-    "Payouts": {"percentages": _percentages, "paid_percent": _paid_percent},
+    "Payouts": {"amounts": _amounts, "percentages": _percentages, "paid_percent": _paid_percent},
     "Step": {
-        "break": lambda step, key, value: _set(step, "is_break", key, value),
+        "break": lambda step, *given: _set(step, "is_break", *given),
         **dict.fromkeys(("small_blind", "big_blind", "ante"), _in_blinds),
     },
 }

@@ -7,18 +7,31 @@ from typing import Any, Final
 
 from google.protobuf.descriptor import FieldDescriptor
 
+from handforhand.cli import amounts
+from handforhand.cli.wording import MONEY
 from handforhand.engine.refusals import InvalidField
 
 WHOLE: Final = 10_000  # basis points
 
-_MONEY: Final = ("buy_in", "fee", "guarantee", "price", "amount", "amounts", "seat_value")
 # The API takes 0 in these for "the default", which nobody who writes `max_count = 0` means.
 _NEVER_ZERO: Final = (
     "starting_stack table_size min_entries max_entries chips level max_count paid_basis_points"
 )
 
 
-def scalar(field: FieldDescriptor, key: str, value: object) -> object:
+class Written(float):
+    """A number that remembers its text, since as money 1.000 is not 1.0."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text.replace("_", "")
+
+    def __str__(self) -> str:
+        return self._text
+
+
+def scalar(field: FieldDescriptor, key: str, value: object, currency: str) -> object:
+    if field.name in MONEY:
+        value = amounts.read(key, _as_typed(key, value), currency)
     if field.enum_type:
         return _choice(field.enum_type, key, value)
     if field.type == field.TYPE_BOOL:
@@ -30,6 +43,18 @@ def scalar(field: FieldDescriptor, key: str, value: object) -> object:
     else:
         _require_whole(field, key, value)
     return value
+
+
+def prizes(key: str, value: object, currency: str) -> list[int]:
+    """A list of amounts, or one text with all of them."""
+    items = [value] if isinstance(value, str) else listed(key, value)
+    typed = [_as_typed(key, item) for item in items]
+    found = amounts.read_all(
+        key, amounts.split(key, *typed) if len(typed) == 1 else typed, currency
+    )
+    if max(found) >= 2**63:
+        raise InvalidField(key, "is far too large")
+    return found
 
 
 def listed(key: str, value: object) -> list[object]:
@@ -46,10 +71,15 @@ def basis_points(key: str, percent: object) -> int:
     raise _wrong(key, "from 0.01 to 100, with at most two decimals", percent)
 
 
+def _as_typed(key: str, amount: object) -> str:
+    if isinstance(amount, bool) or not isinstance(amount, int | float | str):
+        raise _wrong(key, "an amount", amount)
+    return str(amount)
+
+
 def _require_whole(field: FieldDescriptor, key: str, value: object) -> None:
     if isinstance(value, bool) or not isinstance(value, int):
-        in_cents = " of minor units, such as 1050 for 10.50" * (field.name in _MONEY)
-        raise _wrong(key, f"a whole number{in_cents}", value)
+        raise _wrong(key, "a whole number", value)
     if value < 0:
         raise InvalidField(key, f"cannot be negative, and is {value:,}")
     if value >= 2 ** (31 if field.type == field.TYPE_INT32 else 63):

@@ -6,7 +6,7 @@ from typing import Annotated, Final
 
 import typer
 
-from handforhand.cli import options
+from handforhand.cli import amounts, options
 from handforhand.cli.printing import fail, print_json, reporting_refusals
 from handforhand.engine.units import MOST_AT_ONCE
 
@@ -71,12 +71,10 @@ def simulate(
     ] = None,
     level_minutes: options.LevelMinutes = None,
     seat_value: Annotated[
-        int | None,
+        str | None,
         typer.Option(
-            min=1,
-            max=MOST_AT_ONCE,
             metavar="AMOUNT",
-            help="What a satellite's seat is worth, in minor units.",
+            help=f"What a satellite's seat is worth. {amounts.HELP}",
             show_default="the file's, or ten buy-ins",
         ),
     ] = None,

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Final
 
-from handforhand.cli import event_file, freezeout
+from handforhand.cli import amounts, currencies, event_file, freezeout
 from handforhand.cli.event_file.keys import fill
 from handforhand.cli.printing import money, warn
+from handforhand.cli.wording import Wording
 from handforhand.engine.refusals import InvalidField
 from handforhand.engine.tournament.settings import Settings
-from handforhand.engine.units import MOST_AT_ONCE, Chips, Money
+from handforhand.engine.units import MOST_AT_ONCE, Chips
 from handforhand.v1.settings_pb2 import TournamentSettings
 from handforhand.views import requests
 
@@ -22,7 +23,7 @@ def settings(
     table_size: int | None,
     stack: Chips | None,
     level_minutes: float | None,
-    seat_value: Money | None,
+    seat_value: str | None,
 ) -> Settings:
     """What is given replaces what the source says."""
     flags = {"table_size": table_size, "starting_stack": stack, "level_minutes": level_minutes}
@@ -32,7 +33,8 @@ def settings(
     try:
         understood.check()
     except InvalidField as fault:
-        raise event_file.UnreadableEvent(Path(source or ""), str(fault)) from None
+        cause = Wording(understood.currency).of(fault)
+        raise event_file.UnreadableEvent(Path(source or ""), cause) from None
     return understood
 
 
@@ -66,15 +68,21 @@ def _read(source: str | None, flags: Mapping[str, object]) -> TournamentSettings
     return event
 
 
-def _price_the_seat(event: TournamentSettings, seat_value: Money | None) -> None:
+def _price_the_seat(event: TournamentSettings, seat_value: str | None) -> None:
     """A server would ask the target what it costs."""
     if not event.HasField("satellite"):
-        if seat_value:
+        if seat_value is not None:
             raise InvalidField("seat_value", "is only for a satellite")
         return
-    event.satellite.seat_value = seat_value or event.satellite.seat_value
+    currency = event.currency or currencies.USUAL
+    if seat_value is not None:
+        given = amounts.read("seat_value", seat_value, currency)
+        if not 0 < given <= MOST_AT_ONCE:
+            limits = " to ".join(money(each, currency) for each in (1, MOST_AT_ONCE))
+            raise InvalidField("seat_value", f"must be from {limits}, not {money(given, currency)}")
+        event.satellite.seat_value = given
     if not event.satellite.seat_value:
         assumed = _BUY_INS_TO_A_SEAT * min(event.buy_in, MOST_AT_ONCE) or event.guarantee or 1
         event.satellite.seat_value = min(assumed, MOST_AT_ONCE)
-        worth = money(event.satellite.seat_value, requests.tournament_settings(event).currency)
+        worth = money(event.satellite.seat_value, currency)
         warn(f"assuming that a seat is worth {worth}; --seat-value gives another amount")
