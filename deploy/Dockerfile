@@ -29,7 +29,8 @@ RUN groupadd --gid 10001 handforhand \
  && install -d -o 10001 -g 10001 -m 700 /var/lib/handforhand \
  && install -d -o 10001 -g 10001 -m 755 /var/lib/grafana-admin
 COPY --from=build /opt/handforhand /opt/handforhand
-ENV PATH=/opt/handforhand/bin:$PATH
+# A command keeps its unanswered requests in XDG_STATE_HOME, and only /tmp is always writable.
+ENV PATH=/opt/handforhand/bin:$PATH XDG_STATE_HOME=/tmp/state
 USER 10001:10001
 EXPOSE 8080 50051
 CMD ["handforhand", "--help"]

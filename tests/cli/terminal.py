@@ -24,6 +24,7 @@ class Terminal:
             "HANDFORHAND_SECRET": stack.secret,
             "HANDFORHAND_DATA_DIR": str(directory),
             "HANDFORHAND_TOKEN": "",
+            "XDG_STATE_HOME": str(directory / "state"),
         }
 
     def run(self, line):

@@ -14,7 +14,7 @@ class Wire:
         self.replies_to_lose = 0
         self.request_to_lose = b""  # the next that holds these bytes
         self._deaths = 0
-        self._muting = b""
+        self._muting, self._cuts = b"", True
         self.muted = threading.Event()
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
@@ -31,7 +31,11 @@ class Wire:
 
     def mute_after(self, request):
         """Requests go on arriving, but once one has held these bytes, no reply comes back."""
-        self._muting = request
+        self._muting, self._cuts = request, True
+
+    def hold_after(self, request):
+        """The same, but the line stays open, so the client goes on waiting."""
+        self._muting, self._cuts = request, False
 
     def mend(self):
         self._muting = b""
@@ -55,7 +59,9 @@ class Wire:
                 if not replies and self._muting and self._muting in data:
                     self.muted.set()
                 if replies and self.muted.is_set():
-                    break
+                    if self._cuts:
+                        break
+                    continue
                 if replies and self.replies_to_lose:
                     self.replies_to_lose -= 1
                     break

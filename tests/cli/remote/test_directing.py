@@ -11,9 +11,8 @@ def test_a_preview_shows_the_effect_and_changes_nothing(cli):
     assert shown.startswith("Preview, which changed nothing")
     assert shown.count("prize   10.00 USD") == 2
     assert "Running" in cli.text(f"tournament show {id}")
-    assert [d["command"] for d in cli.json(f"tournament directives {id}")["directives"]] == [
-        "start"
-    ]
+    given = [d["command"] for d in cli.json(f"tournament directives {id}")["directives"]]
+    assert given == ["register", "register", "start"]
 
 
 def test_the_log_says_who_and_why(cli):
@@ -22,8 +21,11 @@ def test_the_log_says_who_and_why(cli):
     assert "Paused (Dinner)" in cli.text(f"tournament pause {id} --reason Dinner")
     assert "Running" in cli.text(f"tournament resume {id}")
     cli.text(f"tournament announce {id} 'Good luck'")
-    rows = [line.split()[2:] for line in cli.text(f"tournament directives {id}").splitlines()[3:]]
+    rows = [line.split()[2:] for line in cli.text(f"tournament directives {id}").splitlines()[2:]]
     assert rows == [
+        ["operator:dana", "register", "ann"],
+        ["operator:dana", "register", "bob"],
+        ["operator:dana", "start"],
         ["operator:dana", "pause", "Dinner"],
         ["operator:dana", "resume"],
         ["operator:dana", "announce", "Good", "luck"],
@@ -75,7 +77,8 @@ def test_tables_go_by_their_numbers(cli):
         ("set-clock {} --time-left 5", "must be a length with its unit"),
         ("replace-steps {} turbo --from-level 99", "--from-level must be from 1 to 30"),
         ("deal accept {} ann", "no deal has been proposed"),
-        ("deal propose {} agreed ann=1.50", "must be PLAYER=AMOUNT"),
+        ("deal propose {} agreed ann", "must be PLAYER=AMOUNT"),
+        ("deal propose {} agreed ann=1.505", 'is "1.505", but USD has 2 decimals'),
         ("deal propose {} agreed ann=1 ann=2", "ann is given two amounts"),
     ],
 )
@@ -86,14 +89,16 @@ def test_a_refusal_is_one_line(cli, line, cause):
 def test_one_no_ends_a_deal_and_the_last_yes_strikes_one(cli):
     id = cli.tournament("ann bob", 'timing.hand_pause = "1m"', start=True)
     assert "2.00 USD is left" in cli.text(
-        f"tournament deal propose {id} icm --left-to-play-for 200"
+        f"tournament deal propose {id} icm --left-to-play-for 2.00"
     )
     assert "Deal 1 (ICM): rejected" in cli.text(f"tournament deal reject {id} bob")
-    cli.text(f"tournament deal propose {id} agreed ann=1200 bob=800")
+    cli.text(f"tournament deal propose {id} agreed ann=12.00 bob=8.00")
     assert "Deal 2 (agreed): offered" in cli.text(f"tournament show {id}")
     assert "struck" in cli.text(f"tournament deal accept {id} ann bob --deal 2")
     entries = cli.json(f"tournament standings {id}")["entries"]
     assert {entry["player_id"]: entry["prize"] for entry in entries} == {"ann": 1200, "bob": 800}
+    rows = [line.split() for line in cli.text(f"tournament prizes {id}").splitlines()[2:4]]
+    assert rows == [["1", "12.00", "USD"], ["2", "8.00", "USD"]]
 
 
 def test_a_deal_is_previewed_as_it_would_be_proposed(cli):
@@ -101,4 +106,4 @@ def test_a_deal_is_previewed_as_it_would_be_proposed(cli):
     cli.until_dealt(id)
     previewed = cli.json(f"tournament deal propose {id} icm --preview")
     assert cli.json(f"tournament show {id}")["tournament"]["deal"] is None
-    assert cli.json(f"tournament deal propose {id} icm") == previewed
+    assert cli.json(f"tournament deal propose {id} icm")["deal"] == previewed["deal"]

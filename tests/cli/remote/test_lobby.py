@@ -33,17 +33,60 @@ def test_a_sheet_alone_is_an_event(cli):
     assert "for 5,000 chips" in cli.text(f"tournament show {id}")  # as `simulate` rehearses it
 
 
-def test_money_with_a_decimal_point_is_refused_and_not_taken_for_cents(cli):
-    result = cli.run("tournament create --buy-in 20.00")
+def test_money_is_typed_with_decimals_or_in_minor_units_and_shown_with_its_currency(cli):
+    shown = cli.text("tournament create --buy-in 20.00 --fee 200 --guarantee €500 --currency eur")
+    facts = [" ".join(line.split()) for line in shown.splitlines()]
+    assert {"its fee 2.00 EUR", "Guarantee 500.00 EUR"} < set(facts)
+    assert "Entry 22.00 EUR for " in "\n".join(facts)
+    result = cli.run("tournament create --buy-in 1,000")
     assert (result.exit_code, result.stdout) == (2, "")
-    assert "minor" in result.stderr
+    assert '--buy-in is "1,000", which could be 1,000.00 USD or 10.00 USD' in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("keys", "flags", "cause"),
+    [
+        ("fee = 'ten'", "", "e.toml: fee must be an amount, such as 20.00"),
+        ("bounty.amount = 0", "", "e.toml: bounty.amount must be from 0.01 EUR to "),
+        ("timing.hand_pause = '90s'", "", "timing.hand_pause must be from 0s to 1m, not 1m30s"),
+        ("steps = [{ big_blind = 0, duration = '1m' }]", "", "e.toml: steps[0].big_blind must"),
+        ("table_size = 11", "--fee 5", "e.toml: table_size must be from 2 to 10"),
+        ("fee = 5", "--fee 99999999999999.00", "--fee must be from 0.00 EUR to "),
+    ],
+)
+def test_a_refusal_has_the_key_or_flag_that_was_typed_and_its_units(cli, keys, flags, cause):
+    (cli.directory / "e.toml").write_text(f"currency = 'eur'\n{keys}")
+    assert cause in cli.refusal(f"tournament create {cli.directory}/e.toml {flags}")
+
+
+def test_seats_are_refundable_only_if_the_file_or_a_flag_says_so(cli):
+    (cli.directory / "e.toml").write_text("seats_refundable = true")
+    given = ["", "--seats-refundable", f"{cli.directory}/e.toml"]
+    given.append(f"{given[-1]} --no-seats-refundable")
+    made = [cli.json(f"tournament create {each}")["tournament"]["settings"] for each in given]
+    assert [each["seats_refundable"] for each in made] == [False, True, True, False]
+
+
+def test_a_full_tournament_is_not_shown_as_open(cli):
+    id = cli.tournament("ann bob", "max_entries = 2")
+    shown = cli.text(f"tournament show {id}")
+    assert "Full, with 2 entries." in shown
+    assert "Open" not in shown
+
+
+def test_announcements_are_there_for_whoever_looks_later(cli):
+    id = cli.tournament()
+    cli.text(f"tournament announce {id} 'Pizza at nine'")
+    assert cli.text(f"tournament show {id}").endswith(": Pizza at nine\n")
 
 
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
-        ("--start-time '2001-01-01 10:00'", "start_time is in the past"),
-        ("--table-size 11", "table_size must be from 2 to 10"),
+        ("--start-time '2001-01-01 10:00'", "--start-time is in the past"),
+        ("--table-size 11", "--table-size must be from 2 to 10"),
+        ("--stack 0", "--stack cannot be 0"),
+        ("--max-re-entries 1", "--max-re-entries needs --late-registration-levels"),
         ("--max-entries 3000000000", "far too large"),
         ("missing.toml", "missing.toml: no such file"),
         (f"{EXAMPLES}/events/satellite.toml", "--target must name"),

@@ -7,11 +7,15 @@ def open_table(cli, options=""):
 
 
 def test_a_player_buys_in_tops_up_and_leaves_with_their_stack(cli):
-    table = open_table(cli, "--table-size 6 --max-buy-in 8000 --currency EUR")
+    table = open_table(cli, "--table-size 6 --max-buy-in 80.00 --currency eur")
     name = table["settings"]["name"]
-    assert cli.text(f"table sit-down {name} ann 5000 --seat 3") == "ann: seat 3, 5,000 chips.\n"
-    assert cli.text(f"table top-up {name} ann 1000") == "ann: seat 3, 6,000 chips.\n"
-    assert "a stack of 8001" in cli.refusal(f"table top-up {name} ann 2001")
+    sold = cli.text(f"table sit-down {name} ann 50.00 --seat 3")
+    assert sold == "ann: paid 50.00 EUR; seat 3, 5,000 chips.\n"
+    sold = cli.text(f"table top-up {name} ann 1000")
+    assert sold == "ann: paid 10.00 EUR; seat 3, 6,000 chips.\n"
+    too_much = cli.refusal(f"table top-up {name} ann 2001")
+    assert "a stack of 80.01 EUR" in too_much
+    assert "to 80.00 EUR" in too_much
     assert "1 of 6" in next(row for row in cli.text("table list").splitlines() if name in row)
     cli.text(f"table sit-out {name} ann")
     assert "sitting out" in cli.text(f"table show {name}")
@@ -43,5 +47,14 @@ def test_seats_can_wait_for_approval(cli):
     assert [seat["player_id"] for seat in cli.json(f"table show {id}")["table"]["seats"]] == ["ann"]
 
 
-def test_blinds_are_whole_chips(cli):
-    assert "such as 50/100" in cli.refusal("table create --name Cash --blinds 0.5/1")
+def test_a_tables_terms_are_typed_as_money_and_refused_in_the_same_words(cli):
+    terms = open_table(cli, "--blinds 0.25/0.50 --ante 0.05 --min-buy-in 20.00")["settings"]
+    assert terms["blinds"] == {"small_blind": 25, "big_blind": 50, "ante": 5}
+    assert (terms["min_buy_in"], terms["max_buy_in"]) == (2000, 5000)
+    create = "table create --name Cash --blinds"
+    assert '"1", which is 0.01 USD' in cli.run(f"{create} 0.5/1").stderr
+    assert "--blinds must be two amounts" in cli.refusal(f"{create} 100")
+    refusal = cli.refusal(f"{create} 50/100 --min-buy-in 0.99")
+    assert refusal.startswith("error: --min-buy-in must be from 1.00 USD to ")
+    refusal = cli.refusal(f"{create} 50/100 --action-time 2h")
+    assert refusal == "error: --action-time must be from 50ms to 1h, not 2h"

@@ -37,14 +37,13 @@ def lay_out(settings: TournamentSettings, source: object, minutes: object) -> No
     settings.starting_stack = stack or stated or _usual_stack(settings)
 
 
-def steps_of(source: str, minutes: object, event: TournamentSettings | None = None) -> list[Step]:
+def steps_of(source: str, minutes: object, event: TournamentSettings) -> list[Step]:
     """For an `event` that exists, and so has its stack and its kind of ante.
 
     `minutes` is the length of a preset's levels, and of those to which a sheet gives none.
     """
     reading = structure_file.load(source, times.level_length(minutes))
-    if event:
-        _say_if_the_ante_differs(source, reading, event)
+    _say_if_the_ante_differs(source, reading, event)
     return [terms.step(step) for step in reading.steps]
 
 

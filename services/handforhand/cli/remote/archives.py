@@ -70,7 +70,7 @@ async def delete(
         raise InvalidField("table", "belongs to a tournament: delete the whole tournament")
     named = f"{event.settings.name!r} ({event.id})"
     if not yes:
-        typer.confirm(f"Delete {named}, with its hands and its ledger?", abort=True, err=True)
+        desk.confirm(f"Delete {named}, with its hands and its ledger?")
     response = await desk.client.archive.DeleteEvent(pb.DeleteEventRequest(event_id=event.id))
     desk.show(response, lambda: say(f"Deleted {named}."))
 

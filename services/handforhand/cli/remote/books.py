@@ -74,7 +74,7 @@ async def approve(
     request = ledger_service_pb2.ApprovePurchaseRequest(
         event_id=event.id, purchase_id=purchase, reference=reference
     )
-    response = await desk.client.ledger.ApprovePurchase(request)
+    response = await desk.send(desk.client.ledger.ApprovePurchase, request)
     desk.show(response, lambda: _print_verdict(response.purchase))
 
 
@@ -91,7 +91,7 @@ async def refuse(
     request = ledger_service_pb2.RefusePurchaseRequest(
         event_id=event.id, purchase_id=purchase, reason=reason
     )
-    response = await desk.client.ledger.RefusePurchase(request)
+    response = await desk.send(desk.client.ledger.RefusePurchase, request)
     desk.show(response, lambda: _print_verdict(response.purchase))
 
 

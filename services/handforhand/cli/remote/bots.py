@@ -9,7 +9,7 @@ from typing import Annotated, Final
 
 import typer
 
-from handforhand.cli import faults
+from handforhand.cli import amounts, faults
 from handforhand.cli.printing import counted, fail, say
 from handforhand.cli.remote import finding
 from handforhand.cli.remote.arguments import DisplayName
@@ -21,7 +21,6 @@ from handforhand.client.bots.faults import BotFault
 from handforhand.client.bots.host import Host
 from handforhand.client.bots.script import BotFile, Script
 from handforhand.engine.refusals import InvalidField, Refusal
-from handforhand.engine.units import MOST_AT_ONCE
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1.table_pb2 import Table
 
@@ -49,12 +48,10 @@ async def bot(
     ] = "",
     display_name: DisplayName = "",
     chips: Annotated[
-        int | None,
+        str | None,
         typer.Option(
-            min=1,
-            max=MOST_AT_ONCE,
-            metavar="CHIPS",
-            help="Its buy-in at a standalone table.",
+            metavar="AMOUNT",
+            help=f"Its buy-in at a standalone table. {amounts.HELP}",
             show_default="the most allowed",
         ),
     ] = None,
@@ -73,6 +70,7 @@ async def bot(
     event = await finding.event_or_only(desk, named or caller.event_id)
     player = player or (caller.subject if caller.role == auth.ROLE_PLAYER else script.file.name)
     client = await _as_player(desk, caller, player, event)
+    desk.speak_of(event)
     stay = _stay(client, event, player, display_name, chips)
     action_time = event.settings.timing.action_time.ToTimedelta().total_seconds()
     host = Host(client, event.id, script, action_time, _Reporter())
@@ -99,10 +97,11 @@ async def _as_player(
     return desk.patient((await desk.client.auth.CreateToken(request)).token)
 
 
-def _stay(client: Client, event: Event, player: str, name: str, chips: int | None) -> Stay:
+def _stay(client: Client, event: Event, player: str, name: str, chips: str | None) -> Stay:
     if isinstance(event, Table):
-        return AtATable(client, event, player, name, chips or event.settings.max_buy_in)
-    if chips:
+        bought = None if chips is None else amounts.read("chips", chips, event.settings.currency)
+        return AtATable(client, event, player, name, bought)
+    if chips is not None:
         raise InvalidField("--chips", "is only for a standalone table")
     return InATournament(client, event, player, name)
 

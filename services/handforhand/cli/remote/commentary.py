@@ -9,6 +9,7 @@ from handforhand.cli.remote.words import word
 from handforhand.client import TableView
 from handforhand.v1 import table_pb2 as tables
 from handforhand.v1 import tournament_pb2 as pb
+from handforhand.v1.tournament_service_pb2 import LogLine
 
 _CLOCK_MILESTONES: Final = (
     pb.MILESTONE_LEVEL_BEGAN,
@@ -36,6 +37,21 @@ def in_tournament(
     lines = [line for event in events for line in _of_tournament(event, progress, currency)]
     last = max((n for n, line in enumerate(lines) if line == status), default=0)
     return (line for n, line in enumerate(lines) if line != status or n == last)
+
+
+def in_the_log(line: LogLine, currency: str) -> Iterator[str]:
+    """Of the past, where the present figures would mislead."""
+    if line.HasField("directive"):
+        order = line.directive
+        why = f" ({order.reason})" * bool(order.reason)
+        yield f"{order.by}: {f'{order.command} {order.detail}'.strip()}{why}"
+    elif line.event.HasField("directed"):
+        yield f"Staff: {line.event.directed}"
+    elif line.event.HasField("milestone"):
+        level = f", at level {line.level}" * bool(line.level)
+        yield f"{word(pb.Milestone, line.event.milestone).capitalize()}{level}."
+    else:
+        yield from _of_tournament(line.event, pb.Progress(), currency)
 
 
 def _of_tournament(
@@ -107,15 +123,19 @@ def at_table(event: tables.TableEvent, view: TableView) -> Iterator[str]:
             yield f"{name} {away if change.away else 'is back'}."
         case "state_changed":
             yield f"The table is {word(tables.TableState, event.state_changed)}."
+            if event.state_changed == tables.TABLE_STATE_STOPPED:
+                yield words.mending(view.table.id)
         case "seat_changed":
             now, notes = event.seat_changed, listings.seat(event.seat_changed)["Notes"]
             yield f"Seat {seat}: {now.display_name}, {now.stack:,}{f', {notes}' * bool(notes)}."
         case "seat_left":
-            yield f"{event.seat_left.display_name} leaves with {event.seat_left.stack:,}."
+            yield f"{event.seat_left.display_name} {words.departure(event.seat_left)}."
 
 
 def _change(news: pb.EntryChanged, currency: str) -> str:
     entry, move = news.entry, news.seat_change
+    if news.HasField("dropped_move"):
+        return words.dropped(news.dropped_move)
     match news.change:
         case pb.ENTRY_CHANGE_REGISTERED | pb.ENTRY_CHANGE_UNREGISTERED:
             return f"is {word(pb.EntryChange, news.change)}"

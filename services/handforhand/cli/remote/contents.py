@@ -14,6 +14,7 @@ from handforhand.cli.remote import (
     entering,
     finding,
     lobby,
+    log,
     standalone,
     tokens,
     watching,
@@ -26,7 +27,7 @@ _BOOKS: Final = (books.ledger, books.directives, books.purchases, books.approve,
 def _tournament() -> typer.Typer:
     group = Group("tournament", finding.tournament)
     group.add("The lobby", lobby.create, lobby.list_, lobby.show, lobby.steps, lobby.standings)
-    group.add("The lobby", lobby.tables, lobby.prizes, watch=watching.watch_tournament)
+    group.add("The lobby", lobby.tables, lobby.prizes, log.log, watch=watching.watch_tournament)
     group.add("Players", entering.register, entering.unregister, entering.rebuy)
     group.add("Players", entering.decline_rebuy, entering.add_on, entering.sit_out, entering.sit_in)
     group.add("The clock", directing.start, directing.pause, directing.resume, directing.set_clock)

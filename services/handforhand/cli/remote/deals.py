@@ -6,12 +6,14 @@ from typing import Annotated
 
 import typer
 
+from handforhand.cli.amounts import HELP, read, read_all
 from handforhand.cli.printing import say
 from handforhand.cli.remote.arguments import Player, Players
-from handforhand.cli.remote.desk import Desk, Why
+from handforhand.cli.remote.desk import Desk
 from handforhand.cli.remote.effects import print_headline
 from handforhand.cli.remote.listings import print_deal
-from handforhand.engine.refusals import InvalidField, NotNow
+from handforhand.cli.remote.orders import Why, give
+from handforhand.engine.refusals import Malformed, NotNow
 from handforhand.v1 import tournament_service_pb2 as pb
 from handforhand.v1.tournament_pb2 import DEAL_STATE_STRUCK, DealKind, Tournament
 
@@ -33,33 +35,32 @@ async def propose(
     kind: Annotated[Kind, typer.Argument(help="How the amounts are found.")],
     amounts: Annotated[
         list[str] | None,
-        typer.Argument(help="If agreed: PLAYER=AMOUNT for everyone left, in minor units."),
+        typer.Argument(help=f"If agreed: PLAYER=AMOUNT for everyone left. {HELP}"),
     ] = None,
     left_to_play_for: Annotated[
-        int,
-        typer.Option(metavar="AMOUNT", help="Minor units kept out of the deal, from first prize."),
-    ] = 0,
+        str, typer.Option(metavar="AMOUNT", help="Kept out of the deal, from first prize.")
+    ] = "0",
 ) -> None:
     """Propose a deal. No new hand starts until it is answered, or lapses after five minutes.
 
     Examples:
 
-    handforhand tournament deal propose Friday icm --left-to-play-for 1000 --preview
+    handforhand tournament deal propose Friday icm --left-to-play-for 10.00 --preview
 
-    handforhand tournament deal propose Friday agreed ann=3500 bob=2500
+    handforhand tournament deal propose Friday agreed ann=35.00 bob=25.00
     """
+    currency = tournament.settings.currency
     request = pb.ProposeDealRequest(
         tournament_id=tournament.id,
         kind=DealKind.Value(f"DEAL_KIND_{kind.name}"),
-        left_to_play_for=left_to_play_for,
-        amounts=_by_player(amounts or []),
-        **why,
+        left_to_play_for=read("left_to_play_for", left_to_play_for, currency),
+        amounts=_by_player(amounts or [], currency),
     )
-    response = await desk.client.tournaments.ProposeDeal(request)
+    response = await give(desk, why, lambda c: c.tournaments.ProposeDeal, request)
 
     def for_people() -> None:
         print_headline(why, "A deal is proposed.")
-        print_deal(response.deal, tournament.settings.currency)
+        print_deal(response.deal, currency)
 
     desk.show(response, for_people)
 
@@ -78,7 +79,7 @@ async def accept(
             print_deal(response.deal, tournament.settings.currency)
 
     answer = desk.client.tournaments.AnswerDeal
-    await desk.for_each(players, lambda p: answer(_answer(tournament, deal, p, True)), for_people)
+    await desk.for_each(players, answer, lambda p: _answer(tournament, deal, p, True), for_people)
 
 
 async def reject(desk: Desk, tournament: Tournament, player: Player, deal: _DealId = None) -> None:
@@ -86,7 +87,9 @@ async def reject(desk: Desk, tournament: Tournament, player: Player, deal: _Deal
 
     Example: handforhand tournament deal reject Friday bob
     """
-    response = await desk.client.tournaments.AnswerDeal(_answer(tournament, deal, player, False))
+    response = await desk.send(
+        desk.client.tournaments.AnswerDeal, _answer(tournament, deal, player, False)
+    )
     desk.show(response, lambda: print_deal(response.deal, tournament.settings.currency))
 
 
@@ -97,12 +100,12 @@ def _answer(to: Tournament, deal: int | None, player: str, yes: bool) -> pb.Answ
     return pb.AnswerDealRequest(tournament_id=to.id, player_id=player, deal_id=id, accept=yes)
 
 
-def _by_player(amounts: list[str]) -> dict[str, int]:
-    shares: dict[str, int] = {}
+def _by_player(amounts: list[str], currency: str) -> dict[str, int]:
+    shares: dict[str, str] = {}
     for given in amounts:
-        if not (found := re.fullmatch(r"(.+)=(\d{1,18})", given)):
-            raise InvalidField(given, "must be PLAYER=AMOUNT in minor units, such as ann=3500")
+        if not (found := re.fullmatch(r"(.+)=(.+)", given)):
+            raise Malformed(f"{given} must be PLAYER=AMOUNT, such as ann=35.00")
         if found[1] in shares:
-            raise InvalidField(found[1], "is given two amounts")
-        shares[found[1]] = int(found[2])
-    return shares
+            raise Malformed(f"{found[1]} is given two amounts")
+        shares[found[1]] = found[2]
+    return dict(zip(shares, read_all("an amount", list(shares.values()), currency), strict=True))

@@ -1,30 +1,36 @@
 """What every command has to hand: a connection, and a way to show the answer."""
 
+import signal
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, Final, Self, TypedDict, TypeVar
+from typing import Any, Final, Self, TypeVar
 
 import typer
 from google.protobuf.message import Message
 
-from handforhand.cli.printing import complain, print_json
+from handforhand.cli.printing import complain, print_json, printable
 from handforhand.cli.remote.json_form import json_form
-from handforhand.client import Client, Denied, InvalidRequest, NotAllowedNow, NotFound
+from handforhand.cli.remote.outbox import Outbox
+from handforhand.cli.wording import Wording
+from handforhand.client import (
+    Client,
+    Denied,
+    InvalidRequest,
+    NotAllowedNow,
+    NotFound,
+    ServerError,
+    intents,
+)
 from handforhand.engine.refusals import InvalidField
+from handforhand.v1.table_pb2 import Table
+from handforhand.v1.tournament_pb2 import Tournament
 
 Request = TypeVar("Request")
 Response = TypeVar("Response", bound=Message)
 
 _PATIENCE_SECONDS: Final = 1.5
 _LONG_PATIENCE_SECONDS: Final = 300
-
-
-class Why(TypedDict):
-    """The fields that every director's request has."""
-
-    reason: str
-    validate_only: bool
 
 
 class Desk:
@@ -35,9 +41,11 @@ class Desk:
         as_json: bool,
         tls: bool = False,
         ca: Path | None = None,
+        wording: Wording | None = None,
     ) -> None:
         self._connect = partial(Client, address, tls=tls, ca=ca)
         self._token, self.as_json = token, as_json
+        self.outbox, self.wording = Outbox(intents.caller_of(token())), wording or Wording()
         try:
             self._connection = self._connect(token(), patience=_PATIENCE_SECONDS)
         except ValueError as error:
@@ -56,6 +64,37 @@ class Desk:
     def patient(self, token: str = "") -> Client:
         """For long work, which should outlast a restart of the server."""
         return self._connection.with_token(token or self._token(), patience=_LONG_PATIENCE_SECONDS)
+
+    async def send(
+        self,
+        call: Callable[[Request], Awaitable[Response]],
+        request: Request,
+        intent: object = None,
+    ) -> Response:
+        """A change. `intent` is for one whose request would not be the same in another run."""
+        if type(request).__name__ in intents.ALWAYS_NEW:
+            return await call(request)
+        intent = intent or intents.asked(request)
+        response: Response = await self.outbox.send(
+            intent, self.outbox.recall(intent) or request, call
+        )
+        return response
+
+    def speak_of(self, event: Tournament | Table) -> None:
+        """Refusals are then in its currency."""
+        self.wording.currency = event.settings.currency
+        self.wording.standalone = isinstance(event, Table) and not event.tournament_id
+
+    def worded(self, refusal: ServerError) -> str:
+        return self.wording.of_answer(refusal.reason, str(refusal), refusal.metadata)
+
+    def confirm(self, *lines: str) -> None:
+        """Ends the command unless the answer is yes. asyncio would put off a Ctrl-C until then."""
+        usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+        try:
+            typer.confirm("\n".join(map(printable, lines)), abort=True, err=True)
+        finally:
+            signal.signal(signal.SIGINT, usual)
 
     def show(self, response: Message, for_people: Callable[[], object]) -> None:
         if self.as_json:
@@ -82,7 +121,8 @@ class Desk:
     async def for_each(
         self,
         players: Sequence[str],
-        call: Callable[[str], Awaitable[Response]],
+        call: Callable[[Request], Awaitable[Response]],
+        request_for: Callable[[str], Request],
         for_people: Callable[[str, Response], object],
     ) -> None:
         """One player's refusal does not stop the others, but the command fails in the end."""
@@ -90,9 +130,9 @@ class Desk:
         try:
             for player in players:
                 try:
-                    responses.append(await call(player))
+                    responses.append(await self.send(call, request_for(player)))
                 except (InvalidRequest, NotAllowedNow, NotFound) as refusal:
-                    complain(f"{player}: {refusal}")
+                    complain(f"{player}: {self.worded(refusal)}")
                     continue
                 if not self.as_json:
                     for_people(player, responses[-1])

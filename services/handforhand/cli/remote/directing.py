@@ -8,11 +8,12 @@ from handforhand.cli import options, times
 from handforhand.cli.event_file.levels import steps_of
 from handforhand.cli.remote import finding, words
 from handforhand.cli.remote.arguments import HandNumber, Player, TableNumber
-from handforhand.cli.remote.desk import Desk, Why
-from handforhand.cli.remote.effects import show_effect
+from handforhand.cli.remote.desk import Desk
+from handforhand.cli.remote.effects import direct, show_effect
+from handforhand.cli.remote.orders import Why, give_for
 from handforhand.engine.refusals import InvalidField, require_between
 from handforhand.v1 import director_service_pb2 as pb
-from handforhand.v1.table_pb2 import Table
+from handforhand.v1.table_pb2 import TABLE_STATE_STOPPED, Table
 from handforhand.v1.tournament_pb2 import Tournament
 
 
@@ -21,8 +22,8 @@ async def start(desk: Desk, tournament: Tournament, why: Why) -> None:
 
     Example: handforhand tournament start Friday
     """
-    request = pb.StartTournamentRequest(tournament_id=tournament.id, **why)
-    show_effect(desk, await desk.client.director.StartTournament(request), why, "Seats are drawn.")
+    request = pb.StartTournamentRequest(tournament_id=tournament.id)
+    await direct(desk, why, lambda c: c.director.StartTournament, request, "Seats are drawn.")
 
 
 async def pause(desk: Desk, tournament: Tournament, why: Why) -> None:
@@ -30,8 +31,8 @@ async def pause(desk: Desk, tournament: Tournament, why: Why) -> None:
 
     Example: handforhand tournament pause Friday --reason "Dinner"
     """
-    request = pb.PauseTournamentRequest(tournament_id=tournament.id, **why)
-    show_effect(desk, await desk.client.director.PauseTournament(request), why, "Play is stopped.")
+    request = pb.PauseTournamentRequest(tournament_id=tournament.id)
+    await direct(desk, why, lambda c: c.director.PauseTournament, request, "Play is stopped.")
 
 
 async def resume(desk: Desk, tournament: Tournament, why: Why) -> None:
@@ -39,8 +40,8 @@ async def resume(desk: Desk, tournament: Tournament, why: Why) -> None:
 
     Example: handforhand tournament resume Friday
     """
-    request = pb.ResumeTournamentRequest(tournament_id=tournament.id, **why)
-    show_effect(desk, await desk.client.director.ResumeTournament(request), why, "Play goes on.")
+    request = pb.ResumeTournamentRequest(tournament_id=tournament.id)
+    await direct(desk, why, lambda c: c.director.ResumeTournament, request, "Play goes on.")
 
 
 async def set_clock(
@@ -68,10 +69,10 @@ async def set_clock(
     """
     if level is None and time_left is None:
         raise InvalidField("set-clock", "needs a --level, a --time-left, or both")
-    request = pb.SetClockRequest(tournament_id=tournament.id, level=level, **why)
+    request = pb.SetClockRequest(tournament_id=tournament.id, level=level)
     if time_left is not None:
         request.time_left.FromMilliseconds(times.length("--time-left", time_left))
-    show_effect(desk, await desk.client.director.SetClock(request), why, "The clock is set.")
+    await direct(desk, why, lambda c: c.director.SetClock, request, "The clock is set.")
 
 
 async def replace_steps(
@@ -88,13 +89,13 @@ async def replace_steps(
 
     Example: handforhand tournament replace-steps Friday turbo --from-level 5 --preview
     """
-    steps = steps_of(file, level_minutes)
+    steps = steps_of(file, level_minutes, tournament.settings)
     levels = [index for index, step in enumerate(steps) if not step.is_break]
     require_between("--from-level", from_level, 1, len(levels))
     coming = steps[levels[from_level - 1] :] if from_level > 1 else steps
-    request = pb.ReplaceStepsRequest(tournament_id=tournament.id, steps=coming, **why)
+    request = pb.ReplaceStepsRequest(tournament_id=tournament.id, steps=coming)
     done = f"The levels are replaced. Next is {words.step(coming[0])}."
-    show_effect(desk, await desk.client.director.ReplaceSteps(request), why, done)
+    await direct(desk, why, lambda c: c.director.ReplaceSteps, request, done)
 
 
 async def close_registration(desk: Desk, tournament: Tournament, why: Why) -> None:
@@ -102,9 +103,10 @@ async def close_registration(desk: Desk, tournament: Tournament, why: Why) -> No
 
     Example: handforhand tournament close-registration Friday
     """
-    request = pb.CloseRegistrationRequest(tournament_id=tournament.id, **why)
-    response = await desk.client.director.CloseRegistration(request)
-    show_effect(desk, response, why, "Registration is closed.")
+    request = pb.CloseRegistrationRequest(tournament_id=tournament.id)
+    await direct(
+        desk, why, lambda c: c.director.CloseRegistration, request, "Registration is closed."
+    )
 
 
 async def move(
@@ -119,14 +121,16 @@ async def move(
 ) -> None:
     """Move a player when their hand ends. Tables are then balanced as usual.
 
+    If it can no longer be done then, `watch` and `log` say why.
+
     Example: handforhand tournament move Friday ann --table 2 --reason "Plays with a relative"
     """
     table = await finding.numbered_table(desk, tournament, number)
     request = pb.MovePlayerRequest(
-        tournament_id=tournament.id, player_id=player, table_id=table.id, seat=seat, **why
+        tournament_id=tournament.id, player_id=player, table_id=table.id, seat=seat
     )
     done = f"{player} moves to table {number}."
-    show_effect(desk, await desk.client.director.MovePlayer(request), why, done)
+    await direct(desk, why, lambda c: c.director.MovePlayer, request, done)
 
 
 async def disqualify(desk: Desk, tournament: Tournament, why: Why, player: Player) -> None:
@@ -134,9 +138,9 @@ async def disqualify(desk: Desk, tournament: Tournament, why: Why, player: Playe
 
     Example: handforhand tournament disqualify Friday bob --reason "Collusion" --preview
     """
-    request = pb.DisqualifyPlayerRequest(tournament_id=tournament.id, player_id=player, **why)
+    request = pb.DisqualifyPlayerRequest(tournament_id=tournament.id, player_id=player)
     done = f"{player} is disqualified."
-    show_effect(desk, await desk.client.director.DisqualifyPlayer(request), why, done)
+    await direct(desk, why, lambda c: c.director.DisqualifyPlayer, request, done)
 
 
 async def correct_stack(
@@ -150,9 +154,9 @@ async def correct_stack(
 
     Example: handforhand tournament correct-stack Friday ann --by -500 --reason "Penalty"
     """
-    request = pb.CorrectStackRequest(tournament_id=tournament.id, player_id=player, chips=by, **why)
+    request = pb.CorrectStackRequest(tournament_id=tournament.id, player_id=player, chips=by)
     done = f"{player}'s stack changes by {by:+,}."
-    show_effect(desk, await desk.client.director.CorrectStack(request), why, done)
+    await direct(desk, why, lambda c: c.director.CorrectStack, request, done)
 
 
 async def void_hand(
@@ -166,9 +170,17 @@ async def void_hand(
 
 
 async def void_hand_at(desk: Desk, table: Table, why: Why, hand: int | None) -> None:
-    request = pb.VoidHandRequest(hand_id=finding.hand_under_way(table, hand), **why)
-    done = f"Hand {table.hand.number} is void." if table.hand.number else "The table is mended."
-    show_effect(desk, await desk.client.director.VoidHand(request), why, done)
+    """Run again, or after a preview, it is for the hand that was under way then."""
+    request, response = await give_for(
+        desk,
+        why,
+        lambda c: c.director.VoidHand,
+        ("void", table.id, hand),
+        lambda: pb.VoidHandRequest(hand_id=finding.hand_under_way(table, hand)),
+    )
+    unknown = table.state == TABLE_STATE_STOPPED and not table.hand.number
+    done = f"Hand {request.hand_id.rpartition('-')[2]} is void."
+    show_effect(desk, response, why, "The table is mended." if unknown else done)
 
 
 async def announce(
@@ -181,8 +193,8 @@ async def announce(
 
     Example: handforhand tournament announce Friday "Dinner is after this level"
     """
-    request = pb.AnnounceRequest(tournament_id=tournament.id, text=text, **why)
-    show_effect(desk, await desk.client.director.Announce(request), why, "It is announced.")
+    request = pb.AnnounceRequest(tournament_id=tournament.id, text=text)
+    await direct(desk, why, lambda c: c.director.Announce, request, "It is announced.")
 
 
 async def cancel(
@@ -203,6 +215,6 @@ async def cancel(
     if refund == settle:
         raise InvalidField("cancel", "needs either --refund or --settle")
     how = pb.CANCELLATION_REFUND if refund else pb.CANCELLATION_SETTLE
-    request = pb.CancelTournamentRequest(tournament_id=tournament.id, cancellation=how, **why)
+    request = pb.CancelTournamentRequest(tournament_id=tournament.id, cancellation=how)
     done = f"It is cancelled and {'refunded' if refund else 'settled'}."
-    show_effect(desk, await desk.client.director.CancelTournament(request), why, done)
+    await direct(desk, why, lambda c: c.director.CancelTournament, request, done)

@@ -4,8 +4,13 @@ from typing import Any
 
 from handforhand.cli.printing import say
 from handforhand.cli.remote import listings, words
-from handforhand.cli.remote.desk import Desk, Why
+from handforhand.cli.remote.desk import Desk
+from handforhand.cli.remote.orders import Method, Why, give
 from handforhand.v1.director_service_pb2 import Effect
+
+
+async def direct(desk: Desk, why: Why, method: Method, request: Any, done: str) -> None:
+    show_effect(desk, await give(desk, why, method, request), why, done)
 
 
 def show_effect(desk: Desk, response: Any, why: Why, done: str) -> None:
@@ -22,9 +27,12 @@ def print_effect(effect: Effect, why: Why, done: str) -> None:
     for table in filter(None, (entries, lines)):
         say("")
         listings.rows(table)
+    if effect.lapsed_purchases:
+        say("", f"These waiting purchases {'would lapse' if why.preview else 'have lapsed'}:")
+        say(*(f"  {words.purchase(each)}" for each in effect.lapsed_purchases))
     if effect.truncated:
         say("", "Only the first 1,000 entries and lines are shown.")
 
 
 def print_headline(why: Why, done: str) -> None:
-    say(f"Preview, which changed nothing: {done}" if why["validate_only"] else done)
+    say(f"Preview, which changed nothing: {done}" if why.preview else done)

@@ -44,10 +44,9 @@ async def register(
         return
     await desk.for_each(
         players or (),
-        lambda player: desk.client.tournaments.Register(
-            pb.RegisterRequest(
-                tournament_id=tournament.id, player_id=player, display_name=display_name
-            )
+        desk.client.tournaments.Register,
+        lambda player: pb.RegisterRequest(
+            tournament_id=tournament.id, player_id=player, display_name=display_name
         ),
         lambda player, response: _print_sale(player, response, "registered"),
     )
@@ -57,7 +56,7 @@ async def _register_roster(desk: Desk, tournament: Tournament, roster: BinaryIO)
     response, refused = pb.RegisterPlayersResponse(), False
     for batch in rosters.in_batches(await rosters.read(desk, roster), _REGISTERED_AT_ONCE):
         request = pb.RegisterPlayersRequest(tournament_id=tournament.id, players=batch)
-        response.MergeFrom(await desk.client.tournaments.RegisterPlayers(request))
+        response.MergeFrom(await desk.send(desk.client.tournaments.RegisterPlayers, request))
     for each in response.registrations:
         if each.failure.reason not in ("", *_ENTERED_BEFORE):
             complain(f"{each.player_id}: {each.failure.message}")
@@ -82,9 +81,8 @@ async def unregister(desk: Desk, tournament: Tournament, players: Players) -> No
     """
     await desk.for_each(
         players,
-        lambda player: desk.client.tournaments.Unregister(
-            pb.UnregisterRequest(tournament_id=tournament.id, player_id=player)
-        ),
+        desk.client.tournaments.Unregister,
+        lambda player: pb.UnregisterRequest(tournament_id=tournament.id, player_id=player),
         lambda player, _: say(f"{player}: unregistered and refunded."),
     )
 
@@ -96,9 +94,8 @@ async def rebuy(desk: Desk, tournament: Tournament, players: Players) -> None:
     """
     await desk.for_each(
         players,
-        lambda player: desk.client.tournaments.BuyRebuy(
-            pb.BuyRebuyRequest(tournament_id=tournament.id, player_id=player)
-        ),
+        desk.client.tournaments.BuyRebuy,
+        lambda player: pb.BuyRebuyRequest(tournament_id=tournament.id, player_id=player),
         lambda player, response: _print_sale(player, response, "rebought"),
     )
 
@@ -110,9 +107,8 @@ async def decline_rebuy(desk: Desk, tournament: Tournament, players: Players) ->
     """
     await desk.for_each(
         players,
-        lambda player: desk.client.tournaments.DeclineRebuy(
-            pb.DeclineRebuyRequest(tournament_id=tournament.id, player_id=player)
-        ),
+        desk.client.tournaments.DeclineRebuy,
+        lambda player: pb.DeclineRebuyRequest(tournament_id=tournament.id, player_id=player),
         lambda player, response: say(f"{player}: declined; {words.position(response.entry)}."),
     )
 
@@ -124,9 +120,8 @@ async def add_on(desk: Desk, tournament: Tournament, players: Players) -> None:
     """
     await desk.for_each(
         players,
-        lambda player: desk.client.tournaments.BuyAddOn(
-            pb.BuyAddOnRequest(tournament_id=tournament.id, player_id=player)
-        ),
+        desk.client.tournaments.BuyAddOn,
+        lambda player: pb.BuyAddOnRequest(tournament_id=tournament.id, player_id=player),
         lambda player, response: _print_sale(player, response, "added on"),
     )
 
@@ -138,7 +133,8 @@ async def sit_out(desk: Desk, event: Event, players: Players) -> None:
     """
     await desk.for_each(
         players,
-        lambda player: desk.client.play.SitOut(SitOutRequest(event_id=event.id, player_id=player)),
+        desk.client.play.SitOut,
+        lambda player: SitOutRequest(event_id=event.id, player_id=player),
         lambda player, _: say(f"{player}: sitting out."),
     )
 
@@ -154,9 +150,8 @@ async def sit_in(desk: Desk, tournament: Tournament, players: Players) -> None:
 async def bring_back(desk: Desk, event: Event, players: list[str], post_blind: bool) -> None:
     await desk.for_each(
         players,
-        lambda player: desk.client.play.SitIn(
-            SitInRequest(event_id=event.id, player_id=player, post_blind=post_blind)
-        ),
+        desk.client.play.SitIn,
+        lambda player: SitInRequest(event_id=event.id, player_id=player, post_blind=post_blind),
         lambda player, _: say(f"{player}: back."),
     )
 

@@ -75,7 +75,8 @@ def seat(of: table_pb2.Seat) -> Row:
     notes = {
         "folded": of.folded,
         "sitting out": of.away,
-        "owes the big blind": of.owes_blind,
+        words.owing(of): of.owes_blind,
+        f"loses the seat at {words.when(of.absence_deadline)}": of.HasField("absence_deadline"),
         "leaves when the hand ends": of.leaving,
         f"{of.pending_chips:+,} chips when the hand ends": of.pending_chips,
     }
@@ -90,6 +91,10 @@ def seat(of: table_pb2.Seat) -> Row:
     }
 
 
+def buy_in(terms: table_pb2.TableSettings) -> str:
+    return " to ".join(money(n, terms.currency) for n in (terms.min_buy_in, terms.max_buy_in))
+
+
 def print_seats(table: table_pb2.Table) -> None:
     name, hand = table.settings.name or f"Table {figure(table.number)}".strip(), table.hand
     say(f"{name} ({table.id}): {word(table_pb2.TableState, table.state)}.")
@@ -99,14 +104,22 @@ def print_seats(table: table_pb2.Table) -> None:
             return
     if table.HasField("settings"):
         terms = table.settings
-        least, most = (money(n, terms.currency) for n in (terms.min_buy_in, terms.max_buy_in))
-        say(f"{terms.table_size} seats. Blinds {blinds(terms.blinds)}. Buy-in {least} to {most}.")
+        stakes = f"{blinds(terms.blinds)}, at {money(1, terms.currency)} a chip"
+        say(f"{terms.table_size} seats. Blinds {stakes}. Buy-in {buy_in(terms)}.")
+        say(*_limits(terms))
     if hand.id and not hand.ended:
         board = f" Board {' '.join(hand.board)}." * bool(hand.board)
         turn = f" Seat {hand.turn.seat} is to act." * hand.HasField("turn")
         say(f"Hand {hand.number}, at {blinds(hand.blinds)}. Pot {hand.pot:,}.{board}{turn}")
     say("")
     rows(map(seat, table.seats), "Nobody is seated.")
+
+
+def _limits(terms: table_pb2.TableSettings) -> Iterator[str]:
+    absence, back = (t.ToMilliseconds() for t in (terms.absence_limit, terms.return_time))
+    yield f"Whoever is away or broke for {times.span(absence)} is cashed out."
+    if back:
+        yield f"Whoever is back within {times.span(back)} brings at least what they left with."
 
 
 def print_deal(deal: pb.Deal, currency: str) -> None:

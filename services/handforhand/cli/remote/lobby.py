@@ -1,26 +1,30 @@
 """Creating tournaments, and looking at them."""
 
+import copy
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Final
 
 import typer
 
-from handforhand.cli import event_file
+from handforhand.cli import amounts, currencies, event_file
 from handforhand.cli.printing import counted, money, say
 from handforhand.cli.remote import arguments, finding, listings, words
 from handforhand.cli.remote.desk import Desk
 from handforhand.cli.remote.overview import entry_cost, print_overview
+from handforhand.client import intents
 from handforhand.engine.refusals import InvalidField
 from handforhand.v1 import tournament_service_pb2 as pb
 from handforhand.v1.table_pb2 import TABLE_STATE_STOPPED, Table, TableState
 from handforhand.v1.table_service_pb2 import GetTableRequest, ListTablesRequest
-from handforhand.v1.tournament_pb2 import Tournament, TournamentState
+from handforhand.v1.tournament_pb2 import DEAL_STATE_STRUCK, Tournament
+
+_SETTINGS: Final = "Settings, over the file's"
 
 
 def _setting(help: str, metavar: str | None = None) -> Any:
-    return typer.Option(help=help, metavar=metavar, rich_help_panel="Settings, over the file's")
+    return typer.Option(help=help, metavar=metavar, rich_help_panel=_SETTINGS)
 
 
 async def create(
@@ -30,11 +34,9 @@ async def create(
         typer.Argument(help="An EVENT.toml; or a sheet of blinds; or turbo, regular or deep."),
     ] = "regular",
     name: Annotated[str | None, _setting("What it is called.")] = None,
-    buy_in: Annotated[int | None, _setting("Minor units for the prize pool.", "AMOUNT")] = None,
-    fee: Annotated[int | None, _setting("Minor units for the house.", "AMOUNT")] = None,
-    guarantee: Annotated[
-        int | None, _setting("The least prize pool, in minor units.", "AMOUNT")
-    ] = None,
+    buy_in: Annotated[str | None, _setting(f"For the prize pool. {amounts.HELP}", "AMOUNT")] = None,
+    fee: Annotated[str | None, _setting("For the house.", "AMOUNT")] = None,
+    guarantee: Annotated[str | None, _setting("The least prize pool.", "AMOUNT")] = None,
     currency: Annotated[str | None, _setting("Such as EUR.")] = None,
     stack: Annotated[int | None, _setting("The starting stack, in chips.", "CHIPS")] = None,
     table_size: Annotated[int | None, _setting("Seats at each table.")] = None,
@@ -52,14 +54,23 @@ async def create(
         str | None, _setting('As "2030-01-31 19:30", 19:30 or "in 10 min".')
     ] = None,
     target: Annotated[str | None, _setting("Make it a satellite to this tournament.")] = None,
+    seats_refundable: Annotated[
+        bool | None,
+        typer.Option(
+            "--seats-refundable/--no-seats-refundable",
+            help="Let a satellite's winner unregister from this one, for the seat's value.",
+            show_default="not",
+            rich_help_panel=_SETTINGS,
+        ),
+    ] = None,
 ) -> None:
-    """Open a tournament for registration. Money is in minor units: 2000 is 20.00.
+    """Open a tournament for registration.
 
     Examples:
 
     handforhand tournament create examples/events/freezeout.toml --name Friday
 
-    handforhand tournament create turbo --name Quick --buy-in 2000 --start-time "in 10 min"
+    handforhand tournament create turbo --name Quick --buy-in 20.00 --start-time "in 10 min"
     """
     flags = {
         "name": name,
@@ -75,20 +86,24 @@ async def create(
         "max_re_entries": max_re_entries,
         "max_entries": max_entries,
         "start_time": start_time,
+        "seats_refundable": seats_refundable,
     }
     path, keys = Path(file), {key: value for key, value in flags.items() if value is not None}
     if event_file.is_one(file):
+        desk.wording.file, desk.wording.overridden = file, keys
         settings = event_file.load(path, keys)
     else:
         settings = event_file.described_by({"name": path.stem, "structure": file} | keys)
-    if settings.HasField("start_time") and settings.start_time.seconds < time.time():
-        raise InvalidField("start_time", f"is in the past: {words.when(settings.start_time)}")
+    desk.wording.currency = settings.currency or currencies.USUAL
     if target is not None or settings.HasField("satellite"):
         if not (target := target or settings.satellite.target_tournament_id):
             raise InvalidField("--target", "must name the tournament whose seats this one awards")
         settings.satellite.target_tournament_id = (await finding.tournament(desk, target)).id
     request = pb.CreateTournamentRequest(settings=settings)
-    response = await desk.client.tournaments.CreateTournament(request)
+    intent = _intent(request, file, start_time)
+    if not desk.outbox.recall(intent) and 0 < settings.start_time.seconds < time.time():
+        raise InvalidField("start_time", f"is in the past: {words.when(settings.start_time)}")
+    response = await desk.send(desk.client.tournaments.CreateTournament, request, intent)
     desk.show(response, lambda: print_overview(response.tournament))
 
 
@@ -161,13 +176,21 @@ async def tables(desk: Desk, tournament: Tournament, number: arguments.OneTable 
 
 
 async def prizes(desk: Desk, tournament: Tournament) -> None:
-    """List the prizes, and any mystery envelopes.
+    """List the prizes, any deal, and any mystery envelopes.
 
     Example: handforhand tournament prizes Friday
     """
     request = pb.GetPrizesRequest(tournament_id=tournament.id)
     response = await desk.client.tournaments.GetPrizes(request)
-    desk.show(response, lambda: _print_prizes(response, tournament.settings.currency))
+    desk.show(response, lambda: _print_prizes(response, tournament))
+
+
+def _intent(request: pb.CreateTournamentRequest, file: str, start_time: str | None) -> object:
+    """A start such as "in 10 min" is another time at each run, so it counts as it was typed."""
+    timeless = copy.deepcopy(request)
+    timeless.settings.ClearField("start_time")
+    in_the_file = request.settings.HasField("start_time") and start_time is None
+    return intents.asked(timeless), Path(file).read_bytes() if in_the_file else start_time
 
 
 def _tournament_row(tournament: Tournament) -> listings.Row:
@@ -175,7 +198,7 @@ def _tournament_row(tournament: Tournament) -> listings.Row:
     return {
         "Id": tournament.id,
         "Name": settings.name,
-        "State": words.word(TournamentState, progress.state),
+        "State": words.state(progress),
         "Starts": words.when(tournament.start_time) or words.when(settings.start_time),
         "Entry": entry_cost(settings),
         "Entries": f"{progress.entries:,}",
@@ -202,7 +225,8 @@ def _table_row(table: Table) -> listings.Row:
     }
 
 
-def _print_prizes(prizes: pb.GetPrizesResponse, currency: str) -> None:
+def _print_prizes(prizes: pb.GetPrizesResponse, tournament: Tournament) -> None:
+    currency, dealt = tournament.settings.currency, tournament.deal.state == DEAL_STATE_STRUCK
     bands = (
         {
             "Place": "-".join(f"{n:,}" for n in sorted({band.first_place, band.last_place})),
@@ -214,7 +238,12 @@ def _print_prizes(prizes: pb.GetPrizesResponse, currency: str) -> None:
         prizes.seats_to_win
     )
     outlook = "They are final." if prizes.final else "They may change while more can be bought."
+    if dealt and not tournament.HasField("end_time"):
+        outlook = "Those who made the deal get their shares besides."
     listings.rows(bands, "There are no prizes.", seats + outlook)
+    if dealt and prizes.prizes:
+        say("")
+        listings.print_deal(tournament.deal, currency)
     if prizes.envelopes:
         say("")
         listings.rows(

@@ -18,6 +18,8 @@ def print_overview(tournament: Tournament) -> None:
     say(f"{settings.name} ({tournament.id})", words.status(tournament.progress), "")
     facts = [*_standing(tournament), *_prices(settings), *_play(settings)]
     say(*(f"  {label:<15}{fact}" for label, fact in facts if fact))
+    if tournament.announcements:
+        say("", *words.announcements(tournament))
     if tournament.HasField("deal"):
         say("")
         listings.print_deal(tournament.deal, settings.currency)
@@ -48,6 +50,7 @@ def _standing(tournament: Tournament) -> Facts:
         "the add-on": progress.add_on_open,
     }
     yield "Open", ", ".join(window for window, is_open in windows.items() if is_open)
+    yield "Registration", f"full, at {settings.max_entries:,} entries" * progress.full
     if progress.prize_pool:
         pool, places = money(progress.prize_pool, settings.currency), progress.paid_places
         so_far = "" if progress.prizes_final else ", so far"
@@ -75,6 +78,7 @@ def _prices(settings: TournamentSettings) -> Facts:
     if settings.HasField("satellite"):
         value = money(settings.satellite.seat_value, currency)
         yield "Seats", f"in {settings.satellite.target_tournament_id}, worth {value}"
+    yield "Seats won", "may be refunded" * settings.seats_refundable
     if approval := settings.timing.approval_time.ToMilliseconds():
         yield "Purchases", f"wait up to {times.countdown(approval)} for approval"
 

@@ -1,40 +1,48 @@
 """Standalone tables, where one chip is one minor unit."""
 
-import re
 from typing import Annotated
 
 import typer
 
-from handforhand.cli import options, printing
+from handforhand.cli import amounts, currencies, options, printing
 from handforhand.cli.event_file.keys import fill
 from handforhand.cli.printing import money, say
 from handforhand.cli.remote import arguments, listings, words
 from handforhand.cli.remote.arguments import Player, Players
-from handforhand.cli.remote.desk import Desk, Why
+from handforhand.cli.remote.desk import Desk
 from handforhand.cli.remote.directing import void_hand_at
 from handforhand.cli.remote.effects import print_effect
 from handforhand.cli.remote.entering import bring_back
+from handforhand.cli.remote.orders import Why, give
 from handforhand.engine.refusals import InvalidField
+from handforhand.engine.text import require_currency
 from handforhand.v1 import table_service_pb2 as pb
 from handforhand.v1.director_service_pb2 import Effect
 from handforhand.v1.table_pb2 import TABLE_STATE_CLOSED, Table, TableSettings, TableState
 
-_Chips = Annotated[int, typer.Argument(help="One chip is one minor unit.")]
+_Chips = Annotated[str, typer.Argument(help=f"{amounts.HELP} One chip is one minor unit.")]
+_PostBlind = Annotated[
+    bool, typer.Option("--post-blind", help="Post what is owed, and do not wait for the big blind.")
+]
 
 
 async def create(
     desk: Desk,
     name: Annotated[str, typer.Option(help="What it is called.")],
-    blinds: Annotated[str, typer.Option(metavar="SMALL/BIG", help="In chips.")],
-    ante: Annotated[int, typer.Option(metavar="CHIPS", help="In chips.")] = 0,
+    blinds: Annotated[
+        str, typer.Option(metavar="SMALL/BIG", help="As 0.50/1.00, or as 50/100 chips.")
+    ],
+    ante: Annotated[str, typer.Option(metavar="AMOUNT", help=amounts.HELP)] = "0",
     table_size: options.TableSize = 9,
     min_buy_in: Annotated[
-        int, typer.Option(metavar="CHIPS", help="In chips.", show_default="20 big blinds")
-    ] = 0,
+        str, typer.Option(metavar="AMOUNT", help=amounts.HELP, show_default="20 big blinds")
+    ] = "0",
     max_buy_in: Annotated[
-        int, typer.Option(metavar="CHIPS", help="In chips.", show_default="100 big blinds")
-    ] = 0,
-    currency: Annotated[str, typer.Option(help="One chip is one of its minor units.")] = "USD",
+        str, typer.Option(metavar="AMOUNT", help=amounts.HELP, show_default="100 big blinds")
+    ] = "0",
+    currency: Annotated[
+        str, typer.Option(help="One chip is one of its minor units.")
+    ] = currencies.USUAL,
     rules: Annotated[str, typer.Option(help="house or tda.")] = "house",
     action_time: Annotated[str, typer.Option(help="For each decision.")] = "20s",
     time_bank: Annotated[str, typer.Option(help="Extra time for each player.")] = "60s",
@@ -42,26 +50,40 @@ async def create(
     approval_time: Annotated[
         str | None, typer.Option(help="Make each purchase wait this long for approval.")
     ] = None,
+    return_time: Annotated[
+        str, typer.Option(help="Whoever is back within this brings what they left with. 0s is off.")
+    ] = "1h",
+    absence_limit: Annotated[
+        str, typer.Option(help="Whoever is away or broke for this long is cashed out.")
+    ] = "15m",
 ) -> None:
     """Open a standalone table. It deals whenever two players are ready.
 
-    Example: handforhand table create --name Friday --blinds 50/100 --table-size 6
+    Example: handforhand table create --name Friday --blinds 0.50/1.00 --table-size 6
     """
-    if not (found := re.fullmatch(r"(\d{1,18}) ?/ ?(\d{1,18})", blinds.strip())):
-        raise InvalidField("--blinds", f"must be whole chips, such as 50/100, not {blinds}")
+    if blinds.count("/") != 1:
+        raise InvalidField("blinds", f"must be two amounts, such as 0.50/1.00, not {blinds}")
+    require_currency(currency)
+    desk.wording.currency, desk.wording.standalone = currency, True
+    small, big = amounts.read_all("blinds", blinds.split("/"), currency)
     timing = {"action_time": action_time, "time_bank": time_bank, "hand_pause": hand_pause}
     if approval_time is not None:
         timing["approval_time"] = approval_time
-    settings = TableSettings(name=name, table_size=table_size, currency=currency)
+    settings = TableSettings(name=name, table_size=table_size)
     keys = {
-        "blinds": {"small_blind": int(found[1]), "big_blind": int(found[2]), "ante": ante},
-        "min_buy_in": min_buy_in,
-        "max_buy_in": max_buy_in,
+        "currency": currency,
+        "blinds": {"small_blind": small, "big_blind": big, "ante": _chips(desk, ante, "ante")},
+        "min_buy_in": _chips(desk, min_buy_in, "min_buy_in"),
+        "max_buy_in": _chips(desk, max_buy_in, "max_buy_in"),
         "rules": {"preset": rules},
         "timing": timing,
+        "return_time": return_time,
+        "absence_limit": absence_limit,
     }
     fill(settings, keys)
-    response = await desk.client.tables.CreateTable(pb.CreateTableRequest(settings=settings))
+    response = await desk.send(
+        desk.client.tables.CreateTable, pb.CreateTableRequest(settings=settings)
+    )
     desk.show(response, lambda: listings.print_seats(response.table))
 
 
@@ -91,35 +113,38 @@ async def sit_down(
     chips: _Chips,
     seat: Annotated[int, typer.Option(help="A free seat.", show_default="the first")] = 0,
     display_name: arguments.DisplayName = "",
+    post_blind: _PostBlind = False,
 ) -> None:
-    """Buy a player in.
+    """Buy a player in. Once a game is on, they wait for the big blind unless they post.
 
-    Example: handforhand table sit-down Friday ann 10000 --seat 3
+    Example: handforhand table sit-down Friday ann 100.00 --seat 3
     """
+    bought = _chips(desk, chips)
     request = pb.SitDownRequest(
-        table_id=table.id, player_id=player, display_name=display_name, chips=chips, seat=seat
+        table_id=table.id,
+        player_id=player,
+        display_name=display_name,
+        chips=bought,
+        seat=seat,
+        post_blind=post_blind,
     )
-    response = await desk.client.tables.SitDown(request)
-    desk.show(response, lambda: _print_sale(player, response))
+    response = await desk.send(desk.client.tables.SitDown, request)
+    desk.show(response, lambda: _print_sale(player, response, bought, table))
 
 
 async def top_up(desk: Desk, table: Table, player: Player, chips: _Chips) -> None:
     """Buy more chips. During a hand, they arrive when it ends.
 
-    Example: handforhand table top-up Friday ann 2500
+    Example: handforhand table top-up Friday ann 25.00
     """
-    request = pb.TopUpRequest(table_id=table.id, player_id=player, chips=chips)
-    response = await desk.client.tables.TopUp(request)
-    desk.show(response, lambda: _print_sale(player, response))
+    bought = _chips(desk, chips)
+    request = pb.TopUpRequest(table_id=table.id, player_id=player, chips=bought)
+    response = await desk.send(desk.client.tables.TopUp, request)
+    desk.show(response, lambda: _print_sale(player, response, bought, table))
 
 
 async def sit_in(
-    desk: Desk,
-    table: Table,
-    players: Players,
-    post_blind: Annotated[
-        bool, typer.Option("--post-blind", help="Post a missed big blind, and do not wait for it.")
-    ] = False,
+    desk: Desk, table: Table, players: Players, post_blind: _PostBlind = False
 ) -> None:
     """Bring back players who sat out or ran out of time.
 
@@ -142,9 +167,8 @@ async def leave(desk: Desk, table: Table, players: Players) -> None:
 
     await desk.for_each(
         players,
-        lambda player: desk.client.tables.LeaveTable(
-            pb.LeaveTableRequest(table_id=table.id, player_id=player)
-        ),
+        desk.client.tables.LeaveTable,
+        lambda player: pb.LeaveTableRequest(table_id=table.id, player_id=player),
         for_people,
     )
 
@@ -162,10 +186,17 @@ async def close(desk: Desk, table: Table, why: Why) -> None:
 
     Example: handforhand table close Friday --reason "Closing time" --preview
     """
-    response = await desk.client.tables.CloseTable(pb.CloseTableRequest(table_id=table.id, **why))
+    response = await give(
+        desk, why, lambda c: c.tables.CloseTable, pb.CloseTableRequest(table_id=table.id)
+    )
     closed = response.table.state == TABLE_STATE_CLOSED
     done = "The table is closed." if closed else "The table closes when the hand ends."
-    desk.show(response, lambda: print_effect(Effect(ledger_lines=response.ledger_lines), why, done))
+    effect = Effect(ledger_lines=response.ledger_lines, lapsed_purchases=response.lapsed_purchases)
+    desk.show(response, lambda: print_effect(effect, why, done))
+
+
+def _chips(desk: Desk, typed: str, field: str = "chips") -> int:
+    return amounts.read(field, typed, desk.wording.currency)
 
 
 def _table_row(table: Table) -> listings.Row:
@@ -175,15 +206,19 @@ def _table_row(table: Table) -> listings.Row:
         "Name": settings.name,
         "State": words.word(TableState, table.state),
         "Blinds": printing.blinds(settings.blinds),
-        "Buy-in": f"{settings.min_buy_in:,} to {settings.max_buy_in:,}",
+        "Buy-in": listings.buy_in(settings),
         "Players": f"{len(table.seats)} of {table.table_size}",
     }
 
 
-def _print_sale(player: str, sale: pb.SitDownResponse | pb.TopUpResponse) -> None:
+def _print_sale(
+    player: str, sale: pb.SitDownResponse | pb.TopUpResponse, bought: int, table: Table
+) -> None:
     if sale.HasField("purchase"):
         say(f"{player}: {words.waiting(sale.purchase)}.")
         return
     seat = sale.seat
     pending = f", and {seat.pending_chips:,} more when the hand ends" * bool(seat.pending_chips)
-    say(f"{player}: seat {seat.seat}, {seat.stack:,} chips{pending}.")
+    paid = money(bought, table.settings.currency)
+    owes = f"; {words.owing(seat)}" * seat.owes_blind
+    say(f"{player}: paid {paid}; seat {seat.seat}, {seat.stack:,} chips{pending}{owes}.")

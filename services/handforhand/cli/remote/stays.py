@@ -73,9 +73,8 @@ class InATournament:
         if entry.state == pb.ENTRY_STATE_REFUNDED:
             return f"{self.player}'s entry was refunded."
         won = money(entry.prize + entry.bounties_won, self.tournament.settings.currency)
-        field = (
-            counted(progress.entries, "entry", "entries") + " so far" * progress.registration_open
-        )
+        field = counted(progress.entries, "entry", "entries")
+        field += " so far" * progress.registration_open
         return f"{self.player} took place {entry.place:,} of {field}, and won {won}."
 
 
@@ -85,7 +84,7 @@ class AtATable:
     table: table_pb2.Table
     player: str
     name: str
-    chips: int
+    chips: int | None  # or else the most allowed
     _last_seen: table_pb2.Seat | None = None
 
     async def arrive(self, seat: PlayerSeat) -> str:
@@ -95,11 +94,15 @@ class AtATable:
             return f"{self.player} is at {called} already, and the bot takes over. {_ANOTHER}"
         if waiting := await _waiting(self.client, id):
             return f"{self.player}: {words.waiting(waiting)}."
-        request = tables.SitDownRequest(table_id=id, display_name=self.name, chips=self.chips)
+        chips = self.table.settings.max_buy_in if self.chips is None else self.chips
+        request = tables.SitDownRequest(table_id=id, display_name=self.name, chips=chips)
         sale = await self.client.tables.SitDown(request)
         if sale.HasField("purchase"):
             return f"{self.player}: {words.waiting(sale.purchase)}."
-        return f"{self.player} has seat {sale.seat.seat} at {called}, with {self.chips:,} chips."
+        paid = money(chips, self.table.settings.currency)
+        seated = f"{self.player} has seat {sale.seat.seat} at {called} for {paid}"
+        waits = " It waits for the big blind." * sale.seat.owes_blind
+        return f"{seated}, with {chips:,} chips.{waits}"
 
     def is_over(self, seat: PlayerSeat, message: PlayResponse) -> bool:
         _require_not_dropped(message.purchase)

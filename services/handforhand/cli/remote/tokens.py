@@ -101,7 +101,9 @@ async def link(
     Example: handforhand token link ann --display-name "Ann Lee"
     """
     if reissue:
-        await desk.client.auth.ReissueJoinLink(pb.ReissueJoinLinkRequest(player_id=player))
+        await desk.send(
+            desk.client.auth.ReissueJoinLink, pb.ReissueJoinLinkRequest(player_id=player)
+        )
     request = pb.IssueJoinLinksRequest(
         players=[Player(player_id=player, display_name=display_name)]
     )

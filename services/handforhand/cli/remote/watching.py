@@ -42,7 +42,8 @@ async def watch_table(desk: Desk, table: Table) -> None:
 def _tell_of_tournament(message: WatchTournamentResponse, currency: str) -> None:
     if message.HasField("snapshot"):
         tournament = message.snapshot.tournament
-        say(f"{tournament.settings.name} ({tournament.id})", words.status(tournament.progress))
+        title = f"{tournament.settings.name} ({tournament.id})"
+        say(title, words.status(tournament.progress), *words.announcements(tournament))
     news = commentary.in_tournament(message.tournament.events, message.progress, currency)
     _tell(message.tournament.time, news)
 

@@ -3,7 +3,7 @@
 A parameter's name says what stands for it on the command line:
 
 desk                        --json, and the options that reach a server
-why                         --reason and --preview
+why                         --reason, --preview, --precondition and --yes
 tournament, table, event    an argument with its id or name, which is looked up
 """
 
@@ -15,12 +15,17 @@ from pathlib import Path
 from typing import Annotated, Any, Final, get_args
 
 import typer
+from typer.models import OptionInfo
 
-from handforhand.cli import options
+from handforhand.cli import options, times
+from handforhand.cli.amounts import NotAnAmount
 from handforhand.cli.local.failure import LaunchFailed
-from handforhand.cli.printing import fail
+from handforhand.cli.printing import fail, note
 from handforhand.cli.remote import credentials
-from handforhand.cli.remote.desk import Desk, Why
+from handforhand.cli.remote.desk import Desk
+from handforhand.cli.remote.orders import Why
+from handforhand.cli.remote.outbox import Outbox
+from handforhand.cli.wording import Wording
 from handforhand.client import Denied, ServerError, Unavailable
 from handforhand.engine.refusals import Refusal
 
@@ -28,12 +33,24 @@ Command = Callable[..., Awaitable[None]]
 Finder = Callable[[Desk, str], Awaitable[Any]]
 
 _LOOKED_UP: Final = ("tournament", "table", "event")
+_RUN_AGAIN: Final = (
+    "It may have taken effect. Run the same command again: it takes effect only once"
+)
+_LOOK_FIRST: Final = "A change may have taken effect, so look before you repeat it"
 
 _Server = Annotated[
     str, typer.Option(envvar="HANDFORHAND_SERVER", metavar="HOST:PORT", help="The gateway.")
 ]
 _Reason = Annotated[str, typer.Option(help="Why, for the record.", show_default=False)]
 _Preview = Annotated[bool, typer.Option("--preview", help="Show what it would do, and stop there.")]
+_Precondition = Annotated[
+    str,
+    typer.Option(
+        help="Only while what a `--preview --json` with this `precondition` showed is true.",
+        show_default="that of your last --preview of it, or of a new one",
+    ),
+]
+_Yes = Annotated[bool, typer.Option("--yes", help="Do not ask before it drops waiting purchases.")]
 
 
 def _option(name: str, annotation: object, default: object) -> inspect.Parameter:
@@ -49,7 +66,12 @@ def _connecting(name: str, annotation: object, default: object) -> inspect.Param
     return _option(name, Annotated[kind, option], default)
 
 
-_WHY: Final = (_option("reason", _Reason, ""), _option("preview", _Preview, False))
+_WHY: Final = (
+    _option("reason", _Reason, ""),
+    _option("preview", _Preview, False),
+    _option("precondition", _Precondition, ""),
+    _option("yes", _Yes, False),
+)
 _DESK: Final = (
     _option("as_json", options.Json, False),
     _connecting("server", _Server, f"127.0.0.1:{options.DEFAULT_PORT}"),
@@ -77,12 +99,17 @@ class Group:
 
         def callback(**given: Any) -> None:
             if "why" in own:
-                given["why"] = Why(reason=given.pop("reason"), validate_only=given.pop("preview"))
+                given["why"] = Why(**{option.name: given.pop(option.name) for option in _WHY})
             connection = {option.name: given.pop(option.name) for option in _DESK}
+            wording = Wording(flags=_flags(parameters))
             try:
-                asyncio.run(self._run(command, given, **connection))
-            except (Refusal, LaunchFailed) as refusal:
-                fail(str(refusal))
+                asyncio.run(self._run(command, given, wording, **connection))
+            except NotAnAmount as refusal:
+                fail(wording.of(refusal), 2 if wording.flag_for(refusal.field) else 1)
+            except Refusal as refusal:
+                fail(wording.of(refusal))
+            except LaunchFailed as failure:
+                fail(str(failure))
             except ValueError as error:  # protobuf's word for what no field can hold
                 fail(f"that cannot be sent: {error}")
 
@@ -94,6 +121,7 @@ class Group:
         self,
         command: Command,
         given: dict[str, Any],
+        wording: Wording,
         as_json: bool,
         server: str,
         tls: bool,
@@ -102,14 +130,43 @@ class Group:
     ) -> None:
         address = credentials.address_of(server)
         token = credentials.for_server(address, **proofs)
-        try:
-            async with Desk(address, token, as_json, tls, tls_ca) as desk:
+        async with Desk(address, token, as_json, tls, tls_ca, wording) as desk:
+            try:
                 for name in given.keys() & _LOOKED_UP:
                     if given[name] is not None:
                         given[name] = await self._find(desk, given[name])
-                await command(desk, **given)
-        except ServerError as error:
-            fail(_explained(error, address, not proofs["token"], tls or bool(tls_ca)))
+                        desk.speak_of(given[name])
+                await _once(desk, command, given)
+            except ServerError as error:
+                fail(_explained(desk, error, address, not proofs["token"], tls or bool(tls_ca)))
+
+
+async def _once(desk: Desk, command: Command, given: dict[str, Any]) -> None:
+    outbox = desk.outbox
+    typed = sorted((name, str(getattr(value, "id", value))) for name, value in given.items())
+    try:
+        with outbox.running((command.__name__, typed)):
+            await command(desk, **given)
+    except asyncio.CancelledError:
+        if outbox.is_for_the_next_run:
+            note(f"interrupted before the answer. {_RUN_AGAIN}")
+        raise
+    finally:
+        if outbox.repeated and not outbox.is_for_the_next_run:
+            note(
+                f"this was first sent at {times.local(outbox.repeated)}, and cut short. It has "
+                "taken effect only once: to do it a second time, run it again"
+            )
+
+
+def _flags(parameters: Iterable[inspect.Parameter]) -> dict[str, str]:
+    """Each parameter as its command's usage has it."""
+    flags = {}
+    for parameter in parameters:
+        name = parameter.name
+        is_option = isinstance(get_args(parameter.annotation)[1], OptionInfo)
+        flags[name] = f"--{name.replace('_', '-')}" if is_option else name.upper()
+    return flags
 
 
 def _on_the_command_line(parameters: Iterable[inspect.Parameter]) -> Iterable[inspect.Parameter]:
@@ -122,20 +179,20 @@ def _on_the_command_line(parameters: Iterable[inspect.Parameter]) -> Iterable[in
             yield parameter
 
 
-def _explained(error: ServerError, address: str, minted: bool, tls: bool) -> str:
+def _explained(desk: Desk, error: ServerError, address: str, minted: bool, tls: bool) -> str:
     if isinstance(error, Unavailable):
-        return _outage(error, address, tls)
+        return _outage(error, address, tls, desk.outbox)
     if isinstance(error, Denied) and minted:
         return f"{address} has another secret: give the --data-dir that it uses, or a --token"
-    return str(error)
+    return desk.worded(error)
 
 
-def _outage(error: Unavailable, address: str, tls: bool) -> str:
+def _outage(error: Unavailable, address: str, tls: bool, outbox: Outbox) -> str:
+    advice = _RUN_AGAIN if outbox.is_for_the_next_run else _LOOK_FIRST
     if error.reason != error.code.name:  # only the server gives a reason of its own
-        return (
-            f"{address} answered, but cannot serve now: {error} ({error.reason}). A change may "
-            "have taken effect, so look before you repeat it"
-        )
+        return f"{address} answered, but cannot serve now: {error} ({error.reason}). {advice}"
+    if outbox.has_sent:
+        return f"no answer from {address}. {advice}"
     if tls:
         return f"no answer from {address} with TLS: check the --server and the --tls-ca ({error})"
     return (

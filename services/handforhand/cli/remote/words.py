@@ -1,16 +1,27 @@
 """The API's messages, put in a dealer's words."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Final
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from handforhand.cli import times
 from handforhand.cli.printing import blinds, counted, money
 from handforhand.v1 import tournament_pb2 as pb
-from handforhand.v1.ledger_pb2 import Purchase
+from handforhand.v1.ledger_pb2 import Goods, Purchase
 from handforhand.v1.settings_pb2 import Step
-from handforhand.v1.table_pb2 import Seat
+from handforhand.v1.table_pb2 import LEAVE_CAUSE_ABSENT, LEAVE_CAUSE_BROKE, LEAVE_CAUSE_CLOSED, Seat
+
+_DROP_CAUSES: Final = {
+    pb.DROP_CAUSE_TABLE_CLOSED: "it has been broken",
+    pb.DROP_CAUSE_TABLE_FULL: "it has filled",
+    pb.DROP_CAUSE_PLAYER_OUT: "they went out first",
+}
+_LEAVE_CAUSES: Final = {
+    LEAVE_CAUSE_ABSENT: ", after sitting out for too long",
+    LEAVE_CAUSE_BROKE: ", after having no chips for too long",
+    LEAVE_CAUSE_CLOSED: ", as the table closes",
+}
 
 
 def word(kind: Any, value: int) -> str:
@@ -56,17 +67,22 @@ def level(clock: pb.Clock) -> str:
     return f"level {clock.level} ({blinds(clock.blinds)})"
 
 
+def state(progress: pb.Progress) -> str:
+    waits = progress.full and progress.state == pb.TOURNAMENT_STATE_REGISTERING
+    return "full" if waits else word(pb.TournamentState, progress.state)
+
+
 def status(progress: pb.Progress) -> str:
-    state = word(pb.TournamentState, progress.state).capitalize()
-    state += f" ({progress.reason})" * bool(progress.reason)
+    now = state(progress).capitalize()
+    now += f" ({progress.reason})" * bool(progress.reason)
     entries = counted(progress.entries, "entry", "entries")
     if progress.state not in (pb.TOURNAMENT_STATE_RUNNING, pb.TOURNAMENT_STATE_PAUSED):
-        return f"{state}, with {entries}."
+        return f"{now}, with {entries}."
     left = times.countdown(progress.clock.time_left.ToMilliseconds())
     if progress.state == pb.TOURNAMENT_STATE_RUNNING and not progress.clock.HasField("end_time"):
-        state += ", with the clock stopped"
+        now += ", with the clock stopped"
     standing = (
-        f"{state}{', hand-for-hand' * progress.hand_for_hand}: {left} left of "
+        f"{now}{', hand-for-hand' * progress.hand_for_hand}: {left} left of "
         f"{level(progress.clock)}. {progress.players_left:,} of {entries} left, at "
         f"{counted(progress.tables, 'table')}."
     )
@@ -78,6 +94,11 @@ def _alerts(progress: pb.Progress) -> Iterator[str]:
         yield f"It resumes by {when(progress.resume_time)}."
     if stopped := progress.stopped_tables:
         yield f"{counted(stopped, 'table is', 'tables are')} stopped: see `tournament tables`."
+
+
+def announcements(of: pb.Tournament) -> Iterator[str]:
+    for each in of.announcements:
+        yield f"Announced{f' at {when(each.time)}' * each.HasField('time')}: {each.text}"
 
 
 def mending(table_id: str) -> str:
@@ -99,6 +120,8 @@ def remarks(entry: pb.Entry) -> Iterator[str]:
         yield f"moves to table {table_number(entry.pending_table_id)} when the hand ends"
     if entry.disqualified:
         yield "disqualified" + " when the hand ends" * is_in
+    if entry.by_seat:
+        yield "won their seat"
     if entry.seat_prize:
         yield f"seat {word(pb.SeatPrize, entry.seat_prize)}"
 
@@ -111,6 +134,29 @@ def position(entry: pb.Entry) -> str:
     elif entry.seat:
         where += f", table {table_number(entry.table_id)} seat {entry.seat}, {entry.stack:,} chips"
     return ", ".join([where, *remarks(entry)])
+
+
+def owing(seat: Seat) -> str:
+    owed = f"{seat.owed_live + seat.owed_dead:,}"
+    return (
+        f"posts {owed} to come in"
+        if seat.will_post
+        else f"waits for the big blind, or posts {owed}"
+    )
+
+
+def departure(seat: Seat) -> str:
+    return f"leaves with {seat.stack:,}{_LEAVE_CAUSES.get(seat.leave_cause, '')}"
+
+
+def purchase(of: Purchase) -> str:
+    cost = money(of.cost, of.currency)
+    return f"Purchase {of.id}: {of.player_id}'s {word(Goods, of.goods)}, for {cost}"
+
+
+def dropped(move: pb.DroppedMove) -> str:
+    cause = _DROP_CAUSES.get(move.cause, word(pb.DropCause, move.cause))
+    return f"does not move to table {move.to_table_number}: {cause}"
 
 
 def waiting(purchase: Purchase) -> str:
