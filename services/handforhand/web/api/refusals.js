@@ -3,6 +3,7 @@
 
 import { chips, money, span } from "../ui/format.js";
 
+/** @import { ApiError } from "./errors.js" */
 /** @typedef {Record<string, string>} Facts a refusal's metadata */
 /**
  * What only the page knows.
@@ -19,7 +20,7 @@ const FIGURE = /(-?\d+(?:,\d{3})*)(?: ms| basis points)?/g;
 /** What is quoted is a user's text, and is matched only to be passed over. */
 const QUOTE_OR_FIELD = /(['"]).*\1|\b[a-z]+(?:_[a-z]+)+\b/g;
 
-/** @type {Record<string, (facts: Facts, wording: Wording) => string>} */
+/** @type {Record<string, (facts: Facts, error: ApiError) => string>} */
 const SENTENCES = {
   INVALID_FIELD: invalidField,
   CANNOT_CHECK: ({ to_call }) => `you cannot check: there is ${chips(to_call)} to call`,
@@ -27,24 +28,25 @@ const SENTENCES = {
   RAISE_TOO_LARGE: ({ most }) => `the most that you can raise to is ${chips(most)}, all-in`,
   STALE_TURN: () => "that turn has passed",
   PAUSED: () => "play is paused. Your turn comes again when it resumes",
-  STACK_OUT_OF_LIMITS: ({ least, most }) =>
-    `the stack must come to between ${chips(least)} and ${chips(most)} chips`,
+  STACK_OUT_OF_LIMITS({ least, most, left_with }) {
+    const range = least === most ? chips(least) : `between ${chips(least)} and ${chips(most)}`;
+    const why = left_with ? `, since you left with ${chips(left_with)}` : "";
+    return `the stack must come to ${range} chips${why}`;
+  },
   TOO_MUCH_IN_PLAY: () => "the tournament cannot hold that many chips or that much money",
   NO_HAND_UNDER_WAY: () => "that hand has ended, and only a hand in play can be voided",
   REQUEST_ID_REUSED: () => "this was sent before. Reload the page to see what came of it",
+  PREVIEW_OUTDATED: (_, { message }) => message.split(":")[0],
   TOKEN_MISSING: () => "sign in to do this",
   WRONG_ROLE: () => "your link or token does not allow this",
 };
 
-/** @param {import("./errors.js").ApiError} error */
-export const wordsFor = ({ reason, metadata, wording, message }) =>
-  SENTENCES[reason]?.(
-    { problem: message.slice(`${metadata.field} `.length), ...metadata },
-    wording,
-  ) ?? message;
+/** @param {ApiError} error */
+export const wordsFor = (error) =>
+  SENTENCES[error.reason]?.(error.metadata, error) ?? error.message;
 
-/** @param {Facts} facts @param {Wording} wording */
-function invalidField({ field, problem, least, given }, { currency, labels = {} }) {
+/** @param {Facts} facts @param {ApiError} error */
+function invalidField({ field, problem, least, given }, { wording: { currency, labels = {} } }) {
   /** @param {string} name */
   const labelOf = (name) => labels[name] ?? labels[withoutIndex(name)] ?? plainly(name);
   let words = problem.replace(QUOTE_OR_FIELD, (found, quote) =>

@@ -2,10 +2,19 @@
 
 /** @typedef {string | number | bigint} Whole */
 
-// Currencies whose minor unit is a hundredth. Any other is shown as a count of its minor units.
-const IN_HUNDREDTHS =
-  "AUD BRL CAD CHF CNY CZK DKK EUR GBP HKD INR MXN NOK NZD PLN SEK SGD USD ZAR".split(" ");
+// ISO 4217's minor units, which browsers do not agree on. Any other currency is a count of its own.
+const IN_HUNDREDTHS = `
+  AED AFN ALL AMD AOA ARS AUD AWG AZN BAM BBD BDT BGN BMD BND BOB BRL BSD BTN BWP BYN BZD CAD CDF
+  CHF CNY COP CRC CUP CVE CZK DKK DOP DZD EGP ERN ETB EUR FJD FKP GBP GEL GHS GIP GMD GTQ GYD HKD
+  HNL HTG HUF IDR ILS INR IRR JMD KES KGS KHR KPW KYD KZT LAK LBP LKR LRD LSL MAD MDL MGA MKD MMK
+  MNT MOP MRU MUR MVR MWK MXN MYR MZN NAD NGN NIO NOK NPR NZD PAB PEN PGK PHP PKR PLN QAR RON RSD
+  RUB SAR SBD SCR SDG SEK SGD SHP SLE SOS SRD SSP STN SVC SYP SZL THB TJS TMT TOP TRY TTD TWD TZS
+  UAH USD UYU UZS VES WST XCD XCG YER ZAR ZMW ZWG`
+  .trim()
+  .split(/\s+/);
+const IN_THOUSANDTHS = "BHD IQD JOD KWD LYD OMR TND".split(" ");
 
+const AMOUNT = /^(\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.(\d+))?$/;
 const GROUPED = new Intl.NumberFormat("en-US");
 const COMPACT = new Intl.NumberFormat("en-US", {
   notation: "compact",
@@ -23,15 +32,19 @@ export const compact = (amount, from = 1_000_000) =>
   Math.abs(Number(amount)) < from ? chips(amount) : COMPACT.format(BigInt(amount));
 
 /** How many decimals a currency is written with. @param {string} currency */
-export const decimals = (currency) => (IN_HUNDREDTHS.includes(currency.toUpperCase()) ? 2 : 0);
+export function decimals(currency) {
+  const code = currency.toUpperCase();
+  return IN_HUNDREDTHS.includes(code) ? 2 : IN_THOUSANDTHS.includes(code) ? 3 : 0;
+}
 
 /** "$1,250", "$12.50" or "300 PTS". @param {Whole} amount minor units @param {string} currency */
 export function money(amount, currency) {
-  if (!decimals(currency)) return `${chips(amount)} ${currency}`;
-  const minimumFractionDigits = BigInt(amount) % 100n ? 2 : 0;
-  const options = { currency, minimumFractionDigits, maximumFractionDigits: 2 };
+  const places = decimals(currency);
+  if (!places) return `${chips(amount)} ${currency}`;
+  const minimumFractionDigits = BigInt(amount) % 10n ** BigInt(places) ? places : 0;
+  const options = { currency, minimumFractionDigits, maximumFractionDigits: places };
   const format = new Intl.NumberFormat("en-US", { style: "currency", ...options });
-  return format.format(/** @type {Intl.StringNumericLiteral} */ (`${amount}e-2`));
+  return format.format(/** @type {Intl.StringNumericLiteral} */ (`${amount}e-${places}`));
 }
 
 /**
@@ -40,10 +53,33 @@ export function money(amount, currency) {
  * @returns {string | undefined} nothing if it is not such an amount
  */
 export function parseAmount(text, currency = "") {
-  const [, whole, part = ""] =
-    /^(\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.(\d+))?$/.exec(text.trim()) ?? [];
+  const [, whole, part = ""] = AMOUNT.exec(text.trim()) ?? [];
   if (!whole || part.length > decimals(currency)) return undefined;
-  return String(BigInt(whole.replaceAll(",", "") + part.padEnd(decimals(currency), "0")));
+  const amount = BigInt(whole.replaceAll(",", "") + part.padEnd(decimals(currency), "0"));
+  return amount < 2n ** 63n ? String(amount) : undefined;
+}
+
+/** As `parseAmount`, but throws an error that names the cause. @param {string} text */
+export function readAmount(text, currency = "") {
+  const amount = parseAmount(text, currency);
+  if (amount !== undefined) return amount;
+  const wanted = decimals(currency) ? "an amount" : "a whole number";
+  throw new Error(`“${text.trim()}” is not ${wanted}: ${faultOf(text.trim(), currency)}`);
+}
+
+/** @param {string} text @param {string} currency */
+function faultOf(text, currency) {
+  const places = decimals(currency);
+  if (/^-\d/.test(text)) return "it cannot be below zero";
+  if (places < 3 && /^[1-9]\d{0,2}([. '’]\d{3})+(,\d+)?$/.test(text)) {
+    return "thousands take a comma or nothing, as in 1,500 or 1500";
+  }
+  if (places && /^\d+,\d{1,3}$/.test(text)) return "decimals take a point, as in 12.50";
+  const [, whole, part = ""] = AMOUNT.exec(text) ?? [];
+  if (!whole) return `write only figures, such as ${places ? "20 or 12.50" : "1,500"}`;
+  if (part.length <= places) return "it is far too large";
+  if (places) return `${currency} has ${places} decimals`;
+  return currency ? `${currency} has no decimals` : "it cannot have decimals";
 }
 
 /** "100 / 200", without the ante. @param {v1.Blinds | undefined} forced */
