@@ -1,5 +1,6 @@
 // Who is signed in. Each tab keeps its own token, so a director can try a player's link beside
-// their own page. A new tab starts with the token that was last signed in with.
+// their own page. A new tab starts with the token that was last signed in with, but a director's
+// gives way to no lesser one.
 
 import { forget, recall, remember } from "../ui/storage.js";
 
@@ -33,8 +34,20 @@ export const mayDirect = () => isOperator() || identity()?.role === "ROLE_DIRECT
 export function signIn(text) {
   [current, notice, caller] = [text, "", undefined];
   remember("token", text, "tab");
-  remember("token", text);
+  if (standingOf(text) >= standingOf(recall("token"))) remember("token", text);
   session.dispatchEvent(new Event("change"));
+}
+
+/** By what a token says of itself, unchecked: the server decides what it may do.
+ * @param {string | undefined} text */
+function standingOf(text = "") {
+  try {
+    const claims = text.split(".")[1].replaceAll("-", "+").replaceAll("_", "/");
+    const { role, exp } = JSON.parse(atob(claims));
+    return exp * 1000 > Date.now() ? 2 + ["ROLE_DIRECTOR", "ROLE_OPERATOR"].indexOf(role) : 0;
+  } catch {
+    return 0;
+  }
 }
 
 /** @param {string} [why] shown on the sign-in page */
