@@ -11,6 +11,16 @@ import { news, purchaseNews } from "./news.js";
 /** A turn waits for the picture to catch up for a tenth of its time, and at most this long. */
 const MOST_DELAY_MS = 1500;
 
+const NOTHING_PENDING = {
+  pendingChips: "0",
+  leaving: false,
+  leaveCause: /** @type {v1.LeaveCause} */ ("LEAVE_CAUSE_UNSPECIFIED"),
+  owesBlind: false,
+  owedLive: "0",
+  owedDead: "0",
+  willPost: false,
+};
+
 export class Game {
   isLoaded = false;
   /** @type {v1.Tournament | undefined} */
@@ -167,5 +177,5 @@ export function showEntry(scene, entry) {
     return;
   }
   const own = { entryId: id, seat, playerId, displayName, stack, away, bounty, ...notDealtIn() };
-  scene.apply({ seatChanged: { ...own, pendingChips: "0", leaving: false, owesBlind: false } });
+  scene.apply({ seatChanged: { ...own, ...NOTHING_PENDING } });
 }
