@@ -1,11 +1,13 @@
 // What a table's page says of its tournament, or of a standalone table's terms.
 
 import { call } from "../api/calls.js";
-import { timeLeft, until } from "../api/time.js";
+import { until } from "../api/time.js";
 import { href } from "../shell/links.js";
 import { h } from "../ui/dom.js";
 import { blinds, blindsAndAnte, chips, countdown, money } from "../ui/format.js";
 import { name, stat } from "../ui/parts.js";
+import { announcementList } from "./announcements.js";
+import { isHeld, shownLeft } from "./clock.js";
 import { newTab } from "./story.js";
 
 /** @import { Child } from "../ui/dom.js" */
@@ -14,6 +16,10 @@ import { newTab } from "./story.js";
 export const hasEnded = (progress) =>
   progress?.state === "TOURNAMENT_STATE_FINISHED" ||
   progress?.state === "TOURNAMENT_STATE_CANCELLED";
+
+/** Whether it was cancelled, and paid out by the stacks. @param {v1.Progress} progress */
+export const wasSettled = ({ state, paidPlaces }) =>
+  state === "TOURNAMENT_STATE_CANCELLED" && paidPlaces > 0;
 
 /** Nothing for a standalone table. @param {v1.Table} table @param {AbortSignal} signal */
 export async function tournamentOf({ tournamentId }, signal) {
@@ -41,8 +47,9 @@ export const tableLine = (table) =>
 export function figures(tournament) {
   const { clock, playersLeft = 0 } = tournament?.progress ?? {};
   if (!clock || hasEnded(tournament?.progress)) return undefined;
+  const step = clock.onBreak ? "Break" : `Level ${clock.level}`;
   return [
-    stat(clock.onBreak ? "Break" : `Level ${clock.level}`, countdown(timeLeft(clock))),
+    stat(isHeld(clock) ? "Clock held" : step, countdown(shownLeft(clock))),
     stat("Players", chips(playersLeft)),
   ];
 }
@@ -60,6 +67,7 @@ export function details(tournament, table, own) {
   return h(
     ".details",
     null,
+    announcementList(tournament),
     h(
       "dl.stats",
       null,
@@ -105,7 +113,7 @@ export function halt(tournament, table) {
   if (table?.state === "TABLE_STATE_PAUSED") return say("Paused");
   if (table?.hand && !table.hand.ended) return undefined;
   if (tournament?.deal?.state === "DEAL_STATE_OFFERED") return say("A deal is on offer");
-  if (clock?.onBreak) return say("On a break", `Play resumes in ${countdown(timeLeft(clock))}`);
+  if (clock?.onBreak) return say("On a break", `Play resumes in ${countdown(shownLeft(clock))}`);
   const ready = table?.seats.filter((seat) => !seat.away && Number(seat.stack)) ?? [];
   return table?.settings && ready.length < 2 && say("Waiting for players");
 }

@@ -4,12 +4,12 @@ import { h } from "../ui/dom.js";
 import { name } from "../ui/parts.js";
 import { face } from "./cards.js";
 import { place } from "./layout.js";
-import { handName } from "./names.js";
+import { winningHand } from "./names.js";
 import { onFelt } from "./preferences.js";
 import { hasLost, occupied } from "./seat.js";
 
 /** @import { Child } from "../ui/dom.js" */
-/** @import { Scene } from "./scene.js" */
+/** @import { Scene, Win } from "./scene.js" */
 
 /**
  * @typedef {object} Look
@@ -85,7 +85,10 @@ function chip(amount, hand) {
 /** @param {Scene} scene @param {Look} look */
 function middle(scene, { notice }) {
   const { hand } = scene.table;
-  if (notice && !scene.liveHand) return h(".middle", null, h(".halt", { role: "status" }, notice));
+  if (scene.isVoid || (notice && !scene.liveHand)) {
+    const voided = [h("b", null, "The hand was voided"), h("span", null, "The stacks went back")];
+    return h(".middle", null, h(".halt", { role: "status" }, scene.isVoid && voided, notice));
+  }
   const pot = Number(hand?.pot ?? 0);
   const pots = hand && hand.pots.length > 1 ? hand.pots : [];
   const slots = [0, 1, 2, 3, 4].map((index) => hand?.board[index]);
@@ -111,19 +114,28 @@ function middle(scene, { notice }) {
   );
 }
 
-/** Who won the pot that was last awarded, and with what. @param {Scene} scene */
+/** Who won the main pot, and the latest side pot if that went elsewhere. @param {Scene} scene */
 function outcome({ wins }) {
   const last = wins.at(-1);
   if (!last) return undefined;
-  const sharing = wins.filter(({ pot }) => pot === last.pot).length;
-  const which = last.pot ? "a side pot" : "the pot";
-  const named = handName(last.category, last.bestFive);
+  const [main, side] = [0, last.pot].map((number) => wins.filter(({ pot }) => pot === number));
+  const seatsOf = (/** @type {Win[]} */ winners) => winners.map(({ seat }) => seat).join();
+  const takesAll = wins.length === main.length * (last.pot + 1) && seatsOf(main) === seatsOf(side);
   return h(
     ".outcome",
-    { key: last.pot },
-    sharing > 1
-      ? h("p", null, `${sharing} players split ${which}`)
-      : h("p", null, h("span.truncate", null, name(last.name)), `\u00a0wins ${which}`),
-    named && h("b", null, named),
+    { key: takesAll, class: !takesAll && "several" },
+    takesAll ? result(main, "the pot") : [result(main, "the main pot"), result(side, "a side pot")],
   );
+}
+
+/** @param {Win[]} winners of one pot @param {string} which */
+function result(winners, which) {
+  const [first] = winners;
+  const named = winningHand(first);
+  return [
+    winners.length > 1
+      ? h("p", null, `${winners.length} players tie, and split ${which}`)
+      : h("p", null, h("span.truncate", null, name(first.name)), `\u00a0wins ${which}`),
+    named && h("b", null, named),
+  ];
 }

@@ -2,6 +2,7 @@
 
 import { h } from "../ui/dom.js";
 import { icon, iconButton } from "../ui/icons.js";
+import { outageNotice } from "./outage.js";
 
 /** @import { Child } from "../ui/dom.js" */
 
@@ -44,6 +45,7 @@ export function frame(redraw) {
       h(".stage", null, stage),
       dock && h(".dock", null, dock),
       h("aside", null, panel),
+      outageNotice(),
     );
 }
 

@@ -46,6 +46,13 @@ export function handName(category, five) {
   }
 }
 
+/**
+ * With the kicker, if it took one: "Pair of aces, king kicker".
+ * @param {{category: v1.HandCategory, bestFive: string[], kicker: string}} win
+ */
+export const winningHand = ({ category, bestFive, kicker }) =>
+  handName(category, bestFive) + (kicker ? `, ${RANK_NAMES[RANKS.indexOf(kicker[0])]} kicker` : "");
+
 /** @type {Partial<Record<v1.Position, [string, string]>>} */
 const POSITIONS = {
   POSITION_BUTTON: ["BTN", "Button"],

@@ -3,13 +3,15 @@
 import { enumWords } from "../ui/format.js";
 
 /** @typedef {{seat: number, name: string, amount: number, pot: number, category: v1.HandCategory,
- *   bestFive: string[]}} Win */
+ *   bestFive: string[], kicker: string}} Win */
 
 export class Scene {
   /** What each seat last did on this street. @type {Map<number, string>} */
   decisions = new Map();
   /** @type {Win[]} */
   wins = [];
+  /** Whether the last hand was voided. */
+  isVoid = false;
 
   /** @param {v1.Table} table */
   constructor(table) {
@@ -43,7 +45,7 @@ export class Scene {
   #play(hand, { posted, turnStarted, acted, betReturned, shown, mucked, ...event }) {
     if (turnStarted) hand.turn = turnStarted;
     else if (posted) {
-      const isBet = !posted.kind.endsWith("ANTE");
+      const isBet = ["POST_KIND_SMALL_BLIND", "POST_KIND_BIG_BLIND"].includes(posted.kind);
       this.#stake(hand, posted.seat, Number(posted.amount), isBet);
     } else if (acted) this.#act(hand, acted);
     else if (betReturned) this.#stake(hand, betReturned.seat, -Number(betReturned.amount), true);
@@ -66,7 +68,7 @@ export class Scene {
 
   /** @param {v1.Table} table */
   #reset(table) {
-    [this.table, this.wins] = [table, []];
+    [this.table, this.wins, this.isVoid] = [table, [], false];
     this.decisions.clear();
   }
 
@@ -103,12 +105,12 @@ export class Scene {
   }
 
   /** @param {v1.Hand} hand @param {v1.PotAwarded} award */
-  #award(hand, { shares, category }) {
+  #award(hand, { shares, category, kicker }) {
     this.#gather(hand);
     const pot = (this.wins.at(-1)?.pot ?? -1) + 1;
     for (const { seat, amount, bestFive } of shares) {
       const name = this.seat(seat)?.displayName ?? "";
-      this.wins.push({ seat, name, amount: Number(amount), pot, category, bestFive });
+      this.wins.push({ seat, name, amount: Number(amount), pot, category, bestFive, kicker });
       this.#stake(hand, seat, -Number(amount), false);
     }
   }
@@ -118,13 +120,14 @@ export class Scene {
     for (const { seat, stack } of stacks) this.#change(seat, { stack });
     for (const seat of this.table.seats) Object.assign(seat, notDealtIn());
     this.#reset({ ...this.table, hand: undefined, state: "TABLE_STATE_WAITING" });
+    this.isVoid = true;
   }
 
   /** @param {v1.TableState} state */
   #changeState(state) {
     this.table.state = state;
     if (state === "TABLE_STATE_CLOSED") this.#reset({ ...this.table, hand: undefined, seats: [] });
-    if (state === "TABLE_STATE_PAUSED" && this.table.hand) this.table.hand.turn = undefined;
+    if (state !== "TABLE_STATE_PLAYING" && this.table.hand) this.table.hand.turn = undefined;
   }
 
   /** @param {v1.Seat} changed */

@@ -6,6 +6,7 @@ import { money } from "../ui/format.js";
 import { name } from "../ui/parts.js";
 import { back, face } from "./cards.js";
 import { positionName } from "./names.js";
+import { isTurnHeld } from "./outage.js";
 import { onFelt } from "./preferences.js";
 
 /** @import { Scene } from "./scene.js" */
@@ -21,7 +22,7 @@ export function occupied(scene, seat, look) {
   const isAllIn = seat.dealtIn && !Number(seat.stack) && scene.liveHand && !scene.wins.length;
   const status = statusOf(scene, seat);
   const stack = onFelt(seat.stack, hand);
-  const [fuse, seconds] = turn && !look.isReplay ? timer(turn, seat, look) : [];
+  const [fuse, seconds] = turn && !look.isReplay && !isTurnHeld() ? timer(turn, seat, look) : [];
   return [
     h(".hole", { key: hand?.id }, holeCards(scene, seat)),
     h(
@@ -50,10 +51,10 @@ export function occupied(scene, seat, look) {
   ];
 }
 
-/** Whether a card is not among those that won. @param {Scene} scene @param {string} card */
+/** Whether a card is in no hand that has won a pot. @param {Scene} scene @param {string} card */
 export function hasLost({ wins }, card) {
-  const five = wins.filter(({ pot }) => pot === wins.at(-1)?.pot).flatMap((win) => win.bestFive);
-  return five.length > 0 && !five.includes(card);
+  const winning = wins.flatMap((win) => win.bestFive);
+  return winning.length > 0 && !winning.includes(card);
 }
 
 /** @param {Scene} scene @param {v1.Seat} seat */

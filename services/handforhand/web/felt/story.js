@@ -5,7 +5,7 @@ import { h } from "../ui/dom.js";
 import { blindsAndAnte, chips, enumWords } from "../ui/format.js";
 import { name } from "../ui/parts.js";
 import { inline } from "./cards.js";
-import { handName } from "./names.js";
+import { winningHand } from "./names.js";
 
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Scene } from "./scene.js" */
@@ -14,6 +14,12 @@ const MOST_LINES = 250;
 
 /** @type {Partial<Record<v1.Decision, string>>} */
 const VERBS = { DECISION_CALL: "calls", DECISION_BET: "bets", DECISION_RAISE: "raises to" };
+
+/** @type {Partial<Record<v1.LeaveCause, string>>} */
+const LEAVE_CAUSES = {
+  LEAVE_CAUSE_ABSENT: ", after sitting out for too long",
+  LEAVE_CAUSE_BROKE: ", after too long without chips",
+};
 
 /**
  * @param {Scene} scene as it is before the event
@@ -36,13 +42,7 @@ export function narrate(scene, { handStarted, posted, acted, boardDealt, potAwar
     const street = ["Turn", "River"][(scene.table.hand?.board.length ?? 0) - 3] ?? "Flop";
     return [h("b", null, `${street} `), inline(boardDealt.cards)];
   }
-  if (potAwarded) {
-    return potAwarded.shares.map((share) => {
-      const named = handName(potAwarded.category, share.bestFive);
-      const what = `${chips(share.amount)}${scene.wins.length ? " from a side pot" : ""}`;
-      return h("b.win", null, who(share), ` wins ${what}`, named && `: ${named.toLowerCase()}`);
-    });
-  }
+  if (potAwarded) return award(potAwarded, scene.wins.length > 0, who);
   const { betReturned, shown, mucked, presenceChanged, seatChanged, seatLeft } = event;
   if (betReturned) {
     return h("span.muted", null, who(betReturned), ` takes back ${chips(betReturned.amount)}`);
@@ -56,8 +56,32 @@ export function narrate(scene, { handStarted, posted, acted, boardDealt, potAwar
   if (seatChanged && !scene.seat(seatChanged.seat)) {
     return [name(seatChanged.displayName), ` sits down with ${chips(seatChanged.stack)}`];
   }
-  if (seatLeft) return [name(seatLeft.displayName), ` leaves with ${chips(seatLeft.stack)}`];
+  if (seatLeft) {
+    const why = LEAVE_CAUSES[seatLeft.leaveCause] ?? "";
+    return [name(seatLeft.displayName), ` leaves with ${chips(seatLeft.stack)}${why}`];
+  }
+  if (event.stateChanged === "TABLE_STATE_STOPPED") return h("b", null, "Play has stopped");
   return event.handVoided && h("b", null, "The hand is void, and the stacks go back");
+}
+
+/**
+ * @param {v1.PotAwarded} awarded
+ * @param {boolean} isSidePot
+ * @param {(share: v1.PotShare) => Child} who
+ */
+function award({ shares, category, kicker }, isSidePot, who) {
+  const named = winningHand({ ...shares[0], category, kicker }).toLowerCase();
+  const winners = shares.map((share, index) => [
+    index > 0 && (index < shares.length - 1 ? ", " : " and "),
+    who(share),
+    `${index ? "" : " wins"} ${chips(share.amount)}`,
+  ]);
+  const how = `${isSidePot ? " from a side pot" : ""}${shares.length > 1 ? ", in a tie" : ""}`;
+  const isUneven = shares.some(({ amount }) => amount !== shares[0].amount);
+  return [
+    h("b.win", null, winners, how, named && `: ${named}`),
+    isUneven && h("small.muted", null, "Odd chips go to the button’s left"),
+  ];
 }
 
 /** @param {v1.Acted} acted @param {number} betBefore */

@@ -4,7 +4,7 @@ import { call } from "../api/calls.js";
 import { identity, isPlayer } from "../api/session.js";
 import { inline } from "../felt/cards.js";
 import { termsOf, tournamentOf } from "../felt/event.js";
-import { handName } from "../felt/names.js";
+import { winningHand } from "../felt/names.js";
 import { Scene } from "../felt/scene.js";
 import { href } from "../shell/links.js";
 import { busyButton } from "../ui/busy.js";
@@ -84,11 +84,7 @@ function row({ handId, events }) {
       h("b.which", null, `Hand ${chips(dealt.hand.number)}`),
       h("small.where.muted", null, where.filter(Boolean).join(" · ")),
       h(".winner.truncate", null, name(first?.name ?? ""), others > 0 && ` and ${others} more`),
-      h(
-        "small.with.muted.truncate",
-        null,
-        (first && handName(first.category, first.bestFive)) || "No showdown",
-      ),
+      h("small.with.muted.truncate", null, (first && winningHand(first)) || "No showdown"),
       h(
         ".cards",
         null,

@@ -14,6 +14,7 @@ import {
 } from "../felt/event.js";
 import { felt } from "../felt/felt.js";
 import { frame, placard } from "../felt/frame.js";
+import { monitored } from "../felt/outage.js";
 import { Pace, pauseAfter } from "../felt/pace.js";
 import { choosePreferences } from "../felt/preferences.js";
 import { Scene } from "../felt/scene.js";
@@ -60,7 +61,9 @@ export async function open({ root, args: [tableId = ""], signal, setTitle }) {
   }
   keepCurrent(signal, () => (isWanted() ? String(Date.now()) : ""), refresh, REFRESH_MS);
   every(250, signal, redraw);
-  for await (const message of follow("TableService/WatchTable", { tableId }, { signal })) {
+  for await (const message of monitored(
+    follow("TableService/WatchTable", { tableId }, { signal }),
+  )) {
     const table = message.snapshot?.table;
     if (table) {
       pace.add(() => {
@@ -89,6 +92,9 @@ function stage(scene, tournament) {
       ),
     );
   }
-  if (!table.tableSize) return loading("Waiting for the first hand");
+  if (!table.tableSize) {
+    const why = table.state === "TABLE_STATE_STOPPED" && halt(tournament, table);
+    return why ? placard(h("span.stack", null, why)) : loading("Waiting for the first hand");
+  }
   return felt(scene, { ...termsOf(tournament, table), notice: halt(tournament, table) });
 }
