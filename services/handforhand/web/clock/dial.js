@@ -1,6 +1,8 @@
 // The middle of the clock: the time, the blinds, and what comes next.
 
-import { millis, timeLeft, until } from "../api/time.js";
+import { millis, until } from "../api/time.js";
+import { isHeld, shownLeft } from "../felt/clock.js";
+import { wasSettled } from "../felt/event.js";
 import { h } from "../ui/dom.js";
 import {
   blinds,
@@ -26,10 +28,12 @@ const LAST_MINUTE_MS = 60_000;
  */
 export function dial(settings, progress, deal, finishers) {
   const { state, clock, reason } = progress;
+  if (wasSettled(progress)) return podium("Cancelled, and settled", finishers, settings.currency);
   if (state === "TOURNAMENT_STATE_CANCELLED") {
     return h(".dial", null, large("Cancelled"), reason && h("p.next", null, name(reason)));
   }
-  if (state === "TOURNAMENT_STATE_FINISHED") return podium(finishers, settings.currency);
+  if (state === "TOURNAMENT_STATE_FINISHED")
+    return podium("Final result", finishers, settings.currency);
   return clock ? running(settings, progress, clock, deal) : beforeStart(settings, progress);
 }
 
@@ -46,7 +50,8 @@ const large = (text, kind = "time") =>
   );
 
 /** @param {v1.TournamentSettings} settings @param {v1.Progress} progress */
-function beforeStart({ startTime, startWhenFull, maxEntries, steps }, { entries }) {
+function beforeStart({ startTime, startWhenFull, maxEntries, steps }, progress) {
+  const { entries } = progress;
   const seats = startWhenFull ? `${chips(entries)} of ${chips(maxEntries)}` : "Soon";
   return h(
     ".dial",
@@ -54,7 +59,7 @@ function beforeStart({ startTime, startWhenFull, maxEntries, steps }, { entries 
     h("h2", null, startTime ? "Starts in" : startWhenFull ? "Starts when full" : "Starting"),
     large(startTime ? countdown(until(startTime)) : seats),
     h("p.next", null, "First level ", h("b", null, blindsAndAnte(steps[0]?.blinds))),
-    h(".flags", null, badge("Registration open", "good")),
+    h(".flags", null, registration(progress)),
   );
 }
 
@@ -65,17 +70,18 @@ function beforeStart({ startTime, startWhenFull, maxEntries, steps }, { entries 
  * @param {v1.Deal | undefined} deal
  */
 function running({ steps }, progress, clock, deal) {
-  const left = timeLeft(clock);
+  const left = shownLeft(clock);
   const whole = millis((steps[clock.step] ?? steps.findLast((step) => !step.isBreak))?.duration);
   const isPaused = progress.state === "TOURNAMENT_STATE_PAUSED";
   const level = clock.onBreak ? "Break" : `Level ${clock.level}`;
+  const stopped = isPaused ? "Paused" : isHeld(clock) && "Clock held";
   const { next } = clock;
   const ante = Number(clock.blinds?.ante);
   const resumes = progress.resumeTime && `Resumes in ${countdown(until(progress.resumeTime))}`;
   return h(
     ".dial",
-    { class: [isPaused && "paused", left < LAST_MINUTE_MS && "ending"] },
-    h("h2", null, isPaused ? `${level} · Paused` : level),
+    { class: [stopped && "paused", left < LAST_MINUTE_MS && "ending"] },
+    h("h2", null, stopped ? `${level} · ${stopped}` : level),
     large(countdown(left)),
     h(".elapsed", null, h("i", { style: { "--share": Math.max(0, 1 - left / whole) } })),
     !clock.onBreak && [
@@ -106,7 +112,7 @@ function flags({ prizesFinal, playersLeft, paidPlaces, ...progress }, deal) {
   return [
     deal?.state === "DEAL_STATE_OFFERED" && badge("A deal is on offer", "warn"),
     progress.handForHand && badge("Hand-for-hand", "warn"),
-    progress.registrationOpen && badge("Registration open", "good"),
+    registration(progress),
     progress.rebuysOpen && badge("Rebuys open", "info"),
     progress.addOnOpen && badge("Add-on open", "info"),
     prizesFinal &&
@@ -115,16 +121,20 @@ function flags({ prizesFinal, playersLeft, paidPlaces, ...progress }, deal) {
   ];
 }
 
-/** @param {v1.Entry[]} finishers @param {string} currency */
-function podium(finishers, currency) {
-  const rows = finishers.map(({ place, displayName, prize }) =>
+/** @param {{full: boolean, registrationOpen: boolean}} progress */
+const registration = ({ full, registrationOpen }) =>
+  full ? badge("Full", "warn") : registrationOpen && badge("Registration open", "good");
+
+/** @param {string} title @param {v1.Entry[]} finishers @param {string} currency */
+function podium(title, finishers, currency) {
+  const rows = finishers.map(({ place, tiedWith, displayName, prize }) =>
     h(
       "li",
       null,
-      h("span.muted", null, ordinal(place)),
+      h("span.muted", null, tiedWith > 0 && "Tied ", ordinal(place)),
       h("b.truncate", null, name(displayName)),
       h("span", null, Number(prize) > 0 && money(prize, currency)),
     ),
   );
-  return h(".dial", null, h("h2", null, "Final result"), h("ol.podium", null, rows));
+  return h(".dial", null, h("h2", null, title), h("ol.podium", null, rows));
 }

@@ -4,7 +4,9 @@ import { call } from "../api/calls.js";
 import { keepCurrent } from "../api/current.js";
 import { follow } from "../api/streams.js";
 import { every, now } from "../api/time.js";
+import { noteAnnouncement } from "../felt/announcements.js";
 import { hasEnded } from "../felt/event.js";
+import { monitored, outageNotice } from "../felt/outage.js";
 import { href } from "../shell/links.js";
 import { themeButton } from "../shell/theme.js";
 import { chime, keepAwake } from "../ui/device.js";
@@ -26,7 +28,6 @@ export async function open({ root, args: [tournamentId = ""], signal, setTitle }
   let prizes;
   /** @type {v1.Entry[]} */
   let finishers = [];
-  let announcement = { text: "", at: 0 };
   let edits = 0;
   const request = { tournamentId };
   const redraw = live(root, view);
@@ -35,21 +36,24 @@ export async function open({ root, args: [tournamentId = ""], signal, setTitle }
     const { settings, progress } = tournament ?? {};
     if (!settings || !progress) return loading();
     setTitle(`Clock · ${settings.name}`);
-    const isRecent = now() - announcement.at < ANNOUNCEMENT_MS;
+    const { text = "", time = "" } = tournament?.announcements.at(-1) ?? {};
+    const isRecent = now() - Date.parse(time) < ANNOUNCEMENT_MS;
     return h(
       ".wall",
       null,
       h("header", null, h("h1", null, name(settings.name)), tools(tournamentId, redraw)),
+      outageNotice(),
       field(settings, progress),
       dial(settings, progress, tournament?.deal, finishers),
-      payouts(settings, progress, prizes),
-      h("footer", { role: "status" }, isRecent && h("p", null, name(announcement.text))),
+      payouts(settings, progress, prizes, tournament?.deal),
+      h("footer", { role: "status" }, isRecent && h("p", null, name(text))),
     );
   }
 
   /** @param {v1.TournamentEvent} event @param {string} [time] */
-  function hear({ announcement: text, milestone, dealChanged }, time = "") {
-    if (text) announcement = { text, at: Date.parse(time) };
+  function hear(event, time) {
+    const { milestone, dealChanged } = event;
+    noteAnnouncement(tournament, event, time);
     if (dealChanged && tournament) tournament.deal = dealChanged;
     if (milestone === "MILESTONE_STEPS_CHANGED" || milestone === "MILESTONE_PRIZES_SET") edits++;
     if (milestone === "MILESTONE_LEVEL_BEGAN" || milestone === "MILESTONE_BREAK_BEGAN") {
@@ -75,7 +79,9 @@ export async function open({ root, args: [tournamentId = ""], signal, setTitle }
   keepCurrent(signal, version, refresh, REFRESH_MS);
   keepAwake(signal);
   every(250, signal, redraw);
-  for await (const message of follow("TournamentService/WatchTournament", request, { signal })) {
+  for await (const message of monitored(
+    follow("TournamentService/WatchTournament", request, { signal }),
+  )) {
     tournament = message.snapshot?.tournament ?? tournament;
     if (tournament && message.progress) tournament.progress = message.progress;
     for (const event of message.tournament?.events ?? []) hear(event, message.tournament?.time);

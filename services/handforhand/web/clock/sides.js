@@ -1,7 +1,8 @@
 // Beside the clock: the field's figures, and the prizes.
 
-import { millis, now, timeLeft } from "../api/time.js";
-import { hasEnded } from "../felt/event.js";
+import { millis, now } from "../api/time.js";
+import { shownLeft } from "../felt/clock.js";
+import { hasEnded, wasSettled } from "../felt/event.js";
 import { h } from "../ui/dom.js";
 import { chips, compact, countdown, money, ordinal } from "../ui/format.js";
 import { name, stat } from "../ui/parts.js";
@@ -43,7 +44,7 @@ function untilBreak(steps, clock) {
   if (levels < 0 || clock.onBreak) return undefined;
   return coming
     .slice(0, levels)
-    .reduce((sum, step) => sum + millis(step.duration), timeLeft(clock));
+    .reduce((sum, step) => sum + millis(step.duration), shownLeft(clock));
 }
 
 /**
@@ -51,9 +52,11 @@ function untilBreak(steps, clock) {
  * @param {v1.TournamentSettings} settings
  * @param {v1.Progress} progress
  * @param {v1.GetPrizesResponse | undefined} prizes
+ * @param {v1.Deal | undefined} deal
  */
-export function payouts({ currency }, progress, prizes) {
-  if (progress.state === "TOURNAMENT_STATE_CANCELLED") return undefined;
+export function payouts({ currency }, progress, prizes, deal) {
+  if (progress.state === "TOURNAMENT_STATE_CANCELLED" && !wasSettled(progress)) return undefined;
+  if (deal?.state === "DEAL_STATE_STRUCK" && !hasEnded(progress)) return afterDeal(deal, currency);
   const lowest =
     progress.clock && progress.prizesFinal && !hasEnded(progress) ? progress.playersLeft : Infinity;
   const bands =
@@ -82,5 +85,24 @@ export function payouts({ currency }, progress, prizes) {
     null,
     h("dl", null, stat("Prize pool", money(progress.prizePool, currency), bounties)),
     h("ol", { "aria-label": "Prizes", class: bands.length > BANDS_AT_ONCE && "paged" }, rows),
+  );
+}
+
+/** What each player has taken, while they play for the rest.
+ * @param {v1.Deal} deal @param {string} currency */
+function afterDeal({ shares, leftToPlayFor }, currency) {
+  const rows = shares.map(({ displayName, amount }) =>
+    h(
+      "li",
+      null,
+      h("span.muted.truncate", null, name(displayName)),
+      h("b", null, money(amount, currency)),
+    ),
+  );
+  return h(
+    ".side.prizes",
+    null,
+    h("dl", null, stat("Left to play for", money(leftToPlayFor, currency), "after a deal of")),
+    h("ol", { "aria-label": "Shares of the deal" }, rows),
   );
 }

@@ -1,16 +1,16 @@
 // A player's events: those that they are in, those that they could join, and their results.
 
 import { call } from "../api/calls.js";
-import { ApiError } from "../api/errors.js";
 import { recentTournaments } from "../api/lists.js";
 import { identity, isPlayer } from "../api/session.js";
-import { sleep } from "../api/time.js";
 import { hasEnded } from "../felt/event.js";
 import { entryCost } from "../play/entry.js";
 import { href, redirect } from "../shell/links.js";
-import { h, render } from "../ui/dom.js";
+import { Readings } from "../staff/reading.js";
+import { stateBadge } from "../staff/words.js";
+import { h, live } from "../ui/dom.js";
 import { blinds, chips, dateAndTime, money, ordinal, plural } from "../ui/format.js";
-import { badge, name, tournamentBadge } from "../ui/parts.js";
+import { badge, name } from "../ui/parts.js";
 import { empty } from "../ui/states.js";
 
 /** @import { Child } from "../ui/dom.js" */
@@ -19,31 +19,34 @@ const REFRESH_MS = 8000;
 const MOST_RESULTS = 10;
 
 /** @param {import("../shell/router.js").Page} page */
-export async function open({ root, signal, setTitle }) {
+export function open({ root, signal, setTitle }) {
   const player = identity();
   if (!player || !isPlayer()) return redirect();
   setTitle("My events");
   /** Entries in tournaments that have ended. @type {Map<string, v1.Entry | undefined>} */
   const settled = new Map();
-  render(root, await view(player, settled, signal));
-  for (;;) {
-    await sleep(REFRESH_MS, signal);
-    try {
-      if (!document.hidden) render(root, await view(player, settled, signal));
-    } catch (error) {
-      if (!(error instanceof ApiError && error.isTransient)) throw error;
-    }
-  }
+  const redraw = live(root, () =>
+    h(
+      ".stack",
+      null,
+      h("h1", null, "Welcome, ", name(player.displayName)),
+      readings.notice(),
+      reading.show(view),
+    ),
+  );
+  const readings = new Readings(signal, redraw, REFRESH_MS);
+  const reading = readings.add(REFRESH_MS, (signal) => read(player.subject, settled, signal));
+  redraw();
 }
 
 /**
- * @param {v1.GetCallerResponse} player
+ * @param {string} playerId
  * @param {Map<string, v1.Entry | undefined>} settled
  * @param {AbortSignal} signal
  */
-async function view({ subject, displayName }, settled, signal) {
+async function read(playerId, settled, signal) {
   const [entered, open, { tables }] = await Promise.all([
-    recentTournaments({ enteredBy: subject }, signal),
+    recentTournaments({ enteredBy: playerId }, signal),
     recentTournaments({ openOnly: true }, signal),
     call("TableService/ListTables", { openOnly: true }, { signal }),
   ]);
@@ -54,34 +57,43 @@ async function view({ subject, displayName }, settled, signal) {
       settled.get(id) ??
       (await call("TournamentService/GetEntry", { tournamentId: id }, { signal })).entry;
     if (hasEnded(progress)) settled.set(id, entry);
-    return tournamentCard(tournament, entry);
+    return { tournament, entry };
   }
   const ended = entered.filter(({ progress }) => hasEnded(progress));
-  const current = entered.filter((each) => !ended.includes(each));
-  const joinable = open.filter(
-    ({ id, progress }) => progress?.registrationOpen && !entered.some((each) => each.id === id),
-  );
-  const sitsAt = (/** @type {v1.Table} */ { seats }) => seats.some((s) => s.playerId === subject);
+  const sitsAt = (/** @type {v1.Table} */ { seats }) => seats.some((s) => s.playerId === playerId);
+  return {
+    current: await Promise.all(entered.filter((each) => !ended.includes(each)).map(withEntry)),
+    results: await Promise.all(ended.slice(0, MOST_RESULTS).map(withEntry)),
+    joinable: open.filter(
+      ({ id, progress }) => progress?.registrationOpen && !entered.some((each) => each.id === id),
+    ),
+    ownTables: tables.filter(sitsAt),
+    otherTables: tables.filter((table) => !sitsAt(table)),
+  };
+}
+
+/** @param {Awaited<ReturnType<typeof read>>} events */
+function view({ current, results, joinable, ownTables, otherTables }) {
   const sections = Object.entries({
     "Your events": [
-      ...(await Promise.all(current.map(withEntry))),
-      ...tables.filter(sitsAt).map((table) => tableCard(table, true)),
+      ...current.map(({ tournament, entry }) => tournamentCard(tournament, entry)),
+      ...ownTables.map((table) => tableCard(table, true)),
     ],
     "Open to join": [
       ...joinable.map((tournament) => tournamentCard(tournament)),
-      ...tables.filter((table) => !sitsAt(table)).map((table) => tableCard(table, false)),
+      ...otherTables.map((table) => tableCard(table, false)),
     ],
-    Results: await Promise.all(ended.slice(0, MOST_RESULTS).map(withEntry)),
+    Results: results.map(({ tournament, entry }) => [
+      tournamentCard(tournament, entry),
+      tournament.startTime &&
+        h("a.hands", { href: href("hands", tournament.id) }, "Replay the hands"),
+    ]),
   }).filter(([, cards]) => cards.length);
-  return h(
-    ".stack",
-    null,
-    h("h1", null, "Welcome, ", name(displayName)),
-    sections.map(([title, cards]) =>
-      h("section.stack", { key: title, "aria-label": title }, h("h2", null, title), cards),
-    ),
-    !sections.length && empty("Nothing is on yet", "Keep your link: your events will appear here."),
-  );
+  return sections.length
+    ? sections.map(([title, cards]) =>
+        h("section.stack", { key: title, "aria-label": title }, h("h2", null, title), cards),
+      )
+    : empty("Nothing is on yet", "Keep your link: your events will appear here.");
 }
 
 /** @param {v1.Tournament} tournament @param {v1.Entry} [entry] */
@@ -97,20 +109,20 @@ function tournamentCard({ id, settings, progress, endTime }, entry) {
   const facts = [
     when && dateAndTime(when),
     entry?.place
-      ? `${ordinal(entry.place)} of ${chips(progress.entries)}`
+      ? `${entry.tiedWith ? "tied " : ""}${ordinal(entry.place)} of ${chips(progress.entries)}`
       : plural(progress.entries, "entry", "entries"),
     won > 0 && `won ${money(won, currency)}`,
     entry?.seat && `table ${entry.tableNumber}, ${chips(entry.stack)} chips`,
     !entry && (cost ? `${money(cost, currency)} to enter` : "free to enter"),
   ];
   const action = isIn ? "Take your seat" : entry ? "Open" : "Join";
-  return card(id, settings.name, tournamentBadge(progress), facts, action, Boolean(isIn));
+  return card(id, settings.name, stateBadge(progress), facts, action, Boolean(isIn));
 }
 
 /** @param {v1.Table} table @param {boolean} isSeated */
 function tableCard({ id, settings, seats, tableSize }, isSeated) {
   const facts = [blinds(settings?.blinds), `${seats.length} of ${tableSize} seats taken`];
-  const action = isSeated ? "Take your seat" : "Join";
+  const action = isSeated ? "Take your seat" : seats.length < tableSize ? "Join" : "Watch";
   return card(id, settings?.name ?? "", badge("Table"), facts, action, isSeated);
 }
 

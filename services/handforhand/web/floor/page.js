@@ -2,6 +2,7 @@
 
 import { identity, mayDirect } from "../api/session.js";
 import { remedyFor } from "../director/remedies.js";
+import { isCutOff } from "../felt/outage.js";
 import { href } from "../shell/links.js";
 import { concernList, readAttention } from "../staff/attention.js";
 import { tournamentLists } from "../staff/events.js";
@@ -40,21 +41,26 @@ export function open({ root, signal, setTitle }) {
       readings.notice(),
       totals(lists.reading.value, tables.reading.value),
       attention &&
-        section(
-          "Needs attention",
-          health(attention),
-          attention.show((seen) => concerns(seen, readings)),
-        ),
+        (attention.isLate || isCutOff()
+          ? section("Needs attention", false, notKnown())
+          : section(
+              "Needs attention",
+              health(attention.value),
+              attention.show((seen) => concerns(seen, readings)),
+            )),
       lists.open(),
-      tables.view(),
+      tables.view(attention?.value?.concerns ?? []),
       lists.ended(),
+      tables.closed(),
     ];
   }
 }
 
 /** @param {Known} tournament */
 const links = (tournament) => [
-  !isOver(tournament) && h("a.button.small", { href: href("clock", tournament.id) }, "Clock"),
+  isOver(tournament)
+    ? tournament.startTime && h("a.button.small", { href: href("hands", tournament.id) }, "Hands")
+    : h("a.button.small", { href: href("clock", tournament.id) }, "Clock"),
   mayDirect() && h("a.button.small", { href: href("director", tournament.id) }, "Desk"),
 ];
 
@@ -75,10 +81,18 @@ function totals(tournaments, tables) {
   );
 }
 
-/** Nothing once it is out of date, when it could not be trusted.
- * @param {import("../staff/reading.js").Reading<v1.GetAttentionResponse>} attention */
-function health({ value, isLate }) {
-  const items = value?.services.map(({ name, replicas, overdueAlarms }) => {
+/** In place of an answer that is out of date. */
+const notKnown = () =>
+  h(
+    "p.notice.bad",
+    { role: "alert" },
+    h("strong", null, "The server is not answering, so nothing is known of the floor. "),
+    "Check this device’s network, and then the gateway.",
+  );
+
+/** @param {v1.GetAttentionResponse | undefined} seen */
+function health(seen) {
+  const items = seen?.services.map(({ name, replicas, overdueAlarms }) => {
     const state = !replicas
       ? "down"
       : overdueAlarms
@@ -92,7 +106,7 @@ function health({ value, isLate }) {
       badge(`${name}: ${state}`, !replicas ? "bad" : overdueAlarms ? "warn" : "good"),
     );
   });
-  return !isLate && h("ul.row", { "aria-label": "Services" }, items);
+  return h("ul.row", { "aria-label": "Services" }, items);
 }
 
 /** @param {v1.GetAttentionResponse} seen @param {Readings} readings */
@@ -103,6 +117,6 @@ function concerns({ concerns, totalSize, complete }, readings) {
     hidden > 0 && h("small.muted", null, `And ${plural(hidden, "lesser concern")}.`),
     complete
       ? !totalSize && h("p.calm", null, icon("check"), "Nothing needs attention.")
-      : h("small.muted", null, "Some tournaments could not be looked at."),
+      : h("p.notice.warn", null, "Some events could not be looked at."),
   ];
 }

@@ -1,6 +1,6 @@
 // The standalone tables, with the commands that open and close them.
 
-import { command, newRequestId } from "../api/calls.js";
+import { call, command, newRequestId } from "../api/calls.js";
 import { identity, mayDirect } from "../api/session.js";
 import { voidHand } from "../director/commands.js";
 import { ledgerView } from "../director/effect.js";
@@ -11,19 +11,26 @@ import { CURRENCY, NAME, term } from "../director/terms.js";
 import { href } from "../shell/links.js";
 import { button, dataTable, nothing, section, twoLines } from "../staff/layout.js";
 import { pagesOf } from "../staff/paging.js";
+import { Past } from "../staff/past.js";
 import { stakesOf, tableBadge } from "../staff/words.js";
 import { busyButton } from "../ui/busy.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { name } from "../ui/parts.js";
+import { badge, name } from "../ui/parts.js";
 
 /** @import { Readings } from "../staff/reading.js" */
 
 /** @param {Readings} readings */
 export function standaloneTables(readings) {
+  const past = new Past(readings, async (request, signal) => {
+    const page = await call("TableService/ListTables", request, { signal });
+    return { ...page, over: page.tables.filter(({ state }) => state === "TABLE_STATE_CLOSED") };
+  });
   const reading = readings.add(2000, async (signal) => {
     const pages = await pagesOf("TableService/ListTables", { openOnly: true }, { signal });
-    return pages.flatMap((page) => page.tables);
+    const open = pages.flatMap((page) => page.tables);
+    past.noteOpen(open);
+    return open;
   });
   /** @param {v1.Table} table */
   const title = ({ id, settings }) =>
@@ -40,7 +47,8 @@ export function standaloneTables(readings) {
       busyButton("Close", () => closeTable(readings, table), "small"),
     ];
   };
-  const view = () =>
+  /** @param {v1.Concern[]} concerns */
+  const view = (concerns) =>
     section(
       "Standalone tables",
       mayDirect() &&
@@ -52,7 +60,7 @@ export function standaloneTables(readings) {
               "Open tables",
               [
                 { title: "Table", cell: title, look: "main" },
-                { title: "State", cell: ({ state }) => tableBadge(state), look: "whole" },
+                { title: "State", cell: (table) => stateOf(table, concerns), look: "whole" },
                 {
                   title: "Seats",
                   cell: (table) => `${table.seats.length} of ${table.tableSize}`,
@@ -66,8 +74,29 @@ export function standaloneTables(readings) {
           : nothing("No standalone table is open."),
       ),
     );
-  return { reading, view };
+  /** @param {v1.Table} table */
+  const hands = ({ id }) => h("a.button.small", { href: href("hands", id) }, "Hands");
+  const closed = () =>
+    past.view("Closed tables", (tables) =>
+      dataTable(
+        "Tables that have closed",
+        [
+          { title: "Table", cell: title, look: "main" },
+          { title: "State", cell: ({ state }) => tableBadge(state), look: "whole" },
+          { title: "Links", cell: hands, look: "tools" },
+        ],
+        tables,
+        ({ id }) => ({ key: id }),
+      ),
+    );
+  return { reading, view, closed };
 }
+
+/** @param {v1.Table} table @param {v1.Concern[]} concerns */
+const stateOf = ({ id, state }, concerns) =>
+  concerns.some(({ kind, tableId }) => kind === "CONCERN_KIND_TABLE_STUCK" && tableId === id)
+    ? badge("Stuck", "warn")
+    : tableBadge(state);
 
 /** @param {Readings} readings */
 function openTable(readings) {

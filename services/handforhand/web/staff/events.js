@@ -1,19 +1,18 @@
 // The lists of tournaments: all that are open, and the latest that have ended.
 
 import { call } from "../api/calls.js";
-import { timeLeft } from "../api/time.js";
+import { countedLeft } from "../felt/clock.js";
 import { href } from "../shell/links.js";
 import { h } from "../ui/dom.js";
 import { chips, dateAndTime, money, span } from "../ui/format.js";
-import { name, tournamentBadge } from "../ui/parts.js";
-import { button, dataTable, dotted, nothing, section, twoLines } from "./layout.js";
+import { name } from "../ui/parts.js";
+import { dataTable, dotted, nothing, section, twoLines } from "./layout.js";
 import { pagesOf } from "./paging.js";
-import { formatOf, isOver, isUnderWay, known, levelOf, priceOf } from "./words.js";
+import { Past } from "./past.js";
+import { formatOf, isOver, isUnderWay, known, levelOf, priceOf, stateBadge } from "./words.js";
 
 /** @import { Known } from "./words.js" */
 /** @import { Child } from "../ui/dom.js" */
-
-const ENDED_AT_A_TIME = 10;
 
 /** Those under way first. @param {AbortSignal} signal */
 export async function openTournaments(signal) {
@@ -22,41 +21,21 @@ export async function openTournaments(signal) {
   return all.toSorted((a, b) => Number(isUnderWay(b)) - Number(isUnderWay(a)));
 }
 
-/** @param {number} count @param {AbortSignal} signal */
-async function endedTournaments(count, signal) {
-  /** @type {Known[]} */
-  const found = [];
-  let pageToken = "";
-  do {
-    const request = { pageToken, pageSize: 2 * count };
-    const page = await call("TournamentService/ListTournaments", request, { signal });
-    found.push(...page.tournaments.map(known).filter(isOver));
-    pageToken = page.nextPageToken;
-  } while (pageToken && found.length <= count);
-  return { shown: found.slice(0, count), hasMore: found.length > count };
-}
-
 /**
  * @param {import("./reading.js").Readings} readings
  * @param {string} page what a name leads to
  * @param {(tournament: Known) => Child} toolsFor
  */
 export function tournamentLists(readings, page, toolsFor) {
-  let count = ENDED_AT_A_TIME;
-  /** @type {string[]} */
-  let openIds = [];
-  const ended = readings.add(15_000, (signal) => endedTournaments(count, signal));
+  const ended = new Past(readings, async (request, signal) => {
+    const page = await call("TournamentService/ListTournaments", request, { signal });
+    return { ...page, over: page.tournaments.map(known).filter(isOver) };
+  });
   const open = readings.add(2000, async (signal) => {
     const found = await openTournaments(signal);
-    const ids = new Set(found.map(({ id }) => id));
-    if (openIds.some((id) => !ids.has(id))) ended.refresh();
-    openIds = [...ids];
+    ended.noteOpen(found);
     return found;
   });
-  const showMore = () => {
-    count += ENDED_AT_A_TIME;
-    ended.refresh();
-  };
 
   /** @param {Known} tournament */
   const title = ({ id, settings }) =>
@@ -70,7 +49,7 @@ export function tournamentLists(readings, page, toolsFor) {
       label,
       [
         { title: "Tournament", cell: title, look: "main" },
-        { title: "State", cell: ({ progress }) => tournamentBadge(progress), look: "whole" },
+        { title: "State", cell: ({ progress }) => stateBadge(progress), look: "whole" },
         { title: "When", cell: when, look: "whole minor" },
         { title: "Players", cell: field, look: "number" },
         {
@@ -94,15 +73,7 @@ export function tournamentLists(readings, page, toolsFor) {
           rows.length ? table("Open tournaments", rows) : nothing("No tournament is open."),
         ),
       ),
-    ended: () =>
-      ended.value?.shown.length
-        ? section(
-            "Ended",
-            false,
-            table("Ended tournaments", ended.value.shown),
-            ended.value.hasMore && button("Show more", showMore, "quiet"),
-          )
-        : undefined,
+    ended: () => ended.view("Ended", (rows) => table("Ended tournaments", rows)),
   };
 }
 
@@ -110,7 +81,7 @@ export function tournamentLists(readings, page, toolsFor) {
 function when({ settings, progress: { clock }, endTime }) {
   if (endTime) return dateAndTime(endTime);
   if (clock) {
-    const left = timeLeft(clock);
+    const left = countedLeft(clock);
     return twoLines(
       levelOf(clock),
       left < 60_000 ? "Under a minute left" : `${span(left - (left % 60_000))} left`,

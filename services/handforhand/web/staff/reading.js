@@ -3,6 +3,7 @@
 
 import { ApiError } from "../api/errors.js";
 import { every } from "../api/time.js";
+import { monitor, outage } from "../felt/outage.js";
 import { h } from "../ui/dom.js";
 import { timeOfDay } from "../ui/format.js";
 import { failed, loading } from "../ui/states.js";
@@ -81,12 +82,18 @@ export class Readings {
   /** @type {Reading<any>[]} */
   #all = [];
   #lateSince = 0;
+  #outage = "";
 
-  /** @param {AbortSignal} signal @param {() => void} redraw */
-  constructor(signal, redraw) {
+  /**
+   * @param {AbortSignal} signal
+   * @param {() => void} redraw
+   * @param {number} [heartbeatMs] how often to ask whether the server is well
+   */
+  constructor(signal, redraw, heartbeatMs = 1000) {
     this.signal = signal;
     this.redraw = redraw;
     every(TICK_MS, signal, () => this.#tick());
+    monitor(signal, () => (this.isSettled ? SETTLED_REST_MS : heartbeatMs));
   }
 
   /** @template T @param {number} restMs @param {(signal: AbortSignal) => Promise<T>} read */
@@ -103,9 +110,15 @@ export class Readings {
 
   /** Says so when something on the page may be out of date. */
   notice() {
-    if (!this.#lateSince) return undefined;
-    const text = `The server is not answering. Some of this is as it was at ${timeOfDay(this.#lateSince)}.`;
-    return h("p.notice.warn", { role: "status" }, text);
+    if (!this.#lateSince && !this.#outage) return undefined;
+    const age =
+      this.#lateSince > 0 && ` Some of this is as it was at ${timeOfDay(this.#lateSince)}.`;
+    return h(
+      "p.notice.warn",
+      { role: "status" },
+      this.#outage || "The server is not answering.",
+      age,
+    );
   }
 
   #tick() {
@@ -113,7 +126,9 @@ export class Readings {
     for (const reading of this.#all) if (reading.dueAt <= Date.now()) reading.refresh();
     const late = this.#all.filter((reading) => reading.heardAt && reading.isLate);
     const since = late.length && Math.min(...late.map((reading) => reading.heardAt));
-    if (since !== this.#lateSince) this.redraw();
-    this.#lateSince = since;
+    const trouble = outage();
+    if (this.#outage && !trouble) this.refresh();
+    if (since !== this.#lateSince || trouble !== this.#outage) this.redraw();
+    [this.#lateSince, this.#outage] = [since, trouble];
   }
 }

@@ -1,7 +1,9 @@
 // How the staff's pages put an event's terms and state.
 
+import { isHeld } from "../felt/clock.js";
+import { isCutOff, isTurnHeld } from "../felt/outage.js";
 import { blinds, chips, enumWords, money, plural } from "../ui/format.js";
-import { badge } from "../ui/parts.js";
+import { badge, tournamentBadge } from "../ui/parts.js";
 
 /** @typedef {v1.Tournament & {settings: v1.TournamentSettings, progress: v1.Progress}} Known */
 
@@ -74,5 +76,17 @@ export const TABLE_TONES = {
   TABLE_STATE_STOPPED: "bad",
 };
 
+const heldUp = () => badge(isCutOff() ? "Not known" : "Held up", "warn");
+
 /** @param {v1.TableState} state */
-export const tableBadge = (state) => badge(enumWords(state, "TABLE_STATE"), TABLE_TONES[state]);
+export const tableBadge = (state) =>
+  state === "TABLE_STATE_PLAYING" && isTurnHeld()
+    ? heldUp()
+    : badge(enumWords(state, "TABLE_STATE"), TABLE_TONES[state]);
+
+/** @param {v1.Progress} progress */
+export function stateBadge(progress) {
+  if (progress.state === "TOURNAMENT_STATE_RUNNING" && isHeld(progress.clock)) return heldUp();
+  const isFull = progress.state === "TOURNAMENT_STATE_REGISTERING" && progress.full;
+  return isFull ? badge("Full", "warn") : tournamentBadge(progress);
+}

@@ -1,6 +1,7 @@
 // The tables: drawn with their seats while there are few, and as tiles when there are many.
 
 import { call } from "../api/calls.js";
+import { isTurnHeld } from "../felt/outage.js";
 import { href } from "../shell/links.js";
 import { toneOf } from "../staff/attention.js";
 import { nothing, section } from "../staff/layout.js";
@@ -36,7 +37,7 @@ export function tableMap(subject) {
       reading.value?.tables.length ? legend(reading.value.totalSize <= MOST_DRAWN) : false,
       reading.show((page) => [
         page.tables.length > 0
-          ? plan(page, settings.tableSize, average, JSON.stringify(flagged))
+          ? plan(page, settings.tableSize, average, JSON.stringify(flagged), isTurnHeld())
           : nothing(none),
         pager.view(page),
       ]),
@@ -58,14 +59,16 @@ function legend(isDrawn) {
  * @param {number} tableSize
  * @param {number} average chips
  * @param {string} flagged JSON pairs of a table's id and the tone of what concerns it
+ * @param {boolean} isHeld whether an outage keeps every table from playing
  */
-function floorPlan({ tables, totalSize }, tableSize, average, flagged) {
+function floorPlan({ tables, totalSize }, tableSize, average, flagged, isHeld) {
   const tones = new Map(JSON.parse(flagged));
   const isDrawn = totalSize <= MOST_DRAWN;
   const items = tables.map((table) => {
+    const isHeldUp = isHeld && table.state === "TABLE_STATE_PLAYING";
     const label = [
       `Table ${table.number}: ${plural(table.seats.length, "player")}`,
-      enumWords(table.state, "TABLE_STATE").toLowerCase(),
+      isHeldUp ? "held up" : enumWords(table.state, "TABLE_STATE").toLowerCase(),
       table.playersAway > 0 && `${table.playersAway} sitting out`,
       tones.has(table.id) && "needs attention",
     ]
@@ -73,7 +76,10 @@ function floorPlan({ tables, totalSize }, tableSize, average, flagged) {
       .join(", ");
     const link = {
       href: href("table", table.id),
-      class: [TABLE_TONES[table.state], tones.has(table.id) && `flagged-${tones.get(table.id)}`],
+      class: [
+        isHeldUp ? "warn" : TABLE_TONES[table.state],
+        tones.has(table.id) && `flagged-${tones.get(table.id)}`,
+      ],
       "aria-label": label,
       title: label,
     };

@@ -1,6 +1,7 @@
 // #/tournament/ID: all that there is to see of one tournament, for any role.
 
 import { isPlayer, mayDirect } from "../api/session.js";
+import { announcementList } from "../felt/announcements.js";
 import { bySeverity, concernList, concernsOf, readAttention } from "../staff/attention.js";
 import { linkButton, nothing, section } from "../staff/layout.js";
 import { levelTable } from "../staff/levels.js";
@@ -40,12 +41,14 @@ export async function open(page) {
       heading(
         tournament,
         !isOver(tournament) && linkButton([icon("expand"), "Wall clock"], "clock", id),
+        tournament.startTime && linkButton("Hands", "hands", id),
         mayDirect() && linkButton("Director’s desk", "director", id),
         isPlayer() && linkButton("My seat", "play", id),
       ),
       subject.readings.notice(),
       concernList(grave),
       parts.scoreboard(),
+      announcementList(tournament),
       tournament.startTime && h(".halves", null, parts.charts()),
       h(
         ".columns",

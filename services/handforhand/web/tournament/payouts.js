@@ -1,4 +1,5 @@
 import { call } from "../api/calls.js";
+import { wasSettled } from "../felt/event.js";
 import { dataTable, nothing, section } from "../staff/layout.js";
 import { prizeTable } from "../staff/prizes.js";
 import { isOver, isUnderWay } from "../staff/words.js";
@@ -35,20 +36,23 @@ export function payouts(subject) {
     const { tournament } = subject;
     const { deal, progress, settings } = tournament;
     const isOpen = !isOver(tournament) && reading.value?.final === false;
+    const isDealt = deal?.state === "DEAL_STATE_STRUCK";
     return section(
       "Payouts",
-      isOpen && badge("Provisional"),
-      deal?.state === "DEAL_STATE_STRUCK" && [
+      isOpen ? badge("Provisional") : wasSettled(progress) && badge("Settled"),
+      isDealt && [
         h("h3", null, "By a deal"),
-        dealTable(deal, settings.currency),
+        dealTable(isOver(tournament) ? { ...deal, leftToPlayFor: "0" } : deal, settings.currency),
+        h("h3", null, isOver(tournament) ? "In all, by place" : "Besides the deal"),
       ],
       reading.show(({ prizes, seatsToWin, envelopes }) => {
         const paid = prizes.filter((band) => Number(band.amount));
+        const isRefunded = progress.state === "TOURNAMENT_STATE_CANCELLED" && !wasSettled(progress);
         const nextOut = isUnderWay(tournament) ? progress.playersLeft : 0;
         return [
           paid.length > 0
             ? prizeTable({ prizes: paid, seatsToWin }, settings.currency, nextOut)
-            : deal?.state !== "DEAL_STATE_STRUCK" && nothing("There is no prize money."),
+            : nothing(isRefunded ? "Every entry was refunded." : "There is no prize money."),
           envelopes.length > 0 && envelopeTable(envelopes, settings.currency),
         ];
       }),

@@ -1,6 +1,7 @@
 // The clock, and the figures beside it.
 
-import { millis, timeLeft, until } from "../api/time.js";
+import { millis, until } from "../api/time.js";
+import { isHeld, shownLeft } from "../felt/clock.js";
 import { dotted, masthead } from "../staff/layout.js";
 import { ticking } from "../staff/redrawing.js";
 import {
@@ -11,6 +12,7 @@ import {
   isPaused,
   isRegistering,
   priceOf,
+  stateBadge,
 } from "../staff/words.js";
 import { h } from "../ui/dom.js";
 import {
@@ -25,7 +27,7 @@ import {
   span,
   timeOfDay,
 } from "../ui/format.js";
-import { name, stat, tournamentBadge } from "../ui/parts.js";
+import { name, stat } from "../ui/parts.js";
 
 /** @import { Known } from "../staff/words.js" */
 /** @import { Child } from "../ui/dom.js" */
@@ -38,7 +40,7 @@ export function heading({ settings, progress, startTime }, ...actions) {
     `${settings.tableSize}-handed`,
     startTime && `Started ${dateAndTime(startTime)}`,
   );
-  return masthead([name(settings.name), " ", tournamentBadge(progress)], about, actions);
+  return masthead([name(settings.name), " ", stateBadge(progress)], about, actions);
 }
 
 /** @param {import("./subject.js").Subject} subject */
@@ -81,7 +83,7 @@ function face(tournament) {
   const { clock } = progress;
   if (isOver(tournament)) return ending(tournament);
   if (!clock) return beforeTheStart(tournament);
-  const [left, whole] = [timeLeft(clock), millis(settings.steps[clock.step]?.duration)];
+  const [left, whole] = [shownLeft(clock), millis(settings.steps[clock.step]?.duration)];
   const ante = Number(clock.blinds?.ante);
   const forced = h(
     "p.forced.number",
@@ -93,7 +95,11 @@ function face(tournament) {
     ? `Break, ${span(millis(clock.next.duration))}`
     : blindsAndAnte(clock.next?.blinds);
   return dial(
-    dotted(clock.onBreak ? "Break" : `Level ${clock.level}`, !clock.endTime && "Clock stopped"),
+    dotted(
+      clock.onBreak ? "Break" : `Level ${clock.level}`,
+      !clock.endTime && "Clock stopped",
+      isHeld(clock) && "Clock held",
+    ),
     countdown(left),
     !clock.onBreak && forced,
     h(".meter", { style: { "--share": whole ? Math.max(0, 1 - left / whole) : 0 } }),
@@ -156,7 +162,7 @@ function figures(tournament) {
       chips(paidPlaces),
       toGo > 1 ? `${chips(toGo)} from the money` : toGo === 1 ? "On the bubble" : "In the money",
     ),
-    progress.registrationOpen || !leader
+    progress.registrationOpen || progress.full || !leader
       ? stat("Registration", ...registration(tournament))
       : stat("Chip leader", compact(leader.stack, 1e7), name(leader.displayName)),
     stat("Tables", chips(progress.tables), `${plural(progress.hands, "hand")} played`),
@@ -164,7 +170,8 @@ function figures(tournament) {
 }
 
 /** @param {Known} tournament @returns {[string, string]} */
-function registration({ settings: { lateRegistrationLevels: late }, progress }) {
+function registration({ settings: { lateRegistrationLevels: late, maxEntries }, progress }) {
+  if (progress.full) return ["Full", `at ${entriesOf(maxEntries)}`];
   if (!progress.registrationOpen) return ["Closed", ""];
   return ["Open", late ? `through level ${late}` : "until the start"];
 }

@@ -14,6 +14,9 @@ import { badge, name } from "../ui/parts.js";
 /** @import { Child } from "../ui/dom.js" */
 
 const TYPING_MS = 150;
+const TIES =
+  "Players who finish together with equal stacks tie, as do a satellite’s winners. " +
+  "They all take the best of their places, and share the prizes of those places equally.";
 
 /** What is out of the ordinary about an entry. @param {v1.Entry} entry */
 export function marksOf(entry) {
@@ -22,6 +25,7 @@ export function marksOf(entry) {
   return [
     entry.state === "ENTRY_STATE_BUSTED" && badge("No chips", "warn"),
     entry.state === "ENTRY_STATE_REFUNDED" && badge("Refunded"),
+    entry.tiedWith > 0 && badge("Tied"),
     entry.disqualified && badge(entry.place ? "Disqualified" : "To be disqualified", "bad"),
     isIn && entry.away && badge("Sitting out"),
     pending !== 0 && badge(`${pending > 0 ? "+" : ""}${chips(pending)} after the hand`, "info"),
@@ -65,6 +69,7 @@ export function standings(subject, title, toolsFor) {
         page.entries.length > 0
           ? table(subject.tournament, page.entries, toolsFor)
           : nothing(page.query ? ["Nobody matches “", name(page.query), "”."] : "No entries yet."),
+        page.entries.some(({ tiedWith }) => tiedWith > 0) && h("small.muted", null, TIES),
         pager.view(page),
       ]),
     );

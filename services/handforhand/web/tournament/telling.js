@@ -1,7 +1,7 @@
 // A line of the log, in words. One of a kind that is not known here is passed over.
 
 import { h } from "../ui/dom.js";
-import { enumWords, money, ordinal } from "../ui/format.js";
+import { enumWords, money, ordinal, plural } from "../ui/format.js";
 import { name } from "../ui/parts.js";
 
 /** @import { Child } from "../ui/dom.js" */
@@ -32,11 +32,39 @@ const MILESTONES = new Map([
   ["MILESTONE_COUNTDOWN_BEGAN", "Most players are back"],
 ]);
 
+const DROP_CAUSES = new Map([
+  ["DROP_CAUSE_TABLE_CLOSED", "that table was broken"],
+  ["DROP_CAUSE_TABLE_FULL", "that table had filled"],
+  ["DROP_CAUSE_PLAYER_OUT", "they went out first"],
+]);
+
+/** The commands whose names would not say that staff acted for a player. */
+const FOR_A_PLAYER = new Map([
+  ["register", "Entered a player"],
+  ["unregister", "Withdrew a player"],
+  ["rebuy", "Bought a rebuy for a player"],
+  ["add_on", "Bought the add-on for a player"],
+  ["decline_rebuy", "Declined a rebuy for a player"],
+  ["sit_out", "Sat a player out"],
+  ["sit_in", "Sat a player back in"],
+  ["approve_purchase", "Approved a purchase"],
+  ["refuse_purchase", "Refused a purchase"],
+]);
+
+/** Those that a player may have given too. */
+const OF_A_DEAL = new Map([
+  ["propose_deal", "Deal proposed"],
+  ["accept_deal", "Deal accepted"],
+  ["reject_deal", "Deal rejected"],
+]);
+
 /** @param {{displayName: string}} player */
 const who = ({ displayName }) => h("b", null, name(displayName));
 
 /** "correct_stack" is "Correct stack". @param {string} command */
 const titleOf = (command) =>
+  FOR_A_PLAYER.get(command) ??
+  OF_A_DEAL.get(command) ??
   command.charAt(0).toUpperCase() + command.slice(1).replaceAll("_", " ");
 
 /** @param {v1.Directive} directive */
@@ -49,7 +77,10 @@ export const tellDirective = ({ command, detail, by, reason }) => [
 /** @param {v1.LogLine} line @param {string} currency @returns {Child} */
 export function tell({ event = {}, directive, level, tableNumber }, currency) {
   if (directive) return tellDirective(directive);
-  if (event.directed) return [h("b", null, titleOf(event.directed)), ", by the director"];
+  if (event.directed) {
+    const by = !OF_A_DEAL.has(event.directed) && ", by the director";
+    return [h("b", null, titleOf(event.directed)), by];
+  }
   if (event.announcement) return ["Announced: “", name(event.announcement), "”"];
   if (event.entryChanged) return tellEntry(event.entryChanged, currency);
   if (event.knockout) return tellKnockout(event.knockout, currency);
@@ -62,7 +93,15 @@ export function tell({ event = {}, directive, level, tableNumber }, currency) {
 }
 
 /** @param {v1.EntryChanged} news @param {string} currency */
-function tellEntry({ change, entry, seatChange }, currency) {
+function tellEntry({ change, entry, seatChange, droppedMove }, currency) {
+  if (entry && droppedMove) {
+    const why = DROP_CAUSES.get(droppedMove.cause);
+    return [
+      who(entry),
+      ` is not moved to table ${droppedMove.toTableNumber}`,
+      why && h("span.muted", null, ` (${why})`),
+    ];
+  }
   if (entry && seatChange) {
     const { fromTableNumber: from, toTableNumber: to, seat, reason } = seatChange;
     const why = MOVE_REASONS.get(reason);
@@ -76,8 +115,9 @@ function tellEntry({ change, entry, seatChange }, currency) {
   }
   if (!entry || change !== "ENTRY_CHANGE_PLACED") return false;
   const verb = entry.disqualified ? "is disqualified in" : "finishes";
+  const tie = entry.tiedWith > 0 && `, tied with ${plural(entry.tiedWith, "other")}`;
   const prize = Number(entry.prize) > 0 && `, for ${money(entry.prize, currency)}`;
-  return [who(entry), ` ${verb} ${ordinal(entry.place)}`, prize];
+  return [who(entry), ` ${verb} ${ordinal(entry.place)}`, tie, prize];
 }
 
 /** @param {v1.Knockout} knockout @param {string} currency */
@@ -96,6 +136,8 @@ function tellKnockout(knockout, currency) {
 /** @param {v1.Deal} deal */
 function tellDeal({ id, state, shares }) {
   const yeses = shares.filter((share) => share.accepted).length;
+  if (state === "DEAL_STATE_STRUCK")
+    return `Deal ${id}: all ${shares.length} accept, and it is struck`;
   if (state === "DEAL_STATE_OFFERED" && yeses)
     return `Deal ${id}: ${yeses} of ${shares.length} accept`;
   return `Deal ${id}: ${enumWords(state, "DEAL_STATE").toLowerCase()}`;
