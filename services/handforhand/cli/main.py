@@ -3,6 +3,8 @@
 A command imports gRPC, Redis or Celery inside its function, so that the others start quickly.
 """
 
+import os
+import sys
 from typing import Annotated
 
 import typer
@@ -62,4 +64,8 @@ whole_numbers.insist_on(app)
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # No accented name could be an argument or a path, and Python settles that as it starts.
+        environment = {"PYTHONIOENCODING": "ascii", **os.environ}  # for what is drawn
+        os.execve(sys.executable, [sys.executable, "-Xutf8", *sys.orig_argv[1:]], environment)
     app(prog_name="handforhand")

@@ -172,7 +172,8 @@ def _is_unnamed_break(columns: Columns, rows: list[Row], n: int, last_level: int
         first = row.filled[0]
         named = _is_name(first) and (" " in first or first not in columns.blind_texts(row))
         return named and len(notes.lengths_beside_a_name(row.text)) == 1
-    clock = [columns.texts(each, role) for each in rows if columns.has_blinds(each)]
+    near = rows[max(n - 4, 0) : n + 5]
+    clock = [columns.texts(each, role) for each in near if columns.has_blinds(each)]
     runs_on = role is not Role.LENGTH and len(clock) > 1 and all(a != b for a, b in pairwise(clock))
     takes_no_time = runs_on and columns.texts(row, role) in clock
     return _has_no_blinds(columns, row) and not takes_no_time

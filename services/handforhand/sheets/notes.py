@@ -119,7 +119,7 @@ def clauses(rows: list[Row]) -> list[str]:
 def _only_length(said: list[str]) -> Millis | None:
     lengths: set[Millis] = set()
     for clause in said:
-        labelled = re.fullmatch(r"(\D+?)\W+((\d{1,8})(?:\.\d{1,6}|:[0-5]\d)?)", clause)
+        labelled = re.fullmatch(r"(\D{1,60}?)\W{1,9}((\d{1,8})(?:\.\d{1,6}|:[0-5]\d)?)", clause)
         if labelled and (label := heading(labelled[1])).role in (Role.LENGTH, Role.BREAK):
             figure = int(labelled[3])
             unit = label.unit or next((u for u in (MINUTE, SECOND) if figure * u <= 4 * HOUR), 1)
