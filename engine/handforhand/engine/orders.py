@@ -7,7 +7,7 @@ of wishes, so a table can always tell which is the newer.
 from dataclasses import dataclass
 
 from handforhand.engine.button import Positions
-from handforhand.engine.hand.state import Setup, Stake
+from handforhand.engine.hand.state import DeadBlind, Setup, Stake
 from handforhand.engine.rules import Blinds, Rules
 from handforhand.engine.units import Chips, EntryId, Millis, Money, PlayerId, Seat
 
@@ -47,12 +47,15 @@ class Order:
     action_time: Millis
     sitters: tuple[Sitter, ...]
     paused: Wish = Wish()
-    posting: tuple[Seat, ...] = ()  # those who post a big blind out of turn, to come back in
+    posting: tuple[Seat, ...] = ()  # those who post a big blind out of turn, to come in
     ordered_at: Millis = 0  # tells it from an order of the same number that a failover lost
+    dead_blinds: tuple[DeadBlind, ...] = ()
 
     def setup(self) -> Setup:
         stakes = tuple(Stake(s.seat, s.entry, s.stack) for s in self.sitters if s.dealt_in)
-        return Setup(self.rules, self.blinds, self.positions, stakes, self.posting)
+        return Setup(
+            self.rules, self.blinds, self.positions, stakes, self.posting, self.dead_blinds
+        )
 
 
 @dataclass(frozen=True, slots=True)

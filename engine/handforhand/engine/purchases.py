@@ -35,6 +35,7 @@ class Purchase:
     cost: Money
     expires_at: Millis
     seat: Seat = 0  # asked for at a standalone table
+    will_post: bool = False  # likewise
 
 
 @dataclass(slots=True)
@@ -122,9 +123,10 @@ def ask(
     cost: Money,
     expires_at: Millis,
     seat: Seat = 0,
+    will_post: bool = False,
 ) -> Purchase:
     require_none_waiting(game, player)
-    purchase = Purchase(game.till.sold + 1, player, name, goods, cost, expires_at, seat)
+    purchase = Purchase(game.till.sold + 1, player, name, goods, cost, expires_at, seat, will_post)
     game.record(PurchaseAsked(purchase))
     return purchase
 

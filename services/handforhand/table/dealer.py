@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from handforhand.engine.alarms import Wake
 from handforhand.engine.chance import Chance
 from handforhand.engine.orders import Order
+from handforhand.engine.room import absence
 from handforhand.engine.table import host, play
 from handforhand.engine.table.state import Table
 from handforhand.engine.units import Millis
@@ -118,13 +119,15 @@ class Dealer:
 
     async def _wake(self, alarm: Alarm) -> None:
         def out_of_time(table: Table, now: Millis) -> bool:
-            deadline = play.deadline(table)
-            return deadline is not None and deadline <= max(now, alarm.due)
+            deadlines = play.deadline(table), table.room and absence.next_deadline(table.room)
+            return any(deadline and deadline <= max(now, alarm.due) for deadline in deadlines)
 
         def wake(table: Table, now: Millis) -> None:
             now = max(now, alarm.due)  # another replica's reading of the time may be a little ahead
-            play.allow_for(table, self.node.roster.outage(), now)
+            outage = self.node.roster.outage()
+            play.allow_for(table, outage, now)
             play.enforce_deadline(table, now)
+            host.free_seats(table, outage, now)
             host.proceed(table, now, self.chance)
 
         if await self.journals.run(alarm.journal, out_of_time):

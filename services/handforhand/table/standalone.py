@@ -1,6 +1,7 @@
 """The public calls for standalone tables."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -8,20 +9,23 @@ from google.protobuf.message import Message
 
 from handforhand.engine import purchases
 from handforhand.engine.chance import Chance
-from handforhand.engine.purchases import Purchase
-from handforhand.engine.room import guests
+from handforhand.engine.purchases import Purchase, PurchaseDecided, Verdict
+from handforhand.engine.room import guests, premises
+from handforhand.engine.room.state import Room
 from handforhand.engine.table import host
 from handforhand.engine.table.host import room_of
 from handforhand.engine.table.state import Table
 from handforhand.engine.units import Millis
 from handforhand.internal.v1.internal_pb2 import Caller
-from handforhand.runtime.callers import signature
+from handforhand.runtime.callers import sign_if_staff, signature
 from handforhand.runtime.journal.copy import JournalDamaged
 from handforhand.runtime.journal.journals import Journals
 from handforhand.runtime.journal.receipts import once
 from handforhand.v1 import director_service_pb2, ledger_pb2, ledger_service_pb2, play_service_pb2
 from handforhand.v1 import table_service_pb2 as pb
-from handforhand.views import books, ids, requests, tables
+from handforhand.views import books, ids, preconditions, requests, tables
+from handforhand.views.guests import buy_in
+from handforhand.views.preconditions import PreviewOutdated
 
 M = TypeVar("M", bound=Message)
 
@@ -38,19 +42,25 @@ class Standalone:
         id = ids.new_standalone(receipt.digest if receipt else None)
 
         def create(table: Table, now: Millis) -> pb.CreateTableResponse:
-            if table.room is None:  # else it is a repeat, later than its receipt was kept
-                host.open_room(table, settings, now)
+            host.open_room(table, settings, now)
             return pb.CreateTableResponse(table=tables.seen_by(id, table, ""))
 
-        return await self.journals.run(id, create, receipt, creates=True)
+        return await self.journals.create(id, create, receipt)
+
+    async def get_buy_in(self, request: pb.GetBuyInRequest, caller: Caller) -> pb.GetBuyInResponse:
+        return await self.journals.run(
+            request.table_id, lambda table, now: buy_in(room_of(table), request.player_id, now)
+        )
 
     async def sit_down(self, request: pb.SitDownRequest, caller: Caller) -> pb.SitDownResponse:
         player, name = request.player_id, request.display_name or request.player_id
 
         def sit(table: Table, now: Millis) -> pb.SitDownResponse:
+            room, chips = room_of(table), request.chips
             waiting = guests.sit_down(
-                room_of(table), player, name, request.seat, request.chips, now
+                room, player, name, request.seat, chips, now, request.post_blind
             )
+            sign_if_staff(caller, room, "sit_down", player)
             return pb.SitDownResponse(**self._bought(request, table, waiting, now))
 
         return await self._run(request.table_id, request, caller, sit)
@@ -58,6 +68,7 @@ class Standalone:
     async def top_up(self, request: pb.TopUpRequest, caller: Caller) -> pb.TopUpResponse:
         def buy(table: Table, now: Millis) -> pb.TopUpResponse:
             waiting = guests.top_up(room_of(table), request.player_id, request.chips, now)
+            sign_if_staff(caller, room_of(table), "top_up", request.player_id)
             return pb.TopUpResponse(**self._bought(request, table, waiting, now))
 
         return await self._run(request.table_id, request, caller, buy)
@@ -67,6 +78,7 @@ class Standalone:
     ) -> pb.LeaveTableResponse:
         def leave(table: Table, now: Millis) -> pb.LeaveTableResponse:
             guests.leave(room_of(table), request.player_id)
+            sign_if_staff(caller, room_of(table), "leave_table", request.player_id)
             host.proceed(table, now, self.chance)
             if room_of(table).guest(request.player_id):
                 return pb.LeaveTableResponse()
@@ -81,10 +93,14 @@ class Standalone:
         id, by = request.table_id, signature(caller, request.reason)
 
         def close(table: Table, now: Millis) -> pb.CloseTableResponse:
+            precondition = _check_closing(request, room_of(table))
             host.close(table, by)
             host.proceed(table, now, self.chance)
             return pb.CloseTableResponse(
-                table=tables.seen_by(id, table, ""), ledger_lines=_just_booked(id, table, now)
+                table=tables.seen_by(id, table, ""),
+                ledger_lines=_just_booked(id, table, now),
+                lapsed_purchases=_just_lapsed(id, table),
+                precondition=precondition,
             )
 
         return await self._run(id, request, caller, close)
@@ -95,13 +111,25 @@ class Standalone:
         (id, hand), by = ids.split(request.hand_id), signature(caller, request.reason)
         salvaged = False
 
+        def check(table: Table) -> str:
+            return preconditions.check(request, premises.of_void(room_of(table)))
+
+        def still_holds(table: Table) -> bool:
+            check(table)
+            return True
+
         def void(table: Table, now: Millis) -> director_service_pb2.VoidHandResponse:
+            precondition = check(table)
             if salvaged and not room_of(table).lent:
                 by.sign(room_of(table), "void_hand", "stopped between hands")
             else:
                 host.void_hand(table, hand, by)
             host.proceed(table, now, self.chance)
-            effect = director_service_pb2.Effect(ledger_lines=_just_booked(id, table, now))
+            effect = director_service_pb2.Effect(
+                ledger_lines=_just_booked(id, table, now),
+                lapsed_purchases=_just_lapsed(id, table),
+                precondition=precondition,
+            )
             return director_service_pb2.VoidHandResponse(effect=effect)
 
         try:
@@ -112,7 +140,7 @@ class Standalone:
                 if preview := await self.journals.preview_salvaged(id, void):
                     return preview
                 raise
-            if not await self.journals.salvage(id, lambda table: True):
+            if not await self.journals.salvage(id, still_holds):
                 raise
         return await self._run(id, request, caller, void)
 
@@ -121,6 +149,7 @@ class Standalone:
     ) -> play_service_pb2.SitOutResponse:
         def sit_out(table: Table, now: Millis) -> play_service_pb2.SitOutResponse:
             guests.set_away(room_of(table), request.player_id, True)
+            sign_if_staff(caller, room_of(table), "sit_out", request.player_id)
             return play_service_pb2.SitOutResponse()
 
         return await self._run(request.event_id, request, caller, sit_out)
@@ -130,6 +159,7 @@ class Standalone:
     ) -> play_service_pb2.SitInResponse:
         def sit_in(table: Table, now: Millis) -> play_service_pb2.SitInResponse:
             guests.set_away(room_of(table), request.player_id, False, request.post_blind)
+            sign_if_staff(caller, room_of(table), "sit_in", request.player_id)
             return play_service_pb2.SitInResponse()
 
         return await self._run(request.event_id, request, caller, sit_in)
@@ -140,7 +170,7 @@ class Standalone:
         def approve(table: Table, now: Millis) -> ledger_service_pb2.ApprovePurchaseResponse:
             room = room_of(table)
             decided = guests.approve(room, request.purchase_id, request.reference)
-            purchase = books.purchase(request.event_id, room.settings.currency, decided)
+            purchase = _signed(request.event_id, room, decided, caller, "approve_purchase")
             return ledger_service_pb2.ApprovePurchaseResponse(purchase=purchase)
 
         return await self._run(request.event_id, request, caller, approve)
@@ -151,7 +181,7 @@ class Standalone:
         def refuse(table: Table, now: Millis) -> ledger_service_pb2.RefusePurchaseResponse:
             room = room_of(table)
             decided = purchases.refuse(room, request.purchase_id, request.reason)
-            purchase = books.purchase(request.event_id, room.settings.currency, decided)
+            purchase = _signed(request.event_id, room, decided, caller, "refuse_purchase")
             return ledger_service_pb2.RefusePurchaseResponse(purchase=purchase)
 
         return await self._run(request.event_id, request, caller, refuse)
@@ -160,9 +190,10 @@ class Standalone:
         self, id: str, request: Any, caller: Caller, command: Callable[[Table, Millis], M]
     ) -> M:
         def and_proceed(table: Table, now: Millis) -> M:
-            reply = command(table, now)
-            host.proceed(table, now, self.chance)
-            return reply
+            try:
+                return command(table, now)
+            finally:  # a table stored in format 1 may be full of absentees whom nothing times yet
+                host.proceed(table, now, self.chance)
 
         return await self.journals.answer(id, request, caller, and_proceed)
 
@@ -180,3 +211,26 @@ class Standalone:
 def _just_booked(id: str, table: Table, now: Millis) -> list[ledger_pb2.LedgerLine]:
     currency = room_of(table).settings.currency
     return [books.line(id, currency, line, now) for line in books.lines_among(table.news)]
+
+
+def _just_lapsed(id: str, table: Table) -> list[ledger_pb2.Purchase]:
+    currency = room_of(table).settings.currency
+    decided = (event for event in table.news if isinstance(event, PurchaseDecided))
+    return [books.purchase(id, currency, e) for e in decided if e.verdict is Verdict.LAPSED]
+
+
+def _signed(
+    id: str, room: Room, decided: PurchaseDecided, caller: Caller, command: str
+) -> ledger_pb2.Purchase:
+    purchase = decided.purchase
+    sign_if_staff(caller, room, command, f"purchase {purchase.number}, for {purchase.player}")
+    return books.purchase(id, room.settings.currency, decided)
+
+
+def _check_closing(request: pb.CloseTableRequest, room: Room) -> str:
+    """A preview that was made during a hand still holds in the pause after one."""
+    if not (room.lent or request.validate_only):
+        just_played = [seat for seat, guest in room.guests.items() if not guest.newcomer]
+        with suppress(PreviewOutdated):
+            return preconditions.check(request, premises.of_close(room, just_played))
+    return preconditions.check(request, premises.of_close(room, room.lent))

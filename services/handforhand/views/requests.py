@@ -7,7 +7,7 @@ from typing import Final
 from handforhand.engine.hand.actions import Action, Call, Check, Fold, RaiseTo
 from handforhand.engine.presets import PRESETS
 from handforhand.engine.refusals import InvalidField
-from handforhand.engine.room.state import RoomSettings
+from handforhand.engine.room.state import ABSENCE_LIMIT, RETURN_TIME, RoomSettings
 from handforhand.engine.rules import HOUSE, TDA, AnteKind, Blinds, ButtonRule, MinRaise, Rules
 from handforhand.engine.structure import Break, Level, Step, require_few_steps
 from handforhand.engine.text import require_name
@@ -83,6 +83,8 @@ def table_settings(given: table_pb2.TableSettings) -> RoomSettings:
         currency=given.currency or _DEFAULT_CURRENCY,
         rules=_rules(given.rules),
         timing=_timing(given.timing),
+        return_time=wire.millis_or(given, "return_time", RETURN_TIME),
+        absence_limit=wire.millis_or(given, "absence_limit", ABSENCE_LIMIT),
     )
 
 

@@ -16,7 +16,7 @@ from handforhand.engine.units import Millis, PlayerId
 from handforhand.store.v1.journal_pb2 import Broadcast, Notice
 from handforhand.v1 import table_pb2 as pb
 from handforhand.v1.play_service_pb2 import PlayResponse
-from handforhand.views import books, ids, tables, terms, wire
+from handforhand.views import books, guests, ids, tables, wire
 
 
 def broadcast(table_id: str, table: Table, events: Sequence[Any], now: Millis) -> Broadcast:
@@ -61,10 +61,7 @@ def public(table_id: str, table: Table, event: Any) -> Iterator[pb.TableEvent]:
         case table_events.OrderTaken(order, at):
             dealt = tables.as_dealt(table_id, order, at)
             if table.room:
-                dealt.settings.CopyFrom(terms.table(table.room.settings))
-                for seat in dealt.seats:
-                    guest = table.room.guests.get(seat.seat)
-                    seat.owes_blind = bool(guest and guest.owes_blind)
+                guests.add_to_deal(dealt, table.room)
             yield pb.TableEvent(hand_started=dealt)
         case table_events.TurnTimed(turn):
             yield pb.TableEvent(turn_started=tables.turn(turn))
@@ -86,8 +83,8 @@ def public(table_id: str, table: Table, event: Any) -> Iterator[pb.TableEvent]:
                 yield pb.TableEvent(hand_voided=void)
             if closed:
                 yield pb.TableEvent(state_changed=pb.TABLE_STATE_CLOSED)
-        case GuestLeft(guest):
-            yield pb.TableEvent(seat_left=tables.guest(guest))
+        case GuestLeft():
+            yield pb.TableEvent(seat_left=guests.seat_left(event))
 
 
 def _changed_seats(table_id: str, table: Table, events: Sequence[Any]) -> list[pb.TableEvent]:

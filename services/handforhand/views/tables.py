@@ -8,13 +8,12 @@ from handforhand.engine.button import Positions
 from handforhand.engine.hand import betting, pots
 from handforhand.engine.hand.state import Hand
 from handforhand.engine.orders import Order, Sitter
-from handforhand.engine.room.state import Guest
 from handforhand.engine.table.events import OrderTaken
 from handforhand.engine.table.state import Table, Turn
 from handforhand.engine.tournament.floor import OrderedHand
 from handforhand.engine.units import EntryId, Millis, PlayerId, Seat
 from handforhand.v1 import table_pb2 as pb
-from handforhand.views import ids, terms, wire
+from handforhand.views import guests, ids, terms, wire
 
 
 def seen_by(table_id: str, table: Table, player: PlayerId) -> pb.Table:
@@ -69,21 +68,6 @@ def hand(table_id: str, ordered: OrderedHand) -> pb.Hand:
         small_blind_seat=ordered.positions.small_blind,
         big_blind_seat=ordered.positions.big_blind,
         start_time=wire.timestamp(ordered.ordered_at),
-    )
-
-
-def guest(of: Guest) -> pb.Seat:
-    return pb.Seat(
-        seat=of.seat,
-        player_id=of.player,
-        display_name=of.name,
-        entry_id=of.entry,
-        stack=of.stack,
-        away=of.away.on,
-        time_bank=wire.duration(of.time_bank),
-        pending_chips=of.chips_due,
-        leaving=of.leaving,
-        owes_blind=of.owes_blind,
     )
 
 
@@ -192,7 +176,7 @@ def _add_room(message: pb.Table, table: Table) -> None:
     in_hand = {seat.entry_id: seat for seat in message.seats if seat.dealt_in}
     seats = []
     for _, present in sorted(table.room.guests.items()):
-        seat = guest(present)
+        seat = guests.seat(table.room, present)
         if dealt := in_hand.get(present.entry):
             seat.dealt_in, seat.position, seat.folded = True, dealt.position, dealt.folded
             seat.cards.extend(dealt.cards)

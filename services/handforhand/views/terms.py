@@ -30,6 +30,8 @@ def table(of: RoomSettings) -> table_pb2.TableSettings:
         currency=of.currency,
         rules=_rules(of.rules),
         timing=_timing(of.timing),
+        return_time=wire.duration(of.return_period),
+        absence_limit=wire.duration(of.absence_allowed),
     )
 
 

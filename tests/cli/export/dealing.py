@@ -1,11 +1,12 @@
 """Hands as the API tells them, from the engine alone, and what an export makes of them."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 from handforhand.cli.export.played import Played
 from handforhand.cli.export.pokerstars.writer import Writer
 from handforhand.cli.export.source import dealt_in
 from handforhand.engine.hand.events import BetReturned, Mucked, Post, Posted, PotAwarded
+from handforhand.engine.hand.state import DeadBlind
 from handforhand.engine.orders import Order, Sitter, Wish
 from handforhand.engine.rules import AnteKind
 from handforhand.engine.table import play
@@ -60,6 +61,10 @@ def random_table(rng, names=AWKWARD_NAMES):
     if len(sitters) > 3 and rng.random() < 0.1:
         coming_back = rng.choice([s.seat for s in sitters if s.seat != order.positions.big_blind])
         order = replace(order, posting=(coming_back,))
+    elif len(sitters) > 3 and rng.random() < 0.25:
+        seat = rng.choice([s.seat for s in sitters if s.seat not in astuple(order.positions)])
+        dead = DeadBlind(seat, setup.blinds.small + rng.choice([0, 0, setup.blinds.ante]))
+        order = replace(order, posting=rng.choice([(), (seat,)]), dead_blinds=(dead,))
     play.take_order(table, order, NOON, rng)
     while to_act := table.hand.to_act:
         action = legal_action(rng, table.hand)
@@ -99,7 +104,7 @@ def features(table):
         "dead button": setup.positions.button not in hand.at,
         "dead small blind": setup.positions.small_blind not in hand.at,
         "short blind": any(post.amount < owed.get(post.kind, 0) for post in posts),
-        "blind out of turn": setup.posting,
+        "blind out of turn": setup.posting or setup.dead_blinds,
         "uncalled bet": any(isinstance(event, BetReturned) for event in log),
         "muck": any(isinstance(event, Mucked) for event in log),
         "elimination": not all(player.stack for player in hand.players),

@@ -35,7 +35,8 @@ def final_stacks(table):
 
 
 def pokerkit_plays_alike(table):
-    return is_an_oracle_for(played(table).hand) and not table.order.posting
+    out_of_turn = table.order.posting or table.order.dead_blinds
+    return is_an_oracle_for(played(table).hand) and not out_of_turn
 
 
 def test_phh_plays_to_the_same_stacks(tables):

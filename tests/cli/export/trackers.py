@@ -28,7 +28,8 @@ def stacks_after(hand):
     play, summary = hand.split("*** SUMMARY ***")
     seats = re.findall(rf"^Seat (\d+): (\S+) \({AMOUNT} in chips", play, re.MULTILINE)
     stacks = {name: Decimal(stack) for _, name, stack in seats}
-    bets, won, pot = Counter(), Counter(), 0
+    small_blind = Decimal(re.search(rf"\({AMOUNT}/", play)[1])
+    bets, won, pot, smalls = Counter(), Counter(), 0, 0
     for line in play.splitlines():
         if re.match(r"\*\*\* (FLOP|TURN|RIVER)", line):
             bets.clear()
@@ -36,7 +37,11 @@ def stacks_after(hand):
             rf"(\S+): (posts|calls|bets|raises) .*?{AMOUNT}( and is all-in)?", line
         ):
             name, more = put[1], Decimal(put[3]) - bets[put[1]] * (put[2] == "raises")
-            bets[name] += more * ("the ante" not in line)
+            smalls += "posts small blind" in line
+            if "small & big blinds" in line:
+                bets[name] += more - small_blind
+            elif not ("the ante" in line or ("posts small blind" in line and smalls > 1)):
+                bets[name] += more
             stacks[name], pot = stacks[name] - more, pot + more
             assert bool(put[4]) == (stacks[name] == 0), line
         elif back := re.fullmatch(rf"Uncalled bet \({AMOUNT}\) returned to (\S+)", line):

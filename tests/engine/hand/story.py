@@ -66,6 +66,7 @@ def deal(
     min_raise=MinRaise.DOUBLE,
     positions=None,
     posting=(),
+    dead_blinds=(),
     holes=BEST_FIRST,
     board=DRY_BOARD,
 ):
@@ -73,6 +74,6 @@ def deal(
     stakes = tuple(Stake(seat, 100 + seat, stack) for seat, stack in enumerate(stacks, 1) if stack)
     positions = positions or button.from_button(len(stacks), [stake.seat for stake in stakes])
     rules = Rules(min_raise, ante_kind)
-    hand = Hand(Setup(rules, Blinds(*blinds, ante), positions, stakes, posting))
+    hand = Hand(Setup(rules, Blinds(*blinds, ante), positions, stakes, posting, dead_blinds))
     dealer.deal(hand, cards.parse("".join(holes.split()[: len(stakes)]) + board))
     return Story(hand)

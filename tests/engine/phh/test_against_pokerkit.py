@@ -5,6 +5,8 @@ from pokerkit import HandHistory, parse_action
 
 from handforhand.engine import phh
 from handforhand.engine.hand.events import Post, Posted, PotAwarded
+from handforhand.engine.hand.state import DeadBlind
+from handforhand.engine.rules import AnteKind
 from tests.engine.hand.chance import SCALE, finished_hand, seeded
 from tests.engine.hand.story import deal
 
@@ -44,6 +46,17 @@ def played_by_pokerkit(text):
 @pytest.mark.parametrize("posting", [(1,), (3,), (4,), (3, 4)])
 def test_a_big_blind_posted_out_of_turn_is_live_for_both(posting):
     story = deal([1000] * 4, posting=posting).play("raise 300", "fold").call_down()
+    text = phh.write(story.hand, details={})
+    assert played_by_pokerkit(text) == phh.replay(*phh.read(text)).stacks == story.stacks
+
+
+@pytest.mark.parametrize("posting", [(), (3,)])
+@pytest.mark.parametrize("ante", [0, 10])
+@pytest.mark.parametrize("kind", AnteKind)
+@pytest.mark.parametrize("stack", [1000, 130])
+def test_a_dead_blind_is_in_the_main_pot_for_both(posting, ante, kind, stack):
+    terms = {"ante": ante, "ante_kind": kind, "dead_blinds": (DeadBlind(3, 50),)}
+    story = deal([1000, 1000, stack, 1000], posting=posting, **terms).call_down()
     text = phh.write(story.hand, details={})
     assert played_by_pokerkit(text) == phh.replay(*phh.read(text)).stacks == story.stacks
 

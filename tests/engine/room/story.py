@@ -9,9 +9,11 @@ from handforhand.engine.rules import Blinds
 from handforhand.engine.table import host, play
 from handforhand.engine.table.alarms import alarms
 from handforhand.engine.table.state import Table
+from handforhand.engine.timing import Outage
 from tests.engine.tournament.story import FirstOfEverything
 
 BY = Signature("director:dana", "a good reason")
+NO_OUTAGE = Outage()
 
 
 def room(players="", chance=None, **terms):
@@ -50,13 +52,23 @@ class RoomStory:
     def ask(self, command, *arguments):
         return self.do(lambda table: command(table.room, *arguments))
 
-    def wake(self):
+    def wake(self, outage=NO_OUTAGE):
         """Go on to the table's next alarm: a deal, a deadline or a purchase's lapse."""
         self.now = max(self.now, self.wake_at)
-        return self.do(play.enforce_deadline, self.now)
+        play.enforce_deadline(self.table, self.now)
+        return self.do(host.free_seats, outage, self.now)
 
-    def sit(self, player, seat=0, chips=1000):
-        return self.ask(guests.sit_down, player, player, seat, chips, self.now)
+    def sit(self, player, seat=0, chips=1000, post=False):
+        return self.ask(guests.sit_down, player, player, seat, chips, self.now, post)
+
+    def sit_out(self, player):
+        return self.ask(guests.set_away, player, True)
+
+    def sit_in(self, player, post=False):
+        return self.ask(guests.set_away, player, False, post)
+
+    def leave(self, player):
+        return self.ask(guests.leave, player)
 
     def top_up(self, player, chips):
         return self.ask(guests.top_up, player, chips, self.now)
@@ -74,7 +86,7 @@ class RoomStory:
     def hands(self, count):
         """Play them, and give each as its players from the button, with the big blind in capitals.
 
-        A plus sign follows anyone who posted to come back.
+        A plus sign follows anyone who posted a big blind to come in, and a star a dead blind.
         """
         told = []
         for _ in range(count):
@@ -82,6 +94,8 @@ class RoomStory:
             names = {
                 s.seat: s.player.lower() + "+" * (s.seat in order.posting) for s in order.sitters
             }
+            for dead in order.dead_blinds:
+                names[dead.seat] += "*"
             names[order.positions.big_blind] = names[order.positions.big_blind].upper()
             told.append("".join(names[player.seat] for player in [players[-1], *players[:-1]]))
             self.fold_round()

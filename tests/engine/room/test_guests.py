@@ -50,7 +50,7 @@ def test_a_hand_is_dealt_only_while_two_are_willing():
     story = room("A")
     assert story.wake_at is None
     assert story.sit("B").wake_at == story.now + 3000
-    assert story.ask(guests.set_away, "A", True).wake_at is None
+    assert story.ask(guests.set_away, "A", True).room.deal_at is None
 
 
 def test_a_top_up_waits_for_the_end_of_the_hand():

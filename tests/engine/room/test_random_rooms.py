@@ -7,7 +7,7 @@ import pytest
 
 from handforhand.engine import button, phh, purchases
 from handforhand.engine.hand.events import HandEnded
-from handforhand.engine.ledger import Booked
+from handforhand.engine.ledger import Booked, LineKind
 from handforhand.engine.refusals import Refusal
 from handforhand.engine.room import guests
 from handforhand.engine.room.events import GuestLeft
@@ -16,7 +16,10 @@ from handforhand.engine.rules import AnteKind, Blinds, ButtonRule, MinRaise, Rul
 from handforhand.engine.table import host
 from handforhand.engine.table.state import Table
 from handforhand.engine.timing import Timing
+from handforhand.records import books, chronicles
 from handforhand.records import tables as records
+from handforhand.records.audits import ArchiveAudit
+from handforhand.store.v1.archive_pb2 import ArchivePage
 from handforhand.views import histories
 from tests.engine.hand.chance import SCALE, legal_action
 from tests.engine.room.story import BY, RoomStory
@@ -34,14 +37,17 @@ def random_settings(random):
         seat_count=random.choice([2, 3, 4, 6, 6, 10]),
         rules=Rules(*(random.choice(list(kind)) for kind in (MinRaise, AnteKind, ButtonRule))),
         timing=Timing(5000, 3000, random.choice([0, 3000]), random.choice([None, None, 60_000])),
+        return_time=random.choice([0, 30_000, 3_600_000]),
+        absence_limit=random.choice([20_000, 900_000]),
     )
 
 
 class RandomRoom(RoomStory):
     def __init__(self, random):
         self.random, self.audience, self.replayed = random, Audience(ID), Table()
+        self.page = ArchivePage(event_id=ID)
         self.held = Counter()  # by player, from the ledger and the hands alone
-        self.owing, self.last_big_blind = set(), None
+        self.owing, self.last_big_blind, self.last_poster = set(), None, None
         super().__init__(random_settings(random), random)
         self.players = [f"p{n}" for n in range(self.room.settings.seat_count + 1)]
         for viewer in A_WATCHER, "p0":
@@ -66,9 +72,11 @@ class RandomRoom(RoomStory):
             random.randint(0, settings.seat_count),
             random.randint(1, settings.most_buy_in),
         )
+        if random.random() < 0.5:
+            chips, _ = guests.buy_in_limits(self.room, player, self.now)
         purchase = random.choice(list(self.room.till.waiting) or [0])
         return [
-            *[lambda: self.sit(player, seat, chips)] * 5,
+            *[lambda: self.sit(player, seat, chips, random.random() < 0.5)] * 5,
             *[lambda: self.top_up(player, chips)] * 3,
             *[lambda: self.ask(guests.approve, purchase, "paid")] * 5,
             *[lambda: self.ask(guests.set_away, player, False, random.random() < 0.5)] * 5,
@@ -88,12 +96,29 @@ class RandomRoom(RoomStory):
                     self.check_hand(self.table.order, self.table.hand)
                 case Booked(line):
                     self.held[line.player] -= line.amount
+                    if line.kind is LineKind.BUY_IN and (self.last_big_blind or self.room.lent):
+                        self.owing.add(line.player)
                 case GuestLeft(guest):
-                    self.owing.add(guest.player)
+                    self.owing.discard(guest.player)
         seated = self.room.guests.values()
         assert self.held == Counter({g.player: g.stack + g.chips_due for g in seated})
-        assert self.wake_at or not self.table.playing
+        idle = [guest for guest in seated if guest.away.on or not guest.chips]
+        assert bool(self.wake_at) >= bool(self.table.playing or idle or len(seated) > 1)
         self.check_storage(events)
+        self.archive(events)
+
+    def archive(self, events):
+        if chapter := chronicles.of_room(events, self.table.last_hand, self.now):
+            self.page.chapters.add().ParseFromString(chapter)
+        if any(isinstance(event, HandEnded) for event in events):
+            history = chronicles.encode_hand(self.table.history)
+            self.page.hands.add(key={"hand": self.table.last_hand}, history=history)
+
+    def audit(self):
+        self.page.lines[:] = [books.LINE.encode(books.DatedLine(line, 0)) for line in self.lines]
+        check = ArchiveAudit()
+        check.read(self.page)
+        return [found.problem for found in check.close().discrepancies]
 
     def check_hand(self, order, hand):
         (record,) = phh.read(histories.as_phh(ID, self.table.history, None).phh)
@@ -103,14 +128,18 @@ class RandomRoom(RoomStory):
             self.held[at[seat].player] += player.stack - at[seat].stack
         big_blind, playing = order.positions.big_blind, {at[seat].player for seat in hand.at}
         paid = {at[seat].player for seat in (big_blind, *order.posting)}
+        if order.positions.heads_up and self.last_poster in playing:
+            paid.add(self.last_poster)
         if self.last_big_blind and not playing <= self.owing:
             assert playing & self.owing <= paid, "somebody dodged the big blind"
         assert {at[seat].player for seat in order.posting} <= self.owing
+        seated = {guest.seat: guest.player for guest in self.room.guests.values()}
+        passed = seated
         if self.last_big_blind:
-            passed = button.between(at, self.last_big_blind, big_blind)
-            self.owing |= {at[seat].player for seat in passed}
+            passed = button.between(seated, self.last_big_blind, big_blind)
+        self.owing |= {seated[seat] for seat in passed}
         self.owing -= playing
-        self.last_big_blind = big_blind
+        self.last_big_blind, self.last_poster = big_blind, at[big_blind].player
 
     def check_storage(self, events):
         for event in records.decode_events(records.encode_events(events)):
@@ -131,3 +160,4 @@ def test_a_table_keeps_the_rules_and_closes_with_its_ledger_at_zero(seed):
         table.wake()
     assert table.table.closed and not table.room.guests and not table.room.till.waiting
     assert sum(line.amount for line in table.lines) == 0
+    assert table.audit() == []

@@ -1,16 +1,18 @@
 """The audit of a standalone table: chips come in by the ledger, move by hands, and leave by it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from handforhand.engine import button
 from handforhand.engine.audit import hands
 from handforhand.engine.audit.course import Audit, Chapter
 from handforhand.engine.audit.findings import Subject, a_hand, an_entry
+from handforhand.engine.hand.state import Setup
 from handforhand.engine.ledger import Booked, Line, LineKind
 from handforhand.engine.room.events import SeatsLent, SeatsReturned
 from handforhand.engine.table.events import RoomOpened
-from handforhand.engine.units import Chips, EntryId
+from handforhand.engine.units import Chips, EntryId, Millis, PlayerId
 
 
 class RoomAudit(Audit):
@@ -18,6 +20,8 @@ class RoomAudit(Audit):
         super().__init__()
         self._chips: dict[EntryId, Chips] = {}
         self._at_the_deal: dict[EntryId, Chips] = {}
+        self._cashed_out: dict[PlayerId, tuple[Chips, Millis]] = {}
+        self._last_hand: Setup | None = None
         self._opened = False
 
     def _follow(self, chapter: Chapter) -> None:
@@ -27,39 +31,53 @@ class RoomAudit(Audit):
                     self._settings, self._opened = settings, True
                     self.findings.name = settings.name
                 case Booked(line):
-                    self._book(line)
+                    self._book(line, chapter.at)
                 case SeatsLent():
                     self._at_the_deal = dict(self._chips)
                 case SeatsReturned(positions) if positions:
                     ((key, history),) = chapter.hands.items()
                     self._count(a_hand(*key), history)
 
-    def _book(self, line: Line) -> None:
+    def _book(self, line: Line, at: Millis) -> None:
         if line.kind is LineKind.CASH_OUT:
             self.accounts.owe(line.entry, line.kind, self._chips.pop(line.entry, 0))
+            self._cashed_out[line.player] = line.amount, at
         elif line.kind in (LineKind.BUY_IN, LineKind.REBUY):
             if line.kind is LineKind.BUY_IN:
-                self._admit(line)
+                self._admit(line, at)
             self._chips[line.entry] -= line.amount
             self.accounts.owe(line.entry, line.kind, line.amount)
         self.accounts.booked(line)
 
-    def _admit(self, line: Line) -> None:
+    def _admit(self, line: Line, at: Millis) -> None:
         self.findings.entries += 1
         self.accounts.open(line.entry, line.player)
         self._chips[line.entry] = 0
-        if not self._settings.least_buy_in <= -line.amount <= self._settings.most_buy_in:
-            problem = f"its buy-in of {-line.amount} is outside the table's limits"
-            self.findings.note(Subject.STACK, an_entry(line.entry, line.player), problem)
+        settings, chips, problem = self._settings, -line.amount, ""
+        left_with, left_at = self._cashed_out.pop(line.player, (0, 0))
+        if not settings.least_buy_in <= chips <= settings.most_buy_in:
+            if not chips == left_with > settings.most_buy_in:
+                problem = "is outside the table's limits"
+        # A table that was opened in format 1 has no return time on record.
+        elif chips < left_with and at < left_at + (settings.return_time or 0):
+            problem = f"is less than the {left_with} that it had just left with"
+        if problem:
+            where = an_entry(line.entry, line.player)
+            self.findings.note(Subject.STACK, where, f"its buy-in of {chips} {problem}")
 
     def _count(self, where: str, history: Sequence[Any] | None) -> None:
         order = hands.order_of(self.findings, where, history)
         if order is None or history is None:
+            self._last_hand = None
             return
         found = order.setup()
         stakes = tuple(replace(s, stack=self._at_the_deal.get(s.entry, 0)) for s in found.stakes)
         due = replace(found, rules=self._settings.rules, blinds=self._settings.blinds)
         hands.check_setup(self.findings, where, found, replace(due, stakes=stakes))
+        if self._last_hand and self._settings.return_time is not None:
+            for problem in _dodged_blinds(self._last_hand, found):
+                self.findings.note(Subject.HAND, where, problem)
+        self._last_hand = found
         result = hands.replay(self.findings, where, history)
         for outcome in result.outcomes if result else ():
             self._chips[outcome.entry] += outcome.stack - self._at_the_deal[outcome.entry]
@@ -69,3 +87,19 @@ class RoomAudit(Audit):
             self.findings.note(Subject.RECORD, "the table", "its record is empty")
         for entry, chips in self._chips.items():
             self.findings.compare(Subject.STACK, f"entry {entry}", "what it left behind", chips, 0)
+
+
+def _dodged_blinds(last: Setup, hand: Setup) -> Iterator[str]:
+    """As far as two hands show. Heads-up, and when a game starts afresh, other rules apply."""
+    before = {stake.entry for stake in last.stakes}
+    stayed = {stake.seat for stake in hand.stakes if stake.entry in before}
+    was, now = last.positions, hand.positions
+    if now.heads_up or not stayed:
+        return
+    dealt_in = {stake.seat for stake in hand.stakes}
+    for seat in button.between(dealt_in, was.big_blind, now.big_blind):
+        yield f"the big blind went past seat {seat}"
+    if was.big_blind in stayed and now.small_blind != was.big_blind:
+        yield f"the small blind went past seat {was.big_blind}"
+    for seat in sorted({now.button, now.small_blind} & (dealt_in - stayed)):
+        yield f"seat {seat} came in on the button or the small blind"

@@ -54,6 +54,8 @@ def post_forced_bets(hand: Hand) -> None:
         _post(hand, seat, Post.BIG_BLIND, blinds.big - hand.at[seat].bet)
     if blinds.ante and not everyone_antes:
         _post(hand, positions.big_blind, Post.BIG_BLIND_ANTE, blinds.ante)
+    for dead in hand.setup.dead_blinds:
+        _post(hand, dead.seat, Post.DEAD_BLIND, dead.amount)
 
 
 def _post(hand: Hand, seat: Seat, kind: Post, owed: Chips) -> None:

@@ -39,6 +39,7 @@ class Post(Enum):
     SMALL_BLIND = "small_blind"
     BIG_BLIND = "big_blind"
     BIG_BLIND_ANTE = "big_blind_ante"
+    DEAD_BLIND = "dead_blind"
 
 
 @dataclass(slots=True)
@@ -50,7 +51,7 @@ class Posted(HandEvent):
     def apply(self, hand: Hand) -> None:
         player = hand.at[self.seat]
         player.stack -= self.amount
-        if self.kind is Post.BIG_BLIND_ANTE:
+        if self.kind is Post.BIG_BLIND_ANTE or self.kind is Post.DEAD_BLIND:
             hand.dead_money += self.amount
             return
         player.put_in += self.amount

@@ -23,12 +23,21 @@ class Stake:
 
 
 @dataclass(frozen=True, slots=True)
+class DeadBlind:
+    """Chips that a player owes for coming in, which go to the main pot and are no bet."""
+
+    seat: Seat
+    amount: Chips
+
+
+@dataclass(frozen=True, slots=True)
 class Setup:
     rules: Rules
     blinds: Blinds
     positions: Positions
     stakes: tuple[Stake, ...]
-    posting: tuple[Seat, ...] = ()  # who else posts a live big blind, to come back in
+    posting: tuple[Seat, ...] = ()  # who else posts a live big blind, to come in
+    dead_blinds: tuple[DeadBlind, ...] = ()
 
 
 @dataclass(slots=True, eq=False)
@@ -37,7 +46,7 @@ class Player:
     entry: EntryId
     stack: Chips
     bet: Chips = 0  # on this street
-    put_in: Chips = 0  # in the whole hand, without a big-blind ante
+    put_in: Chips = 0  # in the whole hand, without a big-blind ante or a dead blind
     reopens_at: Chips = 0  # the price from which they may raise; 0 until they act on this street
     cards: Cards = ()
     folded: bool = False

@@ -1,7 +1,7 @@
 """A record's fields, checked and put in the engine's terms. Player pN is seat N and entry N."""
 
 from handforhand.engine.button import Positions
-from handforhand.engine.hand.state import Setup, Stake
+from handforhand.engine.hand.state import DeadBlind, Setup, Stake
 from handforhand.engine.phh.reader import Record
 from handforhand.engine.phh.refusals import BadRecord
 from handforhand.engine.rules import LEAST_SEATS, MOST_SEATS, AnteKind, Blinds, MinRaise, Rules
@@ -12,7 +12,7 @@ def setup(record: Record, min_raise: MinRaise) -> Setup:
     if (variant := _field(record, "variant")) != "NT":
         raise BadRecord(f"variant is {variant!r}: only 'NT', No-Limit Texas Hold'em, is played")
     stacks = _starting_stacks(record)
-    antes = _amounts("antes", _forced_bets(record, "antes", len(stacks)))
+    antes, dead_blinds = _without_dead_blinds(record, len(stacks))
     in_turn, posts = _without_posts(_forced_bets(record, "blinds_or_straddles", len(stacks)))
     positions, small, big = _blinds(in_turn)
     min_bet = _chips("min_bet", _field(record, "min_bet"))
@@ -31,6 +31,7 @@ def setup(record: Record, min_raise: MinRaise) -> Setup:
         positions,
         tuple([Stake(seat, seat, stack) for seat, stack in enumerate(stacks, 1)]),
         tuple(posts),
+        dead_blinds,
     )
 
 
@@ -66,6 +67,18 @@ def _forced_bets(record: Record, name: str, players: int) -> list[object]:
     """From p1 on. Heads-up they are written the other way round."""
     amounts = _one_each(record, name, players)
     return amounts[::-1] if players == 2 else amounts
+
+
+def _without_dead_blinds(record: Record, players: int) -> tuple[list[Chips], tuple[DeadBlind, ...]]:
+    """The antes, and the dead blinds that are counted among them."""
+    name, antes = "_dead_blinds", _amounts("antes", _forced_bets(record, "antes", players))
+    if name not in record.fields:
+        return antes, ()
+    dead = _amounts(name, _forced_bets(record, name, players))
+    antes = [ante - blind for ante, blind in zip(antes, dead, strict=True)]
+    if min(antes) < 0:
+        raise BadRecord(f"{name} has more than antes, which must include it")
+    return antes, tuple(DeadBlind(seat, blind) for seat, blind in enumerate(dead, 1) if blind)
 
 
 def _without_posts(written: list[object]) -> tuple[list[Chips], dict[Seat, Chips]]:

@@ -5,6 +5,7 @@ was played.
 """
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from datetime import time
 
@@ -36,10 +37,13 @@ def write(
         raise ValueError("only a finished hand has a history")
     rules, blinds = hand.setup.rules, hand.setup.blinds
     brought = {stake.seat: stake.stack for stake in hand.setup.stakes}
+    dead = _paid(hand, Post.DEAD_BLIND)
+    # To other readers a dead blind is an ante, and trimming would hand it back.
+    may_trim = not dead or min(brought.values()) < blinds.ante
     fields: dict[str, object] = {
         "variant": "NT",
-        "ante_trimming_status": rules.ante_kind is AnteKind.EACH,
-        "antes": _by_position(hand, _antes(hand)),
+        "ante_trimming_status": rules.ante_kind is AnteKind.EACH and may_trim,
+        "antes": _by_position(hand, _antes(hand) + dead),
         "blinds_or_straddles": _by_position(hand, _blinds(hand)),
         "min_bet": blinds.big,
         "starting_stacks": [brought[player.seat] for player in hand.players],
@@ -47,6 +51,8 @@ def write(
         "seats": [player.seat for player in hand.players],
         "finishing_stacks": [player.stack for player in hand.players],
     }
+    if dead:
+        fields["_dead_blinds"] = _by_position(hand, dead)
     if taken := fields.keys() & details.keys():
         raise ValueError(f"the hand itself gives {', '.join(sorted(taken))}")
     fields.update(details)
@@ -60,15 +66,15 @@ def _blinds(hand: Hand) -> dict[Seat, Chips]:
     return in_turn | dict.fromkeys(hand.setup.posting, -blinds.big)
 
 
-def _antes(hand: Hand) -> dict[Seat, Chips]:
+def _antes(hand: Hand) -> Counter[Seat]:
     if hand.setup.rules.ante_kind is AnteKind.EACH:
-        return dict.fromkeys(hand.at, hand.setup.blinds.ante)
-    # As paid, not as owed: other readers take the ante before the blind.
-    return {
-        event.seat: event.amount
-        for event in hand.log
-        if isinstance(event, Posted) and event.kind is Post.BIG_BLIND_ANTE
-    }
+        return Counter(dict.fromkeys(hand.at, hand.setup.blinds.ante))
+    return _paid(hand, Post.BIG_BLIND_ANTE)
+
+
+def _paid(hand: Hand, kind: Post) -> Counter[Seat]:
+    """As paid, not as owed: other readers take an ante before the blind."""
+    return Counter({e.seat: e.amount for e in hand.log if isinstance(e, Posted) and e.kind is kind})
 
 
 def _by_position(hand: Hand, forced: Mapping[Seat, Chips]) -> list[Chips]:

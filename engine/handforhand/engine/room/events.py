@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Final
 
 from handforhand.engine.button import Positions
-from handforhand.engine.room.state import Guest, Room
+from handforhand.engine.room.state import Departure, Guest, Room
 from handforhand.engine.units import Millis, Seat
 
 LEAVERS_REMEMBERED: Final = 100
@@ -24,10 +24,19 @@ class GuestChanged:
 @dataclass(frozen=True, slots=True)
 class GuestLeft:
     guest: Guest
+    departure: Departure | None  # None in format 1
 
     def apply(self, room: Room) -> None:
         del room.guests[self.guest.seat]
-        room.recently_left = [*room.recently_left, self.guest.player][-LEAVERS_REMEMBERED:]
+        others = [player for player in room.recently_left if player != self.guest.player]
+        room.recently_left = [*others, self.guest.player][-LEAVERS_REMEMBERED:]
+        if latest := self.departure:
+            # A buy-in that waits for approval is judged as of when it was asked for.
+            room.departures = {
+                player: left
+                for player, left in room.departures.items()
+                if latest.at < left.binds_until or player in room.till.by_player
+            } | {latest.player: latest}
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +64,7 @@ class SeatsReturned:
         room.lent = ()
         if self.positions:
             room.positions = self.positions
+            room.last_big_blind = room.guests[self.positions.big_blind].player
             room.hands += 1
 
 

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from handforhand.engine import purchases
 from handforhand.engine.ledger import LineKind, book
+from handforhand.engine.people import People, SimilarPlayerId
 from handforhand.engine.purchases import Goods, Purchase, PurchaseDecided, Verdict
 from handforhand.engine.refusals import Missing, NotNow, require_between
-from handforhand.engine.room.events import GuestChanged
-from handforhand.engine.room.state import Guest, Room
+from handforhand.engine.room.events import GuestChanged, GuestLeft
+from handforhand.engine.room.state import Departure, Guest, LeaveCause, Room, RoomSettings
 from handforhand.engine.text import require_line, require_person
 from handforhand.engine.units import Chips, Millis, PlayerId, Seat
 
@@ -38,9 +39,13 @@ class SeatTaken(NotNow):
 
 
 class StackOutOfLimits(NotNow):
-    def __init__(self, stack: Chips, least: Chips, most: Chips) -> None:
-        super().__init__(f"that makes a stack of {stack}: it must be from {least} to {most}")
+    def __init__(self, stack: Chips, least: Chips, most: Chips, left_with: Chips = 0) -> None:
+        limits = f"from {least} to {most}" if least < most else f"{least}"
+        why = f", since this player has just left with {left_with}" if left_with else ""
+        super().__init__(f"that makes a stack of {stack}: it must be {limits}{why}")
         self.least, self.most = least, most
+        if left_with:
+            self.left_with = left_with
 
 
 def find(room: Room, player: PlayerId) -> Guest:
@@ -50,13 +55,30 @@ def find(room: Room, player: PlayerId) -> Guest:
     return guest
 
 
+def buy_in_limits(room: Room, player: PlayerId, now: Millis) -> tuple[Chips, Chips]:
+    left = room.departure(player, now)
+    least = max(room.settings.least_buy_in, left.stack if left else 0)
+    return least, max(least, room.settings.most_buy_in)
+
+
+def top_up_limits(settings: RoomSettings, guest: Guest) -> tuple[Chips, Chips] | None:
+    least, most = 1 if guest.chips else settings.least_buy_in, settings.most_buy_in - guest.chips
+    return (least, most) if least <= most else None
+
+
 def sit_down(
-    room: Room, player: PlayerId, name: str, seat: Seat, chips: Chips, now: Millis
+    room: Room,
+    player: PlayerId,
+    name: str,
+    seat: Seat,
+    chips: Chips,
+    now: Millis,
+    will_post: bool = False,
 ) -> Purchase | None:
     """Seat 0 is any that is free. Returns the purchase if it must wait for approval."""
     require_person(player, name)
     require_between("seat", seat, 0, room.settings.seat_count)
-    return _buy(room, Purchase(0, player, name, Goods.ENTRY, chips, now, seat))
+    return _buy(room, Purchase(0, player, name, Goods.ENTRY, chips, now, seat, will_post))
 
 
 def top_up(room: Room, player: PlayerId, chips: Chips, now: Millis) -> Purchase | None:
@@ -67,7 +89,7 @@ def top_up(room: Room, player: PlayerId, chips: Chips, now: Millis) -> Purchase 
 def approve(room: Room, number: int, reference: str) -> PurchaseDecided:
     require_line("reference", reference)
     purchase = room.till.find(number)
-    _check(room, purchase)
+    _check(room, purchase, purchase.expires_at - (room.settings.timing.approval_time or 0))
     decided = PurchaseDecided(purchase, Verdict.APPROVED, reference)
     room.record(decided)
     _deliver(room, purchase, reference)
@@ -85,32 +107,62 @@ def leave(room: Room, player: PlayerId) -> None:
     room.record(GuestChanged(replace(guest, away=guest.away.changed_to(True), leaving=True)))
 
 
+def cash_out(room: Room, guest: Guest, cause: LeaveCause, now: Millis) -> None:
+    """For one whose chips are not in a hand."""
+    purchases.lapse_for(room, guest.player)
+    departure = Departure(guest.player, guest.chips, cause, now, now + room.settings.return_period)
+    room.record(GuestLeft(replace(guest), departure))
+    reference = cause.value if cause is LeaveCause.ABSENT else ""
+    book(room, guest.player, guest.entry, LineKind.CASH_OUT, guest.chips, reference)
+
+
 def _buy(room: Room, wanted: Purchase) -> Purchase | None:
-    _check(room, wanted)
+    """Until it is asked for, a purchase's `expires_at` is the present."""
+    _check(room, wanted, wanted.expires_at)
     wait = room.settings.timing.approval_time
     if wait is None:
         _deliver(room, wanted, "")
         return None
     player, name, expires_at = wanted.player, wanted.name, wanted.expires_at + wait
-    return purchases.ask(room, player, name, wanted.goods, wanted.cost, expires_at, wanted.seat)
+    return purchases.ask(
+        room, player, name, wanted.goods, wanted.cost, expires_at, wanted.seat, wanted.will_post
+    )
 
 
-def _check(room: Room, purchase: Purchase) -> None:
+def _check(room: Room, purchase: Purchase, asked_at: Millis) -> None:
     if room.closing:
         raise TableClosed
-    least, most, held = room.settings.least_buy_in, room.settings.most_buy_in, 0
     if purchase.goods is Goods.TOP_UP:
-        guest = find(room, purchase.player)
-        held = guest.stack + guest.chips_due
-        least = 1 if held else least
-    elif room.guest(purchase.player):
+        _check_top_up(room.settings, find(room, purchase.player), purchase.cost)
+        return
+    if room.guest(purchase.player):
         raise AlreadySeated(purchase.player)
-    elif purchase.seat in room.guests:
+    _require_distinct(room, purchase.player, purchase.name)
+    if purchase.seat in room.guests:
         raise SeatTaken(purchase.seat)
-    elif len(room.guests) == room.settings.seat_count:
+    if len(room.guests) == room.settings.seat_count:
         raise TableFull
-    if not least <= held + purchase.cost <= most:
-        raise StackOutOfLimits(held + purchase.cost, least, most)
+    least, most = buy_in_limits(room, purchase.player, asked_at)
+    if not least <= purchase.cost <= most:
+        left_with = least if least > room.settings.least_buy_in else 0
+        raise StackOutOfLimits(purchase.cost, least, most, left_with)
+
+
+def _check_top_up(settings: RoomSettings, guest: Guest, chips: Chips) -> None:
+    limits = top_up_limits(settings, guest)
+    if limits is None or not limits[0] <= chips <= limits[1]:
+        least = 1 if guest.chips else settings.least_buy_in
+        raise StackOutOfLimits(guest.chips + chips, least, settings.most_buy_in)
+
+
+def _require_distinct(room: Room, player: PlayerId, name: str) -> None:
+    """Those who have left keep their ids, or another spelling would shed what binds them."""
+    present = [(p.player, p.name) for p in room.till.waiting.values()]
+    present += [(guest.player, guest.name) for guest in room.guests.values()]
+    People(present).require_distinct(player, name)
+    gone = People((each, each) for each in (*room.departures, *room.recently_left))
+    if other := gone.similar_to(player):
+        raise SimilarPlayerId(player, other)
 
 
 def _deliver(room: Room, purchase: Purchase, reference: str) -> None:
@@ -119,7 +171,7 @@ def _deliver(room: Room, purchase: Purchase, reference: str) -> None:
         guest, kind = replace(guest, chips_due=guest.chips_due + purchase.cost), LineKind.REBUY
     else:
         free = (seat for seat in range(1, room.settings.seat_count + 1) if seat not in room.guests)
-        kind = LineKind.BUY_IN
+        kind, game_is_on = LineKind.BUY_IN, bool(room.positions or room.lent)
         guest = Guest(
             purchase.seat or next(free),
             room.entries + 1,
@@ -127,8 +179,10 @@ def _deliver(room: Room, purchase: Purchase, reference: str) -> None:
             purchase.name,
             purchase.cost,
             room.settings.timing.time_bank,
-            # Or standing up and sitting down again would dodge it.
-            owes_blind=purchase.player in room.recently_left,
+            owes_blind=game_is_on,
+            will_post=purchase.will_post,
+            # Or standing up and sitting down again would be cheaper than sitting out.
+            owes_small=game_is_on and purchase.player in room.recently_left,
         )
     room.record(GuestChanged(guest))
     book(room, guest.player, guest.entry, kind, -purchase.cost, reference)

@@ -1,7 +1,8 @@
 """What is true of a standalone table between hands."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from enum import Enum
+from typing import Any, Final
 
 from handforhand.engine.button import Positions
 from handforhand.engine.ledger import Line
@@ -12,7 +13,20 @@ from handforhand.engine.rules import HOUSE, LEAST_SEATS, MOST_SEATS, Blinds, Rul
 from handforhand.engine.structure import check_blinds
 from handforhand.engine.text import require_currency, require_name
 from handforhand.engine.timing import Timing
-from handforhand.engine.units import MOST_AT_ONCE, Chips, EntryId, Millis, Money, PlayerId, Seat
+from handforhand.engine.units import (
+    HOUR,
+    MINUTE,
+    MOST_AT_ONCE,
+    Chips,
+    EntryId,
+    Millis,
+    Money,
+    PlayerId,
+    Seat,
+)
+
+RETURN_TIME: Final[Millis] = HOUR
+ABSENCE_LIMIT: Final[Millis] = 15 * MINUTE
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +39,17 @@ class RoomSettings:
     currency: str = "USD"
     rules: Rules = HOUSE
     timing: Timing = Timing()
+    # These two are None for a table that was opened in format 1, which plays by the defaults.
+    return_time: Millis | None = RETURN_TIME
+    absence_limit: Millis | None = ABSENCE_LIMIT
+
+    @property
+    def return_period(self) -> Millis:
+        return RETURN_TIME if self.return_time is None else self.return_time
+
+    @property
+    def absence_allowed(self) -> Millis:
+        return ABSENCE_LIMIT if self.absence_limit is None else self.absence_limit
 
     def check(self) -> None:
         require_name("name", self.name)
@@ -34,6 +59,15 @@ class RoomSettings:
         require_between("min_buy_in", self.least_buy_in, self.blinds.big, MOST_AT_ONCE)
         require_between("max_buy_in", self.most_buy_in, self.least_buy_in, MOST_AT_ONCE)
         self.timing.check()
+        require_between("return_time", self.return_period, 0, 24 * HOUR, " ms")
+        require_between("absence_limit", self.absence_allowed, 50, 720 * HOUR, " ms")
+
+
+@dataclass(frozen=True, slots=True)
+class TimeAway:
+    deadline: Millis | None = None  # set while they sit out or have no chips
+    used: Millis = 0  # of the limit, in earlier absences since their last hand
+    extensions: int = 0
 
 
 @dataclass(slots=True)
@@ -44,12 +78,38 @@ class Guest:
     name: str
     stack: Chips
     time_bank: Millis
-    owes_blind: bool = False
-    will_post: bool = False  # would rather post the blind that they owe than wait for it
+    owes_blind: bool = False  # the big one
+    will_post: bool = False  # would rather post what they owe than wait for the big blind
     newcomer: bool = True  # was not in the last hand
     away: Wish = Wish()
     chips_due: Chips = 0  # bought during a hand
     leaving: bool = False
+    owes_small: bool = False
+    absence: TimeAway = TimeAway()
+
+    @property
+    def owes(self) -> bool:
+        return self.owes_blind or self.owes_small
+
+    @property
+    def chips(self) -> Chips:
+        return self.stack + self.chips_due
+
+
+class LeaveCause(Enum):
+    ASKED = "asked"
+    ABSENT = "absent"
+    BROKE = "broke"
+    CLOSED = "closed"
+
+
+@dataclass(frozen=True, slots=True)
+class Departure:
+    player: PlayerId
+    stack: Chips
+    cause: LeaveCause
+    at: Millis
+    binds_until: Millis  # before which they must bring that stack back
 
 
 @dataclass(slots=True)
@@ -58,7 +118,7 @@ class Room:
     opened_at: Millis
     guests: dict[Seat, Guest] = field(default_factory=dict)
     entries: int = 0
-    recently_left: list[PlayerId] = field(default_factory=list)
+    recently_left: list[PlayerId] = field(default_factory=list)  # who come back owing both blinds
     positions: Positions | None = None  # of the last hand that counted
     hands: int = 0  # that counted
     lent: tuple[Seat, ...] = ()  # to the hand under way
@@ -68,6 +128,8 @@ class Room:
     lines: int = 0
     held: Money = 0  # bought in and not cashed out
     directives: int = 0
+    departures: dict[PlayerId, Departure] = field(default_factory=dict)
+    last_big_blind: PlayerId = ""
 
     news: list[Any] = field(init=False, default_factory=list, compare=False)
 
@@ -80,3 +142,8 @@ class Room:
 
     def guest(self, player: PlayerId) -> Guest | None:
         return next((guest for guest in self.guests.values() if guest.player == player), None)
+
+    def departure(self, player: PlayerId, now: Millis) -> Departure | None:
+        """Their last, while it binds them."""
+        left = self.departures.get(player)
+        return left if left and now < left.binds_until else None

@@ -6,6 +6,7 @@ from typing import TypeAlias
 from handforhand.engine.alarms import Alarm, Wake, wake_at
 from handforhand.engine.hand.events import HandEnded
 from handforhand.engine.orders import Result
+from handforhand.engine.room import absence
 from handforhand.engine.table import play
 from handforhand.engine.table.events import ResultRepeated
 from handforhand.engine.table.state import Table
@@ -18,7 +19,11 @@ def next_wake(table: Table) -> Millis | None:
     """When it must move on, even if nobody does anything."""
     times = [play.deadline(table)]
     if table.room:
-        times += [table.room.deal_at, table.room.till.next_expiry]
+        times += [
+            table.room.deal_at,
+            table.room.till.next_expiry,
+            absence.next_deadline(table.room),
+        ]
     return min(filter(None, times), default=None)
 
 

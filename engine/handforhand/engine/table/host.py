@@ -5,23 +5,22 @@ from dataclasses import replace
 from handforhand.engine import purchases
 from handforhand.engine.chance import Chance
 from handforhand.engine.directives import Signature
-from handforhand.engine.ledger import LineKind, book
 from handforhand.engine.orders import Order, Recall, Sitter
 from handforhand.engine.refusals import ChipsMiscounted, NoHandUnderWay, NotNow
-from handforhand.engine.room import lineup
+from handforhand.engine.room import absence, guests, lineup
 from handforhand.engine.room.events import (
     ClosingCalled,
     DealScheduled,
     GuestChanged,
-    GuestLeft,
     SeatsLent,
     SeatsReturned,
 )
 from handforhand.engine.room.guests import TableClosed
-from handforhand.engine.room.state import Room, RoomSettings
+from handforhand.engine.room.state import LeaveCause, Room, RoomSettings, TimeAway
 from handforhand.engine.table import play
 from handforhand.engine.table.events import RoomOpened
 from handforhand.engine.table.state import Table
+from handforhand.engine.timing import Outage
 from handforhand.engine.units import Millis
 
 
@@ -61,6 +60,11 @@ def void_hand(table: Table, hand: int, signature: Signature) -> None:
     room.record(SeatsReturned(None))
 
 
+def free_seats(table: Table, outage: Outage, now: Millis) -> None:
+    if table.room:
+        absence.free_seats(table.room, outage, now)
+
+
 def proceed(table: Table, now: Millis, chance: Chance) -> None:
     """Do whatever follows from the last command, or from the time."""
     room = table.room
@@ -70,7 +74,7 @@ def proceed(table: Table, now: Millis, chance: Chance) -> None:
     for guest in room.guests.values():
         play.change_presence(table, guest.entry, guest.away, now)
     if room.deal_at is not None:
-        _settle_up(room)  # chips bought between hands play in the next
+        _settle_up(room, now)  # chips bought between hands play in the next
     can_deal = len(lineup.willing(room)) >= 2 and not room.closing
     # A command's events are told as of its last, so they must not span two hands.
     just_ended = any(isinstance(event, SeatsReturned) for event in table.news)
@@ -79,7 +83,8 @@ def proceed(table: Table, now: Millis, chance: Chance) -> None:
     hand_ended = bool(room.lent) and not table.playing
     if hand_ended:
         _take_result(table, room)
-    _settle_up(room)
+    _settle_up(room, now)
+    absence.keep_time(room, now)
     if room.lent:
         return
     if room.closing and not hand_ended:  # the last hand stays on the table for the usual pause
@@ -108,6 +113,7 @@ def _deal(table: Table, room: Room, now: Millis, chance: Chance) -> None:
         action_time=settings.timing.action_time,
         sitters=sitters,
         posting=chosen.posting,
+        dead_blinds=chosen.dead_blinds,
     )
     room.record(SeatsLent(tuple(sorted(chosen.dealt_in))))
     play.take_order(table, order, now, chance)
@@ -117,33 +123,30 @@ def _take_result(table: Table, room: Room) -> None:
     if table.order is None:
         return
     outcomes = {outcome.entry: outcome for outcome in play.result(table).outcomes}
-    were_seated = {sitter.entry for sitter in table.order.sitters}
-    missed = lineup.passed_by_big_blind(room, table.order.positions)
     for guest in list(room.guests.values()):
         if outcome := outcomes.get(guest.entry):
-            after = replace(guest, stack=outcome.stack, time_bank=outcome.time_bank)
+            after = lineup.after_playing(guest)
+            after.stack, after.time_bank = outcome.stack, outcome.time_bank
             after.away = max(outcome.away, guest.away, key=lambda wish: wish.number)
-            after.owes_blind = after.will_post = after.newcomer = False
+            after.absence = TimeAway(guest.absence.deadline)
         else:
-            passed = guest.seat in missed and guest.entry in were_seated
-            after = replace(guest, newcomer=True, owes_blind=guest.owes_blind or passed)
+            after = lineup.after_missing(room, guest, table.order.positions)
         if after != guest:
             room.record(GuestChanged(after))
     room.record(SeatsReturned(table.order.positions))
 
 
-def _settle_up(room: Room) -> None:
+def _settle_up(room: Room, now: Millis) -> None:
     """Top-ups and departures, for those whose chips are not in a hand."""
     for guest in list(room.guests.values()):
         if guest.seat in room.lent:
             continue
         if guest.chips_due:
-            guest = replace(guest, stack=guest.stack + guest.chips_due, chips_due=0)
+            guest = replace(guest, stack=guest.chips, chips_due=0)
             room.record(GuestChanged(guest))
         if guest.leaving or room.closing:
-            purchases.lapse_for(room, guest.player)
-            room.record(GuestLeft(replace(guest)))
-            book(room, guest.player, guest.entry, LineKind.CASH_OUT, guest.stack)
-    counted = sum(guest.stack + guest.chips_due for guest in room.guests.values())
+            cause = LeaveCause.ASKED if guest.leaving else LeaveCause.CLOSED
+            guests.cash_out(room, guest, cause, now)
+    counted = sum(guest.chips for guest in room.guests.values())
     if counted != room.held:
         raise ChipsMiscounted(counted, room.held)

@@ -8,7 +8,7 @@ from typing import Self
 from handforhand.engine import cards
 from handforhand.engine.button import Positions
 from handforhand.engine.hand import events, pots
-from handforhand.engine.hand.state import Hand, HandEvent, Setup, Stake
+from handforhand.engine.hand.state import DeadBlind, Hand, HandEvent, Setup, Stake
 from handforhand.engine.rules import Blinds, Rules
 from handforhand.engine.units import EntryId, Seat
 from handforhand.v1 import table_pb2 as pb
@@ -51,15 +51,17 @@ class Played:
 
 
 def _setup(
-    of: pb.Hand, rules: Rules, seats: Iterable[pb.Seat], posts: Iterable[pb.Posted]
+    of: pb.Hand, rules: Rules, seats: Iterable[pb.Seat], posts: Collection[pb.Posted]
 ) -> Setup:
     big_blinds = (post.seat for post in posts if post.kind == pb.POST_KIND_BIG_BLIND)
+    dead = (post for post in posts if post.kind == pb.POST_KIND_DEAD_BLIND)
     return Setup(
         rules,
         Blinds(of.blinds.small_blind, of.blinds.big_blind, of.blinds.ante),
         Positions(of.button_seat, of.small_blind_seat, of.big_blind_seat),
         tuple(Stake(seat.seat, seat.entry_id, seat.stack) for seat in seats),
         posting=tuple(seat for seat in big_blinds if seat != of.big_blind_seat),
+        dead_blinds=tuple(DeadBlind(post.seat, post.amount) for post in dead),
     )
 
 

@@ -264,6 +264,7 @@ class Purchase(_message.Message):
     COST_FIELD_NUMBER: _builtins.int
     EXPIRES_AT_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
+    WILL_POST_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     player: _builtins.str
     name: _builtins.str
@@ -271,6 +272,7 @@ class Purchase(_message.Message):
     cost: _builtins.int
     expires_at: _builtins.int
     seat: _builtins.int
+    will_post: _builtins.bool
     def __init__(
         self,
         *,
@@ -281,10 +283,11 @@ class Purchase(_message.Message):
         cost: _builtins.int = ...,
         expires_at: _builtins.int = ...,
         seat: _builtins.int = ...,
+        will_post: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cost", b"cost", "expires_at", b"expires_at", "goods", b"goods", "name", b"name", "number", b"number", "player", b"player", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cost", b"cost", "expires_at", b"expires_at", "goods", b"goods", "name", b"name", "number", b"number", "player", b"player", "seat", b"seat", "will_post", b"will_post"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -113,6 +113,7 @@ class Order(_message.Message):
     PAUSED_FIELD_NUMBER: _builtins.int
     POSTING_FIELD_NUMBER: _builtins.int
     ORDERED_AT_FIELD_NUMBER: _builtins.int
+    DEAD_BLINDS_FIELD_NUMBER: _builtins.int
     hand: _builtins.int
     level: _builtins.int
     seat_count: _builtins.int
@@ -130,6 +131,8 @@ class Order(_message.Message):
     def paused(self) -> Global___Wish: ...
     @_builtins.property
     def posting(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def dead_blinds(self) -> _containers.RepeatedCompositeFieldContainer[Global___DeadBlind]: ...
     def __init__(
         self,
         *,
@@ -144,14 +147,37 @@ class Order(_message.Message):
         paused: Global___Wish | None = ...,
         posting: _abc.Iterable[_builtins.int] | None = ...,
         ordered_at: _builtins.int = ...,
+        dead_blinds: _abc.Iterable[Global___DeadBlind] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["blinds", b"blinds", "paused", b"paused", "positions", b"positions", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action_time", b"action_time", "blinds", b"blinds", "hand", b"hand", "level", b"level", "ordered_at", b"ordered_at", "paused", b"paused", "positions", b"positions", "posting", b"posting", "rules", b"rules", "seat_count", b"seat_count", "sitters", b"sitters"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action_time", b"action_time", "blinds", b"blinds", "dead_blinds", b"dead_blinds", "hand", b"hand", "level", b"level", "ordered_at", b"ordered_at", "paused", b"paused", "positions", b"positions", "posting", b"posting", "rules", b"rules", "seat_count", b"seat_count", "sitters", b"sitters"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Order: _TypeAlias = Order  # noqa: Y015
+
+@_typing.final
+class DeadBlind(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    AMOUNT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    amount: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        amount: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeadBlind: _TypeAlias = DeadBlind  # noqa: Y015
 
 @_typing.final
 class Rules(_message.Message):

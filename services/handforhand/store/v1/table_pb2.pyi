@@ -23,6 +23,27 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _LeaveCause:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _LeaveCauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_LeaveCause.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    LEAVE_CAUSE_UNSPECIFIED: _LeaveCause.ValueType  # 0
+    LEAVE_CAUSE_ASKED: _LeaveCause.ValueType  # 1
+    LEAVE_CAUSE_ABSENT: _LeaveCause.ValueType  # 2
+    LEAVE_CAUSE_BROKE: _LeaveCause.ValueType  # 3
+    LEAVE_CAUSE_CLOSED: _LeaveCause.ValueType  # 4
+
+class LeaveCause(_LeaveCause, metaclass=_LeaveCauseEnumTypeWrapper): ...
+
+LEAVE_CAUSE_UNSPECIFIED: LeaveCause.ValueType  # 0
+LEAVE_CAUSE_ASKED: LeaveCause.ValueType  # 1
+LEAVE_CAUSE_ABSENT: LeaveCause.ValueType  # 2
+LEAVE_CAUSE_BROKE: LeaveCause.ValueType  # 3
+LEAVE_CAUSE_CLOSED: LeaveCause.ValueType  # 4
+Global___LeaveCause: _TypeAlias = LeaveCause  # noqa: Y015
+
 class _Post:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -34,6 +55,7 @@ class _PostEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Post.ValueType],
     POST_SMALL_BLIND: _Post.ValueType  # 2
     POST_BIG_BLIND: _Post.ValueType  # 3
     POST_BIG_BLIND_ANTE: _Post.ValueType  # 4
+    POST_DEAD_BLIND: _Post.ValueType  # 5
 
 class Post(_Post, metaclass=_PostEnumTypeWrapper): ...
 
@@ -42,6 +64,7 @@ POST_ANTE: Post.ValueType  # 1
 POST_SMALL_BLIND: Post.ValueType  # 2
 POST_BIG_BLIND: Post.ValueType  # 3
 POST_BIG_BLIND_ANTE: Post.ValueType  # 4
+POST_DEAD_BLIND: Post.ValueType  # 5
 Global___Post: _TypeAlias = Post  # noqa: Y015
 
 class _Move:
@@ -109,6 +132,8 @@ class Room(_message.Message):
     LINES_FIELD_NUMBER: _builtins.int
     HELD_FIELD_NUMBER: _builtins.int
     DIRECTIVES_FIELD_NUMBER: _builtins.int
+    DEPARTURES_FIELD_NUMBER: _builtins.int
+    LAST_BIG_BLIND_FIELD_NUMBER: _builtins.int
     opened_at: _builtins.int
     entries: _builtins.int
     hands: _builtins.int
@@ -117,6 +142,7 @@ class Room(_message.Message):
     lines: _builtins.int
     held: _builtins.int
     directives: _builtins.int
+    last_big_blind: _builtins.str
     @_builtins.property
     def settings(self) -> Global___RoomSettings: ...
     @_builtins.property
@@ -129,6 +155,8 @@ class Room(_message.Message):
     def lent(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
     def till(self) -> _books_pb2.Till: ...
+    @_builtins.property
+    def departures(self) -> _containers.RepeatedCompositeFieldContainer[Global___Departure]: ...
     def __init__(
         self,
         *,
@@ -146,10 +174,12 @@ class Room(_message.Message):
         lines: _builtins.int = ...,
         held: _builtins.int = ...,
         directives: _builtins.int = ...,
+        departures: _abc.Iterable[Global___Departure] | None = ...,
+        last_big_blind: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_deal_at", b"_deal_at", "deal_at", b"deal_at", "positions", b"positions", "settings", b"settings", "till", b"till"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deal_at", b"_deal_at", "closing", b"closing", "deal_at", b"deal_at", "directives", b"directives", "entries", b"entries", "guests", b"guests", "hands", b"hands", "held", b"held", "lent", b"lent", "lines", b"lines", "opened_at", b"opened_at", "positions", b"positions", "recently_left", b"recently_left", "settings", b"settings", "till", b"till"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deal_at", b"_deal_at", "closing", b"closing", "deal_at", b"deal_at", "departures", b"departures", "directives", b"directives", "entries", b"entries", "guests", b"guests", "hands", b"hands", "held", b"held", "last_big_blind", b"last_big_blind", "lent", b"lent", "lines", b"lines", "opened_at", b"opened_at", "positions", b"positions", "recently_left", b"recently_left", "settings", b"settings", "till", b"till"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__deal_at: _TypeAlias = _typing.Literal["deal_at"]  # noqa: Y015
     _WhichOneofArgType__deal_at: _TypeAlias = _typing.Literal["_deal_at", b"_deal_at"]  # noqa: Y015
@@ -169,11 +199,15 @@ class RoomSettings(_message.Message):
     CURRENCY_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
     TIMING_FIELD_NUMBER: _builtins.int
+    RETURN_TIME_FIELD_NUMBER: _builtins.int
+    ABSENCE_LIMIT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     least_buy_in: _builtins.int
     most_buy_in: _builtins.int
     seat_count: _builtins.int
     currency: _builtins.str
+    return_time: _builtins.int
+    absence_limit: _builtins.int
     @_builtins.property
     def blinds(self) -> _orders_pb2.Blinds: ...
     @_builtins.property
@@ -191,12 +225,21 @@ class RoomSettings(_message.Message):
         currency: _builtins.str = ...,
         rules: _orders_pb2.Rules | None = ...,
         timing: _orders_pb2.Timing | None = ...,
+        return_time: _builtins.int | None = ...,
+        absence_limit: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["blinds", b"blinds", "rules", b"rules", "timing", b"timing"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_absence_limit", b"_absence_limit", "_return_time", b"_return_time", "absence_limit", b"absence_limit", "blinds", b"blinds", "return_time", b"return_time", "rules", b"rules", "timing", b"timing"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["blinds", b"blinds", "currency", b"currency", "least_buy_in", b"least_buy_in", "most_buy_in", b"most_buy_in", "name", b"name", "rules", b"rules", "seat_count", b"seat_count", "timing", b"timing"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_absence_limit", b"_absence_limit", "_return_time", b"_return_time", "absence_limit", b"absence_limit", "blinds", b"blinds", "currency", b"currency", "least_buy_in", b"least_buy_in", "most_buy_in", b"most_buy_in", "name", b"name", "return_time", b"return_time", "rules", b"rules", "seat_count", b"seat_count", "timing", b"timing"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__absence_limit: _TypeAlias = _typing.Literal["absence_limit"]  # noqa: Y015
+    _WhichOneofArgType__absence_limit: _TypeAlias = _typing.Literal["_absence_limit", b"_absence_limit"]  # noqa: Y015
+    _WhichOneofReturnType__return_time: _TypeAlias = _typing.Literal["return_time"]  # noqa: Y015
+    _WhichOneofArgType__return_time: _TypeAlias = _typing.Literal["_return_time", b"_return_time"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__absence_limit) -> _WhichOneofReturnType__absence_limit | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__return_time) -> _WhichOneofReturnType__return_time | None: ...
 
 Global___RoomSettings: _TypeAlias = RoomSettings  # noqa: Y015
 
@@ -216,6 +259,8 @@ class Guest(_message.Message):
     AWAY_FIELD_NUMBER: _builtins.int
     CHIPS_DUE_FIELD_NUMBER: _builtins.int
     LEAVING_FIELD_NUMBER: _builtins.int
+    OWES_SMALL_FIELD_NUMBER: _builtins.int
+    ABSENCE_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     entry: _builtins.int
     player: _builtins.str
@@ -227,8 +272,11 @@ class Guest(_message.Message):
     newcomer: _builtins.bool
     chips_due: _builtins.int
     leaving: _builtins.bool
+    owes_small: _builtins.bool
     @_builtins.property
     def away(self) -> _orders_pb2.Wish: ...
+    @_builtins.property
+    def absence(self) -> Global___TimeAway: ...
     def __init__(
         self,
         *,
@@ -244,14 +292,74 @@ class Guest(_message.Message):
         away: _orders_pb2.Wish | None = ...,
         chips_due: _builtins.int = ...,
         leaving: _builtins.bool = ...,
+        owes_small: _builtins.bool = ...,
+        absence: Global___TimeAway | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["away", b"away"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["absence", b"absence", "away", b"away"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "chips_due", b"chips_due", "entry", b"entry", "leaving", b"leaving", "name", b"name", "newcomer", b"newcomer", "owes_blind", b"owes_blind", "player", b"player", "seat", b"seat", "stack", b"stack", "time_bank", b"time_bank", "will_post", b"will_post"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absence", b"absence", "away", b"away", "chips_due", b"chips_due", "entry", b"entry", "leaving", b"leaving", "name", b"name", "newcomer", b"newcomer", "owes_blind", b"owes_blind", "owes_small", b"owes_small", "player", b"player", "seat", b"seat", "stack", b"stack", "time_bank", b"time_bank", "will_post", b"will_post"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Guest: _TypeAlias = Guest  # noqa: Y015
+
+@_typing.final
+class TimeAway(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DEADLINE_FIELD_NUMBER: _builtins.int
+    USED_FIELD_NUMBER: _builtins.int
+    EXTENSIONS_FIELD_NUMBER: _builtins.int
+    deadline: _builtins.int
+    used: _builtins.int
+    extensions: _builtins.int
+    def __init__(
+        self,
+        *,
+        deadline: _builtins.int | None = ...,
+        used: _builtins.int = ...,
+        extensions: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_deadline", b"_deadline", "deadline", b"deadline"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deadline", b"_deadline", "deadline", b"deadline", "extensions", b"extensions", "used", b"used"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__deadline: _TypeAlias = _typing.Literal["deadline"]  # noqa: Y015
+    _WhichOneofArgType__deadline: _TypeAlias = _typing.Literal["_deadline", b"_deadline"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__deadline) -> _WhichOneofReturnType__deadline | None: ...
+
+Global___TimeAway: _TypeAlias = TimeAway  # noqa: Y015
+
+@_typing.final
+class Departure(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    STACK_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
+    AT_FIELD_NUMBER: _builtins.int
+    BINDS_UNTIL_FIELD_NUMBER: _builtins.int
+    player: _builtins.str
+    stack: _builtins.int
+    cause: Global___LeaveCause.ValueType
+    at: _builtins.int
+    binds_until: _builtins.int
+    def __init__(
+        self,
+        *,
+        player: _builtins.str = ...,
+        stack: _builtins.int = ...,
+        cause: Global___LeaveCause.ValueType = ...,
+        at: _builtins.int = ...,
+        binds_until: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "binds_until", b"binds_until", "cause", b"cause", "player", b"player", "stack", b"stack"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Departure: _TypeAlias = Departure  # noqa: Y015
 
 @_typing.final
 class TableEvent(_message.Message):
@@ -914,16 +1022,20 @@ class GuestLeft(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     GUEST_FIELD_NUMBER: _builtins.int
+    DEPARTURE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def guest(self) -> Global___Guest: ...
+    @_builtins.property
+    def departure(self) -> Global___Departure: ...
     def __init__(
         self,
         *,
         guest: Global___Guest | None = ...,
+        departure: Global___Departure | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["guest", b"guest"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["departure", b"departure", "guest", b"guest"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["guest", b"guest"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["departure", b"departure", "guest", b"guest"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -22,6 +22,7 @@ from handforhand.engine.units import Chips, EntryId, Seat
 
 _STREETS: Final = {3: "Flop", 4: "Turn", 5: "River"}
 _ALL_IN: Final = " and is all-in"
+_SMALL: Final = "small blind"
 
 
 class Story:
@@ -69,22 +70,36 @@ class Story:
 
     def _forced_bets(self) -> Iterator[str]:
         """Antes come first, as parsers expect, though a big blind's is paid after the blind."""
-        antes, blinds = Counter[Seat](), dict[Seat, str]()
-        for event in self._hand.log:
-            if isinstance(event, Posted) and event.kind in (Post.ANTE, Post.BIG_BLIND_ANTE):
+        antes, dead, blinds = Counter[Seat](), Counter[Seat](), dict[Seat, str]()
+        for event in (event for event in self._hand.log if isinstance(event, Posted)):
+            if event.kind in (Post.ANTE, Post.BIG_BLIND_ANTE):
                 antes[event.seat] += event.amount
-            elif isinstance(event, Posted):  # a small blind may make it up to a missed big one
-                blinds[event.seat] = (
-                    "small blind" if event.kind is Post.SMALL_BLIND else "big blind"
-                )
+            elif event.kind is not Post.DEAD_BLIND:  # a small blind may be made up to a big one
+                blinds[event.seat] = _SMALL if event.kind is Post.SMALL_BLIND else "big blind"
                 self._bets[event.seat] += event.amount
-        self._has_bet.update(blinds)
+            elif wording := self._dead_small_blind(event, blinds):
+                blinds[event.seat], dead[event.seat] = wording, event.amount
+            else:
+                antes[event.seat] += event.amount
+        self._has_bet.update(self._bets)
         left = {stake.seat: stake.stack for stake in self._hand.setup.stakes}
         posts = [(seat, "the ante", amount) for seat, amount in sorted(antes.items())]
-        for seat, what, amount in posts + [(s, what, self._bets[s]) for s, what in blinds.items()]:
+        posts += [(seat, what, self._bets[seat] + dead[seat]) for seat, what in blinds.items()]
+        for seat, what, amount in posts:
             left[seat] -= amount
             all_in = _ALL_IN * (not left[seat])
             yield f"{self._names[seat]}: posts {what} {self._chips(amount)}{all_in}"
+
+    def _dead_small_blind(self, post: Posted, blinds: Mapping[Seat, str]) -> str:
+        """The site's words, or none if trackers would not take them for that much dead money.
+
+        They know a dead small blind by the big one that comes with it, or by a live one before it.
+        """
+        if post.amount != self._hand.setup.blinds.small:
+            return ""
+        if post.seat in blinds:
+            return "small & big blinds"
+        return _SMALL if _SMALL in blinds.values() else ""
 
     def _betting(self) -> Iterator[str]:
         board: Cards = ()

@@ -1,0 +1,26 @@
+"""What the preview of a director's command at a standalone table rests on."""
+
+from collections.abc import Collection
+
+from handforhand.engine.room.state import Room
+from handforhand.engine.units import Seat
+
+
+def of_close(room: Room, in_hand: Collection[Seat]) -> dict[str, object]:
+    """A preview gives no amount for those `in_hand`, so their play does not spoil it."""
+    seated = sorted(room.guests.items())
+    return {
+        "players": [guest.entry for _, guest in seated],
+        "purchases": tuple(room.till.waiting),
+        "stacks": [(guest.entry, guest.chips) for seat, guest in seated if seat not in in_hand],
+    }
+
+
+def of_void(room: Room) -> dict[str, object]:
+    """Those who wait for the hand to end are cashed out by it."""
+    leaving = [guest for _, guest in sorted(room.guests.items()) if guest.leaving or room.closing]
+    return {
+        "players": [guest.entry for guest in leaving],
+        "stacks": [guest.chips for guest in leaving],
+        "purchases": [room.till.by_player.get(guest.player) for guest in leaving],
+    }

@@ -1,0 +1,71 @@
+"""A standalone table's players: their seats, what they owe, and what they may buy."""
+
+from handforhand.engine.room import guests, lineup
+from handforhand.engine.room.events import GuestLeft
+from handforhand.engine.room.state import Guest, Room
+from handforhand.engine.units import Millis, PlayerId
+from handforhand.v1 import table_pb2 as pb
+from handforhand.v1.table_service_pb2 import Departure, GetBuyInResponse
+from handforhand.views import terms, wire
+
+
+def seat(room: Room, guest: Guest) -> pb.Seat:
+    message = _seat(guest)
+    _add_standing(message, room, guest)
+    return message
+
+
+def seat_left(event: GuestLeft) -> pb.Seat:
+    message = _seat(event.guest)
+    if event.departure:
+        message.leave_cause = wire.enum(pb.LeaveCause, event.departure.cause)
+    return message
+
+
+def add_to_deal(dealt: pb.Table, room: Room) -> None:
+    """What a hand's order does not say."""
+    dealt.settings.CopyFrom(terms.table(room.settings))
+    for message in dealt.seats:
+        if guest := room.guests.get(message.seat):
+            _add_standing(message, room, guest)
+
+
+def buy_in(room: Room, player: PlayerId, now: Millis) -> GetBuyInResponse:
+    least, most = guests.buy_in_limits(room, player, now)
+    response = GetBuyInResponse(chips=pb.ChipRange(min=least, max=most))
+    if left := room.departure(player, now):
+        response.departure.CopyFrom(
+            Departure(
+                stack=left.stack,
+                cause=wire.enum(pb.LeaveCause, left.cause),
+                time=wire.timestamp(left.at),
+                expire_time=wire.timestamp(left.binds_until),
+            )
+        )
+    return response
+
+
+def _seat(guest: Guest) -> pb.Seat:
+    return pb.Seat(
+        seat=guest.seat,
+        player_id=guest.player,
+        display_name=guest.name,
+        entry_id=guest.entry,
+        stack=guest.stack,
+        away=guest.away.on,
+        time_bank=wire.duration(guest.time_bank),
+        pending_chips=guest.chips_due,
+        leaving=guest.leaving,
+    )
+
+
+def _add_standing(message: pb.Seat, room: Room, guest: Guest) -> None:
+    # The room keeps a debt until its hand counts, but whoever is dealt in has paid.
+    if guest.owes and guest.seat not in room.lent:
+        message.owes_blind, message.will_post = True, guest.will_post
+        message.owed_live = room.settings.blinds.big * guest.owes_blind
+        message.owed_dead = lineup.owed_dead(room.settings, guest)
+    if guest.absence.deadline:
+        message.absence_deadline.FromMilliseconds(guest.absence.deadline)
+    if limits := guests.top_up_limits(room.settings, guest):
+        message.top_up.min, message.top_up.max = limits
