@@ -1,5 +1,7 @@
 """Browsers as people hold them, each watched for anything that it should not do."""
 
+from contextlib import asynccontextmanager
+
 PATIENCE_MS = 60_000
 
 DESKTOP = {"viewport": {"width": 1366, "height": 820}}
@@ -33,6 +35,21 @@ class Devices:
         await page.goto(f"{self.url}/#/join/{token}/{path}" if token else f"{self.url}/#/{path}")
         return page
 
+    @asynccontextmanager
+    async def losing_replies(self, page, method):
+        """The server gets each such call, and the page gives up without hearing of it."""
+        self.expect_failure(method)
+
+        async def lose(route):
+            await route.fetch()
+            later = await page.evaluate("Date.now()") / 1000 + 60
+            await page.clock.set_system_time(later)
+            await route.abort()
+
+        await page.route(f"**/*/{method}", lose)
+        yield
+        await page.unroute_all(behavior="wait")
+
     def _logged(self, message):
         line = f"{message.text} {message.location['url']}"
         is_expected = line.startswith("Failed to load") and any(t in line for t in self._expected)
@@ -42,3 +59,10 @@ class Devices:
     def _requested(self, request):
         if not request.url.removeprefix("blob:").startswith(f"{self.url}/") or "?" in request.url:
             self.complaints.append(f"requested {request.url}")
+
+
+async def middle_of(control):
+    """Once it takes taps."""
+    await control.click(trial=True)
+    box = await control.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

@@ -1,11 +1,20 @@
 // Unary calls, in Connect's JSON. 64-bit numbers are strings, and enums are their full names.
 
+import { timeOfDay } from "../ui/format.js";
+import { toast } from "../ui/toast.js";
+import { ApiError } from "./errors.js";
+import { Intent } from "./intents.js";
 import { token } from "./session.js";
 import { sleep } from "./time.js";
 import { backoff, post, requireTransient } from "./transport.js";
 
 const ATTEMPT_MS = 15_000;
 const PATIENCE_MS = 20_000;
+
+/** A call that ends in one of these says nothing of what became of it, or of an earlier try. */
+const NO_ANSWERS = ["unauthenticated", "internal", "unknown", "data_loss"];
+
+export { randomId as newRequestId } from "./intents.js";
 
 /** @typedef {{signal?: AbortSignal, bearer?: string}} Options `bearer` replaces the tab's token */
 
@@ -22,22 +31,62 @@ export function call(method, request, options) {
 }
 
 /**
- * Makes a call that has a request id, which every retry repeats. Throws an ApiError.
+ * Makes a call that has a request id. The id is chosen here, and lasts until the server has
+ * answered: see `Intent`. Throws an ApiError.
  * @template {keyof v1.Commands} Method
  * @param {Method} method
  * @param {v1.Draft<v1.Commands[Method]["request"]>} request
- * @param {Options} [options]
+ * @param {Options & {occasion?: string}} [options] `occasion` tells apart two that the person can
+ *   see to be different, such as a first rebuy and a second
  * @returns {Promise<v1.Commands[Method]["response"]>}
  */
-export function command(method, request, options) {
-  return send(method, JSON.stringify({ requestId: newRequestId(), ...request }), options);
+export async function command(method, request, options) {
+  if (Reflect.get(request, "validateOnly")) return send(method, JSON.stringify(request), options);
+  const intent = new Intent(method, request, options?.occasion);
+  /** @param {object} asked */
+  const attempt = (asked) =>
+    send(method, JSON.stringify({ ...asked, requestId: intent.id }), options);
+  try {
+    const reply = await firstReply(intent, attempt);
+    intent.done();
+    const [first] = intent.alike;
+    if (first) toast(`You also asked for this at ${timeOfDay(first.time)}. It was done once.`);
+    return reply;
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    if (error.isTransient) {
+      const doubt = "no answer came, so this may have been done. Try again: it is never done twice";
+      throw new ApiError(error.code, doubt);
+    }
+    if (isUsedUp(error)) {
+      intent.done();
+      const done =
+        "your earlier request went through, so this one was not made. Repeat it for both";
+      throw new ApiError(error.code, done);
+    }
+    if (error.reason && !NO_ANSWERS.includes(error.code)) intent.refused();
+    throw error;
+  }
 }
 
-/** Not `randomUUID`, which a page served over plain HTTP on a room's network does not have. */
-export function newRequestId() {
-  const words = crypto.getRandomValues(new Uint32Array(4));
-  return Array.from(words, (word) => word.toString(16).padStart(8, "0")).join("");
+/**
+ * The server gives a reply again only to the very same request, so if an earlier attempt has used
+ * the id up, that one is repeated.
+ * @param {Intent} intent
+ * @param {(request: object) => Promise<any>} attempt
+ */
+async function firstReply({ request, alike }, attempt) {
+  for (let next = 0, asked = request; ; asked = alike[next++].request) {
+    try {
+      return await attempt(asked);
+    } catch (error) {
+      if (!isUsedUp(error) || next === alike.length) throw error;
+    }
+  }
 }
+
+/** @param {unknown} error */
+const isUsedUp = (error) => error instanceof ApiError && error.reason === "REQUEST_ID_REUSED";
 
 /** @param {string} method @param {string} body @param {Options} [options] */
 async function send(method, body, { signal, bearer = token() } = {}) {

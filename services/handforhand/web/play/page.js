@@ -1,7 +1,7 @@
 // A player's own page for one event, from before the start to their place and prize.
 
-import { newRequestId } from "../api/calls.js";
 import { ApiError } from "../api/errors.js";
+import { randomId } from "../api/intents.js";
 import { identity, isPlayer } from "../api/session.js";
 import { follow } from "../api/streams.js";
 import { every, until } from "../api/time.js";
@@ -80,7 +80,7 @@ export async function open({ root, args: [eventId = ""], signal, setTitle }) {
   every(250, signal, tick);
   keepAwake(signal);
   onKeys(signal, (key, event) => turn?.press(key, event) ?? false);
-  const request = { eventId, deviceId: newRequestId() };
+  const request = { eventId, deviceId: randomId() };
   for (;;) {
     try {
       const messages = follow("PlayService/Follow", request, { signal, whileHidden: true });
