@@ -4,13 +4,11 @@ import { call } from "../api/calls.js";
 import { ApiError } from "../api/errors.js";
 import { h } from "../ui/dom.js";
 import { chips } from "../ui/format.js";
+import { REACTION_MS } from "../ui/taps.js";
 import { toast, toastError } from "../ui/toast.js";
 import { Raise } from "./raise.js";
 
 /** @import { Game } from "./game.js" */
-
-/** A tap that was meant for what stood here a moment ago must not act. */
-const GUARD_MS = 350;
 
 /** @type {[string, string][]} */
 export const KEYS = [
@@ -47,10 +45,11 @@ export class Turn {
       raiseTo && new Raise({ ...spot, min: Number(raiseTo.min), max: Number(raiseTo.max) }, redraw);
     this.#signal = signal;
     this.#redraw = redraw;
+    // A key has no place on the screen, and may have been meant for the turn before.
     setTimeout(() => {
       this.#isReady = true;
       redraw();
-    }, GUARD_MS);
+    }, REACTION_MS);
   }
 
   /** @param {v1.ActionKind} kind */

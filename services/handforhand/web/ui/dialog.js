@@ -1,5 +1,6 @@
 import { explain } from "../api/errors.js";
 import { h, render } from "./dom.js";
+import { toastError } from "./toast.js";
 
 /** @import { Child } from "./dom.js" */
 
@@ -33,6 +34,7 @@ export function ask({ title, body, confirm, danger, wide, submit }) {
       isConfirmed = true;
       dialog.close();
     } catch (error) {
+      if (!dialog.open) toastError(error);
       [isBusy, problem] = [false, explain(error)];
       draw();
     }
@@ -62,7 +64,7 @@ export function ask({ title, body, confirm, danger, wide, submit }) {
   draw();
   document.body.append(dialog);
   dialog.showModal();
-  dialog.oncancel = (event) => isBusy && event.preventDefault();
+  dialog.addEventListener("cancel", (event) => isBusy && event.preventDefault());
   return new Promise((resolve) => {
     dialog.onclose = () => {
       dialog.remove();

@@ -3,6 +3,8 @@
 //
 // A string is always a text node or an attribute's value. Nothing here parses HTML.
 
+import "./taps.js";
+
 /** @typedef {{tag: string, props: Props, children: Child[]}} View */
 /** @typedef {View | Node | string | number | false | null | undefined | Children} Child */
 /** @typedef {Child[]} Children */
