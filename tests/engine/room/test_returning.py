@@ -1,11 +1,14 @@
 """Whoever sits again within the return time brings what they left with."""
 
+from dataclasses import replace
+
 import pytest
 
 from handforhand.engine.hand.actions import Call, Fold, RaiseTo
 from handforhand.engine.people import NameTaken, SimilarPlayerId
 from handforhand.engine.refusals import InvalidField
 from handforhand.engine.room import guests
+from handforhand.engine.room.events import GuestChanged
 from handforhand.engine.timing import Timing
 from handforhand.engine.units import HOUR, MINUTE
 from tests.engine.room.story import room
@@ -85,6 +88,12 @@ def test_nobody_takes_the_id_or_the_name_of_one_who_sits_or_waits(timing):
         story.sit("zoe\N{COMBINING ACUTE ACCENT}")
     with pytest.raises(NameTaken):
         story.ask(guests.sit_down, "other", "ZOÉ", 0, 1000, story.now)
+
+
+def test_a_look_alike_who_was_let_in_before_the_rule_may_sit_again():
+    story = room("AB")
+    story.room.record(GuestChanged(replace(story["B"], player="a")))
+    assert story.leave("a").ask(guests.sit_down, "a", "B", 0, 1000, story.now)["a"].stack == 1000
 
 
 def test_a_name_is_free_once_its_player_has_left():

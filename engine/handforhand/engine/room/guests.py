@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from handforhand.engine import purchases
 from handforhand.engine.ledger import LineKind, book
-from handforhand.engine.people import People, SimilarPlayerId
+from handforhand.engine.people import People
 from handforhand.engine.purchases import Goods, Purchase, PurchaseDecided, Verdict
 from handforhand.engine.refusals import Missing, NotNow, require_between
 from handforhand.engine.room.events import GuestChanged, GuestLeft
@@ -159,10 +159,8 @@ def _require_distinct(room: Room, player: PlayerId, name: str) -> None:
     """Those who have left keep their ids, or another spelling would shed what binds them."""
     present = [(p.player, p.name) for p in room.till.waiting.values()]
     present += [(guest.player, guest.name) for guest in room.guests.values()]
-    People(present).require_distinct(player, name)
-    gone = People((each, each) for each in (*room.departures, *room.recently_left))
-    if other := gone.similar_to(player):
-        raise SimilarPlayerId(player, other)
+    gone = [(each, "") for each in (*room.departures, *room.recently_left)]
+    People(present + gone).require_distinct(player, name)
 
 
 def _deliver(room: Room, purchase: Purchase, reference: str) -> None:
