@@ -9,7 +9,7 @@ from pathlib import Path
 import grpc
 import pytest
 
-from handforhand.engine.refusals import Refusal
+from handforhand.engine.refusals import InvalidField, Refusal
 from handforhand.runtime.failures import failure_of
 
 ROOT = Path(__file__).parents[2]
@@ -66,13 +66,23 @@ def facts_of(refusal):
     }
 
 
+def figures_given_to(refusal, trees):
+    """An invalid field has as facts the keywords that it is made with."""
+    if refusal is not InvalidField:
+        return set()
+    calls = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call))
+    made = (call for call in calls if ast.unparse(call.func) == refusal.__name__)
+    return {keyword.arg for call in made for keyword in call.keywords}
+
+
 @pytest.fixture(scope="module")
 def given():
     """(reason, status, metadata) for each."""
     modules = list(served_modules())
     errors = {Exception(): set()}  # a fault of the server's own
     for refusal in {each for module in modules for each in refusals_made_in(*module)}:
-        errors[refusal.__new__(refusal)] = facts_of(refusal)
+        figures = figures_given_to(refusal, (tree for _, tree in modules))
+        errors[refusal.__new__(refusal)] = facts_of(refusal) | figures
     failures = ((failure_of(error), facts) for error, facts in errors.items())
     return {(f.reason, STATUSES[f.code], tuple(sorted(facts))) for f, facts in failures}
 
