@@ -16,16 +16,12 @@ from handforhand.engine.rules import AnteKind, Blinds, ButtonRule, MinRaise, Rul
 from handforhand.engine.table import host
 from handforhand.engine.table.state import Table
 from handforhand.engine.timing import Timing
-from handforhand.records import books, chronicles
 from handforhand.records import tables as records
-from handforhand.records.audits import ArchiveAudit
-from handforhand.store.v1.archive_pb2 import ArchivePage
 from handforhand.views import histories
+from tests.engine.audit.archived_room import ID, ArchivedRoom
 from tests.engine.hand.chance import SCALE, legal_action
-from tests.engine.room.story import BY, RoomStory
+from tests.engine.room.story import BY
 from tests.engine.table.audience import A_WATCHER, Audience
-
-ID = "s0123456789abcdef"
 
 
 def random_settings(random):
@@ -42,10 +38,9 @@ def random_settings(random):
     )
 
 
-class RandomRoom(RoomStory):
+class RandomRoom(ArchivedRoom):
     def __init__(self, random):
         self.random, self.audience, self.replayed = random, Audience(ID), Table()
-        self.page = ArchivePage(event_id=ID)
         self.held = Counter()  # by player, from the ledger and the hands alone
         self.owing, self.last_big_blind, self.last_poster = set(), None, None
         super().__init__(random_settings(random), random)
@@ -105,20 +100,6 @@ class RandomRoom(RoomStory):
         idle = [guest for guest in seated if guest.away.on or not guest.chips]
         assert bool(self.wake_at) >= bool(self.table.playing or idle or len(seated) > 1)
         self.check_storage(events)
-        self.archive(events)
-
-    def archive(self, events):
-        if chapter := chronicles.of_room(events, self.table.last_hand, self.now):
-            self.page.chapters.add().ParseFromString(chapter)
-        if any(isinstance(event, HandEnded) for event in events):
-            history = chronicles.encode_hand(self.table.history)
-            self.page.hands.add(key={"hand": self.table.last_hand}, history=history)
-
-    def audit(self):
-        self.page.lines[:] = [books.LINE.encode(books.DatedLine(line, 0)) for line in self.lines]
-        check = ArchiveAudit()
-        check.read(self.page)
-        return [found.problem for found in check.close().discrepancies]
 
     def check_hand(self, order, hand):
         (record,) = phh.read(histories.as_phh(ID, self.table.history, None).phh)
@@ -155,9 +136,6 @@ def test_a_table_keeps_the_rules_and_closes_with_its_ledger_at_zero(seed):
     table = RandomRoom(Random(seed))
     for _ in range(400):
         table.step()
-    table.do(host.close, BY)
-    while table.wake_at:
-        table.wake()
+    assert table.close_and_audit() == []
     assert table.table.closed and not table.room.guests and not table.room.till.waiting
     assert sum(line.amount for line in table.lines) == 0
-    assert table.audit() == []

@@ -1,0 +1,33 @@
+"""A standalone table that keeps its archive as the service would."""
+
+from handforhand.engine.hand.events import HandEnded
+from handforhand.engine.table import host
+from handforhand.records import books, chronicles
+from handforhand.records.audits import ArchiveAudit
+from handforhand.store.v1.archive_pb2 import ArchivePage
+from tests.engine.room.story import BY, RoomStory
+
+ID = "s0123456789abcdef"
+
+
+class ArchivedRoom(RoomStory):
+    def __init__(self, settings, chance):
+        self.page = ArchivePage(event_id=ID)
+        super().__init__(settings, chance)
+
+    def after(self, events):
+        super().after(events)
+        if chapter := chronicles.of_room(events, self.table.last_hand, self.now):
+            self.page.chapters.add().ParseFromString(chapter)
+        if any(isinstance(event, HandEnded) for event in events):
+            history = chronicles.encode_hand(self.table.history)
+            self.page.hands.add(key={"hand": self.table.last_hand}, history=history)
+
+    def close_and_audit(self):
+        self.do(host.close, BY)
+        while self.wake_at:
+            self.wake()
+        self.page.lines[:] = [books.LINE.encode(books.DatedLine(line, 0)) for line in self.lines]
+        check = ArchiveAudit()
+        check.read(self.page)
+        return [found.problem for found in check.close().discrepancies]
