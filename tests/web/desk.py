@@ -27,6 +27,19 @@ async def fill(within, fields):
             await control.fill(value)
 
 
+async def drop(page, name, content):
+    """Drops a file of this text, or these bytes, on the page's one place for it."""
+    carried = await page.evaluate_handle(
+        """([name, bytes]) => {
+          const carried = new DataTransfer();
+          carried.items.add(new File([new Uint8Array(bytes)], name));
+          return carried;
+        }""",
+        [name, list(content.encode() if isinstance(content, str) else content)],
+    )
+    await page.locator(".drop").dispatch_event("drop", {"dataTransfer": carried})
+
+
 async def create_tournament(page, fields):
     """From any page, to the new tournament's desk. Gives its id."""
     await page.get_by_role("navigation", name="Pages").get_by_text("Director").click()

@@ -12,7 +12,7 @@ from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import settings_pb2
 from tests.e2e.cardroom import level, operator_token, refused, rest, seconds
 from tests.web import desk
-from tests.web.desk import button, fill, region
+from tests.web.desk import button, drop, fill, region
 
 SHEET = "Level;SB;BB;Ante;Minutes\n1;25;50;0;15\n2;50;100;100;15\nBreak;;;;10\n3;100;200;200;20\n"
 AWKWARD_NAMES = {
@@ -27,18 +27,6 @@ AWKWARD_NAMES = {
 @pytest.fixture
 async def director(room):
     return await room.token(auth.ROLE_DIRECTOR, "dana")
-
-
-async def drop(page, name, text):
-    carried = await page.evaluate_handle(
-        """([name, text]) => {
-          const carried = new DataTransfer();
-          carried.items.add(new File([text], name));
-          return carried;
-        }""",
-        [name, text],
-    )
-    await page.locator(".drop").dispatch_event("drop", {"dataTransfer": carried})
 
 
 async def test_a_preset_is_previewed_and_created(devices, room, director):

@@ -10,15 +10,35 @@ from handforhand.v1.director_service_pb2 import (
     SetClockRequest,
     VoidHandRequest,
 )
-from handforhand.v1.play_service_pb2 import ActRequest
+from handforhand.v1.play_service_pb2 import ActRequest, SitOutRequest
 from tests.e2e.cardroom import eventually, level, operator_token, prompt_of, rest, seconds, to_act
 from tests.web.desk import button, confirm, fill, give, preview, region
 
 
 @pytest.fixture
 async def open_desk(devices, room):
+    """Each command that is confirmed there must carry its preview's precondition."""
     token = await room.token(auth.ROLE_DIRECTOR, "dana")
-    return lambda id: devices.open(token, f"director/{id}")
+    unguarded = []
+
+    def watch(request):
+        if "DirectorService/" in request.url or request.url.endswith("/ProposeDeal"):
+            sent = request.post_data_json
+            if not (sent.get("validateOnly") or sent.get("precondition")):
+                unguarded.append(request.url)
+
+    async def open_desk(id):
+        page = await devices.open(token, f"director/{id}")
+        page.on("request", watch)
+        return page
+
+    yield open_desk
+    assert unguarded == []
+
+
+async def expect_in_log(page, *lines):
+    for line in lines:
+        await expect(region(page, "Log")).to_contain_text(line)
 
 
 async def for_player(page, name, command, fields=None):
@@ -135,6 +155,9 @@ async def test_a_deal(room, open_desk):
         await button(region(page, "Deal").get_by_role("row", name=name), "Accept").click()
         await confirm(page.get_by_role("dialog"))
     assert {e.player_id: e.prize for e in await room.standings(id)} == {"ann": 5550, "bob": 4450}
+    await expect_in_log(
+        page, "Deal accepted: deal 2, for bobdirector:dana", "all 2 accept, and it is struck"
+    )
 
 
 async def test_purchases_for_players_and_their_approval(devices, room, stack):
@@ -144,7 +167,8 @@ async def test_purchases_for_players_and_their_approval(devices, room, stack):
         rebuy={"level": 1, "price": 1500},
         timing={"approval_time": seconds(600)},
     )
-    await room.enter(id, "ann", "bob", "cy", "dee")
+    await room.enter(id, "ann", "bob", "cy")
+    await room.enter_roster(id, {"dee": "dee"})
     page = await devices.open(operator_token(stack.secret), f"director/{id}")
     waiting = region(page, "Purchases to approve")
 
@@ -165,6 +189,17 @@ async def test_purchases_for_players_and_their_approval(devices, room, stack):
     booked = [(line.player_id, line.amount) for line in await room.lines(id)]
     assert booked == [("ann", -2000), ("bob", -2000), ("cy", -2000), ("cy", 2000), ("ann", -1500)]
     assert (await room.lines(id))[0].reference == "card of ann"
+    await room.play.SitOut(SitOutRequest(event_id=id, player_id="bob"))
+    await button(region(page, "Log"), "Director").click()
+    await expect_in_log(
+        page,
+        "Entered a player: dee",
+        "Approved a purchase: purchase 1, for ann",
+        "Refused a purchase: purchase 4, for dee",
+        "Withdrew a player: cy",
+        "Bought a rebuy for a player: ann",
+        "Sat a player out: bob",
+    )
     await room.cancel(id)
 
 
@@ -213,4 +248,7 @@ async def test_declining_a_rebuy_re_entering_and_the_add_on(room, open_desk):
     await confirm(await for_player(page, "cy", "Add-on"))
     last = (await room.lines(id))[-1]
     assert (last.player_id, last.amount) == ("cy", -700)
+    await expect_in_log(
+        page, f"Declined a rebuy for a player: {loser}", "Bought the add-on for a player: cy"
+    )
     await room.cancel(id)

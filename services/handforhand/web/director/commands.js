@@ -1,42 +1,21 @@
 // The commands that steer a whole tournament.
 
-import { call } from "../api/calls.js";
-import { levelTable } from "../staff/levels.js";
+import { timeLeft } from "../api/time.js";
 import { pagesOf } from "../staff/paging.js";
-import { isPaused, isRegistering, isUnderWay, known } from "../staff/words.js";
+import { isPaused, isRegistering, isUnderWay, known, levelOf } from "../staff/words.js";
 import { h } from "../ui/dom.js";
-import { plural } from "../ui/format.js";
+import { countdown, plural } from "../ui/format.js";
 import { name } from "../ui/parts.js";
+import { direct } from "./direct.js";
 import { effectView } from "./effect.js";
 import { Form } from "./form.js";
 import { COUNT, choice, length, TEXT } from "./kinds.js";
+import { editLevels } from "./levels.js";
 import { giveOrder } from "./order.js";
-import { Structure } from "./structure.js";
 import { term } from "./terms.js";
 
 /** @import { Subject } from "../tournament/subject.js" */
 /** @import { Child } from "../ui/dom.js" */
-/** @typedef {Extract<keyof v1.Commands, `DirectorService/${string}`>} Method */
-
-/**
- * @param {Subject} subject
- * @param {Method} method
- * @param {{title: string, about: Child, confirm: string, done: string, danger?: boolean,
- *   wide?: boolean, form?: {view: (redraw: () => void) => Child, read: () => object},
- *   more?: (effect: v1.Effect | undefined, request: any) => Child}} words
- * @param {object} [fixed] the part of the request that is not asked for
- */
-export function direct({ id, readings }, method, { form, more, ...words }, fixed) {
-  return giveOrder(readings, method, {
-    ...words,
-    inputs: form && ((redraw) => form.view(redraw)),
-    request: () => ({ tournamentId: id, ...fixed, ...form?.read() }),
-    async show({ effect }, request) {
-      const { tournament } = await call("TournamentService/GetTournament", { tournamentId: id });
-      return [more?.(effect, request), effectView(effect, known(tournament))];
-    },
-  });
-}
 
 /** @param {string} tournamentId */
 export async function tablesOf(tournamentId) {
@@ -47,6 +26,7 @@ export async function tablesOf(tournamentId) {
 /** Those that apply now: a label, what it does, and its look. @param {Subject} subject */
 export function commandsFor(subject) {
   const { tournament } = subject;
+  const { registrationOpen, full } = tournament.progress;
   const isLive = isUnderWay(tournament);
   /** @type {[unknown, string, (subject: Subject) => Promise<void>, string?][]} */
   const all = [
@@ -56,7 +36,7 @@ export function commandsFor(subject) {
     [isLive, "Set clock", setClock],
     [true, "Edit levels", editLevels],
     [true, "Announce", announce],
-    [tournament.progress.registrationOpen, "Close registration", closeRegistration],
+    [registrationOpen || full, "Close registration", closeRegistration],
     [isLive, "Void a hand", chooseHand],
     [true, "Cancel tournament", cancel, "grave"],
   ];
@@ -107,34 +87,12 @@ const setClock = (subject) =>
         hint: "Such as 5 min or 4:30.",
       }),
     ]),
+    // The level is named even if it stays, since it may not be the one in which the form was opened.
+    more(effect) {
+      const { clock } = known(effect?.tournament).progress;
+      return clock && h("p", null, `${levelOf(clock)}, with ${countdown(timeLeft(clock))} left.`);
+    },
   });
-
-/** @param {Subject} subject */
-async function editLevels(subject) {
-  const { presets } = await call("PlanningService/ListPresets", {});
-  const { settings, progress } = subject.tournament;
-  const from = (progress.clock?.step ?? -1) + 1;
-  const structure = new Structure(presets, settings.steps.slice(from), progress.clock?.level);
-  function read() {
-    // They are put after whichever step is under way, so a late edit would repeat a level.
-    if ((subject.tournament.progress.clock?.step ?? -1) + 1 !== from) {
-      throw new Error("the clock has moved on since you began. Cancel, and edit the levels again");
-    }
-    return { steps: structure.read() };
-  }
-  return direct(subject, "DirectorService/ReplaceSteps", {
-    title: "Edit the coming levels",
-    about: from
-      ? "These replace all that follows the level or break under way."
-      : "These replace all the levels.",
-    confirm: "Replace the levels",
-    done: "The levels are changed.",
-    wide: true,
-    form: { view: (redraw) => structure.view(redraw, true), read },
-    more: (effect) =>
-      levelTable(effect?.tournament?.settings?.steps ?? [], from ? from - 1 : undefined),
-  });
-}
 
 /** @param {Subject} subject */
 const announce = (subject) =>
@@ -162,7 +120,7 @@ const cancel = (subject) =>
   direct(subject, "DirectorService/CancelTournament", {
     title: "Call off the tournament",
     about:
-      "It ends now, and hands under way are void. This cannot be undone. Players are shown the reason.",
+      "It ends now, and hands under way are void. This cannot be undone. Players are shown the reason. Pause first if tables are playing, since each hand may change the amounts.",
     confirm: "Call it off",
     done: "The tournament is cancelled.",
     danger: true,
@@ -214,7 +172,8 @@ export function voidHand(readings, find, inputs) {
     mends: "JOURNAL_DAMAGED",
     danger: true,
     inputs,
-    async request() {
+    async request(outdated) {
+      if (outdated) return outdated;
       const { handId, tableNumber } = await find();
       where = tableNumber ? ` at table ${tableNumber}` : "";
       return { handId };

@@ -1,21 +1,34 @@
 // #/director/new, and #/director/new/ID to clone a tournament.
 
-import { call, command, newRequestId } from "../api/calls.js";
-import { explain } from "../api/errors.js";
-import { go } from "../shell/links.js";
+import { call, command } from "../api/calls.js";
+import { explain, worded } from "../api/errors.js";
+import { go, href } from "../shell/links.js";
+import { route } from "../shell/router.js";
 import { openTournaments } from "../staff/events.js";
-import { linkButton, masthead, section } from "../staff/layout.js";
+import { button, masthead, section } from "../staff/layout.js";
 import { Readings } from "../staff/reading.js";
 import { known } from "../staff/words.js";
 import { h, live } from "../ui/dom.js";
 import { name } from "../ui/parts.js";
 import { toast, toastError } from "../ui/toast.js";
+import { Draft } from "./draft.js";
 import { Form } from "./form.js";
 import { FLAG } from "./kinds.js";
 import { preview } from "./preview.js";
 import { enterAll, playersOf, summaryOf } from "./registering.js";
-import { Structure } from "./structure.js";
-import { copyOf, EVENT, FINE_PRINT, formats, NAME, PRIZES, settingsOf, term } from "./terms.js";
+import { Structure, sourceOf } from "./structure.js";
+import { remarksOn, suggest } from "./suggestions.js";
+import {
+  copyOf,
+  EVENT,
+  FINE_PRINT,
+  formats,
+  NAME,
+  PRIZES,
+  STACK,
+  settingsOf,
+  term,
+} from "./terms.js";
 
 const USUAL_PRESET = "regular";
 const USUAL_ENTRIES = 27;
@@ -32,15 +45,23 @@ export async function openCreation({ root, signal, setTitle }, originalId) {
   ]);
   const original = found && known(found.tournament);
   const usual = presets.find((preset) => preset.name === USUAL_PRESET) ?? presets[0];
-  const targets = running.filter(({ progress }) => progress.registrationOpen);
+  const targets = running.filter(({ progress }) => progress.registrationOpen || progress.full);
   const format = formats(targets.map(({ id, settings }) => [id, settings.name]));
   const form = new Form([...EVENT, ...PRIZES, ...format, ...FINE_PRINT]);
-  form.fill(original ? copyOf(original.settings) : { startingStack: usual.startingStack });
   const structure = new Structure(presets, original?.settings.steps ?? usual.steps);
-  if (!original) structure.source = usual.name;
+  if (original) form.fill(copyOf(original.settings)).chosen.add(STACK.path);
+  else structure.source = sourceOf(usual);
   const again = new Form([term("players", "Enter the same players", FLAG)]);
+  const draft = new Draft(originalId ?? "new", { form, structure, again });
 
-  const targetId = original?.settings.satellite?.targetTournamentId;
+  const fallback = {
+    startingStack: original?.settings.startingStack ?? usual.startingStack,
+    anteKind: original?.settings.rules?.anteKind ?? sourceOf(usual).anteKind,
+  };
+  let { source } = structure;
+  if (!draft.wasFound) suggest(form, source, fallback);
+
+  const targetId = form.text("satellite.targetTournamentId");
   const hasLostTarget = targetId && !targets.some(({ id }) => id === targetId);
   if (hasLostTarget) form.fill({ satellite: { targetTournamentId: "" } });
 
@@ -49,28 +70,51 @@ export async function openCreation({ root, signal, setTitle }, originalId) {
   const plan = preview(
     new Readings(signal, redraw),
     () => ({ ...settingsOf(form, unnamed), name: "Preview", steps: structure.read() }),
+    wording,
     original?.progress.entries || USUAL_ENTRIES,
   );
-  let [requestId, isBusy, problem] = [newRequestId(), false, ""];
+  let [isBusy, problem] = [false, ""];
   redraw();
 
-  /** @param {v1.Preset} [preset] */
-  function onChange(preset) {
-    if (preset) form.fill({ startingStack: preset.startingStack });
-    [requestId, problem] = [newRequestId(), ""];
+  function wording() {
+    const { currency, labels } = form.wording;
+    return { currency, labels: { ...labels, ...structure.labels } };
+  }
+
+  function onChange() {
+    // A sheet's reply may come after the draft has been given up.
+    if (signal.aborted) return;
+    if (structure.source !== source) suggest(form, structure.source, fallback);
+    [source, problem] = [structure.source, ""];
+    draft.keep();
     plan.refresh();
   }
 
-  /** @param {SubmitEvent} event */
-  async function onsubmit(event) {
-    event.preventDefault();
-    if (isBusy) return;
+  /** @param {string} path */
+  function yieldTo(path) {
+    form.chosen.delete(path);
+    suggest(form, source, fallback);
+    onChange();
+  }
+
+  function startAfresh() {
+    draft.drop();
+    route();
+  }
+
+  /** The form has no submit button, so that Enter in a field creates nothing. @param {Event} event */
+  async function create({ target }) {
+    if (isBusy || !(/** @type {HTMLButtonElement} */ (target).form?.reportValidity())) return;
     isBusy = true;
     redraw();
     try {
       const settings = { ...settingsOf(form), steps: structure.read() };
-      const made = await command("TournamentService/CreateTournament", { requestId, settings });
+      const made = await worded(
+        command("TournamentService/CreateTournament", { settings }),
+        wording(),
+      );
       const { id } = known(made.tournament);
+      draft.drop();
       if (original && again.read().players) await enterAgain(original.id, id).catch(toastError);
       if (!signal.aborted) go("director", id);
     } catch (error) {
@@ -87,14 +131,21 @@ export async function openCreation({ root, signal, setTitle }, originalId) {
     const lost = "The satellite’s target has closed. Choose another, or the prizes will be money.";
     return [
       masthead("New tournament", about),
+      draft.wasFound &&
+        h(
+          "p.notice.info.row",
+          null,
+          h("span", null, "This is the form as you left it."),
+          button("Start afresh", startAfresh, "small"),
+        ),
       h(
         ".columns",
         null,
         h(
           "form.stack",
-          { onsubmit },
-          section("Event", false, form.view(onChange, EVENT), original && again.view(redraw)),
-          section("Structure", false, structure.view(onChange)),
+          null,
+          section("Event", false, form.view(onChange, EVENT), original && again.view(onChange)),
+          section("Structure", false, structure.view(onChange, remarksOn(form, source, yieldTo))),
           section("Money", false, form.view(onChange, PRIZES)),
           section(
             "Format",
@@ -112,8 +163,12 @@ export async function openCreation({ root, signal, setTitle }, originalId) {
             "footer.panel.row",
             null,
             problem && h("p.notice.bad", { role: "alert" }, problem),
-            linkButton("Cancel", "director"),
-            h("button.button.primary", { "aria-busy": isBusy }, "Create tournament"),
+            h("a.button", { href: href("director"), onclick: () => draft.drop() }, "Cancel"),
+            h(
+              "button.button.primary",
+              { type: "button", "aria-busy": isBusy, onclick: create },
+              "Create tournament",
+            ),
           ),
         ),
         h("aside.preview", null, plan.view()),

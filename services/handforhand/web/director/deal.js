@@ -1,6 +1,6 @@
 // Proposing a deal, and recording the players' answers.
 
-import { call, command, newRequestId } from "../api/calls.js";
+import { call, command } from "../api/calls.js";
 import { button, section } from "../staff/layout.js";
 import { isUnderWay } from "../staff/words.js";
 import { dealTable } from "../tournament/payouts.js";
@@ -90,6 +90,7 @@ async function propose({ id, readings, tournament }) {
     confirm: "Propose",
     done: "The deal is proposed.",
     inputs: (redraw) => form.view(redraw),
+    wording: () => ({ currency, labels: { ...form.wording.labels, amounts: "The amounts" } }),
     request() {
       const { shares, ...terms } = form.read();
       const amounts =
@@ -102,13 +103,7 @@ async function propose({ id, readings, tournament }) {
 
 /** @param {Subject} subject @param {v1.Deal} deal @param {v1.DealShare} share @param {boolean} accept */
 function answer({ id, readings, tournament }, deal, { playerId, displayName, amount }, accept) {
-  const request = {
-    requestId: newRequestId(),
-    tournamentId: id,
-    dealId: deal.id,
-    playerId,
-    accept,
-  };
+  const request = { tournamentId: id, dealId: deal.id, playerId, accept };
   const outcome = accept
     ? ` agrees to take ${money(amount, tournament.settings.currency)}. The last yes strikes the deal.`
     : " says no, which ends the deal for everyone.";

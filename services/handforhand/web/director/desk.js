@@ -3,7 +3,7 @@
 import { identity, isOperator } from "../api/session.js";
 import { bySeverity, concernList, concernsOf, readAttention } from "../staff/attention.js";
 import { linkButton, section } from "../staff/layout.js";
-import { isOver } from "../staff/words.js";
+import { entriesOf, isOver } from "../staff/words.js";
 import { log } from "../tournament/log.js";
 import { heading, scoreboard } from "../tournament/scoreboard.js";
 import { standings } from "../tournament/standings.js";
@@ -13,6 +13,7 @@ import { h, live } from "../ui/dom.js";
 import { toastError } from "../ui/toast.js";
 import { commandsFor } from "./commands.js";
 import { dealPanel } from "./deal.js";
+import { droppedMoves } from "./dropped.js";
 import { exportLinks } from "./links.js";
 import { manage } from "./players.js";
 import { purchases } from "./purchases.js";
@@ -31,6 +32,7 @@ export async function openDesk(page, id) {
     players: standings(subject, "Players", manageButton),
     purchases: purchases(subject),
     log: log(subject),
+    droppedMoves: droppedMoves(subject),
   };
   redraw();
 
@@ -59,6 +61,7 @@ export async function openDesk(page, id) {
         progress.registrationOpen && busyButton("Add players", () => addPlayers(subject)),
         isOperator() && busyButton("Export join links", save),
       ),
+      progress.full && h("p", null, `The event is full, at ${entriesOf(settings.maxEntries)}.`),
       h("small.muted", null, about),
     );
   }
@@ -75,12 +78,14 @@ export async function openDesk(page, id) {
         tournament,
         linkButton("Overview", "tournament", id),
         !isOver(tournament) && linkButton("Wall clock", "clock", id),
+        tournament.startTime && linkButton("Hands", "hands", id),
         !identity()?.eventId && linkButton("Clone", "director", "new", id),
       ),
       readings.notice(),
       concernList(grave, (concern) => remedyFor(readings, concern)),
       parts.scoreboard(),
       !isOver(tournament) && h("section.panel.commands", { "aria-label": "Commands" }, commands),
+      parts.droppedMoves(),
       h(
         ".columns",
         null,

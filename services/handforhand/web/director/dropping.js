@@ -35,9 +35,10 @@ export function dropZone(label, hint, take) {
 
 const MOST_BYTES = 1_000_000;
 
-/** Throws if it is more than the server takes. @param {File} file */
-export async function bytesOf(file) {
+/** Its bytes, as the API takes them. The server decodes them. @param {File} file */
+export async function contentOf(file) {
   if (file.size > MOST_BYTES) throw new Error(`${file.name} is over 1 MB, which is too large`);
   if (!file.size) throw new Error(`${file.name} is empty`);
-  return new Uint8Array(await file.arrayBuffer());
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }

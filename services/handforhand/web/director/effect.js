@@ -5,9 +5,10 @@ import { dataTable } from "../staff/layout.js";
 import { known, levelOf } from "../staff/words.js";
 import { marksOf } from "../tournament/standings.js";
 import { h } from "../ui/dom.js";
-import { chips, countdown, enumWords, money, ordinal } from "../ui/format.js";
+import { chips, countdown, enumWords, money, ordinal, plural } from "../ui/format.js";
 import { name } from "../ui/parts.js";
 import { andMore, MOST_ROWS } from "./order.js";
+import { goodsOf } from "./purchases.js";
 
 /** @import { Known } from "../staff/words.js" */
 
@@ -16,7 +17,10 @@ const FIGURES = [
   ["State", ({ progress }) => enumWords(progress.state, "TOURNAMENT_STATE")],
   ["Level", ({ progress }) => levelOf(progress.clock)],
   ["Time left", ({ progress: { clock } }) => (clock ? countdown(timeLeft(clock)) : "")],
-  ["Registration", ({ progress }) => (progress.registrationOpen ? "Open" : "Closed")],
+  [
+    "Registration",
+    ({ progress }) => (progress.full ? "Full" : progress.registrationOpen ? "Open" : "Closed"),
+  ],
   ["Players left", ({ progress }) => chips(progress.playersLeft)],
   ["Tables", ({ progress }) => chips(progress.tables)],
   ["Chips in play", ({ progress }) => chips(progress.chips)],
@@ -26,10 +30,17 @@ const FIGURES = [
 
 /** @param {v1.Effect | undefined} effect @param {Known} [before] none for a standalone table */
 export function effectView(effect, before) {
-  const { entries = [], ledgerLines = [], truncated, tournament } = effect ?? {};
+  const {
+    entries = [],
+    ledgerLines = [],
+    lapsedPurchases = [],
+    truncated,
+    tournament,
+  } = effect ?? {};
   const changes = before && tournament ? changesOf(before, known(tournament)) : [];
   const names = new Map(entries.map((entry) => [entry.playerId, entry.displayName]));
   return [
+    lapseView(lapsedPurchases, truncated),
     changes.length > 0 &&
       dataTable(
         "Changes",
@@ -53,6 +64,26 @@ function changesOf(before, after) {
   return FIGURES.map(([label, of]) => ({ label, was: of(before), is: of(after) })).filter(
     ({ label, was, is }) => was !== is && !(label === "Time left" && isSameTime),
   );
+}
+
+/** @param {v1.Purchase[]} purchases */
+export function lapseView(purchases, isCut = false) {
+  if (!purchases.length) return undefined;
+  const count = purchases.every(({ goods }) => goods === "GOODS_ENTRY")
+    ? plural(purchases.length, "entry that waits", "entries that wait")
+    : plural(purchases.length, "purchase that waits", "purchases that wait");
+  return [
+    h("p.notice.warn", null, `${isCut ? "At least " : ""}${count} for approval will lapse.`),
+    dataTable(
+      "Purchases that lapse",
+      [
+        { title: "Waiting", cell: (purchase) => name(purchase.displayName), look: "main" },
+        { title: "For", cell: goodsOf, look: "number" },
+      ],
+      purchases.slice(0, MOST_ROWS),
+    ),
+    andMore(purchases, isCut),
+  ];
 }
 
 /** @param {v1.Entry[]} entries */

@@ -9,7 +9,7 @@ import { FLAG } from "./kinds.js";
  * @property {string} path where it goes in the request, such as "timing.actionTime"
  * @property {string} label
  * @property {import("./kinds.js").Kind} kind
- * @property {string} [hint]
+ * @property {string | ((form: Form) => string)} [hint]
  * @property {string} [blank] what it means to leave it empty
  * @property {boolean} [required]
  * @property {boolean} [wide]
@@ -26,15 +26,31 @@ export function readTerm({ label, kind, required }, text, currency = "") {
     if (required) throw new Error(`${label}: this is needed`);
     return undefined;
   }
-  const value = kind.read(text.trim(), currency);
-  if (value === undefined)
-    throw new Error(`${label}: “${text}” is not ${kind.expects?.(currency)}`);
-  return value;
+  try {
+    return kind.read(text.trim(), currency);
+  } catch (error) {
+    throw new Error(`${label}: ${/** @type {Error} */ (error).message}`);
+  }
 }
+
+/** @param {import("./kinds.js").Kind} kind @param {string} text */
+export function isUnreadable(kind, text, currency = "") {
+  try {
+    readTerm({ label: "", kind }, text, currency);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+/** "timing.actionTime" is "timing.action_time". @param {string} path */
+export const apiName = (path) => path.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 export class Form {
   /** @type {Map<string, string>} */
   texts = new Map();
+  /** The paths that someone has set, which a suggestion leaves alone. @type {Set<string>} */
+  chosen = new Set();
   #currency;
 
   /** @param {Term[]} terms @param {string} [currency] unless the form has a field for it */
@@ -48,19 +64,43 @@ export class Form {
     return this.text("currency").trim() || this.#currency;
   }
 
+  /** For the server's refusal of what was read here. A box under "has" stands for its group. */
+  get wording() {
+    const named = this.terms.map(({ path, label }) => [apiName(path.replace(/^has\./, "")), label]);
+    return { currency: this.currency, labels: Object.fromEntries(named) };
+  }
+
   /** @param {string} path */
   text(path) {
     return this.texts.get(path) ?? "";
   }
 
   /** @param {any} request shaped as `read` gives it */
-  fill(request) {
+  fill(request, terms = this.terms) {
     const currency = request.currency ?? this.currency;
-    for (const { path, kind } of this.terms) {
+    for (const { path, kind } of terms) {
       const value = path.split(".").reduce((part, key) => part?.[key], request);
       if (value !== undefined) this.texts.set(path, kind.write(value, currency));
     }
     return this;
+  }
+
+  /** Fills only what has not been chosen. @param {any} request */
+  suggest(request) {
+    return this.fill(
+      request,
+      this.terms.filter(({ path }) => !this.chosen.has(path)),
+    );
+  }
+
+  save() {
+    return { texts: [...this.texts], chosen: [...this.chosen] };
+  }
+
+  /** @param {ReturnType<Form["save"]>} saved */
+  restore({ texts, chosen }) {
+    this.texts = new Map([...this.texts, ...texts]);
+    this.chosen = new Set(chosen);
   }
 
   /** Throws an error that names the first field that cannot be read. @returns {any} */
@@ -102,6 +142,8 @@ export class Form {
     /** @param {Event} event */
     const oninput = (event) => {
       this.texts.set(path, kind === FLAG ? kind.write(!this.text(path), "") : typed(event));
+      if (this.text(path).trim()) this.chosen.add(path);
+      else this.chosen.delete(path);
       onChange();
     };
     if (kind === FLAG) {
@@ -109,13 +151,13 @@ export class Form {
       return h("label.check", null, box, label);
     }
     const props = { value, required, oninput, "aria-label": label };
-    const isBad = value.trim() !== "" && kind.read(value.trim(), this.currency) === undefined;
+    const isBad = isUnreadable(kind, value, this.currency);
     const typing = { placeholder: blank, autocomplete: "off", "aria-invalid": isBad };
     const options = kind.options?.map(([value, words]) => h("option", { value }, words));
     return field(
       label,
       options ? h("select", props, options) : h("input", { ...kind.input, ...props, ...typing }),
-      hint,
+      typeof hint === "function" ? hint(this) : hint,
     );
   }
 }

@@ -3,7 +3,7 @@
 import { button, dataTable } from "../staff/layout.js";
 import { h, typed } from "../ui/dom.js";
 import { iconButton } from "../ui/icons.js";
-import { readTerm } from "./form.js";
+import { apiName, isUnreadable, readTerm } from "./form.js";
 import { CHIPS, length } from "./kinds.js";
 
 const CELLS = {
@@ -14,10 +14,11 @@ const CELLS = {
 };
 
 /** @typedef {keyof typeof CELLS} Cell */
-/** @typedef {{isBreak: boolean} & Record<Cell, string>} Row */
+/** A row `hasOwnLength` once that has been typed.
+ * @typedef {{isBreak: boolean, hasOwnLength?: boolean} & Record<Cell, string>} Row */
 
 /** @param {v1.Draft<v1.Step>} step @returns {Row} */
-const rowOf = ({ blinds, duration, isBreak = false }) => ({
+export const rowOf = ({ blinds, duration, isBreak = false }) => ({
   isBreak,
   smallBlind: blinds?.smallBlind === undefined ? "" : CHIPS.write(blinds.smallBlind, ""),
   bigBlind: blinds?.bigBlind === undefined ? "" : CHIPS.write(blinds.bigBlind, ""),
@@ -29,14 +30,25 @@ export class Grid {
   /** @type {Row[]} */
   rows = [];
 
-  /** @param {number} levelsBefore how many levels come before the first row */
-  constructor(levelsBefore) {
-    this.levelsBefore = levelsBefore;
+  /** How many levels come before the first row. */
+  levelsBefore = 0;
+  /** If not empty, the length of each level that has none of its own. */
+  commonLength = "";
+
+  /** The numbers of the levels that the common length leaves alone. */
+  get exceptions() {
+    return this.#numbered()
+      .filter(({ row }) => !row.isBreak && row.hasOwnLength && row.duration !== this.commonLength)
+      .map(({ level }) => level);
   }
 
-  /** @param {v1.Step[]} steps */
-  fill(steps) {
-    this.rows = steps.map(rowOf);
+  /** Its cells by the API's names. @param {number} first the index of its first row's step */
+  labels(first) {
+    const cells = /** @type {Cell[]} */ (Object.keys(CELLS));
+    const named = this.#numbered().flatMap(({ index, title }) =>
+      cells.map((cell) => [`steps[${first + index}].${apiName(cell)}`, labelOf(title, cell)]),
+    );
+    return { steps: "The levels", ...Object.fromEntries(named) };
   }
 
   /** Throws an error that names the first cell that cannot be read. @returns {v1.Draft<v1.Step>[]} */
@@ -44,7 +56,8 @@ export class Grid {
     if (!this.rows.length) throw new Error("there must be at least one level");
     return this.#numbered().map(({ row, title }) => {
       /** @param {Cell} cell @returns {any} */
-      const read = (cell) => readTerm({ ...CELLS[cell], label: labelOf(title, cell) }, row[cell]);
+      const read = (cell) =>
+        readTerm({ ...CELLS[cell], label: labelOf(title, cell) }, this.#text(row, cell));
       if (row.isBreak) return { isBreak: true, duration: read("duration") };
       const blinds = {
         smallBlind: read("smallBlind"),
@@ -66,13 +79,23 @@ export class Grid {
     /** @param {Cell} cell */
     const column = (cell) => ({
       title: CELLS[cell].label,
-      cell(/** @type {Line} */ { row, title }) {
+      cell: (/** @type {Line} */ { row, title }) => {
         /** @param {Event} event */
         const oninput = (event) => {
           row[cell] = typed(event);
+          row.hasOwnLength ||= cell === "duration";
           onChange();
         };
-        const props = { value: row[cell], "aria-label": labelOf(title, cell), oninput };
+        const value = this.#text(row, cell);
+        const props = {
+          value,
+          "aria-label": labelOf(title, cell),
+          "aria-invalid": isUnreadable(CELLS[cell].kind, value),
+          "data-column": cell,
+          enterkeyhint: "next",
+          oninput,
+          onkeydown: stepDown,
+        };
         if (row.isBreak && cell !== "duration") return cell === "smallBlind" && "Break";
         return h("input", { ...CELLS[cell].kind.input, ...props });
       },
@@ -107,6 +130,12 @@ export class Grid {
     );
   }
 
+  /** @param {Row} row @param {Cell} cell */
+  #text(row, cell) {
+    const isCommon = cell === "duration" && !row.isBreak && !row.hasOwnLength;
+    return (isCommon && this.commonLength) || row[cell];
+  }
+
   #numbered() {
     let level = this.levelsBefore;
     return this.rows.map((row, index) => {
@@ -114,6 +143,18 @@ export class Grid {
       return { row, index, level, title };
     });
   }
+}
+
+/** Enter goes down the column, as in a spreadsheet, and sends no form. @param {KeyboardEvent} event */
+function stepDown(event) {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  const box = /** @type {HTMLInputElement} */ (event.target);
+  const boxes = [...(box.closest("table")?.querySelectorAll("input") ?? [])];
+  const column = boxes.filter(({ dataset }) => dataset.column === box.dataset.column);
+  const next = column[column.indexOf(box) + (event.shiftKey ? -1 : 1)];
+  next?.focus();
+  next?.select();
 }
 
 /** @param {string} title @param {Cell} cell */

@@ -1,13 +1,12 @@
 // What can be typed into a field, and how it is written for the API.
 
 import { millis, toDuration } from "../api/time.js";
-import { chips, decimals, parseAmount } from "../ui/format.js";
+import { chips, decimals, readAmount } from "../ui/format.js";
 
 /**
  * @typedef {object} Kind
- * @property {(text: string, currency: string) => unknown} read gives nothing if it cannot
+ * @property {(text: string, currency: string) => unknown} read throws the cause if it cannot
  * @property {(value: any, currency: string) => string} write
- * @property {(currency: string) => string} [expects] ends "… is not"
  * @property {import("../ui/dom.js").Props} [input]
  * @property {[string, string][]} [options] each a value and its label
  */
@@ -25,27 +24,49 @@ export const FLAG = {
 /** @param {[string, string][]} options @returns {Kind} */
 export const choice = (...options) => ({ ...TEXT, options });
 
+/** "eur" is EUR. A room's own unit stays as it is typed. @type {Kind} */
+export const CURRENCY_CODE = {
+  read: (text) => (decimals(text) ? text.toUpperCase() : text),
+  write: String,
+  input: { autocapitalize: "characters", spellcheck: "false" },
+};
+
 /** @type {Kind} */
 export const CHIPS = {
-  read: (text) => parseAmount(text),
+  read: (text) => readAmount(text),
   write: chips,
-  expects: () => "a whole number, such as 1,500",
   input: { inputmode: "numeric" },
 };
 
 /** @type {Kind} */
-export const COUNT = { ...CHIPS, read: (text) => numberOf(parseAmount(text)) };
+export const COUNT = {
+  ...CHIPS,
+  read(text) {
+    const count = Number(readAmount(text));
+    if (count >= 2 ** 31) throw new Error(`“${text}” is far too large`);
+    return count;
+  },
+};
+
+/** For a field in which the API takes 0 to ask for the default. @param {Kind} kind @returns {Kind} */
+export const aboveZero = (kind) => ({
+  ...kind,
+  read(text, currency) {
+    const value = kind.read(text, currency);
+    if (!Number(value)) throw new Error("this must be more than 0");
+    return value;
+  },
+  write: (value, currency) => (Number(value) ? kind.write(value, currency) : ""),
+});
 
 /** @type {Kind} */
 export const MONEY = {
-  read: parseAmount,
+  read: readAmount,
   write(amount, currency) {
     const [places, unit] = [decimals(currency), 10n ** BigInt(decimals(currency))];
     const part = BigInt(amount) % unit;
     return `${BigInt(amount) / unit}${part ? `.${String(part).padStart(places, "0")}` : ""}`;
   },
-  expects: (currency) =>
-    decimals(currency) ? "an amount, such as 20 or 12.50" : `a whole number of ${currency}`,
   input: { inputmode: "decimal" },
 };
 
@@ -53,25 +74,12 @@ export const MONEY = {
 export const PERCENT = {
   read(text) {
     const [, figure] = /^(\d{1,3}(?:\.\d{1,2})?) ?%?$/.exec(text) ?? [];
-    return figure && Math.round(100 * Number(figure));
+    if (!figure) throw new Error(`“${text}” is not a percentage, such as 15 or 12.5`);
+    return Math.round(100 * Number(figure));
   },
   write: (points) => String(points / 100),
-  expects: () => "a percentage, such as 15 or 12.5",
   input: { inputmode: "decimal" },
 };
-
-/** A comma between digits is left to the item, so "1,000" is never two. @param {Kind} kind */
-export const listOf = (kind) =>
-  /** @type {Kind} */ ({
-    read(text, currency) {
-      const parts = text.split(/,\s+|[\s;/]+/).filter((part) => part && part !== "%");
-      const items = parts.map((part) => kind.read(part, currency));
-      return items.includes(undefined) ? undefined : items;
-    },
-    write: (/** @type {unknown[]} */ items, currency) =>
-      items.map((item) => kind.write(item, currency)).join(", "),
-    expects: () => "a list with spaces, such as 50, 30, 20",
-  });
 
 /** @type {Record<string, number>} */
 const UNITS = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000 };
@@ -85,7 +93,9 @@ export const length = (unit) => ({
       .replace(/^[\d.]+$/, `$&${unit}`)
       .replace(/^(\d+):([0-5]\d)$/, "$1m$2s")
       .replace(/^(\d+):([0-5]\d):([0-5]\d)$/, "$1h$2m$3s");
-    if (words.replace(MEASURE, "")) return undefined;
+    if (words.replace(MEASURE, "")) {
+      throw new Error(`“${text}” is not a length of time, such as 12 min, 45 s or 4:30`);
+    }
     const parts = [...words.matchAll(MEASURE)].map(([, count, of]) => Number(count) * UNITS[of[0]]);
     return toDuration(parts.reduce((sum, part) => sum + part, 0));
   },
@@ -93,19 +103,17 @@ export const length = (unit) => ({
     const ms = millis(duration);
     return ms && ms % UNITS.m === 0 ? `${ms / UNITS.m} min` : `${ms / UNITS.s} s`;
   },
-  expects: () => "a length of time, such as 12 min, 45 s or 4:30",
 });
 
 /** In this device's time zone. @type {Kind} */
 export const MOMENT = {
-  read: (text) => new Date(text).toJSON() ?? undefined,
+  read(text) {
+    if (Number.isNaN(Date.parse(text))) throw new Error(`“${text}” is not a date and a time`);
+    return new Date(text).toJSON();
+  },
   write(time) {
     const local = Date.parse(time) - new Date(time).getTimezoneOffset() * UNITS.m;
     return new Date(local).toISOString().slice(0, 16);
   },
-  expects: () => "a date and a time",
   input: { type: "datetime-local" },
 };
-
-/** @param {string | undefined} digits */
-const numberOf = (digits) => (digits && Number(digits) < 2 ** 31 ? Number(digits) : undefined);

@@ -1,6 +1,6 @@
 // Join links: everyone's as a spreadsheet, or one player's to copy or to replace.
 
-import { call, command, newRequestId } from "../api/calls.js";
+import { call, command } from "../api/calls.js";
 import { button } from "../staff/layout.js";
 import { batches } from "../staff/paging.js";
 import { ask } from "../ui/dialog.js";
@@ -43,7 +43,6 @@ export async function showLink({ playerId, displayName }) {
   }
 
   function reissue() {
-    const requestId = newRequestId();
     return ask({
       title: "Reissue the link?",
       body: h(
@@ -56,7 +55,7 @@ export async function showLink({ playerId, displayName }) {
       confirm: "Reissue",
       danger: true,
       async submit() {
-        link = (await command("AuthService/ReissueJoinLink", { requestId, playerId })).link ?? link;
+        link = (await command("AuthService/ReissueJoinLink", { playerId })).link ?? link;
         copied.replaceChildren("This is the new link.");
       },
     });

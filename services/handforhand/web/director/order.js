@@ -1,15 +1,21 @@
 // The way of every command: say what is wanted, see what it would do, and confirm.
 
-import { command, newRequestId } from "../api/calls.js";
-import { explain } from "../api/errors.js";
+import { command } from "../api/calls.js";
+import { ApiError, explain, worded } from "../api/errors.js";
 import { ask } from "../ui/dialog.js";
-import { h } from "../ui/dom.js";
+import { h, typed } from "../ui/dom.js";
 import { chips } from "../ui/format.js";
 import { field } from "../ui/parts.js";
 import { toast } from "../ui/toast.js";
 
 /** @import { Child } from "../ui/dom.js" */
-/** @typedef {Omit<import("../ui/dialog.js").Question, "title" | "body"> & {body: Child}} Preview */
+/**
+ * @typedef {object} Preview
+ * @property {Child} body
+ * @property {string} confirm
+ * @property {boolean} [danger]
+ * @property {() => Promise<Preview | undefined>} submit gives another preview if it did nothing
+ */
 
 export const MOST_ROWS = 100;
 
@@ -27,6 +33,7 @@ export const andMore = (rows, isCut = false) =>
  */
 export async function inTwoSteps(signal, { title, wide, inputs, preview }) {
   do {
+    /** @type {Preview | undefined} */
     let shown = inputs ? undefined : await preview();
     if (inputs) {
       const submit = async () => {
@@ -36,14 +43,22 @@ export async function inTwoSteps(signal, { title, wide, inputs, preview }) {
       const body = (redraw) => h(".staff", null, inputs(redraw));
       if (!(await ask({ title, wide, body, confirm: "Preview", submit }))) return false;
     }
-    if (!shown || signal.aborted) return false;
-    if (await ask({ title, wide, ...shown, body: h(".staff", null, shown.body) })) return true;
+    while (shown && !signal.aborted) {
+      const { body, submit, ...words } = shown;
+      const question = { title, wide, ...words, body: h(".staff", null, body) };
+      const carryOut = async () => {
+        shown = await submit();
+      };
+      if (!(await ask({ ...question, submit: carryOut }))) break;
+      if (!shown) return true;
+    }
   } while (inputs && !signal.aborted);
   return false;
 }
 
 /**
- * A command that the server can preview, and that is recorded with a reason.
+ * A command that the server can preview, and that is recorded with a reason. It is done only while
+ * its preview holds: otherwise the director is told what has changed, and sees a new one.
  * @template {keyof v1.Commands} Method
  * @param {import("../staff/reading.js").Readings} readings refreshed once it is given
  * @param {Method} method
@@ -56,35 +71,62 @@ export async function inTwoSteps(signal, { title, wide, inputs, preview }) {
  * @param {boolean} [order.wide]
  * @param {string} [order.mends] the reason of a refusal that stops its preview, and not itself
  * @param {(redraw: () => void) => Child} [order.inputs]
- * @param {() => any} order.request may be a promise
+ * @param {(outdated?: any) => any} order.request may be a promise. It is given the last request, if
+ *   that one's preview has ceased to hold
+ * @param {() => import("../api/refusals.js").Wording} [order.wording]
  * @param {(reply: v1.Commands[Method]["response"], request: any) => Child | Promise<Child>} order.show
  */
 export async function giveOrder(readings, method, order) {
   const { title, about, confirm, danger, wide, inputs } = order;
-  async function preview() {
-    const request = await order.request();
-    const shown = await command(method, { ...request, validateOnly: true }).then(
-      (reply) => order.show(reply, request),
+  let reason = "";
+  /** @param {Event} event */
+  const oninput = (event) => {
+    reason = typed(event);
+  };
+  /** @param {any} request */
+  const send = (request) => worded(command(method, request), order.wording?.() ?? {});
+
+  /** @param {{request: unknown, why: string}} [outdated] @returns {Promise<Preview>} */
+  async function preview(outdated) {
+    const request = await order.request(outdated?.request);
+    const { shown, precondition } = await send({ ...request, validateOnly: true }).then(
+      async (reply) => ({
+        shown: await order.show(reply, request),
+        precondition: preconditionOf(reply),
+      }),
       (error) => {
         if (!order.mends || error.reason !== order.mends) throw error;
-        return h("p", null, `There is none. ${explain(error)}`);
+        return { shown: h("p", null, `There is none. ${explain(error)}`), precondition: "" };
       },
     );
-    const requestId = newRequestId();
-    const reason = h("input", { name: "reason", maxlength: 1000, autocomplete: "off" });
-    return {
-      confirm,
-      danger,
-      body: [
-        h("p", null, about),
-        field("Reason", reason, "It goes in the log, with your name."),
-        h("section.effect", { "aria-label": "Preview" }, h("h3", null, "Preview"), shown),
-      ],
-      submit: (/** @type {FormData} */ form) =>
-        command(method, { ...request, requestId, reason: String(form.get("reason")).trim() }),
-    };
+
+    async function submit() {
+      try {
+        await send({ ...request, precondition, reason: reason.trim() });
+        return undefined;
+      } catch (error) {
+        if (!(error instanceof ApiError) || error.reason !== "PREVIEW_OUTDATED") throw error;
+        const why = explain(error);
+        readings.refresh();
+        return preview({ request, why }).catch((refusal) => {
+          throw new Error(`${why} ${explain(refusal)}`);
+        });
+      }
+    }
+
+    const box = h("input", { value: reason, maxlength: 1000, autocomplete: "off", oninput });
+    const body = [
+      outdated && h("p.notice.warn", { role: "alert" }, `${outdated.why} This is a new preview.`),
+      h("p", null, about),
+      field("Reason", box, "It goes in the log, with your name."),
+      h("section.effect", { "aria-label": "Preview" }, h("h3", null, "Preview"), shown),
+    ];
+    return { confirm, danger, body, submit };
   }
   if (!(await inTwoSteps(readings.signal, { title, wide, inputs, preview }))) return;
   toast(order.done, "good");
   readings.refresh();
 }
+
+/** @param {any} reply to a preview @returns {string} */
+const preconditionOf = (reply) => (reply.effect ?? reply).precondition;

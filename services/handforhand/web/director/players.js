@@ -1,6 +1,6 @@
 // What a director can do to, or for, one player.
 
-import { call, command, newRequestId } from "../api/calls.js";
+import { call, command } from "../api/calls.js";
 import { isOperator } from "../api/session.js";
 import { button, dotted } from "../staff/layout.js";
 import { isOver, isRegistering } from "../staff/words.js";
@@ -9,9 +9,10 @@ import { h } from "../ui/dom.js";
 import { chips, money, ordinal, plural } from "../ui/format.js";
 import { name } from "../ui/parts.js";
 import { toast, toastError } from "../ui/toast.js";
-import { direct, tablesOf } from "./commands.js";
+import { tablesOf } from "./commands.js";
+import { direct } from "./direct.js";
 import { Form } from "./form.js";
-import { CHIPS, COUNT, choice } from "./kinds.js";
+import { aboveZero, CHIPS, COUNT, choice } from "./kinds.js";
 import { showLink } from "./links.js";
 import { term } from "./terms.js";
 
@@ -23,6 +24,7 @@ export async function manage(subject, playerId) {
   const offers = await call("TournamentService/GetEntry", { tournamentId: subject.id, playerId });
   const entry = /** @type {v1.Entry} */ (offers.entry);
   const isIn = entry.state === "ENTRY_STATE_PLAYING" && !isOver(tournament);
+  const isSeatKept = entry.bySeat && !tournament.settings.seatsRefundable;
   /** @param {string} label @param {Errand} method @param {string | undefined} cost @returns {Choice} */
   const buy = (label, method, cost) => [
     cost !== undefined,
@@ -58,7 +60,7 @@ export async function manage(subject, playerId) {
     ],
     [isOperator(), "Join link", () => showLink(entry)],
     [
-      isRegistering(tournament),
+      isRegistering(tournament) && !isSeatKept,
       "Unregister",
       () =>
         onBehalf(
@@ -91,6 +93,8 @@ export async function manage(subject, playerId) {
     name(playerId),
     entry.place ? `Finished ${ordinal(entry.place)}` : `${chips(entry.stack)} chips`,
     entry.seat > 0 && `Table ${entry.tableNumber}, seat ${entry.seat}`,
+    entry.rebuys > 0 && plural(entry.rebuys, "rebuy"),
+    entry.bySeat && (isSeatKept ? "Won the seat, which cannot be refunded" : "Won the seat"),
   );
   const menu = buttons.length
     ? h(".menu", null, buttons)
@@ -98,18 +102,31 @@ export async function manage(subject, playerId) {
   ask({ title: entry.displayName, body: h(".staff", null, h("p.muted", null, facts), menu) });
 }
 
+/** It changes with each entry and rebuy, which the player may make at the same time as the desk.
+ * @param {v1.Entry} entry */
+const occasionOf = ({ id, rebuys }) => `${id}.${rebuys}`;
+
 /** @typedef {`TournamentService/${"BuyRebuy" | "BuyAddOn" | "Register" | "DeclineRebuy" | "Unregister"}`} Errand */
 
 /** @param {Subject} subject @param {v1.Entry} entry @param {string} title @param {Errand} method @param {string} outcome */
-function onBehalf({ id, readings }, { playerId, displayName }, title, method, outcome) {
+function onBehalf({ id, readings }, entry, title, method, outcome) {
+  const { playerId, displayName } = entry;
+  const whose = { tournamentId: id, playerId };
   const named = method === "TournamentService/Register" && { displayName };
-  const request = { requestId: newRequestId(), tournamentId: id, playerId, ...named };
+  const occasion = occasionOf(entry);
   return ask({
     title,
     body: h("p", null, h("b", null, name(displayName)), outcome),
     confirm: title,
     async submit() {
-      const waits = "purchase" in (await command(method, request));
+      const latest = await call("TournamentService/GetEntry", whose);
+      if (occasionOf(latest.entry ?? entry) !== occasion) {
+        readings.refresh();
+        throw new Error(
+          `this player has bought in again since you opened this. Nothing more was done`,
+        );
+      }
+      const waits = "purchase" in (await command(method, { ...whose, ...named }, { occasion }));
       toast(waits ? "The purchase waits for approval." : "Done.", "good");
       readings.refresh();
     },
@@ -137,7 +154,7 @@ async function move(subject, { playerId, displayName, tableId }) {
     done: "The move is called.",
     form: new Form([
       term("tableId", "To table", choice(...options)),
-      term("seat", "Seat", COUNT, { blank: "Next big blind" }),
+      term("seat", "Seat", aboveZero(COUNT), { blank: "Next big blind" }),
     ]),
     /** @param {unknown} _ @param {{tableId: string, seat?: number}} to */
     more: (_, to) =>
@@ -155,7 +172,7 @@ async function move(subject, { playerId, displayName, tableId }) {
 function correct(subject, { playerId, displayName }) {
   const form = new Form([
     term("sign", "Change", choice(["+", "Add"], ["-", "Take away"])),
-    term("chips", "Chips", CHIPS, { required: true }),
+    term("chips", "Chips", aboveZero(CHIPS), { required: true }),
   ]);
   const words = {
     title: `Correct the stack of ${displayName}`,
@@ -165,6 +182,7 @@ function correct(subject, { playerId, displayName }) {
     form: {
       view: (/** @type {() => void} */ redraw) => form.view(redraw),
       read: () => ({ chips: (form.text("sign") === "-" ? "-" : "") + form.read().chips }),
+      wording: { labels: { chips: "The change in chips" } },
     },
   };
   return direct(subject, "DirectorService/CorrectStack", words, { playerId });

@@ -1,7 +1,7 @@
 // How a tournament would be, kept up to date as its form is filled in.
 
 import { call } from "../api/calls.js";
-import { explain } from "../api/errors.js";
+import { explain, worded } from "../api/errors.js";
 import { dotted, nothing, section } from "../staff/layout.js";
 import { levelTable } from "../staff/levels.js";
 import { prizeTable } from "../staff/prizes.js";
@@ -18,9 +18,10 @@ const TYPING_MS = 300;
 /**
  * @param {import("../staff/reading.js").Readings} readings
  * @param {() => v1.Draft<v1.TournamentSettings>} settings throws while they cannot be read
+ * @param {() => import("../api/refusals.js").Wording} wording
  * @param {number} entries to suppose at first
  */
-export function preview(readings, settings, entries) {
+export function preview(readings, settings, wording, entries) {
   const field = new Form([term("entries", "With entries", COUNT, { required: true })]).fill({
     entries,
   });
@@ -30,10 +31,8 @@ export function preview(readings, settings, entries) {
       const given = settings();
       const entries = Math.max(2, Math.min(field.read().entries, given.maxEntries || Infinity));
       const request = { settings: given, entries };
-      return {
-        entries,
-        plan: await call("PlanningService/PreviewTournament", request, { signal }),
-      };
+      const reply = call("PlanningService/PreviewTournament", request, { signal });
+      return { entries, plan: await worded(reply, wording()) };
     } catch (error) {
       return { problem: explain(error) };
     }
@@ -80,7 +79,7 @@ function planned(plan, entries) {
       null,
       stat("Prize pool", money(plan.prizePool, currency)),
       stat("Places paid", `${chips(plan.paidPlaces)} of ${chips(entries)}`),
-      stat("Starting depth", `${chips(depth)} BB`),
+      stat("Starting depth", `${chips(depth)} BB`, `${chips(startingStack)} chips`),
     ),
     paid.length > 0
       ? prizeTable({ prizes: paid, seatsToWin: plan.seatsToWin }, currency)

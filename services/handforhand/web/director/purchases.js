@@ -1,6 +1,6 @@
 // The purchases that wait for the operator.
 
-import { call, command, newRequestId } from "../api/calls.js";
+import { call, command } from "../api/calls.js";
 import { isOperator } from "../api/session.js";
 import { button, dataTable, nothing, section } from "../staff/layout.js";
 import { ask } from "../ui/dialog.js";
@@ -9,7 +9,7 @@ import { enumWords, money } from "../ui/format.js";
 import { field, name } from "../ui/parts.js";
 
 /** @param {v1.Purchase} purchase */
-const goodsOf = ({ goods, cost, currency }) =>
+export const goodsOf = ({ goods, cost, currency }) =>
   `${enumWords(goods, "GOODS")}, ${money(cost, currency)}`;
 
 /** @param {import("../tournament/subject.js").Subject} subject */
@@ -21,7 +21,7 @@ export function purchases({ id, readings, tournament }) {
 
   /** @param {v1.Purchase} purchase @param {"Approve" | "Refuse"} verb */
   function decide(purchase, verb) {
-    const request = { requestId: newRequestId(), eventId: id, purchaseId: purchase.id };
+    const request = { eventId: id, purchaseId: purchase.id };
     const note = h("input", { name: "note", maxlength: 1000, autocomplete: "off" });
     const isYes = verb === "Approve";
     return ask({

@@ -35,7 +35,12 @@ export async function enterAll(tournamentId, roster, onProgress) {
   /** @type {v1.Registration[]} */
   const outcomes = [];
   for (const players of batches(roster, 100)) {
-    const reply = await command("TournamentService/RegisterPlayers", { tournamentId, players });
+    const occasion = JSON.stringify(players);
+    const reply = await command(
+      "TournamentService/RegisterPlayers",
+      { tournamentId, players },
+      { occasion },
+    );
     outcomes.push(...reply.registrations);
     onProgress?.(outcomes.length);
   }

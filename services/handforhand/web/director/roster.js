@@ -1,13 +1,15 @@
-// A pasted roster: to enter its players, or to get their join links.
+// A roster, pasted or in a file: to enter its players, or to get their join links.
 
 import { call } from "../api/calls.js";
-import { dataTable, warningList } from "../staff/layout.js";
+import { ApiError, explain } from "../api/errors.js";
+import { button, dataTable, warningList } from "../staff/layout.js";
 import { priceOf } from "../staff/words.js";
 import { ask } from "../ui/dialog.js";
 import { h, typed } from "../ui/dom.js";
 import { chips, plural } from "../ui/format.js";
 import { field, name } from "../ui/parts.js";
 import { toast } from "../ui/toast.js";
+import { contentOf, dropZone } from "./dropping.js";
 import { exportLinks } from "./links.js";
 import { andMore, inTwoSteps, MOST_ROWS } from "./order.js";
 import { enterAll, summaryOf } from "./registering.js";
@@ -50,15 +52,39 @@ function withRoster(signal, { title, about, confirm, work }) {
   const oninput = (event) => {
     text = typed(event);
   };
-  const box = { rows: 10, required: true, spellcheck: "false", wrap: "off", oninput };
+  /** @type {File | undefined} */
+  let file;
+  const box = { rows: 8, spellcheck: "false", wrap: "off", oninput };
   const placeholder = "ann@example.com, Ann Lee\nbob@example.com, Bob Okafor";
+
+  /** @param {() => void} redraw */
+  function inputs(redraw) {
+    /** @param {File} [chosen] */
+    const take = (chosen) => {
+      file = chosen;
+      redraw();
+    };
+    if (file) {
+      return h(
+        "p.notice.info.row.spread",
+        { role: "status" },
+        h("span", null, "The players are read from ", name(file.name)),
+        button("Remove the file", () => take(), "small"),
+      );
+    }
+    return [
+      field("Players, one to a line", h("textarea", { ...box, placeholder, value: text }), HINT),
+      dropZone("Drop a roster", "Or choose a file: CSV or text", take),
+    ];
+  }
+
   return inTwoSteps(signal, {
     title,
     wide: true,
-    inputs: () =>
-      field("Players, one to a line", h("textarea", { ...box, placeholder, value: text }), HINT),
+    inputs,
     async preview() {
-      const { players, warnings } = await call("PlanningService/ReadRoster", { text });
+      const request = file ? { content: await contentOf(file) } : { text };
+      const { players, warnings } = await call("PlanningService/ReadRoster", request);
       const progress = Object.assign(document.createElement("p"), { role: "status" });
       /** @param {number} done */
       const onProgress = (done) =>
@@ -74,11 +100,15 @@ function withRoster(signal, { title, about, confirm, work }) {
       return {
         confirm: confirm(players.length),
         body: [h("p", null, about), warningList(warnings), table, andMore(players), progress],
-        submit: () => work(players, onProgress),
+        submit: () => work(players, onProgress).then(() => undefined),
       };
     },
   });
 }
+
+/** @param {v1.Failure} failure */
+const whyOf = ({ message, reason, metadata }) =>
+  explain(new ApiError("", message, reason, metadata));
 
 /** @param {v1.Registration[]} outcomes */
 function report(outcomes) {
@@ -88,7 +118,7 @@ function report(outcomes) {
     "Players refused",
     [
       { title: "Player id", cell: ({ playerId }) => name(playerId) },
-      { title: "Why", cell: ({ failure }) => failure?.message },
+      { title: "Why", cell: ({ failure }) => failure && whyOf(failure) },
     ],
     refused.slice(0, MOST_ROWS),
   );

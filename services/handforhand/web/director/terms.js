@@ -2,18 +2,21 @@
 
 import { now } from "../api/time.js";
 import { BOUNTIES } from "../staff/words.js";
+import { decimals } from "../ui/format.js";
 import {
+  aboveZero,
   CHIPS,
   COUNT,
+  CURRENCY_CODE,
   choice,
   FLAG,
   length,
-  listOf,
   MOMENT,
   MONEY,
   PERCENT,
   TEXT,
 } from "./kinds.js";
+import { AMOUNTS, SHARES } from "./prizes.js";
 
 /** @import { Form, Term } from "./form.js" */
 
@@ -33,13 +36,22 @@ export const NAME = term(
   { ...TEXT, input: { maxlength: 100 } },
   { required: true, wide: true },
 );
-export const CURRENCY = term("currency", "Currency", TEXT, { blank: "USD" });
+export const CURRENCY = term("currency", "Currency", CURRENCY_CODE, {
+  blank: "USD",
+  hint: ({ currency }) => (decimals(currency) ? "" : `Amounts are whole ${currency}.`),
+});
+export const STACK = term("startingStack", "Starting stack", aboveZero(CHIPS), { blank: "20,000" });
+export const ANTE = term(
+  "rules.anteKind",
+  "Ante paid by",
+  choice(["ANTE_KIND_BIG_BLIND", "The big blind"], ["ANTE_KIND_EACH", "Each player"]),
+);
 
 export const EVENT = [
   NAME,
   term("startTime", "Starts", MOMENT, { hint: "Leave it empty to start on command.", wide: true }),
-  term("startingStack", "Starting stack", CHIPS, { blank: "20,000" }),
-  term("tableSize", "Seats at a table", COUNT, { blank: "9" }),
+  STACK,
+  term("tableSize", "Seats at a table", aboveZero(COUNT), { blank: "9" }),
   term("lateRegistrationLevels", "Late entry through level", COUNT, { blank: "None" }),
 ];
 
@@ -53,17 +65,18 @@ export const PRIZES = [
     "Prizes by",
     choice(["field", "Size of field"], ["shares", "Percentages"], ["amounts", "Amounts"]),
   ),
-  term("payouts.paidBasisPoints", "Percent of field paid", PERCENT, {
+  term("payouts.paidBasisPoints", "Percent of field paid", aboveZero(PERCENT), {
     blank: "15",
     when: paidBy("field"),
   }),
-  term("payouts.shareBasisPoints", "Percentages, from first place down", listOf(PERCENT), {
+  term("payouts.shareBasisPoints", "Percentages, from first place down", SHARES, {
     blank: "50, 30, 20",
     required: true,
     wide: true,
     when: paidBy("shares"),
   }),
-  term("payouts.amounts", "Amounts, from first place down", listOf(MONEY), {
+  term("payouts.amounts", "Amounts, from first place down", AMOUNTS, {
+    blank: "500, 300, 200",
     required: true,
     wide: true,
     when: paidBy("amounts"),
@@ -72,7 +85,7 @@ export const PRIZES = [
 
 /** @param {"rebuy" | "addOn"} goods @param {string} title */
 const purchase = (goods, title) => [
-  term(`${goods}.chips`, `${title} chips`, CHIPS, { blank: "Starting stack" }),
+  term(`${goods}.chips`, `${title} chips`, aboveZero(CHIPS), { blank: "Starting stack" }),
   term(`${goods}.price`, `${title} price`, MONEY, { blank: "The buy-in" }),
   term(`${goods}.fee`, `${title} fee`, MONEY, { blank: "0" }),
 ];
@@ -83,24 +96,25 @@ export const formats = (targets) => [
   term("bounty.kind", "Bounties", choice(["", "None"], ...Object.entries(BOUNTIES))),
   ...given("bounty.kind", term("bounty.amount", "Bounty", MONEY, { required: true })),
   term("satellite.targetTournamentId", "Satellite to", choice(["", "None"], ...targets)),
+  term("seatsRefundable", "Seats won in a satellite may be refunded in money", FLAG),
   term("has.rebuy", "Rebuys", FLAG),
   ...given(
     "has.rebuy",
     ...purchase("rebuy", "Rebuy"),
-    term("rebuy.level", "Rebuys through level", COUNT, { blank: "As late entry" }),
-    term("rebuy.maxCount", "Rebuys each", COUNT, { blank: "1,000" }),
+    term("rebuy.level", "Rebuys through level", aboveZero(COUNT), { blank: "As late entry" }),
+    term("rebuy.maxCount", "Rebuys each", aboveZero(COUNT), { blank: "1,000" }),
   ),
   term("has.addOn", "Add-on", FLAG),
   ...given(
     "has.addOn",
     ...purchase("addOn", "Add-on"),
-    term("addOn.level", "In the break after level", COUNT, { blank: "Last of rebuys" }),
+    term("addOn.level", "In the break after level", aboveZero(COUNT), { blank: "Last of rebuys" }),
   ),
 ];
 
 export const FINE_PRINT = [
-  term("minEntries", "Fewest entries", COUNT, { blank: "2" }),
-  term("maxEntries", "Most entries", COUNT, { blank: "500,000" }),
+  term("minEntries", "Fewest entries", aboveZero(COUNT), { blank: "2" }),
+  term("maxEntries", "Most entries", aboveZero(COUNT), { blank: "500,000" }),
   term("handForHandEliminations", "Hand-for-hand from", COUNT, {
     blank: "By tables",
     hint: "Places from the money.",
@@ -114,11 +128,7 @@ export const FINE_PRINT = [
     "Smallest raise",
     choice(["MIN_RAISE_DOUBLE", "Double the bet"], ["MIN_RAISE_INCREMENT", "The last raise"]),
   ),
-  term(
-    "rules.anteKind",
-    "Ante paid by",
-    choice(["ANTE_KIND_BIG_BLIND", "The big blind"], ["ANTE_KIND_EACH", "Each player"]),
-  ),
+  ANTE,
   term(
     "rules.button",
     "Button",

@@ -1,20 +1,15 @@
 // The standalone tables, with the commands that open and close them.
 
-import { call, command, newRequestId } from "../api/calls.js";
+import { call } from "../api/calls.js";
 import { identity, mayDirect } from "../api/session.js";
 import { voidHand } from "../director/commands.js";
-import { ledgerView } from "../director/effect.js";
-import { Form } from "../director/form.js";
-import { COUNT, MONEY } from "../director/kinds.js";
-import { giveOrder } from "../director/order.js";
-import { CURRENCY, NAME, term } from "../director/terms.js";
+import { closeTable, openTable } from "../director/tables.js";
 import { href } from "../shell/links.js";
 import { button, dataTable, nothing, section, twoLines } from "../staff/layout.js";
 import { pagesOf } from "../staff/paging.js";
 import { Past } from "../staff/past.js";
 import { stakesOf, tableBadge } from "../staff/words.js";
 import { busyButton } from "../ui/busy.js";
-import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { badge, name } from "../ui/parts.js";
 
@@ -97,39 +92,3 @@ const stateOf = ({ id, state }, concerns) =>
   concerns.some(({ kind, tableId }) => kind === "CONCERN_KIND_TABLE_STUCK" && tableId === id)
     ? badge("Stuck", "warn")
     : tableBadge(state);
-
-/** @param {Readings} readings */
-function openTable(readings) {
-  const requestId = newRequestId();
-  const form = new Form([
-    NAME,
-    term("blinds.smallBlind", "Small blind", MONEY, { blank: "Half the big" }),
-    term("blinds.bigBlind", "Big blind", MONEY, { required: true }),
-    CURRENCY,
-    term("tableSize", "Seats", COUNT, { blank: "9" }),
-    term("minBuyIn", "Least buy-in", MONEY, { blank: "20 big blinds" }),
-    term("maxBuyIn", "Most buy-in", MONEY, { blank: "100 big blinds" }),
-  ]);
-  return ask({
-    title: "New standalone table",
-    body: (redraw) => h(".staff", null, form.view(redraw)),
-    confirm: "Open the table",
-    async submit() {
-      await command("TableService/CreateTable", { requestId, settings: form.read() });
-      readings.refresh();
-    },
-  });
-}
-
-/** @param {Readings} readings @param {v1.Table} table */
-const closeTable = (readings, { id, settings, seats }) =>
-  giveOrder(readings, "TableService/CloseTable", {
-    title: `Close ${settings?.name}`,
-    about: "Everyone is cashed out, once any hand under way has ended.",
-    confirm: "Close the table",
-    done: "The table is closing.",
-    danger: true,
-    request: () => ({ tableId: id }),
-    show: ({ ledgerLines }) =>
-      ledgerView(ledgerLines, new Map(seats.map((seat) => [seat.playerId, seat.displayName]))),
-  });
