@@ -9,8 +9,12 @@ from playwright.async_api import expect
 from handforhand.client.bots import Spot
 from handforhand.v1 import director_service_pb2 as desk
 from handforhand.v1 import ledger_service_pb2 as ledger
-from handforhand.v1.tournament_service_pb2 import ProposeDealRequest
-from tests.e2e.cardroom import level, no_small_blind, rest, seconds
+from handforhand.v1.tournament_service_pb2 import (
+    AnswerDealRequest,
+    ProposeDealRequest,
+    UnregisterRequest,
+)
+from tests.e2e.cardroom import eventually, level, no_small_blind, rest, seconds
 from tests.web.devices import PHONE
 from tests.web.people import Person, act, duel, entered, in_turn, playing, started
 
@@ -178,6 +182,7 @@ async def test_a_deal_is_previewed_rejected_proposed_in_the_next_level_and_struc
         await person.button("Accept").click()
     for person in people:
         await expect(person.page.locator(".placard .large")).to_have_text("$50")
+        await expect(person.page.locator(".placard")).to_contain_text("The deal paid you $50.")
 
 
 async def test_the_page_follows_a_player_whose_table_breaks(room, devices):
@@ -243,4 +248,88 @@ async def test_the_answers_to_a_deal_among_ten_are_in_view_on_a_phone(room, devi
         await act(room, f"{id}-1", people, Spot.check_or_fold)
     await people[0].arrive(devices, id, PHONE)
     await expect(people[0].button("Accept")).to_be_in_viewport(ratio=1)
+    await room.cancel(id)
+
+
+async def test_a_full_event_says_so_until_a_place_opens(room, devices):
+    id, (_, bob) = await entered(room, "Ann", "Bob", max_entries=2)
+    cat = await Person.invited(room, "Cat")
+    await cat.arrive(devices, id, PHONE)
+    await expect(heading(cat, "This tournament is full")).to_be_visible()
+    await expect(cat.button("Register")).to_have_count(0)
+    await bob.client.tournaments.Unregister(UnregisterRequest(tournament_id=id))
+    await cat.button("Register").tap()
+    await expect(heading(cat, "You are in, Cat")).to_be_visible()
+    await room.cancel(id)
+
+
+async def test_a_player_whose_name_is_taken_chooses_another(room, devices):
+    devices.expect_failure("status of 4")
+    id, _ = await entered(room, "Ann", "Bob", buy_in=900)
+    other = await Person.invited(room, "ann")
+    page = await other.arrive(devices, id, PHONE)
+    await other.button("Register for $9").tap()
+    await page.get_by_label("Your name").fill("bob")
+    await other.confirm("Register for $9")
+    await expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("ob")
+    await page.get_by_label("Your name").fill("Annie")
+    await other.confirm("Register for $9")
+    await expect(heading(other, "You are in, Annie")).to_be_visible()
+    assert [line.amount for line in await room.lines(id)] == [-900] * 3
+    await room.cancel(id)
+
+
+async def test_a_seat_won_in_a_satellite_comes_with_no_promise_of_money(room, devices):
+    target = await room.create(buy_in=1000)
+    satellite = {"target_tournament_id": target}
+    id, people = await started(room, "Ann", "Bob", buy_in=500, satellite=satellite)
+    loser = await duel(room, id, people)
+    (winner,) = [person for person in people if person is not loser]
+    await eventually(lambda: room.standings(target))
+    page = await winner.arrive(devices, target, PHONE)
+    await expect(page.locator(".placard")).to_contain_text("cannot be exchanged for money")
+    await expect(winner.button("Unregister")).to_have_count(0)
+    await room.cancel(target)
+
+
+async def test_announcements_are_kept_through_a_reload(room, devices):
+    id, (ann, _) = await started(room, "Ann", "Bob")
+    await room.director.Announce(desk.AnnounceRequest(tournament_id=id, text="Pizza at nine"))
+    page = await ann.arrive(devices, id)
+    await expect(page.get_by_role("log")).to_contain_text("Announcement: Pizza at nine")
+    await room.director.Announce(desk.AnnounceRequest(tournament_id=id, text="<b>Last</b> orders"))
+    listed = page.get_by_role("list", name="Announcements").get_by_role("listitem")
+    await expect(listed).to_contain_text(["<b>Last</b> orders", "Pizza at nine"])
+    await page.reload()
+    await expect(listed).to_contain_text(["<b>Last</b> orders", "Pizza at nine"])
+    await room.cancel(id)
+
+
+async def test_a_settlement_shows_what_was_paid_and_explains_a_tie(room, devices):
+    id, (ann, *_) = await started(room, "Ann", "Bob", "Cat", buy_in=1000)
+    page = await ann.arrive(devices, id, PHONE)
+    await room.cancel(id, desk.CANCELLATION_SETTLE)
+    await expect(page.locator(".placard .large")).to_have_text("$10")
+    await expect(page.locator(".placard")).to_contain_text("shared among those still in")
+    await expect(page.locator(".placard")).to_contain_text("You tied with 2 other players.")
+
+
+async def test_a_refusal_is_in_money_and_a_deal_that_leaves_some_is_shown(room, devices):
+    devices.expect_failure("status of 400")
+    terms = {"buy_in": 5000, "payouts": {"share_basis_points": [7000, 3000]}}
+    id, people = await started(room, "Ann", "Bob", steps=[no_small_blind(100)], **terms)
+    ann, bob = people
+    page = await ann.arrive(devices, id)
+    await ann.button("Propose a deal").click()
+    await page.get_by_label("Left to play for").fill("500")
+    refusal = page.get_by_role("dialog").locator(".notice")
+    await expect(refusal).to_have_text(re.compile(r"^Left to play for must be [^_]*\$100\b"))
+    await page.get_by_label("Left to play for").fill("20")
+    await ann.confirm("Propose")
+    await expect(page.get_by_role("dialog")).to_have_count(0)
+    await act(room, f"{id}-1", people, Spot.check_or_fold)
+    await ann.button("Accept").click()
+    answer = AnswerDealRequest(tournament_id=id, deal_id=1, accept=True)
+    await bob.client.tournaments.AnswerDeal(answer)
+    await expect(page.locator(".details")).to_contain_text("Yours by the deal$40")
     await room.cancel(id)

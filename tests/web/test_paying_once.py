@@ -1,16 +1,120 @@
 """One intent is paid for once, whatever becomes of the replies."""
 
+import pytest
 from playwright.async_api import expect
 
+from handforhand.v1.play_service_pb2 import SitOutRequest
 from handforhand.v1.tournament_pb2 import TOURNAMENT_STATE_PAUSED
+from handforhand.v1.tournament_service_pb2 import BuyRebuyRequest
+from tests.e2e.cardroom import no_small_blind
 from tests.e2e.test_standalone import open_table, sit
-from tests.web.devices import PHONE
-from tests.web.people import Person
+from tests.web.devices import DESKTOP, PHONE
+from tests.web.people import Person, duel, started
 
 COMMAND = """async ([method, request]) => {
   const { command } = await import("/api/calls.js");
   return command(method, request).then(() => "done", (error) => error.message);
 }"""
+
+
+# While `isSlow`, the player's stream stays open and brings nothing but empty messages.
+SLOW_STREAM = """
+const plainFetch = fetch;
+window.fetch = async (url, options) => {
+  const response = await plainFetch(url, options);
+  if (!url.endsWith("/Follow")) return response;
+  async function transform(chunk, stream) {
+    while (window.isSlow) {
+      stream.enqueue(Uint8Array.of(0, 0, 0, 0, 2, 123, 125));
+      await new Promise((resolve) => setTimeout(resolve, 100));
+    }
+    stream.enqueue(chunk);
+  }
+  return new Response(response.body.pipeThrough(new TransformStream({ transform })));
+};"""
+
+# The animations go by this clock, and so never end.
+STOP_THE_PICTURE = "() => { const at = performance.now(); performance.now = () => at; }"
+
+
+@pytest.fixture
+async def heads_up(room, devices):
+    """Both on phones, in a tournament where a full stack may rebuy too."""
+    terms = {"steps": [no_small_blind(100)], "buy_in": 500, "rebuy": {"level": 1}}
+    id, people = await started(room, "Ann", "Bob", **terms)
+    for person in people:
+        page = await person.arrive(devices, id, PHONE)
+        await page.add_init_script(SLOW_STREAM)
+        await page.reload()
+        await expect(person.cards).to_have_count(2)
+    yield id, people
+    await room.cancel(id)
+
+
+async def rebuys(room, id, person):
+    return (await room.entry(id, person.id)).rebuys
+
+
+async def test_a_rebuy_is_not_offered_again_while_the_stream_lags(room, heads_up):
+    id, people = heads_up
+    for person in people:
+        await person.button("Details and play so far").tap()
+    loser = await duel(room, id, people)
+    rebuy = loser.button("Rebuy for $5")
+    await expect(rebuy).to_be_enabled()
+    await expect(rebuy).to_be_in_viewport(ratio=1)
+    await expect(loser.page.locator(".details")).to_be_visible()
+    await loser.page.evaluate("window.isSlow = true")
+    await rebuy.tap()
+    await expect(rebuy).to_have_count(0)
+    await loser.page.evaluate("window.isSlow = false")
+    await expect(loser.page.locator(".placard")).to_have_count(0)
+    assert await rebuys(room, id, loser) == 1
+
+
+async def test_an_offer_that_the_desk_has_taken_up_buys_nothing_more(room, heads_up):
+    id, people = heads_up
+    loser = await duel(room, id, people)
+    await expect(loser.button("Rebuy for $5")).to_be_enabled()
+    await loser.page.evaluate("window.isSlow = true")
+    await room.tournaments.BuyRebuy(BuyRebuyRequest(tournament_id=id, player_id=loser.id))
+    await loser.button("Rebuy for $5").tap()
+    await expect(loser.page.get_by_text("Nothing more is bought.")).to_be_visible()
+    assert await rebuys(room, id, loser) == 1
+
+
+async def test_an_offer_goes_at_once_however_far_behind_the_picture_is(room, heads_up):
+    id, people = heads_up
+    for person in people:
+        await person.page.set_viewport_size(DESKTOP["viewport"])  # with room beside a turn
+        await person.button("Rebuy").tap()
+        await expect(person.page.get_by_role("dialog")).to_contain_text("1,000 chips for $5.")
+        await person.page.evaluate(STOP_THE_PICTURE)
+    loser = await duel(room, id, people)
+    (winner,) = [person for person in people if person is not loser]
+    await expect(winner.page.get_by_role("dialog")).to_contain_text("no longer on offer")
+    await room.tournaments.BuyRebuy(BuyRebuyRequest(tournament_id=id, player_id=loser.id))
+    await expect(loser.page.get_by_role("dialog")).to_contain_text("Nothing more is bought.")
+    for person in people:
+        await expect(person.page.get_by_role("dialog").get_by_role("button")).to_have_text("Close")
+
+
+async def test_a_rebuy_whose_reply_was_lost_is_bought_once_and_so_is_the_next(
+    room, devices, heads_up
+):
+    id, people = heads_up
+    loser = await duel(room, id, people)
+    await expect(loser.button("Rebuy for $5")).to_be_enabled()
+    async with devices.losing_replies(loser.page, "BuyRebuy"):
+        await loser.button("Rebuy for $5").tap()
+        await expect(loser.page.get_by_text("may have been done")).to_be_visible()
+    await expect(loser.page.locator(".placard")).to_have_count(0)
+    assert await rebuys(room, id, loser) == 1
+    await loser.client.play.SitOut(SitOutRequest(event_id=id))
+    await loser.button("Rebuy").tap()
+    await loser.confirm("Buy")
+    await expect(loser.page.get_by_role("dialog")).to_have_count(0)
+    assert await rebuys(room, id, loser) == 2
 
 
 async def test_a_top_up_whose_reply_was_lost_is_bought_once(room, devices):

@@ -1,15 +1,16 @@
 // Proposing a deal, and answering one.
 
-import { command } from "../api/calls.js";
 import { explain } from "../api/errors.js";
 import { until } from "../api/time.js";
 import { placard } from "../felt/frame.js";
+import { isClockHeld } from "../felt/outage.js";
 import { busyButton } from "../ui/busy.js";
 import { ask } from "../ui/dialog.js";
 import { h, typed } from "../ui/dom.js";
-import { chips, countdown, money, parseAmount } from "../ui/format.js";
+import { chips, countdown, money, readAmount } from "../ui/format.js";
 import { badge, field, name } from "../ui/parts.js";
 import { loading } from "../ui/states.js";
+import { request } from "./requests.js";
 
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Game } from "./game.js" */
@@ -20,13 +21,19 @@ const MOST_PLAYERS = 10;
 const KINDS = { DEAL_KIND_ICM: "By ICM", DEAL_KIND_CHIP_CHOP: "By chips" };
 
 /** @param {Game} game */
-export function mayPropose({ tournament, entry, dealLevel }) {
-  const { progress, deal } = tournament ?? {};
+export function mayPropose({ tournament, now: { entry, progress, deal, dealLevel } }) {
   const isOpen = deal?.state === "DEAL_STATE_PROPOSED" || deal?.state === "DEAL_STATE_OFFERED";
   const isSettled = deal?.state === "DEAL_STATE_STRUCK" || !Number(progress?.prizePool);
   if (!progress?.prizesFinal || isOpen || isSettled) return false;
   if (tournament?.settings?.satellite || progress.clock?.level === dealLevel) return false;
   return entry?.state === "ENTRY_STATE_PLAYING" && progress.playersLeft <= MOST_PLAYERS;
+}
+
+/** What a deal that was struck has paid the player. @param {Game} game */
+export function struckShare({ tournament, entry, player }) {
+  const deal = tournament?.deal;
+  if (deal?.state !== "DEAL_STATE_STRUCK" || entry?.state === "ENTRY_STATE_REFUNDED") return;
+  return deal.shares.find(({ playerId }) => playerId === player.subject)?.amount;
 }
 
 /** @param {v1.Deal} deal @param {Game} game */
@@ -60,22 +67,22 @@ function shares({ shares, leftToPlayFor }, { currency, player }) {
 
 /** @param {Game} game */
 export function dealPlacard(game) {
-  const deal = game.tournament?.deal;
+  const { deal } = game.now;
   const own = deal?.shares.find(({ playerId }) => playerId === game.player.subject);
   if (deal?.state !== "DEAL_STATE_OFFERED" || !own) return undefined;
+  // It is priced on a hand that the picture may still be playing out.
+  const shown = game.tournament?.deal;
+  if (shown?.id !== deal.id || shown.state !== deal.state) return undefined;
+  const lapses = isClockHeld() ? "" : ` It lapses in ${countdown(until(deal.expireTime))}.`;
   const answer = (/** @type {boolean} */ accept) => () =>
-    command("TournamentService/AnswerDeal", {
+    request(game, "TournamentService/AnswerDeal", {
       tournamentId: game.eventId,
       dealId: deal.id,
       accept,
     });
   return placard(
     `A deal: ${money(own.amount, game.currency)} for you`,
-    h(
-      "p.muted",
-      null,
-      `${KINDS[deal.kind] ?? "As agreed"}. It lapses in ${countdown(until(deal.expireTime))}.`,
-    ),
+    h("p.muted", null, `${KINDS[deal.kind] ?? "As agreed"}.${lapses}`),
     shares(deal, game),
     own.accepted
       ? h("p.notice.good", null, "You have accepted. Waiting for the others.")
@@ -93,33 +100,40 @@ export function proposeDeal(game) {
   const form = { kind: "DEAL_KIND_ICM", kept: "0" };
   /** @type {Child} */
   let preview;
-  let asked = 0;
+  let [asked, precondition, version] = [0, "", -1];
+  let previewed = Promise.resolve();
+  let redrawn = () => {};
 
-  /** @param {boolean} validateOnly */
-  async function propose(validateOnly) {
-    const leftToPlayFor = parseAmount(form.kept || "0", game.currency);
-    if (!leftToPlayFor) throw new Error("write what is left to play for as an amount, such as 50");
-    const terms = { kind: /** @type {v1.DealKind} */ (form.kind), leftToPlayFor, validateOnly };
-    return command("TournamentService/ProposeDeal", { tournamentId: game.eventId, ...terms });
+  /** @param {{validateOnly: true} | {precondition: string}} how */
+  async function propose(how) {
+    const leftToPlayFor = readAmount(form.kept || "0", game.currency);
+    const terms = { kind: /** @type {v1.DealKind} */ (form.kind), leftToPlayFor, ...how };
+    return request(game, "TournamentService/ProposeDeal", { tournamentId: game.eventId, ...terms });
   }
 
-  /** @param {() => void} redraw */
-  async function refresh(redraw) {
+  async function refresh() {
     const turn = ++asked;
-    const shown = await propose(true).then(
-      ({ deal }) => deal && shares(deal, game),
-      (error) => h("p.notice.warn", null, explain(error)),
+    const [shown, resting] = await propose({ validateOnly: true }).then(
+      (reply) =>
+        /** @type {const} */ ([reply.deal && shares(reply.deal, game), reply.precondition]),
+      (error) => /** @type {const} */ ([h("p.notice.warn", null, explain(error)), ""]),
     );
-    if (turn === asked) preview = shown;
-    redraw();
+    if (turn === asked) [preview, precondition] = [shown, resting];
+    redrawn();
+  }
+
+  async function submit() {
+    await previewed;
+    await propose({ precondition });
   }
 
   /** @param {() => void} redraw */
   function body(redraw) {
-    if (!asked) refresh(redraw);
+    redrawn = redraw;
+    if (version !== game.now.version) [version, previewed] = [game.now.version, refresh()];
     const set = (/** @type {keyof typeof form} */ name) => (/** @type {Event} */ event) => {
       form[name] = typed(event);
-      refresh(redraw);
+      previewed = refresh();
     };
     const kinds = Object.entries(KINDS).map(([value, label]) => h("option", { value }, label));
     const kept = h("input", { value: form.kept, inputmode: "decimal", oninput: set("kept") });
@@ -130,5 +144,7 @@ export function proposeDeal(game) {
     ];
   }
 
-  return ask({ title: "Propose a deal", body, confirm: "Propose", submit: () => propose(false) });
+  const lapsed = () => !mayPropose(game) && "A deal cannot be proposed now.";
+  const title = "Propose a deal";
+  return ask({ title, body, confirm: "Propose", submit, changes: game.now, lapsed });
 }

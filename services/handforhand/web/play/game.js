@@ -1,12 +1,15 @@
-// All that a player knows of an event, from their stream.
+// An event as a player sees it: their stream, at a pace that people can follow.
 
 import { until } from "../api/time.js";
+import { noteAnnouncement } from "../felt/announcements.js";
 import { Pace, pauseAfter } from "../felt/pace.js";
 import { notDealtIn, Scene } from "../felt/scene.js";
 import { Story } from "../felt/story.js";
 import { h } from "../ui/dom.js";
+import { recall, remember } from "../ui/storage.js";
 import { toast } from "../ui/toast.js";
-import { news, purchaseNews } from "./news.js";
+import { news, purchaseNews, seatNews } from "./news.js";
+import { isEarlier, Present } from "./present.js";
 
 /** A turn waits for the picture to catch up for a tenth of its time, and at most this long. */
 const MOST_DELAY_MS = 1500;
@@ -31,13 +34,9 @@ export class Game {
   scene;
   /** @type {v1.Prompt | undefined} */
   prompt;
-  /** One that waits for approval. @type {v1.Purchase | undefined} */
-  purchase;
   /** The entry and the seat each learn of this late in some cases, so the later word counts. */
   isAway = false;
   lastHandId = "";
-  /** The level in which a deal was last seen to be proposed. Players get no second one in it. */
-  dealLevel = 0;
   /** How much has happened at a table that is not known yet. */
   unseen = 0;
   story = new Story();
@@ -52,6 +51,7 @@ export class Game {
   constructor(eventId, player, signal, changed) {
     this.eventId = eventId;
     this.player = player;
+    this.now = new Present(player.subject);
     this.#pace = new Pace(signal, changed);
   }
 
@@ -69,14 +69,23 @@ export class Game {
   /** @param {v1.FollowResponse} message */
   receive(message) {
     const { snapshot, table, prompt } = message;
+    this.now.receive(message);
     if (snapshot) this.#pace.add(() => this.#start(snapshot));
     for (const event of table?.events ?? []) {
-      this.#pace.add(() => this.#atTable(event, message.holeCards), pauseAfter(event));
+      this.#pace.add(
+        () => this.#atTable(event, message.holeCards),
+        pauseAfter(event, table?.events),
+      );
     }
     this.#pace.add(() => this.#finish(message));
     if (snapshot) this.#pace.hurry(0);
     else if (prompt)
       this.#pace.hurry(Math.min(MOST_DELAY_MS, until(prompt.timeBankStartTime) / 10));
+  }
+
+  /** Skips what is left of the animations, for someone who waits to see what they bought. */
+  catchUp() {
+    this.#pace.hurry(0);
   }
 
   /** @param {v1.Snapshot} snapshot */
@@ -86,6 +95,16 @@ export class Game {
     const seat = this.scene?.liveHand || !entry ? this.seat : undefined;
     this.isAway = (seat ?? entry)?.away ?? false;
     if (this.scene && entry) showEntry(this.scene, entry);
+    const announcement = tournament?.announcements.at(-1)?.text;
+    if (announcement && announcement !== recall("announcement", "tab")) {
+      this.#announce(announcement);
+    }
+  }
+
+  /** @param {string} text */
+  #announce(text) {
+    remember("announcement", text, "tab");
+    this.#tell({ text: `Announcement: ${text}`, tone: "info" });
   }
 
   /** @param {v1.TableEvent} event @param {v1.HoleCards} [holeCards] of the same message */
@@ -106,7 +125,10 @@ export class Game {
     if (seat && (event.handStarted || about?.seat === seat.seat)) this.isAway = seat.away;
     if (event.handEnded && seat?.dealtIn) this.lastHandId = event.handEnded.handId;
     if (event.handVoided) toast("The hand was voided. The stacks are as they were before it.");
-    if (event.seatLeft?.playerId === this.player.subject) this.isAway = false;
+    if (event.seatLeft?.playerId === this.player.subject) {
+      this.isAway = false;
+      if (!this.tournament) this.#tell(seatNews(event.seatLeft, this.currency));
+    }
   }
 
   /** @param {v1.HoleCards} holeCards */
@@ -119,31 +141,21 @@ export class Game {
   #finish({ tournament, progress, holeCards, prompt, purchase }) {
     if (this.tournament && progress) this.tournament.progress = progress;
     for (const event of tournament?.events ?? []) {
-      if (event.dealChanged) this.#changeDeal(event.dealChanged);
+      noteAnnouncement(this.tournament, event, tournament?.time);
+      if (event.announcement) this.#announce(event.announcement);
+      if (this.tournament && event.dealChanged) this.tournament.deal = event.dealChanged;
       if (event.entryChanged?.entry)
         this.#enter(event.entryChanged.entry, event.entryChanged.change);
       this.#tell(news(event, this));
     }
     if (holeCards) this.#hold(holeCards);
     if (prompt) this.prompt = prompt;
-    if (purchase) {
-      this.purchase = purchase.state === "PURCHASE_STATE_WAITING" ? purchase : undefined;
-      this.#tell(purchaseNews(purchase));
-    }
-  }
-
-  /** @param {v1.Deal} deal */
-  #changeDeal(deal) {
-    const { tournament } = this;
-    if (!tournament) return;
-    if (deal.id !== tournament.deal?.id) this.dealLevel = tournament.progress?.clock?.level ?? 0;
-    tournament.deal = deal;
+    if (purchase) this.#tell(purchaseNews(purchase));
   }
 
   /** @param {v1.Entry} entry @param {v1.EntryChange} change */
   #enter(entry, change) {
-    // A prize may reach an earlier entry after the player has entered again.
-    if (Number(entry.id) < Number(this.entry?.id ?? 0)) return;
+    if (isEarlier(entry, this.entry)) return;
     if (change === "ENTRY_CHANGE_PRESENCE" || entry.id !== this.entry?.id) this.isAway = entry.away;
     this.entry = entry;
     if (entry.tableId !== this.scene?.table.id) this.scene = this.prompt = undefined;

@@ -2,14 +2,27 @@
 
 import { call } from "../api/calls.js";
 import { keepCurrent } from "../api/current.js";
+import { isCutOff } from "../felt/outage.js";
 import { Scene } from "../felt/scene.js";
 import { showEntry } from "./game.js";
+import { agree } from "./present.js";
 
 /** @import { Game } from "./game.js" */
+/**
+ * @typedef {object} Offers
+ * @property {v1.Entry} [entry] with its rank
+ * @property {string} [reEntryCost]
+ * @property {string} [rebuyCost]
+ * @property {string} [addOnCost]
+ * @property {v1.ChipRange} [topUp]
+ * @property {v1.Departure} [departure] from a standalone table
+ * @property {boolean} isCurrent if not, they keep their places on the screen but cannot be taken
+ */
 
 export class Lookups {
-  /** The player's rank, and what they may buy. @type {v1.GetEntryResponse | undefined} */
-  #offers;
+  /** @type {Omit<Offers, "isCurrent">} */
+  #offers = {};
+  #offersVersion = "";
   /** @type {Scene | undefined} */
   #glimpse;
   #game;
@@ -17,16 +30,15 @@ export class Lookups {
   /** @param {Game} game @param {AbortSignal} signal */
   constructor(game, signal) {
     this.#game = game;
-    const { eventId } = game;
+    const { eventId, now } = game;
     keepCurrent(
       signal,
       () => offersDependOn(game),
       async () => {
-        this.#offers = await call(
-          "TournamentService/GetEntry",
-          { tournamentId: eventId },
-          { signal },
-        );
+        const version = offersDependOn(game);
+        this.#offers = await offersTo(game, signal);
+        this.#offersVersion = version;
+        now.dispatchEvent(new Event("change"));
       },
     );
     const unknownTable = () => (game.scene ? "" : (game.entry?.tableId ?? ""));
@@ -39,25 +51,27 @@ export class Lookups {
           { tableId: unknownTable() },
           { signal },
         );
-        this.#glimpse = table?.tableSize ? new Scene(table) : undefined;
+        this.#glimpse = table && new Scene(table);
         if (this.#glimpse && game.entry) showEntry(this.#glimpse, game.entry);
       },
     );
     const terms = () => game.tournament?.settings ?? game.scene?.table.settings;
     keepCurrent(
       signal,
-      () => terms()?.timing?.approvalTime,
+      () => terms()?.timing?.approvalTime && String(now.snapshots),
       async () => {
         const { purchases } = await call("LedgerService/ListPurchases", { eventId }, { signal });
-        game.purchase ??= purchases[0];
+        now.notePurchase(purchases[0]);
       },
     );
   }
 
-  /** Nothing while they are of an earlier state of the entry. */
+  /** None while they are of another state of the entry. @returns {Offers} */
   get offers() {
-    const [known, current] = [this.#offers?.entry, this.#game.entry];
-    return known?.id === current?.id && known?.state === current?.state ? this.#offers : undefined;
+    const game = this.#game;
+    if (!agree(this.#offers.entry, game.now.entry)) return { isCurrent: false };
+    const isCurrent = this.#offersVersion === offersDependOn(game) && !isCutOff();
+    return { ...this.#offers, isCurrent };
   }
 
   /** The player's table, also while they wait for their first hand at it. */
@@ -67,10 +81,19 @@ export class Lookups {
   }
 }
 
+/** @param {Game} game @param {AbortSignal} signal */
+async function offersTo({ eventId, tournament, now, player }, signal) {
+  if (tournament) return call("TournamentService/GetEntry", { tournamentId: eventId }, { signal });
+  if (!now.seat) return call("TableService/GetBuyIn", { tableId: eventId }, { signal });
+  const { table } = await call("TableService/GetTable", { tableId: eventId }, { signal });
+  return { topUp: table?.seats.find(({ playerId }) => playerId === player.subject)?.topUp };
+}
+
 /** @param {Game} game */
-function offersDependOn({ entry, tournament, lastHandId, purchase }) {
+function offersDependOn({ scene, now: { entry, progress, version, seat } }) {
+  if (scene?.table.settings) return seat ? `seated ${version}` : "watching";
   if (!entry || entry.state === "ENTRY_STATE_REFUNDED") return "";
-  const { state, registrationOpen, rebuysOpen, addOnOpen, entries } = tournament?.progress ?? {};
-  const windows = [state, registrationOpen, rebuysOpen, addOnOpen];
-  return JSON.stringify([entry, lastHandId, purchase?.id, windows, entry.place && entries]);
+  const { state, registrationOpen, full, rebuysOpen, addOnOpen, entries } = progress ?? {};
+  const windows = [state, registrationOpen, full, rebuysOpen, addOnOpen];
+  return JSON.stringify([entry, version, windows, entry.place && entries]);
 }

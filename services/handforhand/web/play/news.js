@@ -39,8 +39,7 @@ const DEALS = {
  * @param {import("./game.js").Game} game as it is after the event
  * @returns {News | undefined}
  */
-export function news({ announcement, milestone, dealChanged, entryChanged, knockout }, game) {
-  if (announcement) return { text: `Announcement: ${announcement}`, tone: "info" };
+export function news({ milestone, dealChanged, entryChanged, knockout }, game) {
   if (dealChanged) {
     const isCancelled = game.tournament?.progress?.state === "TOURNAMENT_STATE_CANCELLED";
     return isCancelled ? undefined : DEALS[dealChanged.state];
@@ -59,6 +58,22 @@ export function news({ announcement, milestone, dealChanged, entryChanged, knock
   const share = knockout?.shares.find(({ playerId }) => playerId === game.player.subject);
   if (!share || !Number(share.paid)) return undefined;
   return { text: `You win a bounty of ${money(share.paid, game.currency)}.`, tone: "good" };
+}
+
+/** @type {Partial<Record<v1.LeaveCause, string>>} */
+const SEAT_LOSSES = {
+  LEAVE_CAUSE_ABSENT: "You sat out for too long, and lost your seat.",
+  LEAVE_CAUSE_BROKE: "You had no chips for too long, and lost your seat.",
+};
+
+/** Nothing if it was their own choice. @param {v1.LeaveCause} cause */
+export const whySeatWasLost = (cause) => SEAT_LOSSES[cause];
+
+/** @param {v1.Seat} seat that the player has left @param {string} currency @returns {News} */
+export function seatNews({ leaveCause, stack }, currency) {
+  const paid = `You cashed out ${money(stack, currency)}.`;
+  const why = whySeatWasLost(leaveCause);
+  return why ? { text: Number(stack) ? `${why} ${paid}` : why, tone: "warn" } : { text: paid };
 }
 
 /** @param {v1.Purchase} purchase @returns {News | undefined} */

@@ -1,35 +1,50 @@
 // What a seated player may do besides taking a turn.
 
-import { command } from "../api/calls.js";
+import { until } from "../api/time.js";
+import { isTurnHeld } from "../felt/outage.js";
 import { busyButton } from "../ui/busy.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { chips, money } from "../ui/format.js";
+import { chips, countdown, money } from "../ui/format.js";
 import { badge } from "../ui/parts.js";
 import { mayPropose, proposeDeal } from "./deal.js";
-import { headroom, leave, sitDown, topUp } from "./standalone.js";
+import { whySeatWasLost } from "./news.js";
+import { agree, occasionOf } from "./present.js";
+import { BOUGHT_MEANWHILE, buy, request } from "./requests.js";
+import { leave, sitDown, topUp } from "./standalone.js";
 
+/** @import { Child } from "../ui/dom.js" */
 /** @import { Game } from "./game.js" */
+/** @import { Lookups } from "./lookups.js" */
+
+const GOODS = /** @type {const} */ ([
+  { label: "Rebuy", method: "TournamentService/BuyRebuy", terms: "rebuy", look: "small" },
+  { label: "Add-on", method: "TournamentService/BuyAddOn", terms: "addOn", look: "small primary" },
+]);
 
 /** @param {Game} game */
 export const isSeated = (game) =>
   game.tournament ? game.entry?.state === "ENTRY_STATE_PLAYING" : game.seat !== undefined;
 
-/** @param {Game} game @param {v1.GetEntryResponse | undefined} offers */
-export function offerButtons(game, offers) {
-  const { eventId, purchase, seat, entry } = game;
-  const settings = game.scene?.table.settings;
+/** @param {Game} game @param {Lookups} lookups */
+export function offerButtons(game, lookups) {
+  const { eventId, seat, entry } = game;
+  const { purchase, seat: guest } = game.now;
+  const { offers } = lookups;
   const due = Number((entry ?? seat)?.pendingChips ?? 0);
-  const sitOut = () => command("PlayService/SitOut", { eventId });
+  const sitOut = () => request(game, "PlayService/SitOut", { eventId });
   return h(
     ".offers",
     null,
     isSeated(game) && !game.isAway && !seat?.leaving && busyButton("Sit out", sitOut, "small"),
-    settings && seat && !seat.leaving && atStandalone(game, seat, settings),
-    !purchase && [
-      buyButton(game, "Rebuy", "TournamentService/BuyRebuy", offers?.rebuyCost),
-      buyButton(game, "Add-on", "TournamentService/BuyAddOn", offers?.addOnCost),
-    ],
+    guest &&
+      !guest.leaving && [
+        offers.topUp &&
+          !purchase &&
+          busyButton("Top up", () => topUp(game, lookups), "small", offers.isCurrent),
+        busyButton("Leave", () => leave(game), "small"),
+      ],
+    !purchase && GOODS.map((goods) => buyButton(game, lookups, goods)),
     mayPropose(game) && busyButton("Propose a deal", () => proposeDeal(game), "small"),
     purchase && badge(`${money(purchase.cost, purchase.currency)} awaits approval`, "info"),
     due > 0 && badge(`${chips(due)} chips after this hand`, "good"),
@@ -37,58 +52,89 @@ export function offerButtons(game, offers) {
   );
 }
 
-/**
- * @param {Game} game
- * @param {"Rebuy" | "Add-on"} what
- * @param {"TournamentService/BuyRebuy" | "TournamentService/BuyAddOn"} method
- * @param {string | undefined} cost
- */
-function buyButton({ eventId, tournament, currency, entry }, what, method, cost) {
-  const terms = what === "Rebuy" ? tournament?.settings?.rebuy : tournament?.settings?.addOn;
-  if (!cost || !terms || entry?.state !== "ENTRY_STATE_PLAYING") return undefined;
-  const buy = () =>
-    ask({
-      title: what,
-      body: h("p", null, `${chips(terms.chips)} chips for ${money(cost, currency)}.`),
-      confirm: "Buy",
-      submit: () => command(method, { tournamentId: eventId }),
-    });
-  return busyButton(what, buy, what === "Rebuy" ? "small" : "small primary");
-}
-
-/** @param {Game} game @param {v1.Seat} seat @param {v1.TableSettings} settings */
-function atStandalone(game, seat, settings) {
-  const most = headroom(seat, settings);
-  return [
-    most > 0 && !game.purchase && busyButton("Top up", () => topUp(game, most), "small"),
-    busyButton("Leave", () => leave(game), "small"),
-  ];
-}
-
-/** The one thing that would get the player dealt in, if they are not. @param {Game} game */
-export function wayIn(game) {
-  const { eventId, seat, scene } = game;
-  const { settings, seats = [], tableSize = 0 } = scene?.table ?? {};
-  /** @param {string} why @param {string} [label] @param {() => unknown} [work] */
-  const offer = (why, label, work) =>
-    h(".way-in", null, h("p", null, why), label && work && busyButton(label, work, "primary"));
-  const sitIn = (postBlind = false) => command("PlayService/SitIn", { eventId, postBlind });
-  if (settings && !seat) {
-    if (game.purchase) return offer("Your seat is waiting for approval.");
-    if (seats.length >= tableSize) return offer("The table is full.");
-    return offer("You are watching.", "Sit down", () => sitDown(game, settings));
+/** @param {Game} game @param {Lookups} lookups @param {typeof GOODS[number]} goods */
+function buyButton(game, lookups, { label, method, terms, look }) {
+  const { now } = game;
+  const { entry } = now;
+  const costNow = () => lookups.offers[`${terms}Cost`];
+  const [cost, amount] = [costNow(), game.tournament?.settings?.[terms]?.chips];
+  if (!cost || !amount || !isSeated(game) || !agree(entry, game.entry)) return undefined;
+  function lapsed() {
+    if (occasionOf(now.entry) !== occasionOf(entry) || now.purchase) return BOUGHT_MEANWHILE;
+    return lookups.offers.isCurrent && !costNow() && "This is no longer on offer.";
   }
+  const confirm = () =>
+    ask({
+      title: label,
+      body: h("p", null, `${chips(amount)} chips for ${money(cost, game.currency)}.`),
+      confirm: "Buy",
+      submit: () => buy(game, method, entry),
+      changes: now,
+      lapsed,
+    });
+  return busyButton(label, confirm, look, lookups.offers.isCurrent);
+}
+
+/** @param {Child} why @param {Child} [button] */
+const offer = (why, button) => h(".way-in", null, h("p", null, why), button);
+
+/** The one thing that would get the player dealt in, if they are not.
+ * @param {Game} game @param {Lookups} lookups */
+export function wayIn(game, lookups) {
+  const { seat, scene } = game;
+  const isStandalone = Boolean(scene?.table.settings);
+  if (isStandalone && !seat) return wayToASeat(game, lookups);
   if (!isSeated(game)) return undefined;
   if (seat?.leaving) return offer("You leave when this hand ends.");
-  if (settings && seat && !Number(seat.stack) && !(seat.dealtIn && scene?.liveHand)) {
-    return offer("You are out of chips.", "Buy more", () => topUp(game, headroom(seat, settings)));
+  const guest = game.now.seat;
+  const isBroke = (/** @type {v1.Seat} */ { stack, pendingChips, dealtIn }) =>
+    !Number(stack) && !Number(pendingChips) && !(dealtIn && scene?.liveHand);
+  if (seat && guest && isBroke(seat) && !Number(guest.stack)) {
+    const { topUp: range, isCurrent } = lookups.offers;
+    const more = busyButton("Buy more", () => topUp(game, lookups), "primary", isCurrent);
+    return offer(["You are out of chips.", deadline(guest)], range && !game.now.purchase && more);
   }
   if (game.isAway) {
-    const why = settings ? "You are sitting out." : "You are sitting out, and still post blinds.";
-    return offer(why, "I’m back", () => sitIn());
+    const why = isStandalone
+      ? "You are sitting out."
+      : "You are sitting out, and still post blinds.";
+    return offer([why, guest && deadline(guest)], sitInButton(game, "I’m back", false));
   }
-  if (seat?.owesBlind && !seat.dealtIn) {
-    return offer("You are waiting for the big blind.", "Post it now", () => sitIn(true));
-  }
+  if (guest?.owesBlind && !(seat?.dealtIn && scene?.liveHand)) return postOrWait(game, guest);
   return !seat?.dealtIn && offer("You are dealt in with the next hand.");
+}
+
+/** @param {Game} game @param {Lookups} lookups */
+function wayToASeat(game, { offers: { departure } }) {
+  const { seats = [], tableSize = 0 } = game.scene?.table ?? {};
+  if (game.now.seat) return undefined;
+  if (game.now.purchase) return offer("Your seat is waiting for approval.");
+  if (seats.length >= tableSize) return offer("The table is full.");
+  const why = departure && whySeatWasLost(departure.cause);
+  return offer(
+    why ?? "You are watching.",
+    busyButton("Sit down", () => sitDown(game), "primary"),
+  );
+}
+
+/** @param {v1.Seat} seat */
+const deadline = ({ absenceDeadline }) =>
+  absenceDeadline && !isTurnHeld() && ` You lose the seat in ${countdown(until(absenceDeadline))}.`;
+
+/** @param {Game} game @param {v1.Seat} seat */
+function postOrWait(game, { owedLive, owedDead, willPost }) {
+  const owed = chips(Number(owedLive) + Number(owedDead));
+  const dead = Number(owedDead) ? ` (${chips(owedDead)} dead)` : "";
+  if (willPost) {
+    const why = `You post ${owed}${dead} with the first hand that you can join.`;
+    return offer(why, sitInButton(game, "Wait instead", false, ""));
+  }
+  const why = `You are waiting for the big blind. To play sooner, post ${owed}${dead}.`;
+  return offer(why, sitInButton(game, `Post ${owed}`, true));
+}
+
+/** @param {Game} game @param {string} label @param {boolean} postBlind */
+function sitInButton(game, label, postBlind, look = "primary") {
+  const sitIn = () => request(game, "PlayService/SitIn", { eventId: game.eventId, postBlind });
+  return busyButton(label, sitIn, look);
 }

@@ -7,6 +7,7 @@ import { follow } from "../api/streams.js";
 import { every, until } from "../api/time.js";
 import { termsOf } from "../felt/event.js";
 import { frame } from "../felt/frame.js";
+import { isTurnHeld, monitored } from "../felt/outage.js";
 import { onKeys, preferences } from "../felt/preferences.js";
 import { href } from "../shell/links.js";
 import { buzz, chime, keepAwake } from "../ui/device.js";
@@ -51,7 +52,8 @@ export async function open({ root, args: [eventId = ""], signal, setTitle }) {
   }
 
   function tick() {
-    if (turn && !turn.isSent && !isWarned && until(game.prompt?.deadline) < LAST_CALL_MS) {
+    const isLate = !isTurnHeld() && until(game.prompt?.deadline) < LAST_CALL_MS;
+    if (turn && !turn.isSent && !isWarned && isLate) {
       isWarned = true;
       cue(880, 880, 880);
     }
@@ -86,7 +88,7 @@ export async function open({ root, args: [eventId = ""], signal, setTitle }) {
       const messages = follow("PlayService/Follow", request, { signal, whileHidden: true });
       // A cancellation changes every entry and tells of none, so a snapshot must say how it stands.
       let isCancelled = false;
-      for await (const message of messages) {
+      for await (const message of monitored(messages)) {
         game.receive(message);
         isCancelled ||= (message.tournament?.events ?? []).some(cancels);
       }

@@ -10,8 +10,9 @@ const busy = new Set();
  * @param {string} label
  * @param {() => unknown} work
  * @param {string} [classes]
+ * @param {boolean} [isEnabled]
  */
-export function busyButton(label, work, classes = "") {
+export function busyButton(label, work, classes = "", isEnabled = true) {
   async function onclick() {
     if (busy.has(label)) return;
     busy.add(label);
@@ -24,5 +25,5 @@ export function busyButton(label, work, classes = "") {
     }
   }
   const props = { key: label, type: "button", class: classes, "aria-busy": busy.has(label) };
-  return h("button.button", { ...props, onclick }, label);
+  return h("button.button", { ...props, disabled: !isEnabled, onclick }, label);
 }

@@ -13,10 +13,12 @@ import { toastError } from "./toast.js";
  * @property {boolean} [wide]
  * @property {(form: FormData) => unknown} [submit] awaited on confirming; if it throws, the dialog
  *   shows why and stays open
+ * @property {EventTarget} [changes] its "change" draws the dialog again
+ * @property {() => string | false | undefined} [lapsed] why it can no longer be confirmed, if so
  */
 
 /** Shows a modal dialog. @param {Question} question @returns {Promise<boolean>} if confirmed */
-export function ask({ title, body, confirm, danger, wide, submit }) {
+export function ask({ title, body, confirm, danger, wide, submit, changes, lapsed }) {
   const dialog = document.createElement("dialog");
   dialog.className = wide ? "dialog wide" : "dialog";
   dialog.setAttribute("aria-label", title);
@@ -25,7 +27,7 @@ export function ask({ title, body, confirm, danger, wide, submit }) {
   /** @param {SubmitEvent} event */
   async function onsubmit(event) {
     event.preventDefault();
-    if (isBusy) return;
+    if (isBusy || lapsed?.()) return;
     const form = new FormData(/** @type {HTMLFormElement} */ (event.target));
     [isBusy, problem] = [true, ""];
     draw();
@@ -43,19 +45,21 @@ export function ask({ title, body, confirm, danger, wide, submit }) {
   function draw() {
     const dismiss = { type: "button", disabled: isBusy, onclick: () => dialog.close() };
     const accept = { class: danger ? "danger" : "primary", "aria-busy": isBusy };
+    const over = !isBusy && lapsed?.();
+    const content = typeof body === "function" ? body(draw) : body;
     render(
       dialog,
       h(
         "form",
         { onsubmit },
         h("h2", null, title),
-        h(".dialog-body.stack", null, typeof body === "function" ? body(draw) : body),
-        problem && h("p.notice.bad", { role: "alert" }, problem),
+        h(".dialog-body.stack", null, over ? h("p", { role: "alert" }, over) : content),
+        problem && !over && h("p.notice.bad", { role: "alert" }, problem),
         h(
           "footer",
           null,
-          h("button.button", dismiss, confirm ? "Cancel" : "Close"),
-          confirm && h("button.button", accept, confirm),
+          h("button.button", dismiss, confirm && !over ? "Cancel" : "Close"),
+          confirm && !over && h("button.button", accept, confirm),
         ),
       ),
     );
@@ -65,8 +69,10 @@ export function ask({ title, body, confirm, danger, wide, submit }) {
   document.body.append(dialog);
   dialog.showModal();
   dialog.addEventListener("cancel", (event) => isBusy && event.preventDefault());
+  changes?.addEventListener("change", draw);
   return new Promise((resolve) => {
     dialog.onclose = () => {
+      changes?.removeEventListener("change", draw);
       dialog.remove();
       resolve(isConfirmed);
     };

@@ -1,0 +1,89 @@
+// How things stand for the player at this moment. The picture runs seconds behind, so that people
+// can follow it. Whatever can be bought or agreed to goes by this instead.
+
+import { Scene } from "../felt/scene.js";
+
+/** Fires "change" with every message. */
+export class Present extends EventTarget {
+  /** @type {v1.Entry | undefined} */
+  entry;
+  /** @type {v1.Progress | undefined} */
+  progress;
+  /** @type {v1.Deal | undefined} */
+  deal;
+  /** The level in which a deal was last seen to be proposed. Players get no second one in it. */
+  dealLevel = 0;
+  /** One that waits for approval. @type {v1.Purchase | undefined} */
+  purchase;
+  /** Goes up whenever the player's chips may have changed, and so what they may buy. */
+  version = 0;
+  snapshots = 0;
+  #lastDecided = 0;
+  /** A standalone table. @type {Scene | undefined} */
+  #room;
+  #playerId;
+
+  /** @param {string} playerId */
+  constructor(playerId) {
+    super();
+    this.#playerId = playerId;
+  }
+
+  /** The player's, at a standalone table. */
+  get seat() {
+    return this.#room?.table.seats.find(({ playerId }) => playerId === this.#playerId);
+  }
+
+  /** @param {v1.FollowResponse} message */
+  receive({ snapshot, table, tournament, progress, purchase }) {
+    if (snapshot) {
+      this.entry = snapshot.entry;
+      this.progress = snapshot.tournament?.progress;
+      this.deal = snapshot.tournament?.deal;
+      this.purchase = undefined;
+      this.snapshots++;
+      this.#room = snapshot.table?.settings && new Scene(snapshot.table);
+    }
+    this.progress = progress ?? this.progress;
+    const events = table?.events ?? [];
+    for (const event of events) this.#room?.apply(event);
+    for (const { dealChanged, entryChanged } of tournament?.events ?? []) {
+      if (dealChanged && dealChanged.id !== this.deal?.id) {
+        this.dealLevel = this.progress?.clock?.level ?? 0;
+      }
+      this.deal = dealChanged ?? this.deal;
+      if (entryChanged?.entry && !isEarlier(entryChanged.entry, this.entry)) {
+        this.entry = entryChanged.entry;
+      }
+    }
+    this.notePurchase(purchase);
+    if (snapshot || purchase || events.some((event) => this.#touchesChips(event))) this.version++;
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /** Word of one may come late. @param {v1.Purchase | undefined} purchase */
+  notePurchase(purchase) {
+    if (!purchase || Number(purchase.id) <= this.#lastDecided) return;
+    const isWaiting = purchase.state === "PURCHASE_STATE_WAITING";
+    this.purchase = isWaiting ? purchase : undefined;
+    if (!isWaiting) this.#lastDecided = Number(purchase.id);
+  }
+
+  /** @param {v1.TableEvent} event */
+  #touchesChips({ handEnded, handVoided, seatChanged, seatLeft }) {
+    if (handEnded) return !this.#room || this.seat?.dealtIn;
+    return handVoided || (seatChanged ?? seatLeft)?.playerId === this.#playerId;
+  }
+}
+
+/** A prize may reach an earlier entry after the player has entered again.
+ * @param {v1.Entry} entry @param {v1.Entry | undefined} other */
+export const isEarlier = (entry, other) => Number(entry.id) < Number(other?.id ?? 0);
+
+/** Changes with each purchase. An offer holds for one occasion. @param {v1.Entry} [entry] */
+export const occasionOf = (entry) => `${entry?.id} ${entry?.rebuys} ${entry?.addedOn}`;
+
+/** Whether two accounts of an entry lead to the same offers.
+ * @param {v1.Entry | undefined} one @param {v1.Entry | undefined} other */
+export const agree = (one, other) =>
+  one?.state === other?.state && occasionOf(one) === occasionOf(other);
