@@ -8,6 +8,7 @@ import os
 import random
 import sys
 import tempfile
+import time
 from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
@@ -23,9 +24,10 @@ from handforhand.cli.local.child import Program
 from handforhand.cli.local.ports import LOOPBACK, available_port
 from handforhand.cli.local.supervisor import Supervisor
 from handforhand.cli.local.valkey import launch_valkey
-from handforhand.runtime import collector, serving
-from handforhand.runtime.store import Store
-from handforhand.runtime.tasks import Tasks
+from handforhand.runtime.process import garbage
+from handforhand.runtime.process.tasks import Tasks
+from handforhand.runtime.redis.client import Redis
+from handforhand.runtime.rpc import serving
 from handforhand.v1.play_service_pb2 import PlayRequest, PlayResponse
 from handforhand.v1.stream_pb2 import Snapshot
 
@@ -36,7 +38,7 @@ _ANSWER = PlayResponse(action_result={"turn_id": "turn"}).SerializeToString()  #
 
 
 class BareServer:
-    def __init__(self, store: Store, tables: int) -> None:
+    def __init__(self, store: Redis, tables: int) -> None:
         self._store = store
         self._tables: list[list[Any]] = [[] for _ in range(tables)]
         self._drawn = list(range(tables)) * SEATS  # neighbours share no connection, as at ours
@@ -61,7 +63,7 @@ class BareServer:
         await self._store.call("XADD", name, "MAXLEN", "~", 256, "*", "action", request)
         update = PlayResponse()
         update.table.table_id = name
-        update.table.time.FromMilliseconds(self._store.now())
+        update.table.time.FromMilliseconds(int(time.time() * 1000))
         update.table.events.add().acted.seat = seat
         told = update.SerializeToString()
         for index, context in enumerate(table):
@@ -71,8 +73,8 @@ class BareServer:
 
 
 async def _serve(redis_url: str, port: int, tables: int) -> None:
-    collector.keep_pauses_short()
-    store = Store(redis_url, Tasks())
+    garbage.keep_pauses_short()
+    store = Redis(redis_url, Tasks())
     await store.open()
     handler: dict[str, Any] = {
         "Play": grpc.stream_stream_rpc_method_handler(BareServer(store, tables).play)

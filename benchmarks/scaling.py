@@ -26,13 +26,15 @@ from handforhand.engine.tournament import cashier, desk, flow, hands
 from handforhand.engine.tournament.settings import Settings
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import HOUR, Millis
-from handforhand.runtime import collector, logs
-from handforhand.runtime.alarms import Alarms
+from handforhand.kinds.tournament import TOURNAMENTS
+from handforhand.runtime.alarms.deliveries import Deliveries
+from handforhand.runtime.alarms.firing import Alarms
 from handforhand.runtime.journal.journals import Journals
-from handforhand.runtime.store import Store
-from handforhand.runtime.tasks import Tasks
+from handforhand.runtime.process import garbage, logs
+from handforhand.runtime.process.node import Node
+from handforhand.runtime.process.running import connect
+from handforhand.runtime.process.settings import ServiceSettings
 from handforhand.store.v1.journal_pb2 import Alarm
-from handforhand.tournament.game import TOURNAMENTS
 from handforhand.views import ids
 
 FIELDS = (1000, 100_000)
@@ -86,11 +88,14 @@ def _finish(number: int, t: Tournament, now: Millis) -> None:
 
 
 async def _measure(redis_url: str) -> dict[int, float]:
-    collector.keep_pauses_short()
-    store = Store(redis_url, tasks := Tasks())
-    await store.open()
-    game = replace(TOURNAMENTS, encode_state=_timed_snapshot)
-    journals = Journals(game, store, _Unfired(game.name, store, tasks), tasks)
+    garbage.keep_pauses_short()
+    async with connect(ServiceSettings(redis_url, redis_url, "")) as node:
+        return await _play(node)
+
+
+async def _play(node: Node) -> dict[int, float]:
+    kind = replace(TOURNAMENTS, encode_state=_timed_snapshot)
+    journals = Journals(kind, node, _Unfired(kind.name, node, Deliveries(node.clock, node.tasks)))
     events = {entrants: ids.new_tournament(None) for entrants in FIELDS}
     for entrants, id in events.items():
         await journals.run(id, lambda t, now: flow.create(t, _SETTINGS, now), creates=True)
@@ -107,7 +112,6 @@ async def _measure(redis_url: str) -> dict[int, float]:
             for _ in range(HANDS_A_ROUND):
                 await journals.run(id, partial(_finish, await journals.run(id, _deal)))
             spent[entrants] += time.process_time() - began
-    await tasks.close()
     return {entrants: 1e6 * seconds / ROUNDS / HANDS_A_ROUND for entrants, seconds in spent.items()}
 
 

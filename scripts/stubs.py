@@ -33,7 +33,8 @@ def compile_protos(out: Path) -> None:
             *sources,
         )
         files = FileDescriptorSet.FromString(Path(descriptors.name).read_bytes()).file
-    if with_services := [file.name for file in files if file.service]:
+    public = (file for file in files if file.package == "handforhand.v1")  # the rest go by relay
+    if with_services := [file.name for file in public if file.service]:
         protoc(
             f"--plugin=protoc-gen-mypy_grpc={PLUGINS / 'protoc-gen-mypy_grpc'}",
             f"--grpc_python_out={out}",

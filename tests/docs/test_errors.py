@@ -10,7 +10,7 @@ import grpc
 import pytest
 
 from handforhand.engine.refusals import InvalidField, Refusal
-from handforhand.runtime.failures import failure_of
+from handforhand.runtime.rpc.failures import failure_of
 
 ROOT = Path(__file__).parents[2]
 
@@ -20,7 +20,7 @@ NOT_SERVED = (
     "handforhand.client",
     "handforhand.engine.phh",
     "handforhand.records.archives",
-    "handforhand.records.audits",
+    "handforhand.kinds.audits",
     "handforhand.sheets",
     "handforhand.simulation",
     "handforhand.tournament.broker",

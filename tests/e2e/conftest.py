@@ -6,8 +6,8 @@ import threading
 
 import pytest
 
-from handforhand.runtime.store import Store
-from handforhand.runtime.tasks import Tasks
+from handforhand.runtime.process.tasks import Tasks
+from handforhand.runtime.redis.client import Redis
 from tests.e2e.cardroom import Cardroom, operator_token
 from tests.faults.fleet import fleet_in
 from tests.faults.servers import Cluster, Sentinels
@@ -55,7 +55,7 @@ async def room(stack):
 async def store(stack):
     """The stack's Redis, whatever its shape."""
     tasks = Tasks()
-    opened = Store(stack.redis_url, tasks)
+    opened = Redis(stack.redis_url, tasks)
     await opened.open()
     yield opened
     await tasks.close()

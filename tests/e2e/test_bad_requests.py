@@ -20,9 +20,8 @@ from handforhand.client import (
 )
 from handforhand.client.retries import Backoff
 from handforhand.gateway.access import RULES
-from handforhand.runtime import methods
-from handforhand.runtime.journal.log import read_head
-from handforhand.runtime.keys import JournalKeys
+from handforhand.runtime.redis.keys import JournalKeys
+from handforhand.runtime.rpc import methods
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import director_service_pb2 as desk
 from handforhand.v1 import ledger_service_pb2 as ledger
@@ -163,7 +162,7 @@ class Trial:
 
     async def heads(self):
         journals = self.scene.event, self.scene.table
-        return [await read_head(self.store, JournalKeys(id)) for id in journals]
+        return [await self.store.call("HGET", JournalKeys(id).head, "position") for id in journals]
 
     async def send(self, method, requests, token):
         """The refusal, if any. A stream is read as far as its answer to the last request."""

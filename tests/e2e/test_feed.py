@@ -6,7 +6,8 @@ from contextlib import aclosing
 
 import pytest
 
-from handforhand.runtime import keys
+from handforhand.runtime.journal.history import shard_of
+from handforhand.runtime.redis import keys
 from handforhand.v1 import archive_service_pb2 as archive
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import ledger_pb2 as ledger
@@ -91,7 +92,7 @@ async def test_a_reader_that_resumes_after_every_message_has_no_gap_or_repeat(ro
 
     at_once, _ = await feed_from(room, start)
     assert len({item.id for item in read}) == len(read)
-    assert len({keys.shard_of(id) for id in await busy}) > 1
+    assert len({shard_of(id) for id in await busy}) > 1
     for id in await busy:
         assert [i for i in read if i.event_id == id] == [i for i in at_once if i.event_id == id]
         numbers = [int(line.id.partition("/")[2]) for line in of(read, id, "ledger_line")]
@@ -118,9 +119,7 @@ async def test_a_deleted_event_leaves_only_word_of_that_and_no_cursor_breaks(roo
     await room.archive.DeleteEvent(archive.DeleteEventRequest(event_id=id))
     for cursor in start, midway:
         assert of((await feed_from(room, cursor))[0], id) == ["event_deleted"]
-    assert b"forgotten" not in b"".join(
-        await store.call("LRANGE", keys.feed(keys.shard_of(id)), 0, -1)
-    )
+    assert b"forgotten" not in b"".join(await store.call("LRANGE", keys.feed(shard_of(id)), 0, -1))
 
 
 async def test_a_cursor_past_what_redis_has_lost_is_refused(room, store, start):
@@ -130,7 +129,7 @@ async def test_a_cursor_past_what_redis_has_lost_is_refused(room, store, start):
     _, after = await feed_from(room, before)
     open_feed = room.watch_feed(after)
     await anext(open_feed)
-    await store.call("RPOP", keys.feed(keys.shard_of(id)))  # as a failover may
+    await store.call("RPOP", keys.feed(shard_of(id)))  # as a failover may
     with refused("FEED_ROLLED_BACK"):
         await feed_from(room, after)
     with refused("FEED_ROLLED_BACK"):

@@ -10,7 +10,7 @@ from grpc.aio import AioRpcError
 from handforhand.client import Client
 from handforhand.client.errors import from_status
 from handforhand.gateway.tokens import DAY_SECONDS
-from handforhand.runtime import keys
+from handforhand.runtime.redis import keys
 from handforhand.store.v1.links_pb2 import Link
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import play_service_pb2 as play

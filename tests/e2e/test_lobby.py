@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from handforhand.runtime.keys import JournalKeys
+from handforhand.runtime.redis.keys import JournalKeys
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import game_pb2 as game
 from handforhand.v1 import tournament_pb2 as pb

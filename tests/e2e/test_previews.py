@@ -1,6 +1,6 @@
 """What was previewed is what happens."""
 
-from handforhand.runtime import methods
+from handforhand.runtime.rpc import methods
 from handforhand.v1 import director_service_pb2 as desk
 from handforhand.v1 import ledger_pb2 as ledger
 from handforhand.v1 import ledger_service_pb2

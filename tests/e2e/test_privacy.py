@@ -10,7 +10,7 @@ import grpc
 import pytest
 
 from handforhand.client import NotFound, TableView, bots
-from handforhand.runtime import methods
+from handforhand.runtime.rpc import methods
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import play_service_pb2 as play
 from handforhand.v1 import table_service_pb2 as tables

@@ -6,7 +6,7 @@ import pytest
 
 from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.runtime.journal.receipts import once
-from handforhand.runtime.keys import JournalKeys
+from handforhand.runtime.redis.keys import JournalKeys
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import director_service_pb2 as desk
 from handforhand.v1 import ledger_service_pb2 as ledger

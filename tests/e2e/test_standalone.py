@@ -5,7 +5,7 @@ import tomllib
 
 from handforhand.client import bots
 from handforhand.gateway.streams.cursor import Cursor
-from handforhand.runtime.keys import JournalKeys
+from handforhand.runtime.redis.keys import JournalKeys
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import ledger_service_pb2 as ledger
 from handforhand.v1 import table_pb2

@@ -1,6 +1,6 @@
 """What keeps a standalone table fair, and its staff to their word."""
 
-from handforhand.runtime.keys import JournalKeys
+from handforhand.runtime.redis.keys import JournalKeys
 from handforhand.v1 import ledger_service_pb2 as ledger
 from handforhand.v1 import play_service_pb2 as play
 from handforhand.v1 import table_pb2

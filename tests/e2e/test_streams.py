@@ -5,7 +5,7 @@ from contextlib import aclosing
 from random import Random
 
 from handforhand.client import bots
-from handforhand.runtime.keys import JournalKeys
+from handforhand.runtime.redis.keys import JournalKeys
 from handforhand.v1 import director_service_pb2 as desk
 from handforhand.v1 import tournament_pb2 as pb
 from handforhand.v1.archive_service_pb2 import DeleteEventRequest

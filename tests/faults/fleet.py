@@ -6,8 +6,8 @@ import time
 from contextlib import contextmanager
 
 from handforhand.cli.local.ports import LOOPBACK, available_port
-from handforhand.runtime import keys
-from handforhand.runtime.roster import SERVICES
+from handforhand.runtime.process.replicas import SERVICES
+from handforhand.runtime.redis import keys
 from tests.e2e.cardroom import Cardroom, operator_token
 from tests.faults.processes import Processes, wait_for
 from tests.faults.servers import Servers
@@ -41,7 +41,7 @@ class Fleet:
         return name
 
     def beating(self, service):
-        key = keys.roster(service)
+        key = keys.heartbeats(service)
         since = int(time.time() * 1000) - 600
         return self.servers.ask(self.servers.home_of(key), "ZCOUNT", key, since, "+inf") or 0
 

@@ -10,9 +10,10 @@ from handforhand.engine.tournament.alarms import ToTable
 from handforhand.internal.v1 import internal_pb2 as internal
 from handforhand.records import tables as table_records
 from handforhand.records import tournaments as records
-from handforhand.runtime import keys
-from handforhand.runtime.failures import Unavailable
-from handforhand.runtime.roster import SERVICES
+from handforhand.runtime.journal.history import SHARDS
+from handforhand.runtime.process.replicas import SERVICES
+from handforhand.runtime.redis import keys
+from handforhand.runtime.rpc.failures import Unavailable
 from handforhand.store.v1.journal_pb2 import Alarm
 from handforhand.tournament.broker import FIRE, celery_app
 from handforhand.views import ids
@@ -71,9 +72,9 @@ class Gremlin:
         """Keep the alarms that are set now, to deliver them again when they are stale."""
         with suppress(Unavailable):
             for service in "table", "tournament":
-                shards = (keys.alarm_bodies(shard, service) for shard in range(keys.SHARDS))
+                shards = (keys.alarm_bodies(shard, service) for shard in range(SHARDS))
                 for bodies in await asyncio.gather(
-                    *(self.node.store.call("HVALS", k) for k in shards)
+                    *(self.node.redis.call("HVALS", k) for k in shards)
                 ):
                     self.overheard |= dict.fromkeys(bodies, service)
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from handforhand.client import Client
-from handforhand.runtime.roster import SERVICES
+from handforhand.runtime.process.replicas import SERVICES
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1.director_service_pb2 import AnnounceRequest
 from handforhand.v1.tournament_service_pb2 import RegisterRequest

@@ -6,7 +6,8 @@ from functools import partial
 
 import pytest
 
-from handforhand.runtime import keys
+from handforhand.runtime.journal.history import shard_of
+from handforhand.runtime.redis import keys
 from handforhand.v1 import monitor_service_pb2 as pb
 from handforhand.v1.director_service_pb2 import VoidHandRequest
 from handforhand.v1.table_service_pb2 import CloseTableRequest
@@ -37,7 +38,7 @@ def lose_alarms(fleet, *table_ids):
     fleet.processes.kill("table-1")
     with fleet.servers.client("redis") as redis:
         for table_id in table_ids:
-            shard, name = keys.shard_of(table_id), f"{table_id} wake"
+            shard, name = shard_of(table_id), f"{table_id} wake"
             redis.zrem(keys.alarm_times(shard, "table"), name)
             redis.hdel(keys.alarm_bodies(shard, "table"), name)
     fleet.restart("table-1")

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 from handforhand.cli.local.ports import LOOPBACK
-from handforhand.runtime import node as nodes
-from handforhand.runtime.settings import ServiceSettings
+from handforhand.runtime.process import running
+from handforhand.runtime.process.settings import ServiceSettings
 from tests.e2e.cardroom import eventually, level, seconds
 from tests.faults.fleet import fleet_in
 from tests.faults.gremlin import Gremlin
@@ -26,7 +26,7 @@ async def test_no_fault_breaks_a_promise(tmp_path):
     with fleet_in(tmp_path, replicas=2, reach_redis_by=wires["redis"].to) as fleet:
         gateways = ",".join(f"{LOOPBACK}:{wires['gateway'].to(p)}" for p in fleet.gateway_ports)
         direct = ServiceSettings(fleet.servers.url, fleet.servers.broker_url, fleet.secret)
-        async with fleet.operator(f"ipv4:{gateways}") as room, nodes.connect(direct) as node:
+        async with fleet.operator(f"ipv4:{gateways}") as room, running.connect(direct) as node:
             longest_freeze = ACTION_SECONDS + 2 if FAULTS > 50 else 3
             gremlin = Gremlin(fleet, node, wires, Random(SEED), longest_freeze)
             tournaments = actions = 0

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import aclosing
 
-from handforhand.runtime.keys import JournalKeys
+from handforhand.runtime.redis.keys import JournalKeys
 from handforhand.v1 import table_pb2 as pb
 from handforhand.v1 import table_service_pb2 as tables
 from handforhand.v1.director_service_pb2 import VoidHandRequest

@@ -5,8 +5,9 @@ import asyncio
 import pytest
 
 from handforhand.client import Client, Unavailable
-from handforhand.runtime import keys
-from handforhand.runtime.roster import SERVICES
+from handforhand.runtime.journal.history import shard_of
+from handforhand.runtime.process.replicas import SERVICES
+from handforhand.runtime.redis import keys
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import table_pb2
 from handforhand.v1.play_service_pb2 import ActRequest
@@ -145,8 +146,8 @@ async def test_one_shard_of_a_cluster_may_roll_back_alone(fleet, room, which):
     """Its journal and its alarms go back together, and every other journal stays ahead."""
     async with asyncio.TaskGroup() as group:
         id, witnesses = await playing(room, group)
-        shards = {keys.shard_of(f"{id}-{n}") for n in range(1, 5)} - {keys.shard_of(id)}
-        shard = keys.shard_of(id) if which == "the tournament" else shards.pop()
+        shards = {shard_of(f"{id}-{n}") for n in range(1, 5)} - {shard_of(id)}
+        shard = shard_of(id) if which == "the tournament" else shards.pop()
         with fleet.servers.client("redis") as redis:
             save = "local all = {} for _, key in ipairs(redis.call('KEYS', ARGV[1])) do "
             save += "table.insert(all, {key, redis.call('DUMP', key)}) end return all"

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from handforhand.cli.local.ports import LOOPBACK, available_port
-from handforhand.runtime.settings import ServiceSettings
-from handforhand.runtime.store import probe
+from handforhand.runtime.process.settings import ServiceSettings
+from handforhand.runtime.redis.client import probe
 from handforhand.tournament.broker import FIRE, celery_app
 from tests.faults.processes import Processes
 from tests.faults.servers import Servers

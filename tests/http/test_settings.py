@@ -11,8 +11,8 @@ import typer
 from handforhand.cli.local.ports import LOOPBACK, available_port
 from handforhand.cli.main import app
 from handforhand.cli.serve import whole
-from handforhand.runtime import addresses
-from handforhand.runtime.settings import Http, ServiceSettings
+from handforhand.runtime.process.settings import Http, ServiceSettings
+from handforhand.runtime.rpc import addresses
 from tests.docs.commands import ROOT
 from tests.security.vault import command
 

@@ -1,6 +1,6 @@
 from types import SimpleNamespace
 
-from handforhand.runtime.settings import ServiceSettings
+from handforhand.runtime.process.settings import ServiceSettings
 from handforhand.tournament.backlog import Backlog
 from handforhand.tournament.broker import FIRE, celery_app
 

@@ -11,7 +11,7 @@ from redis import Redis
 
 from handforhand.cli.local.ports import LOOPBACK, available_port
 from handforhand.cli.local.stack import HANDFORHAND, SERVICES
-from handforhand.runtime import keys
+from handforhand.runtime.redis import keys
 from handforhand.v1.play_service_pb2 import ActRequest
 from handforhand.v1.table_pb2 import ACTION_KIND_FOLD, Action
 from tests.e2e.cardroom import eventually, has, prompt_of, refused, seconds, to_act, until

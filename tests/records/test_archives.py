@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from handforhand.cli.main import app
-from handforhand.records import archives, chronicles, tables
+from handforhand.records import archives, audit_trail, tables
 from handforhand.store.v1.archive_pb2 import ArchivePage
 from tests.engine.audit.recording import RecordedEvent
 
@@ -79,5 +79,5 @@ def test_no_changed_byte_of_a_page_goes_unnoticed(pages, tmp_path):
 
 
 def test_a_shelved_hand_is_much_smaller_than_its_events(record):
-    shelved = sum(len(chronicles.encode_hand(history)) for history in record.hands.values())
+    shelved = sum(len(audit_trail.encode_hand(history)) for history in record.hands.values())
     assert shelved < 0.75 * sum(len(tables.encode_events(each)) for each in record.hands.values())

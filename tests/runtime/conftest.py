@@ -2,30 +2,30 @@ import uuid
 
 import pytest
 
-from tests.runtime.tally import add, new_game, replica
+from tests.runtime.tally import add, new_kind, replica
 
 
 @pytest.fixture
-def game():
-    return new_game()
+def kind():
+    return new_kind()
 
 
 @pytest.fixture
-async def one(redis_url, game):
-    async with replica(redis_url, game) as running:
+async def one(redis_url, kind):
+    async with replica(redis_url, kind) as running:
         yield running
 
 
 @pytest.fixture
-async def other(redis_url, game):
-    async with replica(redis_url, game) as running:
+async def other(redis_url, kind):
+    async with replica(redis_url, kind) as running:
         yield running
 
 
 @pytest.fixture
-async def journal(redis_url, game):
+async def journal(redis_url, kind):
     """A new one, whose total is 1."""
     id = uuid.uuid4().hex
-    async with replica(redis_url, game) as creator:
+    async with replica(redis_url, kind) as creator:
         await creator.journals.run(id, add(1), creates=True)
     return id

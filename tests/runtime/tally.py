@@ -1,4 +1,4 @@
-"""The smallest game: a total, which events add to."""
+"""The smallest kind of journal: a total, which events add to."""
 
 import json
 import uuid
@@ -6,11 +6,12 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from handforhand.engine.refusals import Missing, NotNow
-from handforhand.runtime.alarms import Alarms
-from handforhand.runtime.journal.game import Consequences, Game
 from handforhand.runtime.journal.journals import Journals
-from handforhand.runtime.store import Store
-from handforhand.runtime.tasks import Tasks
+from handforhand.runtime.journal.keeping import Keeping
+from handforhand.runtime.journal.kind import Consequences, Kind, Traces
+from handforhand.runtime.process.node import Node
+from handforhand.runtime.process.running import connect
+from handforhand.runtime.process.settings import ServiceSettings
 from handforhand.store.v1.journal_pb2 import Broadcast
 
 
@@ -42,28 +43,38 @@ def total(tally, now):
     return tally.total
 
 
-def new_game():
+def new_kind():
     """Its name is its own, so that no other test's replicas sweep up its alarms."""
-    return Game(
-        name=f"tally-{uuid.uuid4().hex}",
-        commits_kept=5,
-        new=Tally,
+    name = f"tally-{uuid.uuid4().hex}"
+    return Kind(
+        name=name,
+        service=name,
+        has_id=lambda id: True,
         missing=Missing,
+        directory=name,
+        open_directory=f"open-{name}",
+        new=Tally,
         encode_state=lambda tally: b"%d" % tally.total,
         decode_state=lambda stored: Tally(int(stored)),
         encode_events=lambda events: json.dumps(events).encode(),
         decode_events=json.loads,
         encode_message=str.encode,
+        commits_kept=5,
         consequences=lambda _, tally, *__: Consequences(
             Broadcast(shared=bytes(1000)), tally.alarms
         ),
         report=lambda *_: None,
+        keeper=lambda tally: tally,
+        has_ended=lambda tally: not tally.total,
+        require_archivable=lambda tally: None,
+        traces=lambda id, tally: Traces(0),
+        audit=None,
     )
 
 
 @dataclass
 class Replica:
-    store: Store
+    node: Node
     journals: Journals
 
 
@@ -72,14 +83,9 @@ async def ignore(alarm):
 
 
 @asynccontextmanager
-async def replica(url, game, on_alarm=ignore):
-    tasks = Tasks()
-    store = Store(url, tasks)
-    await store.open()
-    alarms = Alarms(game.name, store, tasks)
-    try:
-        with alarms.firing(on_alarm):
-            yield Replica(store, Journals(game, store, alarms, tasks))
-    finally:
-        await tasks.close()
-        await store.close()
+async def replica(url, kind, on_alarm=ignore):
+    async with connect(ServiceSettings(url, url, "s" * 32)) as node:
+        keeping = Keeping(node, [kind])
+        journals = keeping.keep(kind)
+        with keeping.firing(journals, on_alarm):
+            yield Replica(node, journals)

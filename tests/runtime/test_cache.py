@@ -8,9 +8,9 @@ from tests.e2e.cardroom import eventually
 from tests.runtime.tally import add, replica
 
 
-async def test_an_idle_journal_leaves_memory_and_comes_back(redis_url, game, journal, monkeypatch):
+async def test_an_idle_journal_leaves_memory_and_comes_back(redis_url, kind, journal, monkeypatch):
     monkeypatch.setattr(journals, "_IDLE_SECONDS", 0.05)
-    async with replica(redis_url, game) as one:
+    async with replica(redis_url, kind) as one:
         state = await one.journals.run(journal, lambda tally, _: weakref.ref(tally))
 
         async def forgotten():

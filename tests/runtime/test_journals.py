@@ -1,19 +1,23 @@
 """The journal, on a real server, with two replicas that know nothing of each other."""
 
 import asyncio
+import math
 import threading
+import uuid
 
 import pytest
 from redis import Redis
 
+from handforhand.engine.alarms import Alarm
 from handforhand.engine.refusals import Missing, NotNow
 from handforhand.internal.v1.internal_pb2 import Caller
-from handforhand.runtime.journal import log
+from handforhand.runtime.journal import commits
+from handforhand.runtime.journal.commits import FORMAT
 from handforhand.runtime.journal.copy import NewerFormat
-from handforhand.runtime.journal.log import FORMAT
 from handforhand.runtime.journal.receipts import RequestIdReused
-from handforhand.runtime.keys import JournalKeys
-from handforhand.runtime.store import StoreUnavailable
+from handforhand.runtime.journal.store import JournalDamaged, read_after
+from handforhand.runtime.redis.keys import JournalKeys, alarm_bodies
+from handforhand.runtime.redis.pipeline import StoreUnavailable
 from handforhand.v1.director_service_pb2 import PauseTournamentRequest
 from handforhand.v1.table_service_pb2 import LeaveTableRequest, LeaveTableResponse
 from tests.runtime.tally import add, total
@@ -66,10 +70,10 @@ async def test_the_log_is_trimmed_behind_a_snapshot_and_the_state_still_loads(on
     assert await other.journals.run(journal, total) == 1
     for _ in range(100):
         await one.journals.run(journal, add(1))
-    assert await one.store.call("XLEN", JournalKeys(journal).log) < 50
+    assert await one.node.redis.call("XLEN", JournalKeys(journal).log) < 50
     assert await other.journals.run(journal, total) == 101
-    with pytest.raises(log.HistoryLost):
-        await log.read_after(one.store, JournalKeys(journal), log.START)
+    with pytest.raises(commits.HistoryLost):
+        await read_after(one.node.store, journal, commits.START)
 
 
 async def test_a_large_state_is_stored_loaded_and_previewed_in_a_thread(
@@ -105,19 +109,19 @@ async def test_a_copy_that_is_ahead_of_a_rolled_back_server_is_dropped(
 async def test_a_failed_commit_leaves_no_trace_in_memory(one, journal, redis_url):
     assert await one.journals.run(journal, total) == 1
     with Redis.from_url(redis_url) as redis:
-        redis.client_kill_filter(_id=await one.store.call("CLIENT", "ID"))
+        redis.client_kill_filter(_id=await one.node.redis.call("CLIENT", "ID"))
     with pytest.raises(StoreUnavailable):
         await one.journals.run(journal, add(100))
     assert await one.journals.run(journal, total) == 1
 
 
 async def test_a_flushed_script_is_loaded_again(one, journal):
-    await one.store.call("SCRIPT", "FLUSH")
+    await one.node.redis.call("SCRIPT", "FLUSH")
     assert await one.journals.run(journal, add(1)) == 2
 
 
 async def test_a_newer_format_is_refused(one, journal):
-    await one.store.call("HSET", JournalKeys(journal).head, "format", FORMAT + 1)
+    await one.node.redis.call("HSET", JournalKeys(journal).head, "format", FORMAT + 1)
     with pytest.raises(NewerFormat, match="upgrade"):
         await one.journals.run(journal, total)
 
@@ -128,17 +132,17 @@ async def test_a_warm_copy_does_not_write_over_a_newer_format(one, other, journa
     assert await one.journals.run(journal, total) == 1
     for _ in range(commits_since):
         await other.journals.run(journal, add(1))
-    await one.store.call("HSET", head, "format", FORMAT + 1)
-    before = await one.store.call("HGETALL", head)
+    await one.node.redis.call("HSET", head, "format", FORMAT + 1)
+    before = await one.node.redis.call("HGETALL", head)
     with pytest.raises(NewerFormat):
         await one.journals.run(journal, add(1))
-    assert await one.store.call("HGETALL", head) == before
+    assert await one.node.redis.call("HGETALL", head) == before
 
 
 async def test_nor_does_it_read_on_into_one(one, other, journal):
     assert await one.journals.run(journal, total) == 1
     await other.journals.run(journal, add(1))
-    await one.store.call("HSET", JournalKeys(journal).head, "format", FORMAT + 1)
+    await one.node.redis.call("HSET", JournalKeys(journal).head, "format", FORMAT + 1)
     with pytest.raises(NewerFormat):
         await one.journals.run(journal, total)
 
@@ -146,16 +150,34 @@ async def test_nor_does_it_read_on_into_one(one, other, journal):
 async def test_after_any_write_the_head_is_none_that_a_process_of_format_1_could_expect(
     one, journal
 ):
-    head, position = JournalKeys(journal).head, await one.journals.head(journal)
-    await one.store.call("HSET", head, "position", str(position), "format", 1)
+    head, position = JournalKeys(journal).head, (await one.node.store.head(journal)).position
+    await one.node.redis.call("HSET", head, "position", str(position), "format", 1)
     await one.journals.compact(journal)
-    stored, format = await one.store.call("HMGET", head, "position", "format")
-    assert (await one.journals.head(journal), int(format)) == (position, FORMAT)
+    stored, format = await one.node.redis.call("HMGET", head, "position", "format")
+    assert ((await one.node.store.head(journal)).position, int(format)) == (position, FORMAT)
     with pytest.raises(ValueError, match="not a position"):
-        log.Position.parse(stored)
+        commits.Position.parse(stored)
 
 
 async def test_a_journal_is_created_once_however_late_the_request_comes_again(one, journal):
     with pytest.raises(RequestIdReused, match=journal):
         await one.journals.create(journal, add(1), None)
     assert await one.journals.run(journal, total) == 1
+
+
+@pytest.mark.parametrize("key", ["head", "log", "snapshot"])
+async def test_a_key_of_the_wrong_type_stops_its_journal_and_is_no_outage(one, journal, key):
+    await one.node.redis.call("SET", getattr(JournalKeys(journal), key), "scribble")
+    with pytest.raises(JournalDamaged, match="WRONGTYPE"):
+        await one.journals.run(journal, add(1))
+    assert one.node.registry.failed_at == -math.inf
+    assert await one.journals.run(uuid.uuid4().hex, add(1), creates=True) == 1
+
+
+async def test_a_commit_that_meets_a_key_of_the_wrong_type_writes_nothing(one, kind, journal):
+    bodies = alarm_bodies(JournalKeys(journal).shard, kind.name)
+    await one.node.redis.call("SET", bodies, "scribble")
+    with pytest.raises(JournalDamaged):
+        await one.journals.run(journal, add(100, Alarm("a", "hello", 2**50)))
+    await one.node.redis.call("DEL", bodies)
+    assert await one.journals.run(journal, add(1)) == 2

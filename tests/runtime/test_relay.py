@@ -7,11 +7,11 @@ from contextlib import asynccontextmanager
 import pytest
 
 from handforhand.engine.refusals import NotNow
-from handforhand.runtime import node as nodes
-from handforhand.runtime import relay, serving
-from handforhand.runtime.failures import Relayed
-from handforhand.runtime.roster import ServiceDown
-from handforhand.runtime.settings import ServiceSettings
+from handforhand.runtime.process import running
+from handforhand.runtime.process.replicas import ServiceDown
+from handforhand.runtime.process.settings import ServiceSettings
+from handforhand.runtime.rpc import relay, serving
+from handforhand.runtime.rpc.failures import Relayed
 from handforhand.v1 import tournament_service_pb2 as pb
 
 SECRET = "s" * 32
@@ -27,12 +27,14 @@ class Echo:
 
 
 def connect(redis_url, secret=SECRET):
-    return nodes.connect(ServiceSettings(redis_url=redis_url, broker_url=redis_url, secret=secret))
+    return running.connect(
+        ServiceSettings(redis_url=redis_url, broker_url=redis_url, secret=secret)
+    )
 
 
 @pytest.fixture
 async def address(redis_url):
-    """It is not on the roster, where the other tests' services would find it."""
+    """It is not among the replicas, where the other tests' services would find it."""
     async with connect(redis_url) as node:
         server = relay.server(serving.handlers_of(Echo()), node)
         port = serving.listen(server, "127.0.0.1", 0)
@@ -44,8 +46,8 @@ async def address(redis_url):
 @asynccontextmanager
 async def caller_of(address, redis_url, secret=SECRET):
     async with connect(redis_url, secret) as node:
-        node.roster.choose = lambda service, journal: address
-        node.roster.knows = lambda address: True
+        node.replicas.choose = lambda service, journal: address
+        node.replicas.knows = lambda address: True
 
         async def call(text, request=pb.GetTournamentRequest):
             answer = await node.peers.call("tournament", "", request(tournament_id=text))
@@ -73,7 +75,7 @@ async def test_the_largest_requests_that_a_gateway_takes_do_not_break_the_stream
 
 async def test_a_call_that_is_never_answered_is_given_up_and_holds_up_no_other(call, monkeypatch):
     with monkeypatch.context() as impatient:
-        impatient.setattr("handforhand.runtime.link._CALL_SECONDS", 0)
+        impatient.setattr("handforhand.runtime.rpc.link._CALL_SECONDS", 0)
         with pytest.raises(ServiceDown):
             await call("hang")
     assert await call("next") == "next"
@@ -98,6 +100,6 @@ async def test_a_call_under_way_when_its_key_is_retired_has_an_unknown_outcome(
         under_way = asyncio.create_task(call("hang"))
         await asyncio.sleep(0)
         assert await call("after it") == "after it"
-        monkeypatch.setattr("handforhand.runtime.peers.Peers.accepts", lambda *_: False)
+        monkeypatch.setattr("handforhand.runtime.rpc.links.accepts", lambda *_: False)
         outcomes = await asyncio.gather(under_way, call("next"), return_exceptions=True)
     assert [type(outcome) for outcome in outcomes] == [ServiceDown, ServiceDown]

@@ -13,7 +13,7 @@ from google.rpc.status_pb2 import Status
 from handforhand.client import OverLimit, errors
 from handforhand.gateway import limits
 from handforhand.gateway.tokens import Grant, Signer
-from handforhand.runtime import methods
+from handforhand.runtime.rpc import methods
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import director_service_pb2 as desk
 from handforhand.v1 import play_service_pb2 as play

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack, aclosing
 import pytest
 
 from handforhand.gateway.door import origin
-from handforhand.runtime import methods
+from handforhand.runtime.rpc import methods
 from handforhand.v1.auth_service_pb2 import ROLE_OBSERVER
 from handforhand.v1.tournament_service_pb2 import WatchTournamentRequest
 from tests.e2e.cardroom import operator_token

@@ -8,9 +8,9 @@ import pytest
 
 from handforhand.client import errors
 from handforhand.internal.v1.relay_pb2 import Call, RelayRequest, RelayResponse
-from handforhand.runtime import methods
-from handforhand.runtime.keyring import SERVICES, key_for
-from handforhand.runtime.link import RELAY
+from handforhand.runtime.process.keyring import SERVICES, key_for
+from handforhand.runtime.rpc import methods
+from handforhand.runtime.rpc.link import RELAY
 from handforhand.v1.auth_service_pb2 import ROLE_OPERATOR
 from handforhand.v1.director_service_pb2 import CancelTournamentRequest
 from handforhand.v1.table_service_pb2 import CloseTableRequest, CreateTableRequest

@@ -6,9 +6,9 @@ from contextlib import AsyncExitStack
 
 from handforhand.cli.local.ports import LOOPBACK, available_port
 from handforhand.gateway.service import gateway
-from handforhand.runtime import node
-from handforhand.runtime.keyring import Keyring
-from handforhand.runtime.settings import ServiceSettings
+from handforhand.runtime.process import running
+from handforhand.runtime.process.keyring import Keyring
+from handforhand.runtime.process.settings import ServiceSettings
 from handforhand.table.service import table_service
 from handforhand.v1 import table_service_pb2 as tables
 from handforhand.v1.auth_service_pb2 import ROLE_OBSERVER
@@ -28,7 +28,7 @@ class Replica:
         settings = ServiceSettings(
             self.redis_url, self.redis_url, secret, port=self.port, other_secrets=others
         )
-        connected = await self.running.enter_async_context(node.connect(settings))
+        connected = await self.running.enter_async_context(running.connect(settings))
         await self.running.enter_async_context(self.service(connected))
 
 

@@ -9,10 +9,12 @@ import pytest
 from kombu.exceptions import OperationalError
 
 from handforhand.client import Unavailable
-from handforhand.runtime.link import RELAY
-from handforhand.runtime.settings import ServiceSettings, Tls
-from handforhand.runtime.store import StoreUnavailable, UnusableStore, probe
-from handforhand.runtime.tls import Dialler, exposure
+from handforhand.runtime.process.settings import ServiceSettings, Tls
+from handforhand.runtime.redis.client import probe
+from handforhand.runtime.redis.location import UnusableStore
+from handforhand.runtime.redis.pipeline import StoreUnavailable
+from handforhand.runtime.rpc.link import RELAY
+from handforhand.runtime.rpc.tls import Dialler, exposure
 from handforhand.tournament.broker import celery_app
 from tests.e2e.test_access import outcome
 from tests.security.vault import SERVICES_NAME, command

@@ -22,7 +22,7 @@ from handforhand.cli.local.supervisor import Supervisor
 from handforhand.cli.local.valkey import ping
 from handforhand.cli.local.valkey_binary import find_server
 from handforhand.cli.main import app
-from handforhand.runtime import keys
+from handforhand.runtime.redis import keys
 from tests.e2e.cardroom import Cardroom, operator_token
 
 CALLS_PER_SECOND, PLAYER_STREAMS, OBSERVER_STREAMS = 20, 3, 30
@@ -73,7 +73,7 @@ class Vault:
 
     def address_of(self, service):
         with redis.Redis.from_url(self.redis_url) as store:
-            (address,) = store.zrange(keys.roster(service), -1, -1)
+            (address,) = store.zrange(keys.heartbeats(service), -1, -1)
         return address.decode()
 
     def process(self, service):

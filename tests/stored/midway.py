@@ -3,8 +3,8 @@
 import asyncio
 import io
 
+from handforhand.kinds.audits import ArchiveAudit
 from handforhand.records import archives
-from handforhand.records.audits import ArchiveAudit
 from handforhand.v1 import archive_service_pb2 as archive
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import play_service_pb2 as play

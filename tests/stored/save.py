@@ -11,32 +11,27 @@ from pathlib import Path
 from redis import Redis
 
 from handforhand.cli.local.stack import LocalStack
-from handforhand.runtime.journal import log
+from handforhand.kinds import KINDS
+from handforhand.runtime.journal.commits import FORMAT
 from handforhand.runtime.journal.copy import Copy
-from handforhand.runtime.journal.log import FORMAT
-from handforhand.runtime.keys import JournalKeys
-from handforhand.runtime.store import Store
-from handforhand.runtime.tasks import Tasks
-from handforhand.table.game import TABLES
-from handforhand.tournament.game import TOURNAMENTS
-from handforhand.views import ids
+from handforhand.runtime.journal.kind import kind_of
+from handforhand.runtime.journal.store import Changes
+from handforhand.runtime.process.running import connect
+from handforhand.runtime.process.settings import ServiceSettings
 from tests.e2e.cardroom import Cardroom, operator_token
 from tests.stored import besides, dump, midway
 
 
 async def take_snapshots(url, *journals):
     """As a longer game would have by now."""
-    tasks = Tasks()
-    store = Store(url, tasks)
-    await store.open()
-    for journal in journals:
-        keys, game = JournalKeys(journal), TOURNAMENTS if ids.is_tournament(journal) else TABLES
-        while True:
-            copy = await Copy.load(store, journal, keys, game)
-            if await log.write_if_head_is(store, keys, copy.position, copy.snapshot()):
-                break
-    await tasks.close()
-    await store.close()
+    async with connect(ServiceSettings(url, url, "")) as node:
+        for journal in journals:
+            kind = kind_of(journal, KINDS)
+            while True:
+                copy = await Copy.load(node.store, journal, kind)
+                changes = copy.with_snapshot(Changes(kind.name))
+                if await node.store.commit(journal, copy.position, changes):
+                    break
 
 
 async def saved(stack):

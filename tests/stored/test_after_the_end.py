@@ -15,13 +15,17 @@ from handforhand.engine.directives import Signature
 from handforhand.engine.orders import Recall
 from handforhand.engine.refusals import Missing
 from handforhand.engine.table import play
-from handforhand.runtime import books, erasure, keys
-from handforhand.runtime.alarms import Alarms
-from handforhand.runtime.journal.journals import Journals
-from handforhand.runtime.store import Store, StoreUnavailable
-from handforhand.runtime.tasks import Tasks
-from handforhand.table.game import TABLES
-from handforhand.tournament.game import TOURNAMENTS
+from handforhand.kinds import KINDS
+from handforhand.kinds.table import TABLES
+from handforhand.kinds.tournament import TOURNAMENTS
+from handforhand.runtime.journal import collections, erasure
+from handforhand.runtime.journal.history import shard_of
+from handforhand.runtime.journal.keeping import Keeping
+from handforhand.runtime.journal.kind import Traces
+from handforhand.runtime.process.running import connect
+from handforhand.runtime.process.settings import ServiceSettings
+from handforhand.runtime.redis import keys
+from handforhand.runtime.redis.pipeline import StoreUnavailable
 from handforhand.v1 import archive_service_pb2 as archive
 from handforhand.v1 import play_service_pb2 as playing
 from handforhand.v1 import table_service_pb2 as tables
@@ -72,15 +76,10 @@ def cli(own):
 
 
 @asynccontextmanager
-async def another_replica(url, game):
-    tasks = Tasks()
-    store = Store(url, tasks)
-    await store.open()
-    try:
-        yield store, Journals(game, store, Alarms(game.name, store, tasks), tasks)
-    finally:
-        await tasks.close()
-        await store.close()
+async def another_replica(url, kind):
+    """It fires no alarms."""
+    async with connect(ServiceSettings(url, url, "")) as node:
+        yield node, Keeping(node, KINDS).keep(kind)
 
 
 async def finished(room, **settings):
@@ -111,7 +110,7 @@ async def test_an_export_is_recorded_and_audits_as_the_server_does(room, cli, re
     assert json.loads(in_file.stdout)["hands"] == (await room.progress(id)).hands
     assert [each.command for each in await room.directives(id)].count("read_all_cards") == 2
 
-    redis.hdel(keys.JournalKeys(id).shelf(books.LEDGER), 2)
+    redis.hdel(keys.JournalKeys(id).collection(collections.LEDGER), 2)
     tampered = await cli("audit", id)
     assert tampered.exit_code == 1
     assert "ledger: line 2: it is missing from the ledger" in tampered.stdout
@@ -156,7 +155,7 @@ async def test_deleting_leaves_the_keys_that_there_were_before(room, cli, redis)
     assert len(traces_of(redis, id)) > 10
     assert (await cli("tournament", "delete", id, input="y\n")).exit_code == 0
     assert traces_of(redis, id) == []
-    feed = keys.feed(keys.shard_of(id))
+    feed = keys.feed(shard_of(id))
     assert all(is_tombstone(redis, key) for key in set(dump.keys_of(redis)) - {*before, feed})
     *emptied, notice = redis.lrange(feed, feeds_before.get(feed, 0), -1)
     assert {len(element) for element in emptied} == {16}  # a stamp, which keeps readers' places
@@ -197,10 +196,10 @@ async def test_a_deletion_that_stopped_half_way_is_finished_by_another(
     async def crash(*_):
         raise StoreUnavailable("it died")
 
-    monkeypatch.setattr(erasure, "_clear_alarms", crash)
-    async with another_replica(own.redis_url, TOURNAMENTS) as (store, _):
+    async with another_replica(own.redis_url, TOURNAMENTS) as (node, _):
+        monkeypatch.setattr(node.store, "clear_alarms", crash)
         with pytest.raises(StoreUnavailable):
-            await erasure.erase(store, id, erasure.Traces(0, (), tables=1))
+            await erasure.erase(node, KINDS, id, Traces(0, [f"{id}-1"]))
     with refused("BEING_DELETED"):
         await midway.audit(room, id)
     await room.archive.DeleteEvent(archive.DeleteEventRequest(event_id=id))
@@ -234,7 +233,7 @@ async def test_a_standalone_table_is_compacted_audited_and_deleted(room, cli, re
     found = await midway.audit(room, id)
     assert (found.hands, found.discrepancies) == (3, [])
 
-    redis.hdel(its.shelf(books.HANDS), 2)
+    redis.hdel(its.collection(collections.HANDS), 2)
     assert "hand 2: it counted, and its history is missing" in (await cli("audit", id)).stdout
     assert (await cli("table", "delete", id, "--yes")).exit_code == 0
     assert traces_of(redis, id) == []

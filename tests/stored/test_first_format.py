@@ -5,8 +5,8 @@ from pathlib import Path
 
 from redis import Redis
 
+from handforhand.kinds.audits import ArchiveAudit
 from handforhand.records import archives
-from handforhand.records.audits import ArchiveAudit
 from handforhand.v1 import tournament_service_pb2 as lobby
 from tests.e2e.cardroom import Cardroom, operator_token, refused
 from tests.stored import dump, midway

@@ -9,8 +9,8 @@ from redis import Redis
 from handforhand.cli.local.stack import LocalStack
 from handforhand.cli.local.supervisor import Supervisor
 from handforhand.cli.local.valkey import launch_valkey
-from handforhand.runtime.journal.log import FORMAT
-from handforhand.runtime.keys import JournalKeys
+from handforhand.runtime.journal.commits import FORMAT
+from handforhand.runtime.redis.keys import JournalKeys
 from tests.e2e.cardroom import Cardroom, operator_token, refused
 from tests.stored import besides, dump, midway
 

@@ -1,7 +1,7 @@
 """What a table's watchers are told of its pots."""
 
 from handforhand.engine.hand.actions import Call
-from handforhand.records import chronicles
+from handforhand.records import audit_trail
 from handforhand.v1.play_service_pb2 import PlayResponse
 from handforhand.views import histories, table_events
 from tests.engine.table.story import TableStory, order
@@ -26,5 +26,5 @@ def test_every_street_of_a_run_out_has_the_side_pots_as_it_is_dealt_and_in_its_h
     story = TableStory(order(stacks=(300, 1000, 700))).play("all-in", "all-in")
     expected = [[(900, [2, 3, 1]), (800, [2, 3])]] * 3
     assert pots_by_street(last_call(story)) == expected
-    stored = chronicles.decode_hand(chronicles.encode_hand(story.table.history))
+    stored = audit_trail.decode_hand(audit_trail.encode_hand(story.table.history))
     assert pots_by_street(histories.as_events(TABLE, stored, ()).events) == expected

@@ -9,9 +9,9 @@ from handforhand.engine.text import require_name
 from handforhand.gateway.limits import require_small
 from handforhand.gateway.tokens import Grant
 from handforhand.internal.v1.internal_pb2 import Caller
-from handforhand.runtime.callers import role_name
-from handforhand.runtime.failures import PermissionDenied
-from handforhand.runtime.methods import Method
+from handforhand.runtime.rpc.callers import role_name
+from handforhand.runtime.rpc.failures import PermissionDenied
+from handforhand.runtime.rpc.methods import Method
 from handforhand.v1.auth_service_pb2 import (
     ROLE_AUDIT,
     ROLE_DIRECTOR,

@@ -1,12 +1,11 @@
 """Passing players' actions to the table service."""
 
-import time
 from dataclasses import dataclass
 
 from handforhand.gateway import access
 from handforhand.gateway.tokens import Grant
-from handforhand.runtime import metrics
-from handforhand.runtime.node import Node
+from handforhand.runtime.monitoring import metrics
+from handforhand.runtime.process.node import Node
 from handforhand.v1.play_service_pb2 import ActRequest, ActResponse
 
 
@@ -15,9 +14,9 @@ class Actions:
     node: Node
 
     async def act(self, request: ActRequest, grant: Grant) -> ActResponse:
-        table_id, began = request.turn_id.rsplit("-", 2)[0], time.monotonic()
+        table_id, began = request.turn_id.rsplit("-", 2)[0], self.node.clock.elapsed()
         try:
             await self.node.peers.call("table", table_id, request, access.caller_of(grant))
         finally:
-            metrics.ACTION_SECONDS.observe(time.monotonic() - began)
+            metrics.ACTION_SECONDS.observe(self.node.clock.elapsed() - began)
         return ActResponse()

@@ -1,7 +1,6 @@
 """Gathering what needs attention. All who ask within a second share one look."""
 
 import asyncio
-import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -14,16 +13,18 @@ from handforhand.gateway.streams import heartbeat
 from handforhand.gateway.streams.heartbeat import REDIS
 from handforhand.gateway.tokens import Grant
 from handforhand.internal.v1.internal_pb2 import Inspected, InspectRequest, InspectTablesRequest
-from handforhand.runtime import directories
-from handforhand.runtime.failures import Relayed, Unavailable
-from handforhand.runtime.lateness import late_alarms
-from handforhand.runtime.node import Node
-from handforhand.runtime.roster import SERVICES
+from handforhand.kinds import KINDS
+from handforhand.kinds.table import TABLES
+from handforhand.kinds.tournament import TOURNAMENTS
+from handforhand.runtime.alarms.lateness import late_alarms
+from handforhand.runtime.journal import directories
+from handforhand.runtime.process.node import Node
+from handforhand.runtime.process.replicas import SERVICES
+from handforhand.runtime.rpc.failures import Relayed, Unavailable
 from handforhand.store.v1.journal_pb2 import Alarm
 from handforhand.v1 import monitor_service_pb2 as pb
 from handforhand.views import concerns, ids, wire
 
-_WITH_ALARMS: Final = ("table", "tournament")
 _FRESH_SECONDS: Final = 1
 _PATIENCE_SECONDS: Final = 2
 _MOST_CONCERNS: Final = 100
@@ -39,7 +40,7 @@ class Attention:
     async def get_attention(
         self, request: pb.GetAttentionRequest, grant: Grant
     ) -> pb.GetAttentionResponse:
-        now = time.monotonic()
+        now = self._node.clock.elapsed()
         if self._look is None or (self._look.done() and now - self._looked_at > _FRESH_SECONDS):
             self._look, self._looked_at = asyncio.create_task(self._look_around()), now
         seen = await asyncio.shield(self._look)
@@ -66,21 +67,23 @@ class Attention:
             with suppress(Unavailable):
                 return await self._look_through_redis()
         return pb.GetAttentionResponse(
-            concerns=[concerns.service_down(REDIS, self._node.roster.last_heard("gateway"))],
+            concerns=[concerns.service_down(REDIS, self._node.replicas.last_heard("gateway"))],
             services=[pb.ServiceHealth(name=REDIS)],
-            time=wire.timestamp(self._node.store.now()),
+            time=wire.timestamp(self._node.clock.now()),
         )
 
     async def _look_through_redis(self) -> pb.GetAttentionResponse:
-        store, roster = self._node.store, self._node.roster
-        seen = pb.GetAttentionResponse(time=wire.timestamp(store.now()))
-        late = {service: await late_alarms(store, service) for service in _WITH_ALARMS}
+        node, replicas = self._node, self._node.replicas
+        seen = pb.GetAttentionResponse(time=wire.timestamp(node.clock.now()))
+        late: dict[str, list[Alarm]] = defaultdict(list)
+        for kind in KINDS:
+            late[kind.service] += await late_alarms(node, kind.name)
         found = []
         for service in sorted(SERVICES):
-            replicas, overdue = roster.replicas(service), late.get(service, [])
-            seen.services.add(name=service, replicas=replicas, overdue_alarms=len(overdue))
-            if not replicas:
-                found.append(concerns.service_down(service, roster.last_heard(service)))
+            count, overdue = replicas.count(service), late[service]
+            seen.services.add(name=service, replicas=count, overdue_alarms=len(overdue))
+            if not count:
+                found.append(concerns.service_down(service, replicas.last_heard(service)))
             if overdue:
                 found.append(concerns.overdue_alarms(service, len(overdue), overdue[0].due))
         all_up = all(service.replicas for service in seen.services)
@@ -95,8 +98,8 @@ class Attention:
     async def _ask_after_events(self, stuck: dict[str, Millis]) -> tuple[list[pb.Concern], bool]:
         """Also says whether every event was looked at."""
         (tournaments, more), (tables, more_tables) = await asyncio.gather(
-            directories.page(self._node.store, directories.OPEN_TOURNAMENTS, _MOST_EVENTS, ""),
-            directories.page(self._node.store, directories.OPEN_TABLES, _MOST_EVENTS, ""),
+            directories.page(self._node.history, TOURNAMENTS.open_directory, _MOST_EVENTS, ""),
+            directories.page(self._node.history, TABLES.open_directory, _MOST_EVENTS, ""),
         )
         wanted = {id: Inspected(tournament_id=id) for id in tournaments}
         for table, since in stuck.items():
@@ -111,18 +114,18 @@ class Attention:
         ]
         answers = await asyncio.gather(*asking)
         found = [concern for answer in answers for concern in answer or ()]
-        reachable = self._node.roster.is_up("tournament")
+        reachable = self._node.replicas.is_up("tournament")
         return found, reachable and not (more or more_tables) and None not in answers
 
     def _by_replica(self, service: str, events: list[str]) -> Iterable[list[str]]:
-        roster, kept = self._node.roster, defaultdict(list)
+        replicas, kept = self._node.replicas, defaultdict(list)
         for id in events:
-            kept[roster.choose(service, id) if roster.is_up(service) else ""].append(id)
+            kept[replicas.choose(service, id) if replicas.is_up(service) else ""].append(id)
         return kept.values()
 
     async def _ask(self, service: str, event: str, request: Message) -> list[pb.Concern] | None:
         """None if the replica that keeps the event does not answer."""
-        if self._node.roster.is_up(service):
+        if self._node.replicas.is_up(service):
             with suppress(TimeoutError, Unavailable, Relayed):
                 async with asyncio.timeout(_PATIENCE_SECONDS):
                     return list((await self._node.peers.call(service, event, request)).concerns)

@@ -1,6 +1,5 @@
 """Knowing who calls, and minting and revoking their tokens."""
 
-import time
 from contextlib import suppress
 from functools import lru_cache
 from typing import Final
@@ -8,23 +7,14 @@ from typing import Final
 from handforhand.engine.refusals import InvalidField
 from handforhand.gateway import tokens
 from handforhand.gateway.tokens import Grant, Signer, TokenExpired, TokenInvalid
-from handforhand.runtime.failures import Unauthenticated
-from handforhand.runtime.keys import REVOCATIONS, REVOKED_TOKENS
-from handforhand.runtime.node import Node
-from handforhand.runtime.serving import Metadata
-from handforhand.runtime.store import Script, Word
+from handforhand.runtime.process.node import Node
+from handforhand.runtime.rpc.failures import Unauthenticated
+from handforhand.runtime.rpc.serving import Metadata
 from handforhand.v1 import auth_service_pb2 as pb
 from handforhand.views import ids, wire
 
 _MINTED_ROLES: Final = (pb.ROLE_DIRECTOR, pb.ROLE_PLAYER, pb.ROLE_OBSERVER, pb.ROLE_AUDIT)
 _TOKENS_REMEMBERED: Final = 2**15  # those that were good: checking a signature is slow
-
-# A full Redis must not keep a stolen token alive.
-_REVOKE: Final = Script("""#!lua flags=allow-oom
-redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, ARGV[2])
-redis.call('ZADD', KEYS[1], ARGV[3], ARGV[1])
-redis.call('INCR', KEYS[2])
-""")
 
 
 class TokenMissing(Unauthenticated):
@@ -39,11 +29,11 @@ class TokenRevoked(Unauthenticated):
 
 class Auth:
     def __init__(self, node: Node) -> None:
-        self._store = node.store
+        self._registry = node.registry
         self._keyring = node.keyring
         self._verified = lru_cache(_TOKENS_REMEMBERED)(self._verify)
         self._revoked: set[str] = set()
-        self._revocations: bytes | None = None
+        self._revocations = 0
 
     def authenticate(self, metadata: Metadata) -> Grant:
         scheme, _, token = metadata.get("authorization", "").partition(" ")
@@ -59,16 +49,15 @@ class Auth:
             raise TokenInvalid
         if grant.id in self._revoked:
             raise TokenRevoked
-        if grant.expires_at <= time.time():
+        if grant.expires_at <= tokens.now():
             raise TokenExpired
 
     async def refresh(self) -> None:
         """Learn of revocations at other gateways, and of retired secrets."""
         self._keyring.refresh()
-        count = await self._store.call("GET", REVOCATIONS)
+        count = await self._registry.revocations()
         if count != self._revocations:
-            revoked = await self._store.call("ZRANGE", REVOKED_TOKENS, 0, -1)
-            self._revoked, self._revocations = {id.decode() for id in revoked}, count
+            self._revoked, self._revocations = await self._registry.revoked(), count
 
     async def create_token(
         self, request: pb.CreateTokenRequest, caller: Grant
@@ -94,10 +83,9 @@ class Auth:
         return pb.RevokeTokenResponse()
 
     async def revoke(self, id: str) -> None:
-        now = int(time.time())
+        now = int(tokens.now())
         # It is remembered until any token that exists now has expired.
-        arguments: list[Word] = [id, now, now + tokens.LONGEST_SECONDS + 1]
-        await self._store.run(_REVOKE, [REVOKED_TOKENS, REVOCATIONS], arguments, durable=True)
+        await self._registry.revoke(id, now, now + tokens.LONGEST_SECONDS + 1)
         self._revoked.add(id)
 
     def has_revoked(self, id: str) -> bool:

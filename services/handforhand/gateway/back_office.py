@@ -1,7 +1,6 @@
 """The stream of the back office's feed."""
 
 import asyncio
-import time
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass
 from typing import Final
@@ -9,8 +8,8 @@ from typing import Final
 from handforhand.gateway.auth import Auth
 from handforhand.gateway.streams.stream import QUIET_SECONDS
 from handforhand.gateway.tokens import Grant
-from handforhand.runtime.feed import Reader
-from handforhand.runtime.store import Store
+from handforhand.runtime.journal.feed import Reader
+from handforhand.runtime.process.node import Node
 from handforhand.v1.feed_service_pb2 import WatchFeedRequest, WatchFeedResponse
 from handforhand.v1.stream_pb2 import Heartbeat
 from handforhand.views import wire
@@ -20,24 +19,25 @@ _LOOK_SECONDS: Final = 0.2
 
 @dataclass(frozen=True)
 class BackOffice:
-    store: Store
+    node: Node
     auth: Auth
 
     async def watch_feed(
         self, request: WatchFeedRequest, grant: Grant
     ) -> AsyncGenerator[WatchFeedResponse, None]:
-        reader = Reader(self.store)
+        reader = Reader(self.node.history)
+        clock = self.node.clock
         if request.cursor:
             await reader.go_to(request.cursor)
-        caught_up, sent_at = False, time.monotonic()
+        caught_up, sent_at = False, clock.elapsed()
         while True:
             self.auth.require_still_valid(grant)
             message = await reader.read()
             news = bool(message.items) or not caught_up
-            if news or time.monotonic() - sent_at >= QUIET_SECONDS:
+            if news or clock.elapsed() - sent_at >= QUIET_SECONDS:
                 if not news:
-                    message.heartbeat.CopyFrom(Heartbeat(time=wire.timestamp(self.store.now())))
+                    message.heartbeat.CopyFrom(Heartbeat(time=wire.timestamp(clock.now())))
                 yield message
-                caught_up, sent_at = message.caught_up, time.monotonic()
+                caught_up, sent_at = message.caught_up, clock.elapsed()
             if message.caught_up:
                 await asyncio.sleep(_LOOK_SECONDS)

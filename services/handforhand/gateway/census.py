@@ -1,21 +1,21 @@
 """What the gateway counts when its metrics are scraped."""
 
-import asyncio
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from prometheus_client import Metric
 
 from handforhand.gateway.limits import Limiter
-from handforhand.runtime import directories, keys, metrics
-from handforhand.runtime.callers import role_name
-from handforhand.runtime.store import Store
+from handforhand.kinds import KINDS
+from handforhand.runtime.journal.history import History
+from handforhand.runtime.monitoring import metrics
+from handforhand.runtime.rpc.callers import role_name
 from handforhand.v1.auth_service_pb2 import ROLE_PLAYER, Role
 
 
 @dataclass(frozen=True, slots=True)
 class Census:
-    store: Store
+    history: History
     limiter: Limiter
 
     async def callers(self) -> Iterable[Metric]:
@@ -29,12 +29,5 @@ class Census:
         return metrics.STREAMS.of(named), metrics.PLAYERS.of(len(players))
 
     async def games(self) -> Iterable[Metric]:
-        events = {
-            "tournament": await self._listed(directories.OPEN_TOURNAMENTS),
-            "table": await self._listed(directories.OPEN_TABLES),
-        }
+        events = {kind.name: await self.history.count_listed(kind.open_directory) for kind in KINDS}
         return [metrics.OPEN_EVENTS.of(events)]
-
-    async def _listed(self, directory: str) -> int:
-        parts = (keys.directory(shard, directory) for shard in range(keys.SHARDS))
-        return sum(await asyncio.gather(*(self.store.call("ZCARD", part) for part in parts)))

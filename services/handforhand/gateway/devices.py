@@ -14,26 +14,11 @@ from typing import Final
 from handforhand.engine.refusals import NotNow
 from handforhand.engine.text import LONGEST_NAME, require_line
 from handforhand.gateway.tokens import Grant
-from handforhand.runtime.keys import JournalKeys
-from handforhand.runtime.node import Node
-from handforhand.runtime.store import Script, Word
+from handforhand.runtime.process.node import Node
 from handforhand.v1.play_service_pb2 import FollowRequest
 
 _LOOK_SECONDS: Final = 0.5
 _AT_ONCE: Final = 500
-_TAKEOVERS: Final = "takeovers"
-
-# Gives the count of takeovers, or -1 to a device that resumes (ARGV[3]) and has lost the seat.
-_CLAIM: Final = Script(f"""#!lua flags=allow-oom
-if redis.call('HEXISTS', KEYS[1], 'position') == 0 then return 0 end
-local holder = redis.call('HGET', KEYS[2], ARGV[1])
-if holder and holder ~= ARGV[2] then
-  if ARGV[3] == '1' then return -1 end
-  redis.call('HINCRBY', KEYS[2], '{_TAKEOVERS}', 1)
-end
-if holder ~= ARGV[2] then redis.call('HSET', KEYS[2], ARGV[1], ARGV[2]) end
-return tonumber(redis.call('HGET', KEYS[2], '{_TAKEOVERS}') or 0)
-""")
 
 
 class SeatTakenOver(NotNow):
@@ -44,14 +29,14 @@ class SeatTakenOver(NotNow):
 @dataclass(slots=True, eq=False)
 class _Holder:
     link: str
-    device: bytes
+    device: str
     takeovers: int  # when it was last known to have the seat
     end: Callable[[Exception], None]
 
 
 class Devices:
     def __init__(self, node: Node) -> None:
-        self._store = node.store
+        self._registry = node.registry
         self._holders: dict[str, set[_Holder]] = {}  # by event
         node.tasks.repeat(_LOOK_SECONDS, self._look)
 
@@ -66,12 +51,10 @@ class Devices:
         require_line("device_id", join.device_id, LONGEST_NAME)
         event, device = join.event_id, join.device_id or secrets.token_hex(8)
         resumes = bool(join.cursor and join.device_id)
-        its = JournalKeys(event)
-        claim: list[Word] = [grant.id, device, int(resumes)]
-        takeovers = await self._store.run(_CLAIM, [its.head, its.devices], claim)
-        if takeovers < 0:
+        takeovers = await self._registry.claim_seat(event, grant.id, device, resumes)
+        if takeovers is None:
             raise SeatTakenOver
-        holder = _Holder(grant.id, device.encode(), takeovers, end)
+        holder = _Holder(grant.id, device, takeovers, end)
         self._holders.setdefault(event, set()).add(holder)
         try:
             yield
@@ -84,12 +67,11 @@ class Devices:
         await asyncio.gather(*map(self._look_in, list(self._holders)))
 
     async def _look_in(self, event: str) -> None:
-        key = JournalKeys(event).devices
-        takeovers = int(await self._store.call("HGET", key, _TAKEOVERS) or 0)
+        takeovers = await self._registry.takeovers(event)
         unsure = [each for each in self._holders.get(event, ()) if each.takeovers != takeovers]
         for start in range(0, len(unsure), _AT_ONCE):
             some = unsure[start : start + _AT_ONCE]
-            devices = await self._store.call("HMGET", key, *(holder.link for holder in some))
+            devices = await self._registry.devices(event, [holder.link for holder in some])
             for holder, device in zip(some, devices, strict=True):
                 holder.takeovers = takeovers
                 if device not in (holder.device, None):

@@ -11,10 +11,10 @@ from handforhand.gateway import access
 from handforhand.gateway.auth import Auth
 from handforhand.gateway.limits import Limiter
 from handforhand.gateway.tokens import Grant
-from handforhand.runtime import metrics
-from handforhand.runtime.addresses import Network
-from handforhand.runtime.failures import Unauthenticated
-from handforhand.runtime.serving import Arrival
+from handforhand.runtime.monitoring import metrics
+from handforhand.runtime.rpc.addresses import Network
+from handforhand.runtime.rpc.failures import Unauthenticated
+from handforhand.runtime.rpc.serving import Arrival
 from handforhand.v1.auth_service_pb2 import ROLE_OBSERVER
 
 _calls_of: Final = cache(metrics.CALLS.labels)

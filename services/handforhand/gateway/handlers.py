@@ -15,8 +15,8 @@ from handforhand.gateway.planning import Planning
 from handforhand.gateway.routing import Router
 from handforhand.gateway.streams.calls import Streams
 from handforhand.gateway.tokens import Grant
-from handforhand.runtime import serving
-from handforhand.runtime.methods import PUBLIC, Method
+from handforhand.runtime.rpc import serving
+from handforhand.runtime.rpc.methods import PUBLIC, Method
 
 
 def public_handlers(
@@ -25,7 +25,7 @@ def public_handlers(
     node = router.node
     own = serving.handlers_of(
         *(auth, router, actions, streams, Listings(router), Histories(router)),
-        *(Links(node, auth), Attention(node), Planning(), BackOffice(node.store, auth)),
+        *(Links(node, auth), Attention(node), Planning(), BackOffice(node, auth)),
     )
     return {method: _guarded(method, own.get(method, router.forward)) for method in PUBLIC}
 

@@ -6,16 +6,15 @@ notice of hundreds: theirs are held back, which slows a flood to a trickle.
 
 import asyncio
 import math
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Final
 
 from google.protobuf.message import Message
 
 from handforhand.gateway.tokens import Grant
-from handforhand.runtime.failures import OverLimit
-from handforhand.runtime.settings import Limits
+from handforhand.runtime.process.settings import Limits
+from handforhand.runtime.rpc.failures import OverLimit
 from handforhand.v1.auth_service_pb2 import ROLE_DIRECTOR, ROLE_OPERATOR, ROLE_PLAYER
 
 LARGEST_REQUEST: Final = 2**16
@@ -110,8 +109,8 @@ class _Meter:
 
 
 class Limiter:
-    def __init__(self, limits: Limits) -> None:
-        self._limits = limits
+    def __init__(self, limits: Limits, elapsed: Callable[[], float]) -> None:
+        self._limits, self._elapsed = limits, elapsed
         self._meters: dict[str, _Meter] = {}
 
     async def begin(self, grant: Grant, streaming: bool) -> None:
@@ -132,16 +131,16 @@ class Limiter:
 
     async def spend(self, grant: Grant) -> None:
         calls = self._meter_of(grant).calls
-        if wait := calls.take(time.monotonic()):
+        if wait := calls.take(self._elapsed()):
             await self.before_refusing(grant)
             raise RateLimited(calls.per_second, wait)
 
     async def before_refusing(self, grant: Grant) -> None:
-        if self._meter_of(grant).quick_refusals.take(time.monotonic()):
+        if self._meter_of(grant).quick_refusals.take(self._elapsed()):
             await asyncio.sleep(_HOLD_SECONDS)
 
     async def forget_the_idle(self) -> None:
-        now = time.monotonic()
+        now = self._elapsed()
         self._meters = {id: meter for id, meter in self._meters.items() if not meter.is_idle(now)}
 
     def open_streams(self) -> Iterator[tuple[Grant, int]]:

@@ -5,7 +5,6 @@ Redis keeps what each link's token says, and never the token, which is signed an
 
 import asyncio
 import hashlib
-import time
 from dataclasses import dataclass
 from typing import Final
 
@@ -16,11 +15,8 @@ from handforhand.engine.text import LONGEST_NAME, require_line, require_name
 from handforhand.gateway import access, tokens
 from handforhand.gateway.auth import Auth
 from handforhand.gateway.tokens import LONGEST_SECONDS, Grant, Signer
-from handforhand.runtime import keys
-from handforhand.runtime.callers import signature
-from handforhand.runtime.journal.receipts import KEPT_SECONDS
-from handforhand.runtime.node import Node
-from handforhand.runtime.store import Script, Word
+from handforhand.runtime.process.node import Node
+from handforhand.runtime.rpc.callers import signature
 from handforhand.store.v1.links_pb2 import Link
 from handforhand.v1 import auth_service_pb2 as pb
 from handforhand.v1.game_pb2 import Player
@@ -28,15 +24,6 @@ from handforhand.views import requests, wire
 
 _MOST_PLAYERS: Final = 500
 _AT_ONCE: Final = 50
-
-# Puts ARGV[3] in the place of the player's link, if that is still ARGV[2]. A reissue also has a
-# key, with which it is done only once.
-_REPLACE: Final = Script(f"""#!lua
-if (redis.call('HGET', KEYS[1], ARGV[1]) or '') ~= ARGV[2] then return 0 end
-redis.call('HSET', KEYS[1], ARGV[1], ARGV[3])
-if KEYS[2] then redis.call('SET', KEYS[2], 1, 'EX', {KEPT_SECONDS}) end
-return 1
-""")
 
 log = structlog.get_logger()
 
@@ -66,7 +53,7 @@ class Links:
             expire_time=None if grant.is_public else wire.timestamp(grant.expires_at * 1000),
             join_link=grant.is_link,
         )
-        if grant.is_link and (stored := await self._stored(grant.subject)):
+        if grant.is_link and (stored := await self.node.registry.link(grant.subject)):
             response.display_name = Link.FromString(stored).display_name
         return response
 
@@ -92,16 +79,17 @@ class Links:
         require_line("request_id", request.request_id, LONGEST_NAME)
         self._require_address()
         asked = f"{_signed(grant)}\n{player}\n{request.request_id or tokens.new_id()}"
-        receipt = keys.reissue_receipt(hashlib.sha256(asked.encode()).hexdigest()[:32])
+        receipt = hashlib.sha256(asked.encode()).hexdigest()[:32]
         while True:
-            if not (stored := await self._stored(player)):
+            if not (stored := await self.node.registry.link(player)):
                 raise JoinLinkNotFound(player)
-            if await self.node.store.call("EXISTS", receipt):
+            if await self.node.registry.has_link_receipt(receipt):
                 break
             old = Link.FromString(stored)
             # Revoked first: if this stops half way, the old link must not be the one that is left.
             await self.auth.revoke(old.token_id)
-            if await self._replace(player, stored, _new(old.display_name, grant), receipt):
+            new = _new(old.display_name, grant).SerializeToString()
+            if await self.node.registry.replace_link(player, stored, new, receipt):
                 log.info("join link reissued", by=_signed(grant), player=player)
                 break
         await self.auth.refresh()
@@ -110,15 +98,17 @@ class Links:
 
     async def _issue(self, player: Player, grant: Grant) -> pb.JoinLink:
         while True:
-            stored = await self._stored(player.player_id)
-            link, now = Link.FromString(stored), int(time.time())
+            stored = await self.node.registry.link(player.player_id)
+            link, now = Link.FromString(stored), int(tokens.now())
             link.display_name = player.display_name or link.display_name or player.player_id
             if not stored or self.auth.has_revoked(link.token_id):
                 link = _new(link.display_name, grant)
             elif link.expires_at - now < LONGEST_SECONDS // 2:
                 link.expires_at = now + LONGEST_SECONDS  # those handed out keep their own time
-            unchanged = link.SerializeToString() == stored
-            if unchanged or await self._replace(player.player_id, stored, link):
+            new = link.SerializeToString()
+            if new == stored or await self.node.registry.replace_link(
+                player.player_id, stored, new
+            ):
                 return self._signed_link(player.player_id, link)
 
     def _signed_link(self, player: str, link: Link) -> pb.JoinLink:
@@ -135,21 +125,13 @@ class Links:
             created_by=link.created_by,
         )
 
-    async def _stored(self, player: str) -> bytes:
-        return bytes(await self.node.store.call("HGET", keys.JOIN_LINKS, player) or b"")
-
-    async def _replace(self, player: str, stored: bytes, link: Link, *receipt: str) -> bool:
-        arguments: list[Word] = [player, stored, link.SerializeToString()]
-        touched: list[Word] = [keys.JOIN_LINKS, *receipt]
-        return bool(await self.node.store.run(_REPLACE, touched, arguments, durable=True))
-
     def _require_address(self) -> None:
         if not self.node.settings.public_url:
             raise NoPublicUrl
 
 
 def _new(name: str, by: Grant) -> Link:
-    now = time.time()
+    now = tokens.now()
     return Link(
         token_id=tokens.new_id(),
         display_name=name,

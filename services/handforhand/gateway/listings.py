@@ -7,8 +7,10 @@ from typing import Any, Final
 from handforhand.gateway.routing import Router
 from handforhand.gateway.tokens import Grant
 from handforhand.internal.v1 import internal_pb2 as internal
-from handforhand.runtime import directories
-from handforhand.runtime.failures import Relayed, is_missing
+from handforhand.kinds.table import TABLES
+from handforhand.kinds.tournament import TOURNAMENTS
+from handforhand.runtime.journal import directories
+from handforhand.runtime.rpc.failures import Relayed, is_missing
 from handforhand.v1 import table_service_pb2, tournament_service_pb2
 from handforhand.views import paging
 
@@ -25,7 +27,7 @@ class Listings:
     ) -> table_service_pb2.ListTablesResponse:
         if request.tournament_id:
             return await self.router.forward(request, grant)  # type: ignore[no-any-return]
-        directory = directories.OPEN_TABLES if request.open_only else directories.TABLES
+        directory = TABLES.open_directory if request.open_only else TABLES.directory
         found, next_token = await self._listed(directory, request, grant)
         tables = [seen.snapshot.table for seen in await self._still_there(found)]
         return table_service_pb2.ListTablesResponse(tables=tables, next_page_token=next_token)
@@ -33,7 +35,7 @@ class Listings:
     async def list_tournaments(
         self, request: tournament_service_pb2.ListTournamentsRequest, grant: Grant
     ) -> tournament_service_pb2.ListTournamentsResponse:
-        directory = directories.OPEN_TOURNAMENTS if request.open_only else directories.TOURNAMENTS
+        directory = TOURNAMENTS.open_directory if request.open_only else TOURNAMENTS.directory
         if request.entered_by:
             directory = directories.entered_by(request.entered_by)
         found, next_token = await self._listed(directory, request, grant)
@@ -62,6 +64,6 @@ class Listings:
         size = paging.size(request, paging.DEFAULT_SIZE)
         token = paging.token(request, _DIRECTORY_TOKEN)
         if grant.event_id:
-            listed = await directories.holds(self.router.node.store, directory, grant.event_id)
+            listed = await self.router.node.history.is_listed(directory, grant.event_id)
             return [grant.event_id] * listed, ""
-        return await directories.page(self.router.node.store, directory, size, token)
+        return await directories.page(self.router.node.history, directory, size, token)

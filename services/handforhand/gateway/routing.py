@@ -6,8 +6,10 @@ from typing import Any
 from handforhand.gateway import access
 from handforhand.gateway.tokens import Grant
 from handforhand.internal.v1 import internal_pb2 as internal
-from handforhand.runtime.failures import Relayed, is_missing
-from handforhand.runtime.node import Node
+from handforhand.kinds import KINDS
+from handforhand.runtime.journal.kind import kind_of
+from handforhand.runtime.process.node import Node
+from handforhand.runtime.rpc.failures import Relayed, is_missing
 from handforhand.v1 import table_pb2, table_service_pb2
 from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
 from handforhand.views import ids
@@ -26,7 +28,7 @@ class Router:
     async def snapshot(self, journal: str, player: str = "") -> internal.GetSnapshotResponse:
         """A tournament's table that has not been dealt yet has no journal, and gives nothing."""
         request = internal.GetSnapshotRequest(journal=journal, player_id=player)
-        service = "tournament" if ids.is_tournament(journal) else "table"
+        service = kind_of(journal, KINDS).service
         try:
             seen: internal.GetSnapshotResponse = await self.node.peers.call(
                 service, journal, request
@@ -58,5 +60,5 @@ class Router:
 
     async def ask_keeper(self, event: str, request: Any, grant: Grant) -> Any:
         """The service that keeps the event."""
-        service = "table" if event and not ids.in_tournament(event) else "tournament"
+        service = kind_of(event, KINDS).service if event else "tournament"
         return await self.node.peers.call(service, event, request, access.caller_of(grant))

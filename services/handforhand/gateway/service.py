@@ -2,7 +2,8 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 
 from grpc_health.v1 import health
 from grpc_reflection.v1alpha import reflection
@@ -17,34 +18,51 @@ from handforhand.gateway.http.site import Site
 from handforhand.gateway.limits import BURST_SECONDS, Limiter
 from handforhand.gateway.routing import Router
 from handforhand.gateway.streams.calls import Streams
-from handforhand.runtime import serving
-from handforhand.runtime.methods import PUBLIC
-from handforhand.runtime.node import Node
-from handforhand.runtime.vitals import Vitals
+from handforhand.kinds import KINDS
+from handforhand.runtime.monitoring.vitals import Vitals
+from handforhand.runtime.process.node import Node
+from handforhand.runtime.process.running import Process
+from handforhand.runtime.rpc import serving
+from handforhand.runtime.rpc.methods import PUBLIC
+
+
+@dataclass(frozen=True)
+class Gateway:
+    """All but its ports."""
+
+    door: Door
+    handlers: serving.Handlers
+    streams: Streams
+    limiter: Limiter
+
+    @classmethod
+    async def start(cls, node: Node) -> "Gateway":
+        auth, router, actions = Auth(node), Router(node), Actions(node)
+        await auth.refresh()
+        node.tasks.repeat(0.5, auth.refresh)
+        limiter = Limiter(node.settings.limits, node.clock.elapsed)
+        node.tasks.repeat(BURST_SECONDS, limiter.forget_the_idle)
+        streams = Streams(router, auth, actions, limiter)
+        door = Door(auth, limiter, node.settings.public_watching, node.settings.trusted_proxies)
+        return cls(door, public_handlers(auth, router, actions, streams), streams, limiter)
 
 
 @asynccontextmanager
-async def gateway(node: Node) -> AsyncIterator[str]:
-    site = Site(node.settings)
-    node = replace(node, settings=replace(node.settings, public_url=site.public_url))
-    auth, router, actions = Auth(node), Router(node), Actions(node)
-    await auth.refresh()
-    node.tasks.repeat(0.5, auth.refresh)
-    limiter = Limiter(node.settings.limits)
-    node.tasks.repeat(BURST_SECONDS, limiter.forget_the_idle)
-    streams = Streams(router, auth, actions, limiter)
-    handlers = public_handlers(auth, router, actions, streams)
-    door = Door(auth, limiter, node.settings.public_watching, node.settings.trusted_proxies)
-    server = serving.create(handlers, door.let_in)
-    census, vitals = Census(node.store, limiter), Vitals(node.store)
-    node.monitor.read_with(census.callers, census.games, vitals.replicas, vitals.alarms)
+async def gateway(process: Process) -> AsyncIterator[str]:
+    site = Site(process.settings)
+    process = replace(process, settings=replace(process.settings, public_url=site.public_url))
+    parts = await Gateway.start(process)
+    server = serving.create(parts.handlers, parts.door.let_in)
+    census, vitals = Census(process.history, parts.limiter), Vitals(process)
+    alarms = partial(vitals.alarms, [kind.name for kind in KINDS])
+    process.monitor.read_with(census.callers, census.games, vitals.replicas, alarms)
     services = {health.SERVICE_NAME, reflection.SERVICE_NAME, *(each.service for each in PUBLIC)}
     reflection.enable_server_reflection(services, server, pool_for_reflection(services))
     async with (
-        site.serve(node, handlers, door),
-        node.serve("gateway", server, needs=("table", "tournament", "worker")) as address,
+        site.serve(process, parts.handlers, parts.door),
+        process.serve("gateway", server, needs=("table", "tournament", "worker")) as address,
     ):
         try:
             yield address
         finally:
-            streams.end_all()
+            parts.streams.end_all()

@@ -11,8 +11,8 @@ import jwt
 
 from handforhand.engine.refusals import InvalidField, require_between
 from handforhand.engine.text import require_name
-from handforhand.runtime.failures import Unauthenticated
-from handforhand.runtime.keyring import TOKENS, key_for
+from handforhand.runtime.process.keyring import TOKENS, key_for
+from handforhand.runtime.rpc.failures import Unauthenticated
 from handforhand.v1.auth_service_pb2 import ROLE_OBSERVER, Role
 
 DAY_SECONDS: Final = 24 * 60 * 60
@@ -58,7 +58,12 @@ class Grant:
         id = new_id()
         require_name("subject", subject or id)
         require_between("lifetime", seconds, 1, LONGEST_SECONDS, " seconds")
-        return cls(id, role, subject or id, event_id, int(time.time()) + seconds + 1)
+        return cls(id, role, subject or id, event_id, int(now()) + seconds + 1)
+
+
+def now() -> float:
+    """Tokens go by this machine's clock: commands sign them too, with no store at hand."""
+    return time.time()
 
 
 def new_id() -> str:

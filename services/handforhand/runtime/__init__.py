@@ -1,4 +1,1 @@
-"""What the services share: the store, journals, alarms, serving, finding each other, and logs.
-
-Not public: any release may change this package.
-"""
+"""What the services share. Not public: any release may change this package."""

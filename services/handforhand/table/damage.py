@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 from handforhand.engine.table.state import Table
 from handforhand.internal.v1.internal_pb2 import ReportDamageRequest
-from handforhand.runtime.failures import Relayed, Unavailable
-from handforhand.runtime.journal import log
-from handforhand.runtime.journal.copy import Copy, JournalDamaged, sealed
+from handforhand.kinds.table import TABLES
+from handforhand.runtime.journal.commits import Commit, HistoryLost
+from handforhand.runtime.journal.copy import Copy, sealed
 from handforhand.runtime.journal.journals import Journals
-from handforhand.runtime.journal.log import Commit, HistoryLost
-from handforhand.runtime.keys import JournalKeys
-from handforhand.runtime.node import Node
-from handforhand.table.game import TABLES
+from handforhand.runtime.journal.store import Changes, JournalDamaged
+from handforhand.runtime.process.node import Node
+from handforhand.runtime.rpc.failures import Relayed, Unavailable
 from handforhand.v1 import table_pb2 as pb
 from handforhand.v1.table_service_pb2 import GetTableRequest
 from handforhand.views import ids, table_events, tables
@@ -38,7 +37,7 @@ class Damage:
         self.node.tasks.spawn(self._tell(damage))
 
     async def _tell(self, damage: JournalDamaged) -> None:
-        with suppress(Unavailable, Relayed, HistoryLost):
+        with suppress(Unavailable, Relayed, HistoryLost, JournalDamaged):
             if not ids.in_tournament(damage.journal) or await self._tell_tournament(damage):
                 await self._tell_streams(damage.journal)
 
@@ -54,16 +53,14 @@ class Damage:
 
     async def _tell_streams(self, id: str) -> None:
         """Once, by a commit that has no events."""
-        store, keys = self.node.store, JournalKeys(id)
-        head, last = await log.read_head(store, keys), await log.read_last(store, keys)
-        no_events = sealed(TABLES.encode_events([]))
+        store, no_events = self.node.store, sealed(TABLES.encode_events([]))
+        head, last = (await store.head(id)).position, await store.last_commit(id)
         if last and last.events == no_events:
             return
         try:
-            await Copy.load(store, id, keys, TABLES)  # it may have been mended before that head
+            await Copy.load(store, id, TABLES)  # it may have been mended before that head
         except JournalDamaged:
-            told = table_events.stopped(id, store.now())
+            told = table_events.stopped(id, self.node.clock.now())
+            told.time = self.node.clock.steady()
             commit = Commit(head, head.next(), no_events, told.SerializeToString())
-            moved_on = ("HSET", keys.head, "position", str(commit.position))
-            writes = [commit.addition(keys), moved_on, commit.announcement(keys)]
-            await log.write_if_head_is(store, keys, head, writes)
+            await store.commit(id, head, Changes(TABLES.name, [commit]))

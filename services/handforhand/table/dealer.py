@@ -12,13 +12,13 @@ from handforhand.engine.table.state import Table
 from handforhand.engine.units import Millis
 from handforhand.internal.v1 import internal_pb2 as pb
 from handforhand.internal.v1.internal_pb2 import Caller
-from handforhand.records import chronicles
+from handforhand.records import audit_trail
 from handforhand.records import tables as records
-from handforhand.runtime import metrics
-from handforhand.runtime.books import HANDS
-from handforhand.runtime.journal.copy import JournalDamaged
+from handforhand.runtime.journal.collections import HANDS
 from handforhand.runtime.journal.journals import Journals
-from handforhand.runtime.node import Node
+from handforhand.runtime.journal.store import JournalDamaged
+from handforhand.runtime.monitoring import metrics
+from handforhand.runtime.process.node import Node
 from handforhand.store.v1.journal_pb2 import Alarm
 from handforhand.table.damage import what_is_left
 from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
@@ -40,7 +40,7 @@ class Dealer:
             if not isinstance(instruction, Order):
                 play.recall(table, instruction)
                 return pb.InstructResponse()
-            play.allow_for(table, self.node.roster.outage(), now)
+            play.allow_for(table, self.node.replicas.outage(), now)
             play.take_order(table, instruction, now, self.chance)
             overtaken = play.has_overtaken(table, instruction)
             return pb.InstructResponse(overtaken_by=table.last_hand if overtaken else None)
@@ -60,7 +60,7 @@ class Dealer:
         table_id, hand = ids.split(hand_id)
 
         def act(table: Table, now: Millis) -> None:
-            play.allow_for(table, self.node.roster.outage(), now)
+            play.allow_for(table, self.node.replicas.outage(), now)
             play.act(table, caller.subject, hand, turn, requests.action(request.action), now)
             host.proceed(table, now, self.chance)
 
@@ -70,7 +70,7 @@ class Dealer:
     async def on_alarm(self, alarm: Alarm) -> None:
         message = records.MESSAGE.decode(alarm.message)
         if isinstance(message, Wake):
-            metrics.ALARM_LATENESS.observe(max(0, self.node.store.now() - alarm.due) / 1000)
+            metrics.ALARM_LATENESS.observe(max(0, self.node.clock.now() - alarm.due) / 1000)
             await self._wake(alarm)
             return
         result = records.RESULT.pack(message)
@@ -94,7 +94,8 @@ class Dealer:
         try:
             response, position = await self.journals.read(request.journal, look)
         except JournalDamaged:
-            response, position = pb.GetSnapshotResponse(), await self.journals.head(request.journal)
+            response = pb.GetSnapshotResponse()
+            position = (await self.node.store.head(request.journal)).position
             response.snapshot.table.CopyFrom(await what_is_left(self.journals, request.journal))
         response.position = str(position)
         return response
@@ -105,31 +106,36 @@ class Dealer:
         render = histories.as_phh if request.format == HISTORY_FORMAT_PHH else histories.as_events
         player = caller.subject if caller.role == ROLE_PLAYER else ""
         wanted = [ids.split(hand_id) for hand_id in request.hand_ids]
-        shelved = await asyncio.gather(*(self.journals.shelved(id, HANDS, [n]) for id, n in wanted))
+        found = await asyncio.gather(
+            *(self.node.history.numbered(id, HANDS, [n]) for id, n in wanted)
+        )
         response = pb.ReadHandsResponse()
-        for (table_id, number), (stored,) in zip(wanted, shelved, strict=True):
+        for (table_id, number), (stored,) in zip(wanted, found, strict=True):
             if stored is None:
                 response.hands.add(hand_id=ids.within(table_id, number), lost=True)
                 continue
-            history = chronicles.decode_hand(stored)
+            history = audit_trail.decode_hand(stored)
             visible = None if request.all_cards else histories.visible_to(history, player)
             response.hands.append(render(table_id, history, visible))
             await asyncio.sleep(0)  # a page of hands must not hold up play
         return response
 
     async def _wake(self, alarm: Alarm) -> None:
+        # Another replica's reading of the time may be a little ahead.
+        at_least = 0 if self.journals.alarms.is_early(alarm) else alarm.due
+
         def out_of_time(table: Table, now: Millis) -> bool:
             deadlines = play.deadline(table), table.room and absence.next_deadline(table.room)
-            return any(deadline and deadline <= max(now, alarm.due) for deadline in deadlines)
+            return any(deadline and deadline <= max(now, at_least) for deadline in deadlines)
 
         def wake(table: Table, now: Millis) -> None:
-            now = max(now, alarm.due)  # another replica's reading of the time may be a little ahead
-            outage = self.node.roster.outage()
+            now = max(now, at_least)
+            outage = self.node.replicas.outage()
             play.allow_for(table, outage, now)
             play.enforce_deadline(table, now)
             host.free_seats(table, outage, now)
             host.proceed(table, now, self.chance)
 
         if await self.journals.run(alarm.journal, out_of_time):
-            await self.node.roster.hear_from_all_since(alarm.due)
+            await self.node.replicas.hear_from_all_since(at_least)
         await self.journals.run(alarm.journal, wake)

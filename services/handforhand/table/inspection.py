@@ -10,9 +10,9 @@ from handforhand.engine.table.state import Table
 from handforhand.engine.units import Millis
 from handforhand.internal.v1 import internal_pb2 as pb
 from handforhand.internal.v1.internal_pb2 import Caller
-from handforhand.runtime.journal.copy import JournalDamaged
+from handforhand.runtime.alarms.lateness import LATE_AFTER
 from handforhand.runtime.journal.journals import Journals
-from handforhand.runtime.lateness import LATE_AFTER
+from handforhand.runtime.journal.store import JournalDamaged
 from handforhand.table.damage import what_is_left
 from handforhand.v1.monitor_service_pb2 import Concern
 from handforhand.views import concerns, ids

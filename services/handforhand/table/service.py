@@ -1,37 +1,32 @@
 """Puts the table service together."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from secrets import SystemRandom
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 
-from handforhand.engine.table.host import room_of
-from handforhand.runtime import relay, serving
-from handforhand.runtime.alarms import Alarms
-from handforhand.runtime.books import Books
-from handforhand.runtime.journal.journals import Journals
-from handforhand.runtime.node import Node
-from handforhand.table.archives import table_archives
+from handforhand.kinds import KINDS
+from handforhand.kinds.table import TABLES
+from handforhand.runtime.journal.keeping import Keeping
+from handforhand.runtime.process.node import Node
+from handforhand.runtime.process.running import Process
 from handforhand.table.damage import Damage
 from handforhand.table.dealer import Dealer
-from handforhand.table.game import TABLES
 from handforhand.table.inspection import Inspection
 from handforhand.table.standalone import Standalone
 
 
-@asynccontextmanager
-async def table_service(node: Node) -> AsyncIterator[str]:
-    alarms = Alarms(TABLES.name, node.store, node.tasks)
-    journals = Journals(TABLES, node.store, alarms, node.tasks)
-    chance = SystemRandom()
-    dealer = Dealer(journals, node, chance)
+@contextmanager
+def keeping_tables(node: Node) -> Iterator[Keeping]:
+    keeping = Keeping(node, KINDS)
+    journals = keeping.keep(TABLES)
     journals.on_damage = Damage(journals, node).found
-    books = Books(journals, keeper=room_of, has_ended=lambda table: table.closed)
-    archives = table_archives(journals, node.store)
-    handlers = serving.handlers_of(
-        dealer, Standalone(journals, chance), Inspection(journals), books, archives
-    )
-    node.monitor.read_with(alarms.deliveries.readings)
-    server = relay.server(handlers, node)
-    with alarms.firing(archives.also_compacting(dealer.on_alarm)):
-        async with node.serve(TABLES.name, server) as address:
+    dealer = Dealer(journals, node, node.chance)
+    keeping.answer_with(dealer, Standalone(journals, node.chance), Inspection(journals))
+    with keeping.firing(journals, dealer.on_alarm):
+        yield keeping
+
+
+@asynccontextmanager
+async def table_service(process: Process) -> AsyncIterator[str]:
+    with keeping_tables(process) as keeping:
+        async with process.serve_journals("table", keeping) as address:
             yield address

@@ -17,10 +17,10 @@ from handforhand.engine.table.host import room_of
 from handforhand.engine.table.state import Table
 from handforhand.engine.units import Millis
 from handforhand.internal.v1.internal_pb2 import Caller
-from handforhand.runtime.callers import sign_if_staff, signature
-from handforhand.runtime.journal.copy import JournalDamaged
 from handforhand.runtime.journal.journals import Journals
 from handforhand.runtime.journal.receipts import once
+from handforhand.runtime.journal.store import JournalDamaged
+from handforhand.runtime.rpc.callers import sign_if_staff, signature
 from handforhand.v1 import director_service_pb2, ledger_pb2, ledger_service_pb2, play_service_pb2
 from handforhand.v1 import table_service_pb2 as pb
 from handforhand.views import books, ids, preconditions, requests, tables

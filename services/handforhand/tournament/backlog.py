@@ -12,7 +12,7 @@ from kombu.exceptions import KombuError
 from prometheus_client import Metric
 from redis.exceptions import RedisError
 
-from handforhand.runtime import metrics
+from handforhand.runtime.monitoring import metrics
 
 
 @dataclass(frozen=True, slots=True)

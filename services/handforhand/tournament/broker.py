@@ -1,15 +1,10 @@
-"""Handing timed alarms to Celery.
-
-A task waits for its ETA in a worker's memory, and is stranded if that worker dies. So an alarm is
-handed over only just before it is due, and again for as long as it stays set. A task costs
-more than the hand that it deals, so alarms that are due at about the same time share one. It runs
-when the last is due, so that their hands share a commit and a message to the tables too.
-"""
+"""Celery, as the tournament service and the worker both set it up."""
 
 import asyncio
 import base64
 import ssl
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Final
 from urllib.parse import quote
 
@@ -17,18 +12,14 @@ from celery import Celery
 from kombu.exceptions import KombuError
 from redis.exceptions import RedisError
 
-from handforhand.engine.units import SECOND, Millis
-from handforhand.runtime.addresses import address
-from handforhand.runtime.failures import Unavailable
-from handforhand.runtime.node import Node
-from handforhand.runtime.roster import ServiceDown
-from handforhand.runtime.store import Location, UnusableStore
+from handforhand.engine.units import Millis
+from handforhand.runtime.process.running import Process
+from handforhand.runtime.redis.location import Location, UnusableStore
+from handforhand.runtime.rpc.addresses import address
+from handforhand.runtime.rpc.failures import Unavailable
 from handforhand.store.v1.journal_pb2 import Alarm
 
 FIRE: Final = "handforhand.fire"
-LEAD: Final[Millis] = 2 * SECOND
-
-_SLOT: Final[Millis] = 200
 
 
 class BrokerUnavailable(Unavailable):
@@ -36,9 +27,9 @@ class BrokerUnavailable(Unavailable):
         super().__init__(f"the Celery broker is not answering: {cause}")
 
 
-def celery_app(node: Node) -> Celery:
-    url = node.settings.broker_url
-    if url == node.settings.redis_url and node.store.topology.is_cluster:
+def celery_app(process: Process) -> Celery:
+    url = process.settings.broker_url
+    if url == process.settings.redis_url and process.redis.topology.is_cluster:
         raise UnusableStore("Celery's broker cannot be a Redis Cluster: give it a --broker-url")
     app = Celery("handforhand", broker=url, set_as_current=False)
     app.conf.update(
@@ -88,37 +79,19 @@ def _point_at_redis(app: Celery, location: Location) -> None:
 
 
 class Broker:
-    def __init__(self, node: Node) -> None:
-        self._node = node
-        self._app = celery_app(node)
+    def __init__(self, process: Process) -> None:
+        self._app = celery_app(process)
         self._app.conf.broker_transport_options["max_retries"] = 0  # the alarm is the retry
         self._publisher = ThreadPoolExecutor(1, "celery")  # publishing blocks
-        self._parcels: dict[int, tuple[list[Alarm], asyncio.Task[None]]] = {}  # by slot of time
 
-    async def hand_over(self, alarm: Alarm) -> None:
-        if not self._node.roster.is_up("worker"):  # or repeats would pile up in the broker
-            raise ServiceDown("worker")
-        slot = alarm.due // _SLOT
-        if slot not in self._parcels:
-            self._parcels[slot] = [], asyncio.create_task(self._send_when_full(slot))
-        alarms, sending = self._parcels[slot]
-        alarms.append(alarm)
-        await sending
+    async def publish(self, alarms: list[Alarm], wait: Millis) -> None:
+        bodies = [base64.b64encode(alarm.SerializeToString()).decode() for alarm in alarms]
+        send = partial(self._app.send_task, FIRE, bodies, countdown=max(0, wait) / 1000 or None)
+        try:
+            await asyncio.get_running_loop().run_in_executor(self._publisher, send)
+        except (KombuError, RedisError, OSError) as error:
+            raise BrokerUnavailable(error) from None
 
     def close(self) -> None:
         self._publisher.shutdown(cancel_futures=True)
         self._app.close()
-
-    async def _send_when_full(self, slot: int) -> None:
-        """A slot that is nearer than the lead goes at once."""
-        await self._node.store.sleep_until((slot + 1) * _SLOT - LEAD)
-        alarms, _ = self._parcels.pop(slot)
-        try:
-            await asyncio.get_running_loop().run_in_executor(self._publisher, self._publish, alarms)
-        except (KombuError, RedisError, OSError) as error:
-            raise BrokerUnavailable(error) from None
-
-    def _publish(self, alarms: list[Alarm]) -> None:
-        wait = max(alarm.due for alarm in alarms) - self._node.store.now()
-        bodies = [base64.b64encode(alarm.SerializeToString()).decode() for alarm in alarms]
-        self._app.send_task(FIRE, bodies, countdown=wait / 1000 if wait > 0 else None)

@@ -4,7 +4,7 @@ from handforhand.engine.tournament import deals, premises
 from handforhand.engine.tournament.state import DealKind, Tournament
 from handforhand.engine.units import Millis
 from handforhand.internal.v1.internal_pb2 import Caller
-from handforhand.runtime.callers import signature
+from handforhand.runtime.rpc.callers import signature
 from handforhand.tournament.servicer import Servicer
 from handforhand.v1 import tournament_pb2
 from handforhand.v1 import tournament_service_pb2 as pb

@@ -14,8 +14,8 @@ from handforhand.engine.tournament.refusals import require_not_over
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import Millis
 from handforhand.internal.v1.internal_pb2 import Caller
-from handforhand.runtime import methods
-from handforhand.runtime.callers import signature
+from handforhand.runtime.rpc import methods
+from handforhand.runtime.rpc.callers import signature
 from handforhand.tournament.servicer import Servicer
 from handforhand.v1 import director_service_pb2 as pb
 from handforhand.views import ids, preconditions, requests, tournaments, wire

@@ -3,6 +3,7 @@
 import asyncio
 import heapq
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Final
 
 from handforhand.engine.refusals import Missing, NotNow
@@ -10,9 +11,8 @@ from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import Millis
 from handforhand.internal.v1 import internal_pb2 as pb
 from handforhand.internal.v1.internal_pb2 import Caller
-from handforhand.runtime.journal import log
-from handforhand.runtime.keys import JournalKeys
-from handforhand.runtime.lateness import LATE_AFTER
+from handforhand.runtime.alarms.lateness import LATE_AFTER
+from handforhand.runtime.journal.store import JournalDamaged
 from handforhand.store.v1.journal_pb2 import Broadcast
 from handforhand.tournament.servicer import Servicer
 from handforhand.v1.monitor_service_pb2 import Concern
@@ -61,8 +61,10 @@ class Inspection(Servicer):
         return found
 
     async def _last_commit_at(self, table_id: str) -> Millis:
-        commit = await log.read_last(self.node.store, JournalKeys(table_id))
-        return Broadcast.FromString(commit.broadcast).time if commit else 0
+        with suppress(JournalDamaged):
+            if commit := await self.node.store.last_commit(table_id):
+                return Broadcast.FromString(commit.broadcast).time - self.node.clock.set_back
+        return 0
 
 
 def _as_stuck(id: str, t: Tournament, since: Iterable[tuple[int, Millis]]) -> list[Concern]:

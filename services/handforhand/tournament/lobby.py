@@ -40,7 +40,7 @@ class Lobby(Servicer):
         settings = requests.tournament_settings(request.settings)
         if target := await self._target_of(settings):
             settings = _with_seat_value(settings, *target)
-        flow.create(Tournament(), settings, self.node.store.now())
+        flow.create(Tournament(), settings, self.node.clock.now())
         return await asyncio.to_thread(plans.preview, settings, request.entries)
 
     async def get_tournament(

@@ -13,9 +13,9 @@ from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import Millis
 from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.records.books import LINE
-from handforhand.runtime.books import LEDGER
-from handforhand.runtime.callers import sign_if_staff
-from handforhand.runtime.failures import failure_of
+from handforhand.runtime.journal.collections import LEDGER
+from handforhand.runtime.rpc.callers import sign_if_staff
+from handforhand.runtime.rpc.failures import failure_of
 from handforhand.tournament.servicer import Servicer
 from handforhand.v1 import ledger_service_pb2, play_service_pb2, tournament_pb2
 from handforhand.v1 import tournament_service_pb2 as pb
@@ -218,7 +218,7 @@ class Players(Servicer):
             return
         numbers, found = range(1, lines + 1), []
         for start in range(0, lines, _LINES_AT_ONCE):
-            stored = await self.journals.shelved(id, LEDGER, numbers[start:][:_LINES_AT_ONCE])
+            stored = await self.node.history.numbered(id, LEDGER, numbers[start:][:_LINES_AT_ONCE])
             page = (LINE.decode(record).line for record in stored if record)
             found += [line for line in page if line.reference in lacking]
         await self.journals.run(id, lambda t, _: tickets.trace(t, found))

@@ -15,8 +15,7 @@ from handforhand.engine.tournament.entry import Entry
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import EntryId, Millis
 from handforhand.internal.v1.internal_pb2 import Caller
-from handforhand.runtime import books
-from handforhand.runtime.keys import JournalKeys
+from handforhand.runtime.journal import collections
 from handforhand.store.v1.history_pb2 import Sample
 from handforhand.tournament.servicer import Servicer
 from handforhand.v1 import table_service_pb2
@@ -90,25 +89,25 @@ class Scoreboard(Servicer):
             return response
 
         response = await self.journals.run(id, whose)
-        stored = await self.node.store.call("HKEYS", JournalKeys(id).shelf(books.SAMPLES))
-        slots = history.thinned([int(slot) for slot in stored])
+        kept = self.node.history
+        slots = history.thinned(await kept.numbers(id, collections.SAMPLES))
         for start in range(0, len(slots), _SAMPLES_AT_ONCE):
             some = slots[start : start + _SAMPLES_AT_ONCE]
-            for sample in filter(None, await self.journals.shelved(id, books.SAMPLES, some)):
+            for sample in filter(None, await kept.numbered(id, collections.SAMPLES, some)):
                 history.add(response, Sample.FromString(sample))
         return response
 
     async def list_log_lines(
         self, request: pb.ListLogLinesRequest, caller: Caller
     ) -> pb.ListLogLinesResponse:
-        if request.topic not in books.LOGS:
+        if request.topic not in collections.LOGS:
             raise InvalidField("topic", "must be one of MOVES, ELIMINATIONS, DIRECTOR, COURSE")
-        id, store = request.tournament_id, self.node.store
+        id, kept = request.tournament_id, self.node.history
         await self.journals.run(id, lambda t, _: None)  # there must be such a tournament
-        key = JournalKeys(id).shelf(books.LOGS[request.topic])
-        page = paging.backwards(request, await store.call("LLEN", key), _MOST_LINES)
+        topic = collections.LOGS[request.topic]
+        page = paging.backwards(request, await kept.length(id, topic), _MOST_LINES)
         response = pb.ListLogLinesResponse(next_page_token=page.next_token, total_size=page.total)
-        stored = await store.call("LRANGE", key, page.start, page.stop - 1) if page.numbers else []
+        stored = await kept.appended(id, topic, page.start, page.stop)
         for number, encoded in zip(page.numbers, reversed(stored), strict=False):
             line = response.lines.add(number=number)
             line.MergeFromString(encoded)

@@ -12,7 +12,7 @@ from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import Millis
 from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.runtime.journal.journals import Journals
-from handforhand.runtime.node import Node
+from handforhand.runtime.process.node import Node
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Message)
@@ -43,5 +43,5 @@ class Servicer:
         return await self.journals.answer(id, request, caller, run)
 
     def _flow(self, t: Tournament, now: Millis, command: Callable[[Tournament, Millis], T]) -> T:
-        flow.allow_for(t, self.node.roster.halted_until(), now)
+        flow.allow_for(t, self.node.replicas.halted_until(), now)
         return flow.run(t, now, self.chance, lambda: command(t, now))

@@ -1,7 +1,7 @@
 """The Celery worker. Its one task is a thin call to the tournament service, safe to repeat.
 
-Celery has the main thread. Beside it, an event loop keeps the worker on the roster and makes the
-calls.
+Celery has the main thread. Beside it, an event loop keeps the worker among the replicas and
+makes the calls.
 """
 
 import asyncio
@@ -19,14 +19,12 @@ from celery import signals
 from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
 
-from handforhand.internal.v1.internal_pb2 import FireRequest
-from handforhand.runtime import node as nodes
-from handforhand.runtime.failures import Relayed, Unavailable
-from handforhand.runtime.settings import ServiceSettings
+from handforhand.runtime.process.running import Process, connect
+from handforhand.runtime.process.settings import ServiceSettings
 from handforhand.store.v1.journal_pb2 import Alarm
 from handforhand.tournament.backlog import Backlog
 from handforhand.tournament.broker import FIRE, celery_app
-from handforhand.views import ids
+from handforhand.tournament.scheduling import fire_all
 
 _THREADS: Final = 32
 _RETRY_SECONDS: Final = 0.25
@@ -54,10 +52,10 @@ def run_worker(settings: ServiceSettings) -> None:
         @app.task(name=FIRE, shared=False)
         def fire(*bodies: str) -> None:
             alarms = [Alarm.FromString(base64.b64decode(body)) for body in bodies]
-            asyncio.run_coroutine_threadsafe(_fire_all(node, alarms), loop).result()
+            asyncio.run_coroutine_threadsafe(fire_all(node, alarms), loop).result()
 
         def join(**_: Any) -> None:
-            asyncio.run_coroutine_threadsafe(node.roster.join("worker", name), loop)
+            asyncio.run_coroutine_threadsafe(node.replicas.join("worker", name), loop)
             node.monitor.needs = ("worker",)
             log.info("serving")
 
@@ -76,26 +74,15 @@ def run_worker(settings: ServiceSettings) -> None:
         ).start()
 
 
-async def _fire_all(node: nodes.Node, alarms: list[Alarm]) -> None:
-    async def fire(alarm: Alarm) -> None:
-        try:
-            await node.peers.call("tournament", alarm.journal, FireRequest(alarm=alarm))
-        except (Unavailable, Relayed) as error:
-            about = ids.for_logs(alarm.journal)
-            log.warning("alarm will come again", alarm=alarm.name, cause=str(error), **about)
-
-    await asyncio.gather(*map(fire, alarms))
-
-
 @contextmanager
 def _node_in_a_thread(
     settings: ServiceSettings,
-) -> Iterator[tuple[nodes.Node, asyncio.AbstractEventLoop]]:
+) -> Iterator[tuple[Process, asyncio.AbstractEventLoop]]:
     loop, running = uvloop.new_event_loop(), AsyncExitStack()
     threading.Thread(target=loop.run_forever, name="node", daemon=True).start()
-    connecting = running.enter_async_context(nodes.connect(settings))
+    connecting = running.enter_async_context(connect(settings))
     node = asyncio.run_coroutine_threadsafe(connecting, loop).result()
-    running.push_async_callback(node.roster.leave)
+    running.push_async_callback(node.replicas.leave)
     try:
         yield node, loop
     finally:

@@ -2,8 +2,8 @@
 
 from handforhand.engine.hand.events import HandEnded
 from handforhand.engine.table import host
-from handforhand.records import books, chronicles
-from handforhand.records.audits import ArchiveAudit
+from handforhand.kinds.audits import ArchiveAudit
+from handforhand.records import audit_trail, books
 from handforhand.store.v1.archive_pb2 import ArchivePage
 from tests.engine.room.story import BY, RoomStory
 
@@ -17,10 +17,10 @@ class ArchivedRoom(RoomStory):
 
     def after(self, events):
         super().after(events)
-        if chapter := chronicles.of_room(events, self.table.last_hand, self.now):
+        if chapter := audit_trail.of_room(events, self.table.last_hand, self.now):
             self.page.chapters.add().ParseFromString(chapter)
         if any(isinstance(event, HandEnded) for event in events):
-            history = chronicles.encode_hand(self.table.history)
+            history = audit_trail.encode_hand(self.table.history)
             self.page.hands.add(key={"hand": self.table.last_hand}, history=history)
 
     def close_and_audit(self):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from handforhand.engine.hand.events import HandEnded
 from handforhand.engine.ledger import Booked
-from handforhand.records import archives, books, chronicles, tournaments
-from handforhand.records.audits import ArchiveAudit
+from handforhand.kinds.audits import ArchiveAudit
+from handforhand.records import archives, audit_trail, books, tournaments
 from handforhand.store.v1.archive_pb2 import ArchivePage, Chapter
 from tests.engine.tournament.random_events import RandomEvent
 
@@ -27,7 +27,7 @@ class Record:
             page.chapters.add(at=chapter.at, events=encoded, hands=chapter.hands)
         for (table, hand), history in self.hands.items():
             key = {"table": table, "hand": hand}
-            page.hands.add(key=key, history=chronicles.encode_hand(history))
+            page.hands.add(key=key, history=audit_trail.encode_hand(history))
         page.lines.extend(books.LINE.encode(books.DatedLine(line, 0)) for line in self.lines)
         page.entries.extend(map(archives.ENTRY.encode, self.entries))
         return page
@@ -60,7 +60,7 @@ class RecordedEvent(RandomEvent):
     def after_tournament(self, events):
         super().after_tournament(events)
         self.record.lines += [event.line for event in events if isinstance(event, Booked)]
-        if stored := chronicles.of_tournament(events, self.now):
+        if stored := audit_trail.of_tournament(events, self.now):
             chapter = Chapter.FromString(stored)
             self.record.chapters.append((chapter, tournaments.decode_events(chapter.events)))
 

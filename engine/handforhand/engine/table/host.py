@@ -21,7 +21,7 @@ from handforhand.engine.table import play
 from handforhand.engine.table.events import RoomOpened
 from handforhand.engine.table.state import Table
 from handforhand.engine.timing import Outage
-from handforhand.engine.units import Millis
+from handforhand.engine.units import SECOND, Millis
 
 
 class NotStandalone(NotNow):
@@ -90,8 +90,10 @@ def proceed(table: Table, now: Millis, chance: Chance) -> None:
     if room.closing and not hand_ended:  # the last hand stays on the table for the usual pause
         play.recall(table, Recall(table.last_hand + 1, close=True))
     more_to_do = len(lineup.willing(room)) >= 2 or (room.closing and not table.closed)
-    if more_to_do != (room.deal_at is not None):
-        room.record(DealScheduled(now + room.settings.timing.hand_pause if more_to_do else None))
+    after_a_pause = now + room.settings.timing.hand_pause
+    clock_went_back = (room.deal_at or 0) > after_a_pause + SECOND
+    if more_to_do != (room.deal_at is not None) or clock_went_back:
+        room.record(DealScheduled(after_a_pause if more_to_do else None))
 
 
 def _deal(table: Table, room: Room, now: Millis, chance: Chance) -> None:

@@ -30,6 +30,8 @@ from handforhand.engine.units import SECOND, EntryId, Millis, PlayerId
 # A deadline noticed this late means that the server was down, and the player could not act.
 OUTAGE: Final[Millis] = 2 * SECOND
 MOST_EXTENSIONS: Final = 3
+# No outage puts a turn's start further ahead than this. Only a clock that has gone back does.
+_FURTHEST_START: Final[Millis] = 25 * SECOND
 
 
 class StaleTurn(NotNow):
@@ -107,12 +109,18 @@ def deadline(table: Table) -> Millis | None:
 
 
 def allow_for(table: Table, outage: Outage, now: Millis) -> None:
-    """Give a turn its time again if the outage fell in it, and would now cost the player."""
+    """Give a turn its time again if the outage fell in it, and would now cost the player.
+
+    So too if the clock has been set back, or the turn would last that much longer.
+    """
     turn = table.turn
-    if turn is None or table.order is None or deadline(table) is None or now < turn.bank_starts_at:
+    if turn is None or table.order is None or deadline(table) is None:
         return
     began = turn.bank_starts_at - table.order.action_time
-    if outage.until > began and (outage.total or turn.extensions < MOST_EXTENSIONS):
+    cut_off = outage.until > began and (outage.total or turn.extensions < MOST_EXTENSIONS)
+    if began > now + _FURTHEST_START:
+        _time_turn(table, turn.number, max(now, outage.until), turn.extensions)
+    elif cut_off and now >= turn.bank_starts_at:
         _time_turn(table, turn.number, max(now, outage.until), turn.extensions + (not outage.total))
 
 

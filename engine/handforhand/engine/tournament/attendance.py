@@ -15,6 +15,7 @@ LONGEST_PAUSE: Final[Millis] = 5 * MINUTE
 
 # Heads are counted at each tick of the clock, so a drop within 10 s may span three counts.
 _DROP_WITHIN: Final[Millis] = 3 * clock.TICK + SECOND
+_REMEMBERED: Final[Millis] = _DROP_WITHIN + 2 * clock.TICK
 _STAYED_AWAY: Final[Millis] = clock.TICK - SECOND
 _COUNT_EVERY: Final[Millis] = SECOND
 
@@ -32,9 +33,9 @@ def count(t: Tournament, connected: int, now: Millis) -> None:
     latest = Headcount(now, min(connected, t.left), t.left)  # some may have only just gone out
     if t.absence:
         _wait_for_their_return(t, t.absence, latest)
-    elif not t.paused.on and (not t.headcounts or now - t.headcounts[-1].at >= _COUNT_EVERY):
+    elif not t.paused.on and (not t.headcounts or abs(now - t.headcounts[-1].at) >= _COUNT_EVERY):
         # The last few stay even if they are old, so that an outage does not erase what came before.
-        earlier = [c for c in t.headcounts[:-3] if now - c.at <= _DROP_WITHIN + 2 * clock.TICK]
+        earlier = [c for c in t.headcounts[:-3] if 0 <= now - c.at <= _REMEMBERED]
         t.record(HeadsCounted((*earlier, *t.headcounts[-3:], latest)))
         if before := _before_a_lasting_drop(t.headcounts):
             _pause(t, before, latest)

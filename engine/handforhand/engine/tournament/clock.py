@@ -18,7 +18,8 @@ OUTAGE: Final[Millis] = TICK + 3 * SECOND
 
 
 def had_outage(t: Tournament, now: Millis) -> bool:
-    return t.clock.since is not None and now - t.clock.since > OUTAGE
+    """Or whether the time of day has been set back."""
+    return t.clock.since is not None and not -SECOND <= now - t.clock.since <= OUTAGE
 
 
 def skip_to(t: Tournament, now: Millis) -> None:

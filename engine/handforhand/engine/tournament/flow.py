@@ -35,7 +35,7 @@ def create(t: Tournament, settings: Settings, now: Millis) -> None:
 
 def run(t: Tournament, now: Millis, chance: Chance, command: Callable[[], T]) -> T:
     """If the command is refused, what the time alone brought about is still recorded."""
-    if t.wake_at is not None and t.wake_at <= now:
+    if (t.wake_at is not None and t.wake_at <= now) or clock.had_outage(t, now):
         proceed(t, now, chance)
     outcome = command()
     proceed(t, now, chance)
@@ -72,6 +72,8 @@ def _start_if_due(t: Tournament, now: Millis) -> None:
 def _play_on(t: Tournament, now: Millis, chance: Chance) -> None:
     if clock.had_outage(t, now):
         _make_up_for_outage(t, now)
+    elif hands.rebuy_offers_are_too_long(t, now):
+        hands.renew_rebuy_offers(t, now)
     attendance.resume_if_due(t, now)
     clock.advance(t, now)
     windows.close_by_the_clock(t)

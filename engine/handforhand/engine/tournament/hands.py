@@ -43,7 +43,7 @@ def schedule(t: Tournament, now: Millis) -> None:
     if _held(t) or mid_round(t):
         return
     ready = sorted(number for _, number in t.floor.resting.irange((t.floor.least_to_deal, 0)))
-    since = now if t.last_hand else t.started_at or now  # a long draw is pause enough
+    since = now if t.last_hand else min(now, t.started_at or now)  # a long draw is pause enough
     _stagger(t, ready, max(now, since + t.settings.timing.hand_pause))
 
 
@@ -176,8 +176,14 @@ def renew_rebuy_offers(t: Tournament, now: Millis) -> None:
     offers = [(rebuy_by, t.entries[entry]) for rebuy_by, _, entry in t.busted if rebuy_by]
     for rebuy_by, entry in offers:
         if entry.bust:
-            delay = max(0, now + TIME_TO_REBUY - offers[0][0])
+            delay = now + TIME_TO_REBUY - offers[0][0]
             t.record(Busted(entry.id, replace(entry.bust, rebuy_by=rebuy_by + delay)))
+
+
+def rebuy_offers_are_too_long(t: Tournament, now: Millis) -> bool:
+    """As they are once the time of day has been set back. A renewal at most doubles one."""
+    first = next(t.busted.irange((1, 0, 0)), None)
+    return first is not None and first[0] > now + 2 * TIME_TO_REBUY + SECOND
 
 
 def mid_round(t: Tournament) -> bool:

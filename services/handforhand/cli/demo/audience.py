@@ -11,7 +11,7 @@ import typer
 from handforhand.cli.remote.credentials import login_name
 from handforhand.client import Client, bots
 from handforhand.client.bots.runner import respond
-from handforhand.runtime import monitoring
+from handforhand.runtime.monitoring import monitor
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1.settings_pb2 import TournamentSettings
 from handforhand.v1.tournament_service_pb2 import RegisterRequest
@@ -52,7 +52,7 @@ class Audience:
         return f"{self.app_url}/#/join/{(await operator.auth.CreateToken(request)).token}"
 
     async def _has_a_player(self) -> bool:
-        scrape = await monitoring.fetch(self.app_url.removeprefix("http://"))
+        scrape = await monitor.fetch(self.app_url.removeprefix("http://"))
         return bool(re.search(rb"(?m)^handforhand_players_connected\S* [1-9]", scrape))
 
 

@@ -18,7 +18,7 @@ from handforhand.cli.load.http2 import Connection, Gateway
 from handforhand.cli.load.meter import Meter, percentile
 from handforhand.cli.load.player import Habits, Player
 from handforhand.client import Client, NotAllowedNow
-from handforhand.runtime import collector
+from handforhand.runtime.process import garbage
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import director_service_pb2 as desk
 from handforhand.v1 import tournament_service_pb2 as lobby
@@ -139,7 +139,7 @@ async def crowd(
     gateway: Gateway, size: int, enter: Callable[[int, Connection], Awaitable[Player]]
 ) -> AsyncIterator[None]:
     """Once entered, every player is connected, and plays when asked."""
-    collector.keep_pauses_short()
+    garbage.keep_pauses_short()
     with ExitStack() as connections:
         async with asyncio.TaskGroup() as playing:
             tasks: list[asyncio.Task[None]] = []

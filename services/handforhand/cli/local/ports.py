@@ -4,7 +4,7 @@ import random
 from contextlib import ExitStack
 
 from handforhand.cli.local.failure import LaunchFailed
-from handforhand.runtime.addresses import address, bind
+from handforhand.runtime.rpc.addresses import address, bind
 
 LOOPBACK = "127.0.0.1"
 

@@ -24,9 +24,11 @@ from handforhand.cli.local.failure import LaunchFailed
 from handforhand.cli.local.ports import LOOPBACK, Ports
 from handforhand.cli.local.supervisor import Report, Supervisor
 from handforhand.cli.local.valkey import launch_valkey
-from handforhand.runtime.addresses import address, url
-from handforhand.runtime.settings import Tls
-from handforhand.runtime.store import StoreUnavailable, UnusableStore, probe
+from handforhand.runtime.process.settings import Tls
+from handforhand.runtime.redis.client import probe
+from handforhand.runtime.redis.location import UnusableStore
+from handforhand.runtime.redis.pipeline import StoreUnavailable
+from handforhand.runtime.rpc.addresses import address, url
 
 __all__ = ["LaunchFailed", "LocalStack", "default_data_dir", "read_secret"]
 

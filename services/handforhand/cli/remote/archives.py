@@ -18,8 +18,8 @@ from handforhand.cli.remote.finding import Event
 from handforhand.cli.ticker import Ticker
 from handforhand.client import Denied
 from handforhand.engine.refusals import InvalidField
+from handforhand.kinds.audits import ArchiveAudit
 from handforhand.records import archives
-from handforhand.records.audits import ArchiveAudit
 from handforhand.v1 import archive_service_pb2 as pb
 from handforhand.v1.auth_service_pb2 import ROLE_AUDIT, CreateTokenRequest
 

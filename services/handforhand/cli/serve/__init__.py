@@ -1,6 +1,6 @@
 """`handforhand serve`: the whole stack on this machine, or one service of it.
 
-The flags here say what runs, and where. The rest are declared in runtime/settings.py.
+The flags here say what runs, and where. The rest are declared in runtime/process/settings.py.
 """
 
 from dataclasses import replace
@@ -14,8 +14,13 @@ from handforhand.cli.options import DEFAULT_PORT, LogLevel
 from handforhand.cli.printing import fail
 from handforhand.cli.serve import flags
 from handforhand.cli.serve.lone import Service, serve_one
-from handforhand.runtime.addresses import with_password
-from handforhand.runtime.settings import UnusableSetting, checked_secret, password_in, secrets_in
+from handforhand.runtime.process.settings import (
+    UnusableSetting,
+    checked_secret,
+    password_in,
+    secrets_in,
+)
+from handforhand.runtime.rpc.addresses import with_password
 
 
 def _option(variable: str, help: str, panel: str | None = None, **more: Any) -> Any:
@@ -89,7 +94,7 @@ def serve(
 
     handforhand serve --http-host 0.0.0.0 --http-port 8080 --public-url http://192.168.1.20:8080
     """
-    from handforhand.runtime import tls
+    from handforhand.runtime.rpc import tls
 
     listens_inside = service not in (None, Service.GATEWAY)
     try:

@@ -1,4 +1,4 @@
-"""The flags that runtime/settings.py declares: as options, as settings and as variables."""
+"""The flags that runtime/process/settings.py declares: as options, as settings and as variables."""
 
 import inspect
 from collections.abc import Callable, Iterator
@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeAlias, TypeVar
 
 import typer
 
-from handforhand.runtime.settings import Flag, ServiceSettings, UnusableSetting
+from handforhand.runtime.process.settings import Flag, ServiceSettings, UnusableSetting
 
 Given: TypeAlias = dict[str, Any]  # by the name of the parameter: tls_cert for --tls-cert
 _Command = TypeVar("_Command", bound=Callable[..., None])

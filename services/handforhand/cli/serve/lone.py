@@ -5,7 +5,7 @@ from contextlib import suppress
 from enum import StrEnum
 
 from handforhand.cli.printing import fail
-from handforhand.runtime.settings import ServiceSettings
+from handforhand.runtime.process.settings import ServiceSettings
 
 
 class Service(StrEnum):
@@ -21,9 +21,10 @@ def serve_one(service: Service, settings: ServiceSettings, log_level: str) -> No
 
     import structlog
 
-    from handforhand.runtime import logs, tls
-    from handforhand.runtime.serving import CannotListen
-    from handforhand.runtime.store import UnusableStore
+    from handforhand.runtime.process import logs
+    from handforhand.runtime.redis.location import UnusableStore
+    from handforhand.runtime.rpc import tls
+    from handforhand.runtime.rpc.serving import CannotListen
 
     logs.configure(service, log_level)
     hosts = set() if service is Service.WORKER else {settings.host}
@@ -49,7 +50,7 @@ def _allow_many_connections() -> None:
 
 
 def _run(service: Service, settings: ServiceSettings) -> None:
-    from handforhand.runtime import node
+    from handforhand.runtime.process import running
 
     if service is Service.WORKER:
         from handforhand.tournament.worker import run_worker
@@ -58,12 +59,12 @@ def _run(service: Service, settings: ServiceSettings) -> None:
     elif service is Service.TOURNAMENT:
         from handforhand.tournament.service import tournament_service
 
-        node.run(tournament_service, settings)
+        running.run(tournament_service, settings)
     elif service is Service.TABLE:
         from handforhand.table.service import table_service
 
-        node.run(table_service, settings)
+        running.run(table_service, settings)
     else:
         from handforhand.gateway.service import gateway
 
-        node.run(gateway, settings)
+        running.run(gateway, settings)

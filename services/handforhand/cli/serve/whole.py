@@ -15,8 +15,8 @@ from handforhand.cli.local.stack import LaunchFailed, LocalStack, default_data_d
 from handforhand.cli.printing import fail, warn
 from handforhand.cli.remote.credentials import mint_operator
 from handforhand.gateway.tokens import DAY_SECONDS
-from handforhand.runtime.settings import ServiceSettings
-from handforhand.runtime.tls import exposure
+from handforhand.runtime.process.settings import ServiceSettings
+from handforhand.runtime.rpc.tls import exposure
 
 USUAL_HTTP_PORT: Final = 8080
 

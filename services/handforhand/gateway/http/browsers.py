@@ -4,7 +4,7 @@ from collections.abc import Collection
 from http import HTTPStatus
 from typing import Final
 
-from handforhand.runtime.http.asgi import App, Receive, Reply, Scope, Send, adding, headers_of
+from handforhand.runtime.rpc.http.asgi import App, Receive, Reply, Scope, Send, adding, headers_of
 
 _POLICY: Final = (
     "default-src 'none'",

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from google.protobuf import json_format
 from google.protobuf.message import Message
 
-from handforhand.gateway.http.twins import twins_of
+from handforhand.gateway.http.fast_json import fast_types
 from handforhand.gateway.limits import require_small_json
 from handforhand.gateway.tokens import Grant
-from handforhand.runtime import serving
-from handforhand.runtime.methods import Method
+from handforhand.runtime.rpc import serving
+from handforhand.runtime.rpc.methods import Method
 
 
 class Answer(NamedTuple):
@@ -47,7 +47,7 @@ class Json(Binary):
     """It refuses a field that it does not know, and writes out those that are zero or empty."""
 
     def __init__(self, methods: Iterable[Method]) -> None:
-        self._twins = twins_of([method.response for method in methods])
+        self._fast_types = fast_types([method.response for method in methods])
 
     def name(self) -> str:
         return "json"
@@ -62,7 +62,7 @@ class Json(Binary):
         return request
 
     def encode(self, message: Answer) -> bytes:
-        said = self._twins[message.kind].from_binary(super().encode(message))
+        said = self._fast_types[message.kind].from_binary(super().encode(message))
         return said.to_json(always_emit_implicit=True).encode()
 
 

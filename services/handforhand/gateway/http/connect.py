@@ -11,8 +11,8 @@ from connectrpc.server import ConnectASGIApplication, Endpoint
 from handforhand.gateway.door import Door
 from handforhand.gateway.http.codecs import Answer, Binary, Json, Unread
 from handforhand.gateway.http.errors import connect_error
-from handforhand.runtime import serving
-from handforhand.runtime.methods import Method
+from handforhand.runtime.rpc import serving
+from handforhand.runtime.rpc.methods import Method
 
 
 class Connect(ConnectASGIApplication[None]):

@@ -7,12 +7,12 @@ from connectrpc.errors import ConnectError
 from google.rpc import code_pb2
 from google.rpc.error_details_pb2 import ErrorInfo, RetryInfo
 
-from handforhand.gateway.http.twins import twins_of
-from handforhand.runtime import failures
+from handforhand.gateway.http.fast_json import fast_types
+from handforhand.runtime.rpc import failures
 from handforhand.v1.failure_pb2 import Failure
 
 # Connect writes these out as JSON too, so that a client needs no protobuf to read the reason.
-_DETAILS: Final = twins_of([ErrorInfo, RetryInfo, Failure])
+_DETAILS: Final = fast_types([ErrorInfo, RetryInfo, Failure])
 
 
 def connect_error(error: Exception) -> ConnectError:

@@ -7,7 +7,7 @@ from http import HTTPStatus
 from pathlib import Path
 from typing import Final
 
-from handforhand.runtime.http.asgi import Headers, Page, Reply
+from handforhand.runtime.rpc.http.asgi import Headers, Page, Reply
 
 WEB: Final = Path(__file__).parents[2] / "web"
 

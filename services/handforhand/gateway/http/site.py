@@ -8,13 +8,13 @@ import structlog
 
 from handforhand.gateway.door import Door
 from handforhand.gateway.http import browsers, files
+from handforhand.gateway.http.call_checks import checking_form
 from handforhand.gateway.http.connect import Connect
-from handforhand.gateway.http.manners import checking_form
-from handforhand.runtime import addresses
-from handforhand.runtime.http import asgi, server
-from handforhand.runtime.node import Node
-from handforhand.runtime.serving import Handlers
-from handforhand.runtime.settings import ServiceSettings
+from handforhand.runtime.process.running import Process
+from handforhand.runtime.process.settings import ServiceSettings
+from handforhand.runtime.rpc import addresses
+from handforhand.runtime.rpc.http import asgi, server
+from handforhand.runtime.rpc.serving import Handlers
 
 _API: Final = "/handforhand."
 
@@ -34,20 +34,20 @@ class Site:
         self.public_url = settings.public_url or self._url
 
     @asynccontextmanager
-    async def serve(self, node: Node, handlers: Handlers, door: Door) -> AsyncIterator[None]:
+    async def serve(self, process: Process, handlers: Handlers, door: Door) -> AsyncIterator[None]:
         if self._listener is None:
             yield
             return
         connect: Any = Connect(handlers, door)
         api = browsers.shared_with(
-            node.settings.http.cors_origins, checking_form(handlers, connect)
+            process.settings.http.cors_origins, checking_form(handlers, connect)
         )
-        own = node.monitor.pages(with_metrics=not node.settings.monitoring.port)
+        own = process.monitor.pages(with_metrics=not process.settings.monitoring.port)
         pages = asgi.showing(files.pages_in(files.WEB) | own)
 
         async def app(scope: asgi.Scope, receive: asgi.Receive, send: asgi.Send) -> None:
             await (api if scope["path"].startswith(_API) else pages)(scope, receive, send)
 
-        async with server.serve(app, self._listener, node.settings.tls, browsers.SAFE_HEADERS):
+        async with server.serve(app, self._listener, process.settings.tls, browsers.SAFE_HEADERS):
             log.info("serving HTTP", url=self._url)
             yield

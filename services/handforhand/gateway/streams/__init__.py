@@ -1,8 +1,8 @@
 """From commits in Redis to clients' streams.
 
 subscriber  one pub/sub connection for the whole gateway
-feed        one for each journal that anyone follows: its commits, in order, without a gap
-tap         one stream's place in one feed
+channel        one for each journal that anyone follows: its commits, in order, without a gap
+tap         one stream's place in one channel
 bell        wakes one stream
 heartbeat   the time, and what is down
 stream      what one client is sent

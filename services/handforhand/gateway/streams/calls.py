@@ -1,7 +1,6 @@
 """The streaming RPCs."""
 
 import asyncio
-import time
 from collections import defaultdict
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
@@ -17,12 +16,13 @@ from handforhand.gateway.devices import Devices
 from handforhand.gateway.limits import JOIN_SECONDS, JoinOverdue, Limiter
 from handforhand.gateway.routing import Router
 from handforhand.gateway.streams import heartbeat
+from handforhand.gateway.streams.channel import Channels
 from handforhand.gateway.streams.entrant import EntrantStream
-from handforhand.gateway.streams.feed import Feeds
 from handforhand.gateway.streams.stream import Stream
 from handforhand.gateway.tokens import Grant
-from handforhand.runtime import failures, methods, presence
-from handforhand.runtime.failures import Unavailable
+from handforhand.runtime.process import presence
+from handforhand.runtime.rpc import failures, methods
+from handforhand.runtime.rpc.failures import Unavailable
 from handforhand.v1 import play_service_pb2 as pb
 from handforhand.v1.table_service_pb2 import WatchTableRequest
 from handforhand.v1.tournament_service_pb2 import WatchTournamentRequest
@@ -44,7 +44,7 @@ class Streams:
     def __init__(self, router: Router, auth: Auth, actions: Actions, limiter: Limiter) -> None:
         self._limiter = limiter
         self._router, self._auth, self._actions = router, auth, actions
-        self._feeds, self._devices = Feeds(router.node), Devices(router.node)
+        self._channels, self._devices = Channels(router.node), Devices(router.node)
         self._open: dict[Stream, Grant] = {}
         self._stopping = False
         self._reported: dict[str, set[str]] = {}  # players, by tournament
@@ -52,13 +52,13 @@ class Streams:
         router.node.tasks.repeat(presence.REPORT_SECONDS, self._report_presence)
 
     def watch_table(self, request: WatchTableRequest, grant: Grant) -> AsyncGenerator[bytes, None]:
-        stream = Stream(self._router, self._feeds, request.table_id)
+        stream = Stream(self._router, self._channels, request.table_id)
         return _messages(self._opened(stream, request.cursor, grant))
 
     def watch_tournament(
         self, request: WatchTournamentRequest, grant: Grant
     ) -> AsyncGenerator[bytes, None]:
-        stream = Stream(self._router, self._feeds, request.tournament_id)
+        stream = Stream(self._router, self._channels, request.tournament_id)
         return _messages(self._opened(stream, request.cursor, grant))
 
     def follow(self, request: pb.FollowRequest, grant: Grant) -> AsyncGenerator[bytes, None]:
@@ -77,7 +77,7 @@ class Streams:
 
     def _players_stream(self, request: pb.FollowRequest, grant: Grant) -> Stream:
         kind = EntrantStream if ids.is_tournament(request.event_id) else Stream
-        return kind(self._router, self._feeds, request.event_id, grant.subject)
+        return kind(self._router, self._channels, request.event_id, grant.subject)
 
     @asynccontextmanager
     async def _joined(
@@ -139,11 +139,11 @@ class Streams:
 
     async def _make_the_rounds(self) -> None:
         (least, most), wait = _GATHERING_SECONDS, len(self._open) * _GATHERING_SECONDS_A_STREAM
-        self._router.node.peers.gathering_seconds = min(wait, most) if wait >= least else 0
+        self._router.node.peers.network.gathering_seconds = min(wait, most) if wait >= least else 0
         for count, (stream, grant) in enumerate(self._open.copy().items()):
             if count % _STREAMS_AT_ONCE == 0:
                 await asyncio.sleep(0.005)  # the actions must not wait for ten thousand heartbeats
-                now, down = time.monotonic(), heartbeat.down(self._router.node)
+                now, down = self._router.node.clock.elapsed(), heartbeat.down(self._router.node)
             stream.beat_if_due(now, down)
             try:
                 self._auth.require_still_valid(grant)
@@ -156,12 +156,11 @@ class Streams:
             if isinstance(stream, EntrantStream) and stream.seated_in:
                 seated[stream.seated_in].add(grant.subject)
         before, self._reported = self._reported, seated
-        store = self._router.node.store
         changes = [
             (id, here := seated.get(id, set()), before.get(id, set()) - here)
             for id in before.keys() | seated.keys()
         ]
-        await asyncio.gather(*(presence.report(store, *change) for change in changes))
+        await asyncio.gather(*(presence.report(self._router.node, *change) for change in changes))
 
 
 async def _messages(opening: AbstractAsyncContextManager[Stream]) -> AsyncGenerator[bytes, None]:

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from handforhand.engine.refusals import InvalidField
-from handforhand.runtime.journal.log import START, Position
+from handforhand.runtime.journal.commits import START, Position
 
 
 @lru_cache(maxsize=256)  # a whole table is sent the same one

@@ -4,16 +4,15 @@ A notice that moves them names the last commit of the old table that they must h
 first, and the commit of the new table after which they start.
 """
 
-import time
 from collections.abc import Awaitable
 from typing import Final
 
 from handforhand.engine.units import SECOND, Millis
+from handforhand.gateway.streams.channel import News
 from handforhand.gateway.streams.cursor import Cursor, as_field
-from handforhand.gateway.streams.feed import News
 from handforhand.gateway.streams.stream import QUIET_SECONDS, Stream, opening
 from handforhand.gateway.streams.tap import Tap
-from handforhand.runtime.journal.log import Position
+from handforhand.runtime.journal.commits import Position
 from handforhand.v1.play_service_pb2 import PlayResponse
 from handforhand.views import ids
 
@@ -74,7 +73,7 @@ class EntrantStream(Stream):
     def _reading(self) -> Awaitable[None] | None:
         if self._must_seek:
             self._must_seek = False
-            return self._taps[1].read_past_the_feed()
+            return self._taps[1].read_past_the_channel()
         return super()._reading()
 
     def _reseat(self, table: int, after: Position) -> None:
@@ -83,11 +82,13 @@ class EntrantStream(Stream):
         if self._table:
             self._taps.pop().close()
         if table:
-            self._taps.append(Tap(self._feeds, ids.within(self._journal, table), after, self._bell))
+            self._taps.append(
+                Tap(self._channels, ids.within(self._journal, table), after, self._bell)
+            )
         self._table = table
 
     def _progress_if_due(self) -> bytes:
-        latest, now = self._taps[0].feed.latest, time.monotonic()
+        latest, now = self._taps[0].channel.latest, self._router.node.clock.elapsed()
         if latest is None or now - self._progress_at < QUIET_SECONDS:
             return b""
         self._progress_at = now
@@ -95,7 +96,7 @@ class EntrantStream(Stream):
 
     async def _snapshot(self) -> tuple[PlayResponse, Cursor]:
         first, cursor = await super()._snapshot()
-        self._progress_at = time.monotonic()
+        self._progress_at = self._router.node.clock.elapsed()
         table_id = first.snapshot.entry.table_id
         if not table_id:
             return first, cursor
@@ -105,7 +106,7 @@ class EntrantStream(Stream):
         return first, cursor._replace(table=table, table_position=Position.parse(seen.position))
 
     def _follow_from(self, cursor: Cursor) -> None:
-        self._taps = [Tap(self._feeds, self._journal, cursor.position, self._bell, self._player)]
+        self._taps = [Tap(self._channels, self._journal, cursor.position, self._bell, self._player)]
         self._table = 0
         self._reseat(cursor.table, cursor.table_position)
 

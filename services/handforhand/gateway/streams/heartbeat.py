@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from handforhand.runtime.node import Node
+from handforhand.runtime.process.node import Node
 from handforhand.v1.stream_pb2 import Heartbeat
 from handforhand.views import wire
 
@@ -11,14 +11,14 @@ _BEHIND_THE_GATEWAY: Final = ("table", "tournament", "worker")
 
 
 def down(node: Node) -> tuple[str, ...]:
-    if node.roster.outage().total:  # this gateway is up, so it is Redis that has not heard of it
+    if node.replicas.outage().total:  # this gateway is up, so it is Redis that has not heard of it
         return (REDIS,)
-    return tuple(service for service in _BEHIND_THE_GATEWAY if not node.roster.replicas(service))
+    return tuple(service for service in _BEHIND_THE_GATEWAY if not node.replicas.count(service))
 
 
 def now(node: Node) -> Heartbeat:
     return Heartbeat(
-        time=wire.timestamp(node.store.now()),
+        time=wire.timestamp(node.clock.now()),
         down=down(node),
-        outage_time=wire.timestamp(node.roster.halted_until()),
+        outage_time=wire.timestamp(node.replicas.halted_until()),
     )

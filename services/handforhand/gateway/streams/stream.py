@@ -5,18 +5,17 @@ joined as bytes. So a commit is encoded once, by its committer, and only the cur
 """
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable
 from typing import Final
 
 from handforhand.gateway.routing import Router
 from handforhand.gateway.streams import heartbeat
 from handforhand.gateway.streams.bell import Bell
+from handforhand.gateway.streams.channel import Channels, News
 from handforhand.gateway.streams.cursor import Cursor, as_field
-from handforhand.gateway.streams.feed import Feeds, News
 from handforhand.gateway.streams.tap import Tap
 from handforhand.internal.v1.internal_pb2 import GetSnapshotResponse
-from handforhand.runtime.journal.log import START, HistoryLost, Position
+from handforhand.runtime.journal.commits import START, HistoryLost, Position
 from handforhand.v1.play_service_pb2 import PlayResponse
 from handforhand.views import ids
 
@@ -30,15 +29,15 @@ def opening(seen: GetSnapshotResponse) -> PlayResponse:
 class Stream:
     """Follows one table or one tournament. With a `player`, it has their private parts too."""
 
-    def __init__(self, router: Router, feeds: Feeds, journal: str, player: str = "") -> None:
-        self._router, self._feeds = router, feeds
+    def __init__(self, router: Router, channels: Channels, journal: str, player: str = "") -> None:
+        self._router, self._channels = router, channels
         self._journal, self._player = journal, player
         self._bell = Bell()
         self._taps: list[Tap] = []
         self._answer = b""
         self._owed: asyncio.Future[None] | None = None  # done once an action's answer has gone
         self._error: Exception | None = None
-        self._sent_at = time.monotonic()
+        self._sent_at = self._router.node.clock.elapsed()
         self._down: tuple[str, ...] = ()  # as the client was last told
         self._heartbeat_is_due = False
 
@@ -107,7 +106,7 @@ class Stream:
         return None
 
     def _message(self, part: bytes) -> bytes:
-        self._sent_at = time.monotonic()
+        self._sent_at = self._router.node.clock.elapsed()
         message = self._cursor() + part
         return message + self._take_answer() if self._answer else message
 
@@ -125,7 +124,7 @@ class Stream:
         """With a tournament's latest figures, since its clock's readings are not news."""
         beat, tap = heartbeat.now(self._router.node), self._taps[0]
         self._heartbeat_is_due, self._down = False, tuple(beat.down)
-        latest = tap.feed.latest
+        latest = tap.channel.latest
         progress = latest.progress if latest and latest.position == tap.position else b""
         return PlayResponse(heartbeat=beat).SerializeToString() + progress
 
@@ -144,7 +143,7 @@ class Stream:
         return opening(seen), Cursor(self._journal, Position.parse(seen.position))
 
     def _follow_from(self, cursor: Cursor) -> None:
-        self._taps = [Tap(self._feeds, self._journal, cursor.position, self._bell)]
+        self._taps = [Tap(self._channels, self._journal, cursor.position, self._bell)]
 
     def _cursor(self) -> bytes:
         return as_field(self._journal, self._taps[0].position, 0, START)

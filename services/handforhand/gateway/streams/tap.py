@@ -7,8 +7,9 @@ whose client is slow falls behind, so no client can make the gateway hold more t
 from typing import Final
 
 from handforhand.gateway.streams.bell import Bell
-from handforhand.gateway.streams.feed import Feeds, News
-from handforhand.runtime.journal.log import PAGE, Position
+from handforhand.gateway.streams.channel import Channels, News
+from handforhand.runtime.journal.commits import Position
+from handforhand.runtime.journal.store import PAGE
 
 _MOST_PUSHED: Final = 64
 
@@ -16,38 +17,38 @@ _MOST_PUSHED: Final = 64
 class Tap:
     """If it is `behind` with nothing in its `queue`, it must `read` to know what is next."""
 
-    __slots__ = ("_feeds", "_key", "_pushed", "_read_to", "behind", "feed", "queue", "wake")
+    __slots__ = ("_channels", "_key", "_pushed", "_read_to", "behind", "channel", "queue", "wake")
 
     def __init__(
-        self, feeds: Feeds, journal: str, after: Position, bell: Bell, only_for: str = ""
+        self, channels: Channels, journal: str, after: Position, bell: Bell, only_for: str = ""
     ) -> None:
         """With `only_for`, it skips commits that have nothing for that player or for everyone."""
-        self._feeds, self._key, self.wake = feeds, only_for, bell.ring
+        self._channels, self._key, self.wake = channels, only_for, bell.ring
         self._read_to = after
         self.queue: list[News] = []
         self._pushed: list[News] | None = None  # while a read is under way
         self.behind = True
-        self.feed = feeds.follow(journal, only_for, self)
+        self.channel = channels.follow(journal, only_for, self)
 
     def close(self) -> None:
-        self._feeds.leave(self.feed, self._key, self)
+        self._channels.leave(self.channel, self._key, self)
 
     @property
     def position(self) -> Position:
         """All that matters up to here has been taken."""
         if self.queue:
             return self.queue[0].previous
-        return self._read_to if self.behind else max(self._read_to, self.feed.position)
+        return self._read_to if self.behind else max(self._read_to, self.channel.position)
 
     @property
     def exhausted(self) -> bool:
-        latest = self.feed.latest
+        latest = self.channel.latest
         return latest is not None and latest.last and not (self.behind or self.queue)
 
     async def read(self, from_log: bool = False) -> None:
         """Raises HistoryLost if the log cannot say what came next."""
         pushed = self._pushed = []
-        page = await self.feed.read_after(self._read_to, from_log)
+        page = await self.channel.read_after(self._read_to, from_log)
         unbroken, self._pushed = self._pushed is pushed, None
         self.queue.extend(filter(self._matters, page))
         self._read_to = page[-1].position if page else self._read_to
@@ -56,8 +57,8 @@ class Tap:
             for news in pushed:
                 self.push(news)
 
-    async def read_past_the_feed(self) -> None:
-        """For commits that are known to exist, and that the feed has not heard of."""
+    async def read_past_the_channel(self) -> None:
+        """For commits that are known to exist, and that the channel has not heard of."""
         self.fall_behind()
         await self.read(from_log=True)
 

@@ -1,1 +1,1 @@
-"""One mechanism for tables and tournaments: a snapshot, and a numbered log of commits after it."""
+"""One mechanism for all that changes: a snapshot, and a numbered log of commits after it."""

@@ -1,14 +1,13 @@
 """Running commands on journals.
 
-- A command runs on the copy in memory. Its reply goes out only once Redis has its events.
-- If Redis's head is not the copy's, the copy is dropped and the command is decided again. A read
-  or a refusal checks the head too. So any replica may serve any journal, without locks.
+- A command runs on the copy in memory. Its reply goes out only once the store has its events.
+- If the store's head is not the copy's, the copy is dropped and the command is decided again. A
+  read or a refusal checks the head too. So any replica may serve any journal, without locks.
 - Commands that queue up for one journal share a round trip.
 """
 
 import asyncio
-import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -19,17 +18,16 @@ import structlog
 from handforhand.engine.refusals import ChipsMiscounted, Missing, Refusal
 from handforhand.engine.units import Millis
 from handforhand.internal.v1.internal_pb2 import Caller
-from handforhand.runtime import metrics
-from handforhand.runtime.alarms import Alarms
-from handforhand.runtime.failures import Unavailable
-from handforhand.runtime.journal import log, receipts
-from handforhand.runtime.journal.copy import Copy, Draft, JournalDamaged
-from handforhand.runtime.journal.game import Game, S
-from handforhand.runtime.journal.log import START, HistoryLost, Position
+from handforhand.runtime.alarms.firing import Alarms
+from handforhand.runtime.journal import receipts
+from handforhand.runtime.journal.commits import START, HistoryLost, Position
+from handforhand.runtime.journal.copy import Copy
+from handforhand.runtime.journal.kind import Kind, S
 from handforhand.runtime.journal.receipts import Once, RequestIdReused
-from handforhand.runtime.keys import JournalKeys
-from handforhand.runtime.store import Store
-from handforhand.runtime.tasks import Tasks
+from handforhand.runtime.journal.store import Changes, JournalDamaged
+from handforhand.runtime.monitoring import metrics
+from handforhand.runtime.process.node import Node
+from handforhand.runtime.rpc.failures import Unavailable
 from handforhand.views import ids
 
 R = TypeVar("R")
@@ -56,9 +54,15 @@ class _Job:
 
 
 @dataclass(slots=True)
+class _Draft(Changes):
+    """What has been decided, and not yet stored."""
+
+    events: list[Any] = field(default_factory=list)
+
+
+@dataclass(slots=True)
 class _Mailbox(Generic[S]):
     journal: str
-    keys: JournalKeys
     jobs: list[_Job] = field(default_factory=list)
     copy: Copy[S] | None = None
     busy: bool = False
@@ -66,11 +70,12 @@ class _Mailbox(Generic[S]):
 
 
 class Journals(Generic[S]):
-    def __init__(self, game: Game[S], store: Store, alarms: Alarms, tasks: Tasks) -> None:
-        self._game, self._store, self._alarms, self._tasks = game, store, alarms, tasks
+    def __init__(self, kind: Kind[S], node: Node, alarms: Alarms) -> None:
+        self.kind, self.alarms = kind, alarms
+        self._store, self._clock, self._tasks = node.store, node.clock, node.tasks
         self.on_damage: Callable[[JournalDamaged], None] = lambda damage: None
         self._mailboxes: dict[str, _Mailbox[S]] = {}
-        tasks.repeat(_IDLE_SECONDS / 4, self._forget_the_idle)
+        node.tasks.repeat(_IDLE_SECONDS / 4, self._forget_the_idle)
 
     def run(
         self, journal: str, command: Command[S, R], once: Once | None = None, creates: bool = False
@@ -109,21 +114,22 @@ class Journals(Generic[S]):
     async def fallback(self, journal: str) -> S | None:
         """None if there is none, or if that is damaged too."""
         with suppress(JournalDamaged):
-            if copy := await Copy.fallback(self._store, journal, self._game):
+            if copy := await Copy.fallback(self._store, journal, self.kind):
                 return copy.state
         return None
 
     async def salvage(self, journal: str, suits: Callable[[S], bool]) -> bool:
         """Put a damaged journal back to its fallback state, if it has one that suits."""
         for attempt in range(_MOST_ATTEMPTS):
-            copy = await Copy.fallback(self._store, journal, self._game)
+            copy = await Copy.fallback(self._store, journal, self.kind)
             if attempt:  # another commit came first, and may have been a rival's salvage
                 with suppress(JournalDamaged, HistoryLost):
-                    await Copy.load(self._store, journal, JournalKeys(journal), self._game)
+                    await self._load(journal)
                     return True
             if copy is None or not suits(copy.state):
                 return False
-            if await log.write_if_head_is(self._store, copy.keys, copy.position, copy.snapshot()):
+            changes = copy.with_snapshot(Changes(self.kind.name))
+            if await self._store.commit(journal, copy.position, changes):
                 logger.warning("journal salvaged", **ids.for_logs(journal))
                 return True
         raise Contended(journal)
@@ -131,30 +137,24 @@ class Journals(Generic[S]):
     async def preview_salvaged(self, journal: str, command: Command[S, R]) -> R | None:
         """What the command would give after `salvage`, if that can be done. Nothing is stored."""
         state = await self.fallback(journal)
-        return None if state is None else command(state, self._store.now())
+        return None if state is None else command(state, self._clock.now())
 
     async def compact(self, journal: str) -> None:
         """Keep only a snapshot, and the last commits, which tell a stream that it has ended."""
-        head, writes = await self._post(journal, lambda copy, _: (copy.position, copy.snapshot(1)))
-        if not await log.write_if_head_is(self._store, JournalKeys(journal), head, writes):
+        head, changes = await self._post(
+            journal, lambda copy, _: (copy.position, copy.with_snapshot(Changes(self.kind.name), 1))
+        )
+        if not await self._store.commit(journal, head, changes):
             raise Contended(journal)
-
-    async def head(self, journal: str) -> Position:
-        return await log.read_head(self._store, JournalKeys(journal))
-
-    async def shelved(self, journal: str, shelf: str, numbers: Sequence[int]) -> list[Any]:
-        """Each record's bytes, or None where there is none."""
-        key = JournalKeys(journal).shelf(shelf)
-        return list(await self._store.call("HMGET", key, *numbers)) if numbers else []
 
     async def _preview(self, journal: str, command: Command[S, R]) -> R:
         """On a copy of its own, for which no other command waits."""
         for _ in range(_MOST_ATTEMPTS):
             with suppress(HistoryLost):
-                copy = await Copy.load(self._store, journal, JournalKeys(journal), self._game)
+                copy = await self._load(journal)
                 if copy.position == START:
-                    raise self._game.missing(journal)
-                return await copy.aside(partial(command, copy.state, self._store.now()))
+                    raise self.kind.missing(journal)
+                return await copy.aside(partial(command, copy.state, self._clock.now()))
         raise Contended(journal)
 
     def _post(
@@ -166,7 +166,7 @@ class Journals(Generic[S]):
     ) -> asyncio.Future[R]:
         mailbox = self._mailboxes.get(journal)
         if mailbox is None:
-            mailbox = self._mailboxes[journal] = _Mailbox(journal, JournalKeys(journal))
+            mailbox = self._mailboxes[journal] = _Mailbox(journal)
         reply = asyncio.get_running_loop().create_future()
         mailbox.jobs.append(_Job(command, once, creates, reply))
         if not mailbox.busy:
@@ -197,18 +197,19 @@ class Journals(Generic[S]):
                     job.reply.set_exception(outcome)
                 else:
                     job.reply.set_result(outcome)
-        mailbox.busy, mailbox.last_used = False, time.monotonic()
+        mailbox.busy, mailbox.last_used = False, self._clock.elapsed()
         if mailbox.copy is None or mailbox.copy.position == START:
             del self._mailboxes[mailbox.journal]
 
     async def _see_through(self, mailbox: _Mailbox[S], jobs: list[_Job]) -> list[Any]:
         for _ in range(_MOST_ATTEMPTS):
             try:
-                copy = mailbox.copy = mailbox.copy or await self._load(mailbox)
+                copy = mailbox.copy = mailbox.copy or await self._load(mailbox.journal)
             except HistoryLost:  # another replica took a snapshot meanwhile
                 continue
-            stored = await self._receipts(mailbox.keys, jobs)
-            head, draft = copy.position, Draft()
+            digests = [job.once.digest for job in jobs if job.once]
+            stored = await self._store.receipts(copy.journal, digests) if digests else {}
+            head, draft = copy.position, _Draft(self.kind.name)
             try:
                 outcomes = [self._decide(copy, job, stored, draft) for job in jobs]
             except Exception:
@@ -231,40 +232,39 @@ class Journals(Generic[S]):
             mailbox.copy = None
             return error
 
-    def _decide(self, copy: Copy[S], job: _Job, stored: dict[str, bytes], draft: Draft) -> Any:
-        now = self._store.now()
+    def _decide(self, copy: Copy[S], job: _Job, stored: dict[str, bytes], draft: _Draft) -> Any:
+        now = self._clock.now()
         try:
             if job.once and job.once.digest in stored:
                 return job.once.first_reply(stored[job.once.digest])
             if copy.position == START and not job.creates:
-                return self._game.missing(copy.journal)
+                return self.kind.missing(copy.journal)
             outcome = job.command(copy, now)
         except Refusal as refusal:
             outcome = refusal
-        copy.add_news(draft, now)
+        draft.events += copy.add_news(draft, self.alarms, now, now + self._clock.set_back)
         if job.once and not isinstance(outcome, Refusal):
-            receipt = stored[job.once.digest] = job.once.receipt(outcome)
-            key = copy.keys.receipt(job.once.digest)
-            draft.writes.append(("SET", key, receipt, "EX", receipts.KEPT_SECONDS))
+            stored[job.once.digest] = draft.receipts[job.once.digest] = job.once.receipt(outcome)
         return outcome
 
-    async def _store_draft(self, copy: Copy[S], head: Position, draft: Draft) -> bool:
+    async def _store_draft(self, copy: Copy[S], head: Position, draft: _Draft) -> bool:
         # With replicas to wait for, even a read is a write: what it saw may not have reached them.
-        must_write = self._store.wait_for_replicas and head != START
-        if not (draft.commits or draft.writes or must_write):
-            return await log.read_head(self._store, copy.keys) == head
-        began = time.monotonic()
-        writes = await copy.writes(draft)
-        if not await log.write_if_head_is(self._store, copy.keys, head, writes, copy.position):
+        must_write = self._store.waits_for_replicas and head != START
+        if not (draft.commits or draft.receipts or must_write):
+            return (await self._store.head(copy.journal)).position == head
+        began = self._clock.elapsed()
+        if copy.snapshot_is_due:
+            await copy.aside(partial(copy.with_snapshot, draft))
+        if not await self._store.commit(copy.journal, head, draft):
             return False
-        metrics.COMMIT_SECONDS.observe(time.monotonic() - began)
-        for alarm in draft.alarms.values():
-            self._alarms.committed(alarm)
-        self._game.report(copy.journal, copy.state, draft.events)
+        metrics.COMMIT_SECONDS.observe(self._clock.elapsed() - began)
+        for alarm, _ in draft.alarms.values():
+            self.alarms.committed(alarm)
+        self.kind.report(copy.journal, copy.state, draft.events)
         return True
 
-    async def _load(self, mailbox: _Mailbox[S]) -> Copy[S]:
-        return await Copy.load(self._store, mailbox.journal, mailbox.keys, self._game)
+    async def _load(self, journal: str) -> Copy[S]:
+        return await Copy.load(self._store, journal, self.kind)
 
     async def _caught_up(self, copy: Copy[S]) -> Copy[S] | None:
         try:
@@ -273,13 +273,8 @@ class Journals(Generic[S]):
             return None
         return copy
 
-    async def _receipts(self, keys: JournalKeys, jobs: list[_Job]) -> dict[str, bytes]:
-        digests = [job.once.digest for job in jobs if job.once]
-        found = await self._store.call("MGET", *map(keys.receipt, digests)) if digests else []
-        return {digest: receipt for digest, receipt in zip(digests, found, strict=True) if receipt}
-
     async def _forget_the_idle(self) -> None:
-        long_ago = time.monotonic() - _IDLE_SECONDS
+        long_ago = self._clock.elapsed() - _IDLE_SECONDS
         for journal, mailbox in list(self._mailboxes.items()):
             if not mailbox.busy and mailbox.last_used < long_ago:
                 del self._mailboxes[journal]

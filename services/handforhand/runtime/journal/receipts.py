@@ -2,17 +2,15 @@
 
 import hashlib
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Any
 
 from google.protobuf.message import Message
 
 from handforhand.engine.refusals import Malformed
 from handforhand.engine.text import LONGEST_NAME, require_line
 from handforhand.internal.v1.internal_pb2 import Caller
-from handforhand.runtime import methods
+from handforhand.runtime.rpc import methods
 from handforhand.store.v1.journal_pb2 import Receipt
-
-KEPT_SECONDS: Final = 24 * 60 * 60
 
 
 class RequestIdReused(Malformed):

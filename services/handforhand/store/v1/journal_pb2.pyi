@@ -100,7 +100,7 @@ class Broadcast(_message.Message):
     last: _builtins.bool
     """Nothing will ever follow that a stream would tell."""
     time: _builtins.int
-    """Orders the commits of two journals on one stream."""
+    """In steady time. It orders the commits of two journals on one stream."""
     @_builtins.property
     def notices(self) -> _containers.RepeatedCompositeFieldContainer[Global___Notice]: ...
     def __init__(

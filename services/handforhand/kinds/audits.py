@@ -1,0 +1,57 @@
+"""Feeding the pages of an archive to the engine's audit."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from google.protobuf.message import DecodeError
+
+from handforhand.engine.audit.course import Audit, Chapter
+from handforhand.engine.audit.findings import Findings
+from handforhand.kinds import KINDS
+from handforhand.records import archives, audit_trail, books
+from handforhand.records.archives import UnreadableArchive
+from handforhand.runtime.journal.kind import Kind, kind_of
+from handforhand.store.v1.archive_pb2 import ArchivePage
+
+
+class ArchiveAudit:
+    def __init__(self, kinds: Sequence[Kind[Any]] = KINDS) -> None:
+        self._kinds, self.event_id = kinds, ""
+        self._audit: Audit | None = None
+        self._whole = False
+
+    def read(self, page: ArchivePage) -> None:
+        kind = kind_of(page.event_id, self._kinds)
+        if self._audit is None:
+            self.event_id = page.event_id
+            self._audit = kind.audit()
+        if page.event_id != self.event_id:
+            raise UnreadableArchive("it has pages of two events")
+        try:
+            for chapter in _chapters(page, kind):
+                self._audit.follow(chapter)
+            for stored in page.lines:
+                self._audit.published(books.LINE.decode(stored).line)
+            for stored in page.entries:
+                self._audit.published(archives.ENTRY.decode(stored))
+        # The codec has no class for a kind of event, or for an enum's value, that it does not know.
+        except (DecodeError, KeyError, zlib.error):
+            raise UnreadableArchive("a record in it is damaged, or of a newer version") from None
+        self._whole = not page.next_token
+
+    def close(self) -> Findings:
+        if self._audit is None or not self._whole:
+            raise UnreadableArchive("it is cut short: export it again")
+        return self._audit.close()
+
+
+def _chapters(page: ArchivePage, kind: Kind[Any]) -> Iterator[Chapter]:
+    stored = {(hand.key.table, hand.key.hand): hand.history for hand in page.hands}
+
+    def history(key: tuple[int, int]) -> list[Any] | None:
+        return audit_trail.decode_hand(stored[key]) if key in stored else None
+
+    for chapter in page.chapters:
+        hands = {key: history(key) for key in ((each.table, each.hand) for each in chapter.hands)}
+        yield Chapter(chapter.at, kind.decode_events(chapter.events), hands)

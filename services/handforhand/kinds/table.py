@@ -1,0 +1,104 @@
+"""Tables as journals: what is committed along with their events, and what is logged."""
+
+from collections.abc import Sequence
+from typing import Any, Final
+
+import structlog
+
+from handforhand.engine.audit.room import RoomAudit
+from handforhand.engine.hand.events import HandEnded
+from handforhand.engine.table import events as facts
+from handforhand.engine.table import play
+from handforhand.engine.table.alarms import alarms
+from handforhand.engine.table.host import room_of
+from handforhand.engine.table.state import Table
+from handforhand.engine.units import Millis
+from handforhand.records import audit_trail
+from handforhand.records import tables as records
+from handforhand.runtime.journal import books, collections, feed, keeping
+from handforhand.runtime.journal.archives import NotEnded
+from handforhand.runtime.journal.history import Appended, Listing, Numbered
+from handforhand.runtime.journal.kind import Consequences, Kind, Traces
+from handforhand.runtime.monitoring import metrics
+from handforhand.views import feed_items, ids, table_events
+
+log = structlog.get_logger()
+
+
+def _consequences(id: str, table: Table, events: Sequence[Any], now: Millis) -> Consequences[Table]:
+    after = Consequences[Table](
+        table_events.broadcast(id, table, events, now), alarms(table, events)
+    )
+    if any(isinstance(event, HandEnded) for event in events):
+        history = audit_trail.encode_hand(table.history)
+        after.kept.append(Numbered(collections.HANDS, table.last_hand, history))
+        if table.room:
+            hand_id = ids.within(id, table.last_hand).encode()
+            after.kept.append(Numbered(collections.HAND_IDS, table.room.hands, hand_id))
+    after.fallback = play.without_its_hand(table, events)
+    if table.closed:
+        after.alarms = [*after.alarms, keeping.compaction(now)]
+    if room := table.room:
+        if chapter := audit_trail.of_room(events, table.last_hand, now):
+            after.kept.append(Appended(collections.AUDIT_TRAIL, [chapter]))
+        after.kept += books.to_keep(events, now)
+        after.kept += feed.elements(id, feed_items.of_room(id, room, events, now), now)
+        if table.closed or isinstance(events[0], facts.RoomOpened):
+            after.kept += [
+                Listing(TABLES.directory, room.opened_at),
+                Listing(TABLES.open_directory, room.opened_at, listed=not table.closed),
+            ]
+    return after
+
+
+def _report(id: str, table: Table, events: Sequence[Any]) -> None:
+    def about(hand: int) -> Any:
+        return log.bind(**ids.for_logs(ids.within(id, hand) or id))
+
+    for event in events:
+        match event:
+            case facts.OrderTaken(order):
+                about(order.hand).debug("hand started", blind_level=order.level)
+            case HandEnded():
+                metrics.HANDS.inc()
+                about(table.last_hand).debug("hand ended")
+            case facts.PresenceChanged(entry, timed_out=True):
+                metrics.TIMEOUTS.inc()
+                about(table.last_hand).info("player ran out of time", entry=entry)
+            case facts.TurnTimed(turn) if turn.extensions:
+                about(table.last_hand).warning("turn extended after an outage")
+            case facts.Recalled(voided=voided) if voided:
+                about(voided).info("hand voided")
+            case facts.RoomOpened():
+                about(0).info("table opened")
+            case facts.Recalled(closed=True):
+                about(0).debug("table closed")
+
+
+def _require_archivable(table: Table) -> None:
+    if not table.closed:
+        raise NotEnded("this table is not closed")
+
+
+TABLES: Final[Kind[Table]] = Kind(
+    name="table",
+    service="table",
+    has_id=lambda id: not ids.is_tournament(id),
+    directory="tables",
+    open_directory="open-tables",
+    commits_kept=128,  # at 400 bytes each, the logs are most of what a big field has in Redis
+    new=Table,
+    missing=ids.TableNotFound,
+    encode_state=records.encode_state,
+    decode_state=records.decode_state,
+    encode_events=records.encode_events,
+    decode_events=records.decode_events,
+    encode_message=records.MESSAGE.encode,
+    consequences=_consequences,
+    report=_report,
+    keeper=room_of,
+    has_ended=lambda table: table.closed,
+    require_archivable=_require_archivable,
+    traces=lambda id, table: Traces(room_of(table).opened_at),
+    audit=RoomAudit,
+)

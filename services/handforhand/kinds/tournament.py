@@ -1,0 +1,146 @@
+"""Tournaments as journals: what is committed along with their events, and what is logged."""
+
+from collections.abc import Sequence
+from typing import Any, Final
+
+import structlog
+
+from handforhand.engine.audit.tournament import TournamentAudit
+from handforhand.engine.directives import Directed
+from handforhand.engine.refusals import NotNow
+from handforhand.engine.tournament.alarms import alarms
+from handforhand.engine.tournament.entry import SeatPrize
+from handforhand.engine.tournament.events import course, entries, tables
+from handforhand.engine.tournament.state import Tournament
+from handforhand.engine.units import Millis
+from handforhand.records import audit_trail
+from handforhand.records import tournaments as records
+from handforhand.records.archives import ENTRY
+from handforhand.runtime.journal import books, collections, directories, feed, keeping
+from handforhand.runtime.journal.archives import NotEnded
+from handforhand.runtime.journal.history import Appended, Listing, Numbered
+from handforhand.runtime.journal.kind import Consequences, Kind, Traces
+from handforhand.v1.tournament_service_pb2 import LOG_TOPIC_UNSPECIFIED
+from handforhand.views import feed_items, history, ids, tournament_events
+from handforhand.views.log import lines as log_lines
+
+log = structlog.get_logger()
+
+
+class SeatsUnsettled(NotNow):
+    def __init__(self) -> None:
+        super().__init__("this satellite's target has not yet answered for every seat: try again")
+
+
+def _consequences(
+    id: str, t: Tournament, events: Sequence[Any], now: Millis
+) -> Consequences[Tournament]:
+    after = Consequences[Tournament](
+        tournament_events.broadcast(id, t, events, now), alarms(t, events)
+    )
+    after.kept += books.to_keep(events, now)
+    if chapter := audit_trail.of_tournament(events, now):
+        after.kept.append(Appended(collections.AUDIT_TRAIL, [chapter]))
+    after.kept += _log_lines(id, t, events, now)
+    after.kept += feed.elements(id, feed_items.of_tournament(id, t, events, now), now)
+    if sampled := history.sample_after(t, events, now):
+        slot, sample = sampled
+        after.kept.append(Numbered(collections.SAMPLES, slot, sample.SerializeToString()))
+    if t.over:
+        after.alarms = [*after.alarms, keeping.compaction(now)]
+    for event in events:
+        match event:
+            case tables.HandRecorded(table, result):
+                hand_id = ids.within(ids.within(id, table), result.hand)
+                after.kept.append(Numbered(collections.HAND_IDS, t.hands, hand_id.encode()))
+            case entries.Registered(_, player) | entries.Unregistered(_, player):
+                entered = player in t.by_player
+                after.kept.append(Listing(directories.entered_by(player), t.created_at, entered))
+            case course.Created() | course.Ended():
+                after.kept += [
+                    Listing(TOURNAMENTS.directory, t.created_at),
+                    Listing(TOURNAMENTS.open_directory, t.created_at, listed=not t.over),
+                ]
+    return after
+
+
+def _log_lines(id: str, t: Tournament, events: Sequence[Any], now: Millis) -> list[Appended]:
+    """Each line goes on its topic's list and on the list of all, so that any page is one read."""
+    by_topic: dict[int, list[bytes]] = {}
+    for line in log_lines(id, t, events, now):
+        encoded = line.SerializeToString()
+        for topic in LOG_TOPIC_UNSPECIFIED, line.topic:
+            by_topic.setdefault(topic, []).append(encoded)
+    return [Appended(collections.LOGS[topic], lines) for topic, lines in by_topic.items()]
+
+
+def _report(id: str, t: Tournament, events: Sequence[Any]) -> None:
+    def about(table: int = 0, hand: int = 0) -> Any:
+        table_id = ids.within(id, table)
+        return log.bind(**ids.for_logs(ids.within(table_id, hand) or table_id or id))
+
+    for event in events:
+        match event:
+            case tables.HandRecorded(table, result):
+                about(table, result.hand).info("hand recorded", actions=result.actions)
+            case tables.Seated(entry, table, seat, reason, from_table) if from_table:
+                about(table).info("player moved", entry=entry, seat=seat, reason=reason.value)
+            case entries.Placed(tied):
+                about().info("entries placed", entries=tied)
+            case course.ClockSet(clock, course.ClockCause.NEW_STEP):
+                about().info("break began" if clock.on_break else "level began", number=clock.level)
+            case course.ClockSet(_, course.ClockCause.OUTAGE):
+                about().warning("clock tick came late: the gap does not count")
+            case tables.TableStopped(table, cause):
+                about(table).error("table stopped: a director must void its hand", cause=cause)
+            case course.Created():
+                about().info("tournament created")
+            case course.Started():
+                about().info("tournament started", entries=len(t.entries))
+            case course.Ended(phase):
+                about().info(f"tournament {phase.value}")
+            case Directed(_, by, command, detail, reason):
+                about().info("directed", by=by, command=command, detail=detail, reason=reason)
+
+
+def _require_archivable(t: Tournament) -> None:
+    if not t.over:
+        raise NotEnded("this tournament is not over")
+    winners = t.out if t.settings.satellite else ()
+    if any(t.entries[entry].seat_prize is SeatPrize.CLAIMED for entry in winners):
+        raise SeatsUnsettled
+
+
+def _traces(id: str, t: Tournament) -> Traces:
+    its_tables = [ids.within(id, number) for number in range(1, t.floor.opened + 1)]
+    return Traces(t.created_at, its_tables, list(map(directories.entered_by, t.by_player)))
+
+
+def _entries(t: Tournament, numbers: Sequence[int]) -> list[bytes]:
+    return [ENTRY.encode(t.entries[number]) for number in numbers if number in t.entries]
+
+
+TOURNAMENTS: Final[Kind[Tournament]] = Kind(
+    name="tournament",
+    service="tournament",
+    has_id=ids.is_tournament,
+    directory="tournaments",
+    open_directory="open-tournaments",
+    commits_kept=10_000,
+    new=Tournament,
+    missing=ids.TournamentNotFound,
+    encode_state=records.encode_state,
+    decode_state=records.decode_state,
+    encode_events=records.encode_events,
+    decode_events=records.decode_events,
+    encode_message=records.MESSAGE.encode,
+    consequences=_consequences,
+    report=_report,
+    keeper=lambda t: t,
+    has_ended=lambda t: t.over,
+    require_archivable=_require_archivable,
+    traces=_traces,
+    audit=TournamentAudit,
+    last_entry=lambda t: t.last_entry,
+    entries=_entries,
+)

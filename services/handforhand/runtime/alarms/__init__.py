@@ -1,0 +1,1 @@
+"""The one way that anything happens later, or in another journal."""

@@ -1,0 +1,102 @@
+"""The books of an event, kept and served alike for every kind."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Final
+
+from handforhand.engine.directives import Directed
+from handforhand.engine.ledger import Booked
+from handforhand.engine.units import Millis
+from handforhand.internal.v1 import internal_pb2 as internal
+from handforhand.internal.v1.internal_pb2 import Caller
+from handforhand.records import books as records
+from handforhand.runtime.journal.collections import DIRECTIVES, HAND_IDS, LEDGER
+from handforhand.runtime.journal.history import Numbered
+from handforhand.runtime.journal.journals import Journals
+from handforhand.runtime.journal.kind import State
+from handforhand.runtime.process.node import Node
+from handforhand.runtime.rpc.callers import signature
+from handforhand.v1 import ledger_service_pb2 as pb
+from handforhand.v1.auth_service_pb2 import ROLE_AUDIT
+from handforhand.views import books, paging
+
+_MOST_HANDS_ON_A_PAGE: Final = 200
+
+
+def to_keep(events: Sequence[Any], now: Millis) -> Iterator[Numbered]:
+    for event in events:
+        if isinstance(event, Booked):
+            line = records.DatedLine(event.line, now)
+            yield Numbered(LEDGER, event.line.number, records.LINE.encode(line))
+        elif isinstance(event, Directed):
+            directive = records.DatedDirective(event, now)
+            yield Numbered(DIRECTIVES, event.number, records.DIRECTIVE.encode(directive))
+
+
+@dataclass(frozen=True)
+class Books:
+    node: Node
+    journals_of: Callable[[str], Journals[Any]]
+
+    async def list_ledger_lines(
+        self, request: pb.ListLedgerLinesRequest, caller: Caller
+    ) -> pb.ListLedgerLinesResponse:
+        event = request.event_id
+        total, currency = await self._look(event, lambda k: (k.lines, k.settings.currency))
+        page = paging.page(request, total)
+        stored = await self.node.history.numbered(event, LEDGER, page.numbers)
+        lines = [
+            books.line(event, currency, dated.line, dated.at)
+            for dated in map(records.LINE.decode, filter(None, stored))
+            if request.player_id in ("", dated.line.player)
+        ]
+        return pb.ListLedgerLinesResponse(
+            lines=lines, next_page_token=page.next_token, cursor=page.end_token
+        )
+
+    async def list_directives(
+        self, request: pb.ListDirectivesRequest, caller: Caller
+    ) -> pb.ListDirectivesResponse:
+        page = paging.page(request, await self._look(request.event_id, lambda k: k.directives))
+        stored = await self.node.history.numbered(request.event_id, DIRECTIVES, page.numbers)
+        directives = [
+            books.directive(d.directive, d.at)
+            for d in map(records.DIRECTIVE.decode, filter(None, stored))
+        ]
+        return pb.ListDirectivesResponse(directives=directives, next_page_token=page.next_token)
+
+    async def list_purchases(
+        self, request: pb.ListPurchasesRequest, caller: Caller
+    ) -> pb.ListPurchasesResponse:
+        return await self._look(  # type: ignore[no-any-return]
+            request.event_id, lambda k: books.waiting(request, k.till, k.settings.currency)
+        )
+
+    async def find_hands(
+        self, request: internal.FindHandsRequest, caller: Caller
+    ) -> internal.FindHandsResponse:
+        journals = self.journals_of(request.event_id)
+
+        def find(state: State, now: Millis) -> tuple[paging.Page, bool]:
+            keeper = journals.kind.keeper(state)
+            pager = paging.backwards if request.newest_first else paging.page
+            page = pager(request, keeper.hands, _MOST_HANDS_ON_A_PAGE)
+            all_cards = caller.role == ROLE_AUDIT and journals.kind.has_ended(state)
+            if all_cards:
+                hands = request.hand_id or f"hands {page.start + 1} to {page.stop}"
+                signature(caller).sign(keeper, "read_all_cards", hands)
+            return page, all_cards
+
+        page, all_cards = await journals.run(request.event_id, find)
+        if request.hand_id:
+            return internal.FindHandsResponse(hand_ids=[request.hand_id], all_cards=all_cards)
+        stored = await self.node.history.numbered(request.event_id, HAND_IDS, page.numbers)
+        return internal.FindHandsResponse(
+            hand_ids=map(bytes.decode, filter(None, stored)),
+            next_page_token=page.next_token,
+            all_cards=all_cards,
+        )
+
+    async def _look(self, event: str, look: Callable[[Any], Any]) -> Any:
+        journals = self.journals_of(event)
+        return await journals.run(event, lambda state, _: look(journals.kind.keeper(state)))

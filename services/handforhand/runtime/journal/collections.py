@@ -1,0 +1,18 @@
+"""The collections of records that a journal may have. Their names are part of the stored format."""
+
+from typing import Final
+
+from handforhand.v1.tournament_service_pb2 import LogTopic
+
+# Numbered
+LEDGER: Final = "ledger"
+DIRECTIVES: Final = "directives"
+HAND_IDS: Final = "hand_ids"
+HANDS: Final = "hands"  # each on its own table's journal
+SAMPLES: Final = "samples"
+
+# Appended to
+AUDIT_TRAIL: Final = "chronicle"
+LOGS: Final[dict[int, str]] = {topic: f"log-{topic}" for topic in LogTopic.values()}
+
+ALL: Final = (LEDGER, DIRECTIVES, HAND_IDS, HANDS, SAMPLES, AUDIT_TRAIL, *LOGS.values())

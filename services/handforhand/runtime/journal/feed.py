@@ -1,0 +1,117 @@
+"""The back office's feed.
+
+Each shard has a list, to which a commit appends along with its events. So the feed has exactly
+what was committed, and a place in it is a count for each shard. Each element starts with a random
+stamp, which shows whether the list is still the one that a reader counted in: a failover or a
+restore may have shortened it since. Deleting an event leaves only the stamps of its elements.
+"""
+
+import asyncio
+import base64
+import hashlib
+import secrets
+import struct
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from handforhand.engine.refusals import InvalidField, NotNow
+from handforhand.engine.units import Millis
+from handforhand.runtime.journal.history import SHARDS, STAMP, FeedElement, History
+from handforhand.v1.feed_service_pb2 import EventDeleted, FeedItem, WatchFeedResponse
+from handforhand.views import wire
+
+MOST_ITEMS: Final = 1000
+
+_HEADER: Final = STAMP + 17  # bytes: the stamp, and the id of the event that owns the element
+_NOBODY: Final = "-" * 17
+_ITEMS_IN_AN_ELEMENT: Final = 100
+_ELEMENTS_AT_ONCE: Final = 50
+_MOST_BYTES: Final = 2**20
+_CURSOR: Final = struct.Struct(f">{SHARDS}I8s")
+
+
+class FeedRolledBack(NotNow):
+    def __init__(self) -> None:
+        super().__init__(
+            "the feed no longer has all that this cursor has passed, as after a restore: "
+            "reconcile your books, and read it again with no cursor"
+        )
+
+
+def elements(event: str, items: Sequence[FeedItem], now: Millis) -> Iterator[FeedElement]:
+    for start in range(0, len(items), _ITEMS_IN_AN_ELEMENT):
+        yield FeedElement(_element(event, event, items[start : start + _ITEMS_IN_AN_ELEMENT], now))
+
+
+def notice_of_deletion(event: str, now: Millis) -> bytes:
+    """An element that outlasts its event, so that no reader misses the others in silence."""
+    return _element(_NOBODY, event, [FeedItem(event_deleted=EventDeleted())], now)
+
+
+def _element(owner: str, event: str, items: Sequence[FeedItem], now: Millis) -> bytes:
+    stamp, time = secrets.token_hex(STAMP // 2), wire.timestamp(now)
+    some = WatchFeedResponse(items=items)
+    for number, item in enumerate(some.items, start=1):
+        item.MergeFrom(FeedItem(id=f"{stamp}-{number}", event_id=event, time=time))
+    return f"{stamp}{owner}".encode() + some.SerializeToString()
+
+
+class Reader:
+    """A place in the feed."""
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._counts = [0] * SHARDS
+        self._stamps = [b""] * SHARDS  # of the last element read
+        self._first = 0  # the shard whose turn it is, so that a busy one starves no other
+
+    @property
+    def cursor(self) -> str:
+        return base64.urlsafe_b64encode(_CURSOR.pack(*self._counts, self._digest())).decode()
+
+    async def go_to(self, cursor: str) -> None:
+        try:
+            *self._counts, digest = _CURSOR.unpack(base64.b64decode(cursor, "-_", validate=True))
+        except (ValueError, struct.error):
+            raise InvalidField("cursor", "is not one that the feed gave") from None
+        self._stamps = await asyncio.gather(*map(self._stamp_before, range(SHARDS)))
+        if digest != self._digest():
+            raise FeedRolledBack
+
+    async def read(self) -> WatchFeedResponse:
+        """Whatever comes next, which may be nothing."""
+        shards = [(self._first + n) % SHARDS for n in range(SHARDS)]
+        lengths = await self._history.feed_lengths()
+        response, room = WatchFeedResponse(), _MOST_BYTES
+        for shard in shards:
+            while lengths[shard] != self._counts[shard] and (some := await self._elements(shard)):
+                for element in some:
+                    if room <= 0 or len(response.items) > MOST_ITEMS - _ITEMS_IN_AN_ELEMENT:
+                        self._first = shard + 1
+                        response.cursor = self.cursor
+                        return response
+                    response.MergeFromString(element[_HEADER:])
+                    room -= len(element)
+                    self._counts[shard] += 1
+                    self._stamps[shard] = element[:STAMP]
+        response.cursor, response.caught_up = self.cursor, True
+        return response
+
+    async def _elements(self, shard: int) -> list[bytes]:
+        """The next ones. The last one read comes too, to see that it is still there."""
+        count = self._counts[shard]
+        start = max(0, count - 1)
+        found = await self._history.feed(shard, start, start + _ELEMENTS_AT_ONCE + 1)
+        if count and not (found and found.pop(0).startswith(self._stamps[shard])):
+            raise FeedRolledBack
+        return found
+
+    async def _stamp_before(self, shard: int) -> bytes:
+        if not (count := self._counts[shard]):
+            return b""
+        if not (found := await self._history.feed(shard, count - 1, count)):
+            raise FeedRolledBack
+        return found[0][:STAMP]
+
+    def _digest(self) -> bytes:
+        return hashlib.blake2b(b" ".join(self._stamps), digest_size=8).digest()

@@ -1,0 +1,61 @@
+"""A service that keeps journals: it has their alarms, and answers what every kind answers alike."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, Final
+
+from handforhand.engine.alarms import Alarm, Wake
+from handforhand.engine.refusals import Missing
+from handforhand.engine.units import HOUR, Millis
+from handforhand.runtime.alarms.deliveries import Deliveries
+from handforhand.runtime.alarms.firing import Alarms, Handler
+from handforhand.runtime.journal.archives import Archives
+from handforhand.runtime.journal.books import Books
+from handforhand.runtime.journal.journals import Journals
+from handforhand.runtime.journal.kind import Kind, S, kind_of
+from handforhand.runtime.process.node import Node
+from handforhand.runtime.rpc import serving
+from handforhand.store.v1 import journal_pb2
+
+LOG_KEPT: Final[Millis] = HOUR  # after the end, for streams that resume late
+
+_COMPACT: Final = "compact"
+
+
+def compaction(now: Millis) -> Alarm[Wake]:
+    """For the commit that ends a journal."""
+    return Alarm(_COMPACT, Wake(), now + LOG_KEPT)
+
+
+class Keeping:
+    def __init__(self, node: Node, kinds: Sequence[Kind[Any]]) -> None:
+        """`kinds` are all that there are, since an event may have parts of another kind."""
+        self._node, self._kinds = node, kinds
+        self._kept: dict[str, Journals[Any]] = {}
+        self.deliveries = Deliveries(node.clock, node.tasks)
+        self.handlers: serving.Handlers = {}
+        self.answer_with(Books(node, self._journals_of), Archives(node, kinds, self._journals_of))
+
+    def keep(self, kind: Kind[S], lead: Millis = 0) -> Journals[S]:
+        alarms = Alarms(kind.name, self._node, self.deliveries, lead)
+        journals = self._kept[kind.name] = Journals(kind, self._node, alarms)
+        return journals
+
+    def answer_with(self, *servicers: object) -> None:
+        self.handlers = {**self.handlers, **serving.handlers_of(*servicers)}
+
+    @contextmanager
+    def firing(self, journals: Journals[Any], handler: Handler) -> Iterator[None]:
+        async def on_alarm(alarm: journal_pb2.Alarm) -> Millis | None:
+            if alarm.name != _COMPACT:
+                return await handler(alarm)
+            if not journals.alarms.is_early(alarm):
+                with suppress(Missing):
+                    await journals.compact(alarm.journal)
+            return None
+
+        with journals.alarms.firing(on_alarm):
+            yield
+
+    def _journals_of(self, id: str) -> Journals[Any]:
+        return self._kept[kind_of(id, self._kinds).name]

@@ -1,0 +1,72 @@
+"""All that the runtime must know of a kind of journal. `handforhand.kinds` declares each."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, Protocol, TypeVar
+
+from handforhand.engine.alarms import Alarm
+from handforhand.engine.audit.course import Audit
+from handforhand.engine.refusals import Refusal
+from handforhand.engine.units import Millis
+from handforhand.runtime.journal.history import Kept
+from handforhand.store.v1.journal_pb2 import Broadcast
+
+
+class State(Protocol):
+    def record(self, event: Any) -> None: ...
+
+    def take_news(self) -> list[Any]: ...
+
+
+S = TypeVar("S", bound=State)
+
+
+@dataclass(slots=True)
+class Consequences(Generic[S]):
+    """All that is committed along with a command's events."""
+
+    broadcast: Broadcast
+    alarms: Sequence[Alarm[Any]]
+    kept: list[Kept] = field(default_factory=list)
+    fallback: S | None = None  # to start again from, should the log or the snapshot be damaged
+
+
+@dataclass(frozen=True, slots=True)
+class Traces:
+    """Where an event has written, besides its own journal and its kind's directories."""
+
+    created_at: Millis
+    parts: Sequence[str] = ()  # other journals that go with it
+    directories: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Kind(Generic[S]):
+    name: str  # part of the stored format
+    service: str  # that keeps it
+    has_id: Callable[[str], bool]
+    missing: Callable[[str], Refusal]
+    directory: str  # of all its events
+    open_directory: str  # of those that have not ended
+
+    new: Callable[[], S]
+    encode_state: Callable[[S], bytes]
+    decode_state: Callable[[bytes], S]
+    encode_events: Callable[[Sequence[Any]], bytes]
+    decode_events: Callable[[bytes], list[Any]]
+    encode_message: Callable[[Any], bytes]
+    commits_kept: int  # for streams that resume
+    consequences: Callable[[str, S, Sequence[Any], Millis], Consequences[S]]
+    report: Callable[[str, S, Sequence[Any]], None]  # logs events, once they are stored
+
+    keeper: Callable[[S], Any]  # of the ledger, the directives and the count of hands
+    has_ended: Callable[[S], bool]
+    require_archivable: Callable[[S], None]  # refuses unless it may be exported and deleted
+    traces: Callable[[str, S], Traces]
+    audit: Callable[[], Audit]
+    last_entry: Callable[[S], int] = lambda state: 0  # in its standings, if it has any
+    entries: Callable[[S, Sequence[int]], list[bytes]] = lambda state, numbers: []
+
+
+def kind_of(journal: str, kinds: Sequence[Kind[Any]]) -> Kind[Any]:
+    return next(kind for kind in kinds if kind.has_id(journal))

@@ -1,0 +1,1 @@
+"""One process: its settings, clock, tasks and logs, and what it knows of the others."""

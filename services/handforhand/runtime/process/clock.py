@@ -1,0 +1,64 @@
+"""The time, which is the store's, so that every replica agrees on it.
+
+`now` is the time of day, and jumps either way when the store's clock is set. Games use it.
+`steady` is `now` plus all that the clock was ever set back. Heartbeats and the times at which
+alarms are claimed use it, so that neither is left in the future. To both, a jump forward looks like
+an outage, which it may well have been: a machine that slept.
+"""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Final
+
+import structlog
+
+from handforhand.engine.units import SECOND, Millis
+from handforhand.runtime.process.registry import Registry, TimeMarks
+from handforhand.runtime.process.tasks import Tasks
+from handforhand.runtime.rpc.failures import Unavailable
+
+_SYNC_SECONDS: Final = 0.5
+_LEAST_STEP: Final[Millis] = SECOND  # less may be only a difference between two readings
+
+log = structlog.get_logger()
+
+
+class Clock:
+    def __init__(self, registry: Registry, elapsed: Callable[[], float]) -> None:
+        self.elapsed = elapsed  # monotonic seconds, for lengths within this process
+        self.set_back: Millis = 0
+        self._registry = registry
+        self._offset = 0.0
+
+    def now(self) -> Millis:
+        return int((self.elapsed() + self._offset) * 1000)
+
+    def steady(self) -> Millis:
+        return self.now() + self.set_back
+
+    async def sleep_until(self, moment: Millis) -> None:
+        if (wait := moment - self.now()) > 0:
+            await asyncio.sleep((wait + 2) / 1000)  # the loop's timers may be a millisecond early
+
+    async def start(self, tasks: Tasks) -> None:
+        """Waits for the store. Until then there is no time to ask for."""
+        while True:
+            with suppress(Unavailable):
+                await self.sync()
+                break
+            await asyncio.sleep(_SYNC_SECONDS)
+        tasks.repeat(_SYNC_SECONDS, self.sync)
+
+    async def sync(self) -> None:
+        marks = await self._registry.time_marks()  # first, so that none is newer than the time
+        asked = self.elapsed()
+        theirs = await self._registry.time()
+        # The store read its clock between these two moments. Move ours no further than that proves.
+        self._offset = min(max(self._offset, theirs - self.elapsed()), theirs - asked)
+        self.set_back = max(self.set_back, marks.set_back)
+        if (behind := marks.latest - int(theirs * 1000) - self.set_back) > _LEAST_STEP:
+            self.set_back += behind
+            log.warning("the clock was set back", seconds=behind // SECOND)
+        with suppress(Unavailable):  # a store that is full or read-only still tells the time
+            await self._registry.raise_time_marks(TimeMarks(self.steady(), self.set_back))

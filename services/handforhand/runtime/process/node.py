@@ -1,0 +1,28 @@
+"""All that a service's code knows of the world, so that a simulation can stand in for it."""
+
+from dataclasses import dataclass
+from random import Random
+
+from handforhand.runtime.journal.history import History
+from handforhand.runtime.journal.store import JournalStore
+from handforhand.runtime.process.clock import Clock
+from handforhand.runtime.process.keyring import Keyring
+from handforhand.runtime.process.registry import Registry
+from handforhand.runtime.process.replicas import Replicas
+from handforhand.runtime.process.settings import ServiceSettings
+from handforhand.runtime.process.tasks import Tasks
+from handforhand.runtime.rpc.peers import Peers
+
+
+@dataclass(frozen=True)
+class Node:
+    settings: ServiceSettings
+    tasks: Tasks
+    clock: Clock
+    chance: Random
+    store: JournalStore
+    history: History
+    registry: Registry
+    replicas: Replicas
+    peers: Peers
+    keyring: Keyring

@@ -1,0 +1,68 @@
+"""What processes share that is in no journal: the time, who is there, and who may come in."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple, Protocol
+
+from handforhand.engine.units import Millis
+
+
+class TimeMarks(NamedTuple):
+    latest: Millis  # the steady time that anyone last noted
+    set_back: Millis  # how far the store's clock has gone back, in all
+
+
+class Registry(Protocol):
+    """Any call may raise `Unavailable`. Moments are in steady time, but for tokens'."""
+
+    @property
+    def failed_at(self) -> float:
+        """When the store last failed any call of this process, as `Clock.elapsed` counts."""
+
+    async def time(self) -> float:
+        """The store's own clock, in seconds."""
+
+    async def time_marks(self) -> TimeMarks: ...
+
+    async def raise_time_marks(self, marks: TimeMarks) -> None:
+        """Neither is ever lowered."""
+
+    async def beat(
+        self, service: str, address: str, now: Millis, forget_before: Millis
+    ) -> None: ...
+
+    async def leave(self, service: str, address: str) -> None: ...
+
+    async def heartbeats(self, service: str) -> dict[str, Millis]:
+        """The last of each replica, by address."""
+
+    async def report_players(
+        self, event: str, here: Collection[str], gone: Collection[str], now: Millis
+    ) -> None: ...
+
+    async def count_players(self, event: str, since: Millis) -> int: ...
+
+    async def revoke(self, token: str, now: int, until: int) -> None:
+        """It is remembered until then, in seconds. It works even if the store is full."""
+
+    async def revocations(self) -> int:
+        """A count, which says when to ask for `revoked` again."""
+
+    async def revoked(self) -> set[str]: ...
+
+    async def link(self, player: str) -> bytes:
+        """Empty if there is none."""
+
+    async def replace_link(self, player: str, old: bytes, new: bytes, receipt: str = "") -> bool:
+        """Only if it is still `old`."""
+
+    async def has_link_receipt(self, receipt: str) -> bool: ...
+
+    async def claim_seat(self, event: str, link: str, device: str, resumes: bool) -> int | None:
+        """The event's count of takeovers, or None to a device that resumes and has lost the seat.
+
+        Nothing is noted for an event that has no journal.
+        """
+
+    async def takeovers(self, event: str) -> int: ...
+
+    async def devices(self, event: str, links: Sequence[str]) -> list[str | None]: ...

@@ -1,0 +1,226 @@
+"""What a service needs to know.
+
+A field made with `flag` is thereby a flag of `serve` and a HANDFORHAND_* variable, and the whole
+stack passes it on to its services. The others come from several flags, which `serve` has itself.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Final
+
+from handforhand.runtime.rpc import addresses
+
+SHORTEST_SECRET: Final = 32
+
+
+class UnusableSetting(Exception):
+    pass
+
+
+def checked_secret(secret: str, called: str = "the secret") -> str:
+    if len(secret) < SHORTEST_SECRET:
+        raise UnusableSetting(f"{called} must have at least {SHORTEST_SECRET} characters")
+    return secret
+
+
+def secrets_from(text: str, source: object) -> tuple[str, ...]:
+    lines = filter(None, map(str.strip, text.splitlines()))
+    return tuple(checked_secret(line, f"each secret in {source}") for line in lines)
+
+
+def secrets_in(file: Path) -> tuple[str, ...]:
+    try:
+        secrets = secrets_from(file.read_text(encoding="utf-8"), file)
+    except (OSError, UnicodeError) as error:
+        raise UnusableSetting(f"cannot read the secrets in {file}: {error}") from None
+    if not secrets:
+        raise UnusableSetting(f"there is no secret in {file}")
+    return secrets
+
+
+def password_in(file: Path) -> str:
+    try:
+        password = file.read_text(encoding="utf-8").strip("\r\n")
+    except (OSError, UnicodeError) as error:
+        raise UnusableSetting(f"cannot read the password in {file}: {error}") from None
+    if not password:
+        raise UnusableSetting(f"there is no password in {file}")
+    return password
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    name: str
+    panel: str
+    help: str
+    parse: Callable[[str], Any] | None  # from text, or raises ValueError
+    more: dict[str, Any]  # for the option: min, max, show_default
+
+
+def flag(
+    name: str,
+    default: Any,
+    panel: str,
+    help: str,
+    parse: Callable[[str], Any] | None = None,
+    hidden_from_repr: bool = False,
+    **more: Any,
+) -> Any:
+    declared = Flag(name, panel, help, parse, more)
+    return field(default=default, repr=not hidden_from_repr, metadata={Flag: declared})
+
+
+def _port(name: str, panel: str, help: str, least: int = 0, **more: Any) -> Any:
+    return flag(name, None, panel, help, min=least, max=65535, **more)
+
+
+@dataclass(frozen=True, slots=True)
+class Tls:
+    cert: Path | None = flag(
+        "--tls-cert", None, "TLS", "Listen with TLS, and show this PEM certificate chain."
+    )
+    key: Path | None = flag("--tls-key", None, "TLS", "The certificate's private key.")
+    ca: Path | None = flag(
+        "--tls-ca", None, "TLS", "Call the services with TLS, and trust this authority."
+    )
+    name: str = flag(
+        "--tls-name",
+        "",
+        "TLS",
+        "The name in the services' certificates.",
+        show_default="the host that each advertises",
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """For each token at each gateway."""
+
+    calls_per_second: int = flag(
+        "--calls-per-second",
+        200,
+        "Limits",
+        "For each token. A director has ten times as many.",
+        min=1,
+    )
+    player_streams: int = flag(
+        "--player-streams",
+        100,
+        "Limits",
+        "For each player's token, or address with no token.",
+        min=1,
+    )
+    observer_streams: int = flag(
+        "--observer-streams",
+        2000,
+        "Limits",
+        "For each other token. A director has ten times as many.",
+        min=1,
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Http:
+    host: str = flag(
+        "--http-host",
+        "",
+        "HTTP",
+        "Where the gateway serves the web app, and the API as JSON.",
+        show_default="the --grpc-host",
+    )
+    port: int | None = _port(
+        "--http-port",
+        "HTTP",
+        "Its port; 0 is any free one.",
+        show_default="8080 if it is free; none for a lone gateway",
+    )
+    cors_origins: tuple[str, ...] = flag(
+        "--cors-origins",
+        (),
+        "HTTP",
+        "Let pages of these origins call the API, with commas between; * is any.",
+        addresses.origins,
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Monitoring:
+    host: str = flag(
+        "--metrics-host",
+        "",
+        "Monitoring",
+        "Where --metrics-port is.",
+        show_default="the --internal-host",
+    )
+    port: int | None = _port(
+        "--metrics-port",
+        "Monitoring",
+        "Serve /metrics, /healthz and /readyz here, without TLS.",
+        least=1,
+        show_default="the gateway's are on its --http-port",
+    )
+    # How the whole stack comes to be one target for Prometheus.
+    siblings: tuple[str, ...] = flag(
+        "--metrics-siblings",
+        (),
+        "Monitoring",
+        "Add to this service's metrics those at each HOST:PORT.",
+        addresses.listed,
+        hidden=True,
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class ServiceSettings:
+    redis_url: str = field(repr=False)
+    broker_url: str = field(repr=False)
+    secret: str = field(repr=False)  # signs tokens, and proves the services to each other
+    wait_for_replicas: int = flag(
+        "--wait-for-replicas",
+        0,
+        "Redis",
+        "Acknowledge nothing until this many Redis replicas have it.",
+        min=0,
+    )
+    host: str = "127.0.0.1"
+    port: int = 0  # 0 is any free one: the services find each other through Redis
+    advertise: str = ""  # the host by which other services reach this one, if it is not `host`
+    other_secrets: tuple[str, ...] = flag(
+        "--other-secrets",
+        (),
+        "Access",
+        "Secrets that are accepted too, one a line.",
+        lambda text: secrets_from(text, "--other-secrets"),
+        hidden_from_repr=True,
+    )
+    secret_file: Path | None = flag(
+        "--secret-file",
+        None,
+        "Access",
+        "In place of --secret: secrets, one a line. The first signs. A change needs no restart.",
+    )
+    public_watching: bool = flag(
+        "--public-watching", False, "Access", "Give calls with no token an observer's rights."
+    )
+    trusted_proxies: tuple[addresses.Network, ...] = flag(
+        "--trusted-proxies",
+        (),
+        "Access",
+        "Believe X-Forwarded-For from these addresses or networks, with commas between.",
+        addresses.networks,
+    )
+    public_url: str = flag(
+        "--public-url",
+        "",
+        "HTTP",
+        "Where players' browsers find the web app, for join links.",
+        addresses.base_url,
+        show_default="where HTTP listens",
+    )
+    health_at: tuple[str, int] | None = None  # for probes that cannot speak TLS
+    service: str = ""  # which one this process is
+    http: Http = Http()
+    tls: Tls = Tls()
+    limits: Limits = Limits()
+    monitoring: Monitoring = Monitoring()

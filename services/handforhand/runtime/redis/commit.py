@@ -1,0 +1,95 @@
+"""The one script that adds to a journal, and the writes that it makes."""
+
+from collections.abc import Iterator
+from typing import Final, assert_never
+
+from handforhand.runtime.journal.commits import FORMAT, Position
+from handforhand.runtime.journal.history import Appended, FeedElement, Kept, Listing, Numbered
+from handforhand.runtime.journal.store import RECEIPT_SECONDS, Changes
+from handforhand.runtime.redis import alarms, keys
+from handforhand.runtime.redis.client import Redis, Script
+from handforhand.runtime.redis.pipeline import Command, Word
+from handforhand.runtime.redis.subscriber import announcement
+
+# Follows the position in a head. Processes of format 1 do not check the format as they commit, but
+# they compare the position, and with this it is never theirs.
+FENCE: Final = "+"
+
+_RECORDS_IN_A_WRITE: Final = 500  # Lua's unpack takes fewer than 8,000
+
+# Each write comes as the count of its arguments, its command and those arguments; its key is the
+# next of KEYS. A script that fails half way keeps what it wrote. So it looks at the keys' types
+# first, and the shebang makes Redis refuse it up front when it is out of memory.
+_COMMIT: Final = Script(f"""#!lua
+local head = redis.call('HMGET', KEYS[1], 'position', 'deleted', 'format')
+local position = head[1] or ''
+if position ~= ARGV[1] and position ~= ARGV[1] .. '{FENCE}' then return 0 end
+if head[2] or tonumber(head[3] or 0) > {FORMAT} then return 0 end
+local types, at = {{H = 'hash', R = 'list', X = 'stream', Z = 'zset'}}, 3
+for key = 2, #KEYS do
+  local wanted = types[string.sub(ARGV[at + 1], 1, 1)]
+  local found = wanted and redis.call('TYPE', KEYS[key]).ok
+  if found ~= wanted and found ~= 'none' then
+    return redis.error_reply('WRONGTYPE ' .. KEYS[key] .. ' is a ' .. found)
+  end
+  at = at + 2 + tonumber(ARGV[at])
+end
+at = 3
+for key = 2, #KEYS do
+  local last = at + 1 + tonumber(ARGV[at])
+  redis.call(ARGV[at + 1], KEYS[key], unpack(ARGV, at + 2, last))
+  at = last + 1
+end
+redis.call('HSET', KEYS[1], 'position', ARGV[2] .. '{FENCE}', 'format', {FORMAT})
+return 1
+""")
+
+
+async def commit(redis: Redis, journal: str, head: Position, changes: Changes) -> bool:
+    new_head = changes.commits[-1].position if changes.commits else head
+    key_words: list[Word] = [keys.of(journal).head]
+    arguments: list[Word] = [str(head), str(new_head)]
+    for command, key, *rest in _writes(journal, changes):
+        key_words.append(key)
+        arguments += (len(rest), command, *rest)
+    return bool(await redis.run(_COMMIT, key_words, arguments, durable=True))
+
+
+def _writes(journal: str, changes: Changes) -> Iterator[Command]:
+    """The log comes first: if it is ahead of its head, that is what fails."""
+    its = keys.of(journal)
+    for each in changes.commits:
+        link = f"{each.previous} {each.position}"
+        fields = ("link", link, "events", each.events, "broadcast", each.broadcast)
+        yield "XADD", its.log, f"{each.position.number}-0", *fields
+    for kept in changes.kept:
+        yield from _keeping(journal, kept)
+    for digest, receipt in changes.receipts.items():
+        yield "SET", its.receipt(digest), receipt, "EX", RECEIPT_SECONDS
+    for alarm in changes.alarms.values():
+        yield from alarms.writes(changes.kind, its.shard, alarm)
+    if changes.fallback:
+        yield "HSET", its.head, "fallback", changes.fallback
+    if snapshot := changes.snapshot:
+        yield "HSET", its.snapshot, "position", str(snapshot.position), "state", snapshot.state
+        yield "XTRIM", its.log, "MINID", changes.oldest_commit
+    for each in changes.commits:
+        yield "SPUBLISH", its.channel, announcement(each)
+
+
+def _keeping(journal: str, kept: Kept) -> Iterator[Command]:
+    its = keys.of(journal)
+    match kept:
+        case Numbered(collection, number, record):
+            yield "HSET", its.collection(collection), number, record
+        case Appended(collection, records):
+            for start in range(0, len(records), _RECORDS_IN_A_WRITE):
+                some = records[start : start + _RECORDS_IN_A_WRITE]
+                yield "RPUSH", its.collection(collection), *some
+        case Listing(directory, _, listed):
+            key, line = keys.directory(its.shard, directory), kept.line(journal)
+            yield ("ZADD", key, 0, line) if listed else ("ZREM", key, line)
+        case FeedElement(data):
+            yield "RPUSH", keys.feed(its.shard), data
+        case _:
+            assert_never(kept)

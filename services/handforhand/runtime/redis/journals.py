@@ -1,0 +1,124 @@
+"""The JournalStore in Redis."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Final
+
+from handforhand.runtime.journal.commits import Commit, Position
+from handforhand.runtime.journal.history import Listing
+from handforhand.runtime.journal.store import (
+    PAGE,
+    RECEIPT_SECONDS,
+    Changes,
+    Head,
+    JournalDamaged,
+    Listener,
+    Snapshot,
+)
+from handforhand.runtime.process.tasks import Tasks
+from handforhand.runtime.redis import keys
+from handforhand.runtime.redis.alarms import RedisAlarms
+from handforhand.runtime.redis.client import Redis, Script
+from handforhand.runtime.redis.commit import FENCE, commit
+from handforhand.runtime.redis.pipeline import KeyUnusable, Word
+from handforhand.runtime.redis.subscriber import Subscriber
+
+_CONDEMN: Final = Script("""#!lua flags=allow-oom
+if redis.call('HEXISTS', KEYS[1], 'position') == 0 then return end
+if redis.call('HSETNX', KEYS[1], 'condemned', 1) == 1 then redis.call('RPUSH', KEYS[2], ARGV[1]) end
+""")
+
+# The first ARGV[1] keys are the journal's, from its head. The rest are directories, and the rest of
+# ARGV are its lines in them.
+_DELETE: Final = Script(f"""#!lua flags=allow-oom
+local own = tonumber(ARGV[1])
+for at = own + 1, #KEYS do redis.call('ZREM', KEYS[at], ARGV[at - own + 1]) end
+redis.call('UNLINK', unpack(KEYS, 1, own))
+redis.call('HSET', KEYS[1], 'deleted', 1)
+redis.call('EXPIRE', KEYS[1], {RECEIPT_SECONDS})
+""")
+
+
+@contextmanager
+def reading(journal: str) -> Iterator[None]:
+    """A key of the wrong type or shape is that journal's trouble alone."""
+    try:
+        yield
+    except (KeyUnusable, ValueError) as error:
+        raise JournalDamaged(journal, error) from None
+
+
+class RedisJournalStore(RedisAlarms):
+    def __init__(self, redis: Redis, tasks: Tasks) -> None:
+        super().__init__(redis)
+        self.waits_for_replicas = bool(redis.wait_for_replicas)
+        self._tasks, self._subscriber = tasks, Subscriber(redis)
+        self._is_subscribing = False  # only gateways need the connections
+
+    async def commit(self, journal: str, head: Position, changes: Changes) -> bool:
+        with reading(journal):
+            return await commit(self._redis, journal, head, changes)
+
+    async def head(self, journal: str) -> Head:
+        with reading(journal):
+            stored, format, condemned, deleted = await self._redis.call(
+                "HMGET", keys.of(journal).head, "position", "format", "condemned", "deleted"
+            )
+            position = Position.parse(stored and stored.removesuffix(FENCE.encode()))
+            return Head(position, int(format or 0), bool(condemned), bool(deleted))
+
+    async def snapshot(self, journal: str) -> Snapshot | None:
+        with reading(journal):
+            key = keys.of(journal).snapshot
+            position, state = await self._redis.call("HMGET", key, "position", "state")
+            return Snapshot(Position.parse(position), state or b"") if position else None
+
+    async def fallback(self, journal: str) -> bytes | None:
+        with reading(journal):
+            state: bytes | None = await self._redis.call("HGET", keys.of(journal).head, "fallback")
+            return state
+
+    async def commits(self, journal: str, first: int) -> list[Commit]:
+        with reading(journal):
+            key = keys.of(journal).log
+            entries = await self._redis.call("XRANGE", key, first, "+", "COUNT", PAGE)
+            return [_commit(fields) for _, fields in entries]
+
+    async def last_commit(self, journal: str) -> Commit | None:
+        with reading(journal):
+            key = keys.of(journal).log
+            entries = await self._redis.call("XREVRANGE", key, "+", "-", "COUNT", 1)
+            return _commit(entries[0][1]) if entries else None
+
+    async def receipts(self, journal: str, digests: Sequence[str]) -> dict[str, bytes]:
+        found = await self._redis.call("MGET", *map(keys.of(journal).receipt, digests))
+        return {digest: receipt for digest, receipt in zip(digests, found, strict=True) if receipt}
+
+    def follow(self, journal: str, listener: Listener) -> None:
+        if not self._is_subscribing:
+            self._is_subscribing = True
+            self._tasks.spawn(self._subscriber.run())
+        self._subscriber.subscribe(keys.of(journal).channel, listener)
+
+    def unfollow(self, journal: str) -> None:
+        self._subscriber.unsubscribe(keys.of(journal).channel)
+
+    async def condemn(self, journal: str, notice: bytes) -> None:
+        its = keys.of(journal)
+        await self._redis.run(_CONDEMN, [its.head, keys.feed(its.shard)], [notice], durable=True)
+
+    async def delete(
+        self, journal: str, collections: Sequence[str], listings: Sequence[Listing] = ()
+    ) -> None:
+        its = keys.of(journal)
+        own: list[Word] = [its.head, its.log, its.snapshot, its.presence, its.devices]
+        own += map(its.collection, collections)
+        directories = [keys.directory(its.shard, listing.directory) for listing in listings]
+        arguments: list[Word] = [len(own), *(listing.line(journal) for listing in listings)]
+        await self._redis.run(_DELETE, [*own, *directories], arguments, durable=True)
+
+
+def _commit(fields: list[bytes]) -> Commit:
+    _, link, _, events, _, broadcast = fields
+    previous, position = link.split(b" ")
+    return Commit(Position.parse(previous), Position.parse(position), events, broadcast)

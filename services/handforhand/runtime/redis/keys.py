@@ -1,0 +1,65 @@
+"""Where everything is in Redis.
+
+A journal's keys, its alarms and its listings carry one hash tag, so one commit stays in one slot.
+"""
+
+from functools import lru_cache
+from typing import Final
+
+from handforhand.runtime.journal.history import shard_of
+
+CLOCK: Final = "hfh:clock"
+REVOKED_TOKENS: Final = "hfh:{auth}:revoked"
+REVOCATIONS: Final = "hfh:{auth}:revocations"  # a count, which says when to read those again
+JOIN_LINKS: Final = "hfh:{auth}:links"
+
+
+def _in_shard(shard: int, name: str) -> str:
+    return f"hfh:{{{shard}}}:{name}"
+
+
+class JournalKeys:
+    def __init__(self, journal: str) -> None:
+        self.shard = shard_of(journal)
+        self._prefix = _in_shard(self.shard, journal)
+        self.head = f"{self._prefix}:head"
+        self.log = f"{self._prefix}:log"
+        self.snapshot = f"{self._prefix}:snapshot"
+        self.presence = f"{self._prefix}:presence"
+        self.devices = f"{self._prefix}:devices"
+        self.channel = f"{self._prefix}:commits"
+
+    def collection(self, name: str) -> str:
+        return f"{self._prefix}:shelf:{name}"
+
+    def receipt(self, digest: str) -> str:
+        return f"{self._prefix}:receipt:{digest}"
+
+
+@lru_cache(maxsize=4096)
+def of(journal: str) -> JournalKeys:
+    return JournalKeys(journal)
+
+
+def alarm_times(shard: int, kind: str) -> str:
+    return _in_shard(shard, f"alarms:{kind}:times")
+
+
+def alarm_bodies(shard: int, kind: str) -> str:
+    return _in_shard(shard, f"alarms:{kind}:bodies")
+
+
+def directory(shard: int, name: str) -> str:
+    return _in_shard(shard, f"directory:{name}")
+
+
+def feed(shard: int) -> str:
+    return _in_shard(shard, "feed")
+
+
+def reissue_receipt(digest: str) -> str:
+    return f"{JOIN_LINKS}:receipt:{digest}"
+
+
+def heartbeats(service: str) -> str:
+    return f"hfh:roster:{service}"

@@ -1,0 +1,124 @@
+"""The Registry in Redis."""
+
+import asyncio
+from collections.abc import Collection, Sequence
+from typing import Final
+
+from handforhand.engine.units import Millis
+from handforhand.runtime.journal.store import RECEIPT_SECONDS
+from handforhand.runtime.process.registry import TimeMarks
+from handforhand.runtime.redis import keys
+from handforhand.runtime.redis.client import Redis, Script
+from handforhand.runtime.redis.pipeline import Word
+
+_PRESENCE_SECONDS: Final = 30
+_PLAYERS_AT_ONCE: Final = 500
+_TAKEOVERS: Final = "takeovers"
+
+_REVOKE: Final = Script("""#!lua flags=allow-oom
+redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, ARGV[2])
+redis.call('ZADD', KEYS[1], ARGV[3], ARGV[1])
+redis.call('INCR', KEYS[2])
+""")
+
+_REPLACE_LINK: Final = Script(f"""#!lua
+if (redis.call('HGET', KEYS[1], ARGV[1]) or '') ~= ARGV[2] then return 0 end
+redis.call('HSET', KEYS[1], ARGV[1], ARGV[3])
+if KEYS[2] then redis.call('SET', KEYS[2], 1, 'EX', {RECEIPT_SECONDS}) end
+return 1
+""")
+
+_CLAIM_SEAT: Final = Script(f"""#!lua flags=allow-oom
+if redis.call('HEXISTS', KEYS[1], 'position') == 0 then return 0 end
+local holder = redis.call('HGET', KEYS[2], ARGV[1])
+if holder and holder ~= ARGV[2] then
+  if ARGV[3] == '1' then return false end
+  redis.call('HINCRBY', KEYS[2], '{_TAKEOVERS}', 1)
+end
+if holder ~= ARGV[2] then redis.call('HSET', KEYS[2], ARGV[1], ARGV[2]) end
+return tonumber(redis.call('HGET', KEYS[2], '{_TAKEOVERS}') or 0)
+""")
+
+
+class RedisRegistry:
+    def __init__(self, redis: Redis) -> None:
+        self._redis, self._call = redis, redis.call
+
+    @property
+    def failed_at(self) -> float:
+        return self._redis.failed_at
+
+    async def time(self) -> float:
+        return await self._redis.time()
+
+    async def time_marks(self) -> TimeMarks:
+        latest, set_back = await self._call("ZMSCORE", keys.CLOCK, "latest", "set_back")
+        return TimeMarks(int(latest or 0), int(set_back or 0))
+
+    async def raise_time_marks(self, marks: TimeMarks) -> None:
+        await self._call(
+            "ZADD", keys.CLOCK, "GT", marks.latest, "latest", marks.set_back, "set_back"
+        )
+
+    async def beat(self, service: str, address: str, now: Millis, forget_before: Millis) -> None:
+        key = keys.heartbeats(service)
+        await asyncio.gather(
+            self._call("ZADD", key, now, address),
+            self._call("ZREMRANGEBYSCORE", key, 0, forget_before),
+        )
+
+    async def leave(self, service: str, address: str) -> None:
+        await self._call("ZREM", keys.heartbeats(service), address)
+
+    async def heartbeats(self, service: str) -> dict[str, Millis]:
+        flat = await self._call("ZRANGE", keys.heartbeats(service), 0, -1, "WITHSCORES")
+        return dict(zip(map(bytes.decode, flat[::2]), map(int, flat[1::2]), strict=True))
+
+    async def report_players(
+        self, event: str, here: Collection[str], gone: Collection[str], now: Millis
+    ) -> None:
+        key, players = keys.of(event).presence, list(here)
+        if gone:
+            await self._call("ZREM", key, *gone)
+        for first in range(0, len(players), _PLAYERS_AT_ONCE):
+            some = players[first : first + _PLAYERS_AT_ONCE]
+            await self._call("ZADD", key, *(word for player in some for word in (now, player)))
+        await self._call("EXPIRE", key, _PRESENCE_SECONDS)
+
+    async def count_players(self, event: str, since: Millis) -> int:
+        return int(await self._call("ZCOUNT", keys.of(event).presence, since, "+inf"))
+
+    async def revoke(self, token: str, now: int, until: int) -> None:
+        both: list[Word] = [keys.REVOKED_TOKENS, keys.REVOCATIONS]
+        await self._redis.run(_REVOKE, both, [token, now, until], durable=True)
+
+    async def revocations(self) -> int:
+        return int(await self._call("GET", keys.REVOCATIONS) or 0)
+
+    async def revoked(self) -> set[str]:
+        return set(map(bytes.decode, await self._call("ZRANGE", keys.REVOKED_TOKENS, 0, -1)))
+
+    async def link(self, player: str) -> bytes:
+        return bytes(await self._call("HGET", keys.JOIN_LINKS, player) or b"")
+
+    async def replace_link(self, player: str, old: bytes, new: bytes, receipt: str = "") -> bool:
+        touched: list[Word] = [keys.JOIN_LINKS]
+        if receipt:
+            touched.append(keys.reissue_receipt(receipt))
+        return bool(await self._redis.run(_REPLACE_LINK, touched, [player, old, new], durable=True))
+
+    async def has_link_receipt(self, receipt: str) -> bool:
+        return bool(await self._call("EXISTS", keys.reissue_receipt(receipt)))
+
+    async def claim_seat(self, event: str, link: str, device: str, resumes: bool) -> int | None:
+        its = keys.of(event)
+        claim: list[Word] = [link, device, int(resumes)]
+        takeovers: int | None = await self._redis.run(_CLAIM_SEAT, [its.head, its.devices], claim)
+        return takeovers
+
+    async def takeovers(self, event: str) -> int:
+        return int(await self._call("HGET", keys.of(event).devices, _TAKEOVERS) or 0)
+
+    async def devices(self, event: str, links: Sequence[str]) -> list[str | None]:
+        found = await self._call("HMGET", keys.of(event).devices, *links)
+        return [device and device.decode() for device in found]

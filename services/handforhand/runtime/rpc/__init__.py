@@ -1,0 +1,1 @@
+"""Taking calls, making them, and turning refusals into statuses."""

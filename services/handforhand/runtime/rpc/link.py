@@ -1,0 +1,97 @@
+"""The caller's end of a relay: one long-lived stream to one replica."""
+
+import asyncio
+import itertools
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import aclosing, suppress
+from typing import Any, Final, TypeVar
+
+import grpc
+
+from handforhand.internal.v1 import relay_pb2 as pb
+from handforhand.runtime.rpc.methods import Method
+from handforhand.runtime.rpc.outbox import Outbox
+
+RELAY: Final = Method(
+    service=pb.DESCRIPTOR.services_by_name["RelayService"].full_name,
+    name="Relay",
+    request=pb.RelayRequest,
+    response=pb.RelayResponse,
+    streams_requests=True,
+    streams_responses=True,
+)
+
+LARGEST_BATCH: Final = 64 * 2**20
+
+_CALL_SECONDS: Final = 10
+_BYTES_IN_A_MESSAGE: Final = 2**20  # and one call more
+
+Part = TypeVar("Part", pb.Call, pb.Answer)
+
+
+def in_messages(parts: list[Part]) -> Iterator[list[Part]]:
+    first = size = 0
+    for index, part in enumerate(parts):
+        if size > _BYTES_IN_A_MESSAGE:
+            yield parts[first:index]
+            first, size = index, 0
+        size += part.ByteSize()
+    yield parts[first:]
+
+
+class Link:
+    def __init__(self) -> None:
+        self.key_refused = False  # even so, calls in earlier messages may have taken effect
+        self._outbox: Outbox[pb.Call] = Outbox()
+        self._serials = itertools.count(1)
+        self._unanswered: dict[int, tuple[float, asyncio.Future[pb.Answer | None]]] = {}
+
+    def send(self, call: pb.Call) -> asyncio.Future[pb.Answer | None]:
+        """None if no answer came, and then nobody knows whether the call took effect."""
+        call.serial = serial = next(self._serials)
+        self._outbox.put(call)
+        loop = asyncio.get_running_loop()
+        answer = loop.create_future()
+        self._unanswered[serial] = loop.time() + _CALL_SECONDS, answer
+        return answer
+
+    async def carry(
+        self, channel: grpc.aio.Channel, key: Callable[[], str], gathering: Callable[[], float]
+    ) -> None:
+        """Until the stream ends. After each message, calls gather for that many seconds."""
+        open_stream: Any = channel.stream_stream(
+            RELAY.path, pb.RelayRequest.SerializeToString, pb.RelayResponse.FromString
+        )
+        stream, expiring = open_stream(), asyncio.create_task(self._give_up_on_the_overdue())
+        try:
+            async with aclosing(self._outbox.batches_while(self._hear(stream))) as batches:
+                async for calls in batches:
+                    # If the stream has failed, its reader says why.
+                    with suppress(grpc.RpcError, grpc.aio.BaseError, asyncio.InvalidStateError):
+                        for some in in_messages(calls):
+                            await stream.write(pb.RelayRequest(service_key=key(), calls=some))
+                    if seconds := gathering():
+                        await asyncio.sleep(seconds)
+        finally:
+            expiring.cancel()
+            stream.cancel()
+
+    def give_up(self) -> None:
+        for serial in list(self._unanswered):
+            self._answer(serial, None)
+
+    async def _hear(self, responses: AsyncIterator[pb.RelayResponse]) -> None:
+        async for response in responses:
+            for answer in response.answers:
+                self._answer(answer.serial, answer)
+
+    async def _give_up_on_the_overdue(self) -> None:
+        while True:
+            await asyncio.sleep(1)
+            now = asyncio.get_running_loop().time()
+            for serial in [serial for serial, (due, _) in self._unanswered.items() if due < now]:
+                self._answer(serial, None)
+
+    def _answer(self, serial: int, answer: pb.Answer | None) -> None:
+        if (waiting := self._unanswered.pop(serial, None)) and not waiting[1].done():
+            waiting[1].set_result(answer)

@@ -1,0 +1,45 @@
+"""Calling another service."""
+
+from typing import Any, Protocol
+
+from google.protobuf.message import Message
+
+from handforhand.internal.v1.internal_pb2 import Caller
+from handforhand.internal.v1.relay_pb2 import Answer, Call
+from handforhand.runtime.process.replicas import Replicas, ServiceDown
+from handforhand.runtime.rpc import methods
+from handforhand.runtime.rpc.failures import Relayed
+
+
+class NoAnswer(Exception):
+    """Nobody knows whether the call took effect."""
+
+    def __init__(self, key_refused: bool = False) -> None:
+        self.key_refused = key_refused
+
+
+class Network(Protocol):
+    gathering_seconds: float  # for which calls may wait for others to travel with
+
+    async def send(self, address: str, call: Call) -> Answer:
+        """Never twice. Raises NoAnswer."""
+
+
+class Peers:
+    def __init__(self, replicas: Replicas, network: Network) -> None:
+        self._replicas, self.network = replicas, network
+
+    async def call(
+        self, service: str, journal: str, request: Message, caller: Caller | None = None
+    ) -> Any:
+        """The request's type says which RPC this is."""
+        address, method = self._replicas.choose(service, journal), methods.taking(type(request))
+        call = Call(method=method.name, request=request.SerializeToString(), caller=caller)
+        try:
+            answer = await self.network.send(address, call)
+        except NoAnswer as silence:
+            self._replicas.suspect(address)
+            raise ServiceDown(service, silence.key_refused) from None
+        if answer.HasField("failure"):
+            raise Relayed(answer.failure)
+        return method.response.FromString(answer.response)

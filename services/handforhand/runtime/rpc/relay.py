@@ -1,0 +1,66 @@
+"""How the table and tournament services take calls: in batches, on a stream from each peer."""
+
+from collections.abc import AsyncIterator, Callable
+from typing import Any
+
+import grpc
+
+from handforhand.internal.v1 import relay_pb2 as pb
+from handforhand.runtime.process.node import Node
+from handforhand.runtime.rpc import failures, links, serving
+from handforhand.runtime.rpc.failures import Unauthenticated, Unavailable
+from handforhand.runtime.rpc.link import LARGEST_BATCH, RELAY, in_messages
+from handforhand.runtime.rpc.methods import Method
+from handforhand.runtime.rpc.outbox import Outbox
+
+
+class UnknownCall(Unavailable):
+    def __init__(self, name: str) -> None:
+        super().__init__(f"the service does not know {name[:60]!r}: is it being upgraded?")
+
+
+class Answerer:
+    def __init__(self, handlers: serving.Handlers) -> None:
+        self._by_name: dict[str, tuple[Method, Callable[..., Any]]] = {
+            method.name: (method, handler) for method, handler in handlers.items()
+        }
+
+    async def answer(self, call: pb.Call, send: Callable[[pb.Answer], None]) -> None:
+        request = None
+        try:
+            if call.method not in self._by_name:
+                raise UnknownCall(call.method)
+            method, handler = self._by_name[call.method]
+            request = serving.decode(method, call.request)
+            response = serving.encoded(await handler(request, call.caller))
+        except Exception as error:
+            if request is not None:
+                serving.name_in_logs(request)
+            send(pb.Answer(serial=call.serial, failure=failures.failure_of(error)))
+        else:
+            send(pb.Answer(serial=call.serial, response=response))
+
+
+def server(handlers: serving.Handlers, node: Node) -> grpc.aio.Server:
+    answerer = Answerer(handlers)
+
+    async def anyone(arrival: serving.Arrival) -> None:
+        """Each message is checked instead."""
+
+    async def relay(
+        batches: AsyncIterator[pb.RelayRequest], _: None
+    ) -> AsyncIterator[pb.RelayResponse]:
+        answers: Outbox[pb.Answer] = Outbox()
+
+        async def begin_all() -> None:
+            async for batch in batches:
+                if not links.accepts(node.keyring, batch.service_key):
+                    raise Unauthenticated("only services with the same secret may call this port")
+                for call in batch.calls:
+                    node.tasks.spawn(answerer.answer(call, answers.put))
+
+        async for ready in answers.batches_while(begin_all()):
+            for some in in_messages(ready):
+                yield pb.RelayResponse(answers=some)
+
+    return serving.create({RELAY: relay}, anyone, LARGEST_BATCH)

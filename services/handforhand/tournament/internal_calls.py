@@ -1,0 +1,112 @@
+"""A tournament's dealings with its tables, its worker and other tournaments."""
+
+from dataclasses import dataclass
+from typing import Final
+
+from handforhand.engine.orders import Order, Recall
+from handforhand.engine.tournament import attendance, hands, places, tickets
+from handforhand.engine.tournament.alarms import NextHand, SeatClaim, ToTable
+from handforhand.engine.units import SECOND, Millis
+from handforhand.internal.v1 import internal_pb2 as pb
+from handforhand.internal.v1.internal_pb2 import Caller
+from handforhand.records import tables as table_records
+from handforhand.records import tournaments as records
+from handforhand.runtime.alarms.firing import OVERDUE_AFTER
+from handforhand.runtime.monitoring import metrics
+from handforhand.runtime.process import presence
+from handforhand.runtime.rpc.failures import Relayed, is_missing
+from handforhand.store.v1.journal_pb2 import Alarm
+from handforhand.tournament.scheduling import Scheduler
+from handforhand.tournament.servicer import Servicer
+from handforhand.views import ids
+
+# In case a failover lost the order at the table, or the result here.
+_ORDER_AGAIN_AFTER: Final[Millis] = 15 * SECOND
+
+
+@dataclass(frozen=True)
+class InternalCalls(Servicer):
+    scheduler: Scheduler
+
+    async def record_result(
+        self, request: pb.RecordResultRequest, caller: Caller
+    ) -> pb.RecordResultResponse:
+        id, table = ids.split(request.table_id)
+        result = table_records.RESULT.unpack(request.result)
+        await self._run(id, lambda t, now: hands.record(t, table, result, request.position, now))
+        return pb.RecordResultResponse()
+
+    async def report_damage(
+        self, request: pb.ReportDamageRequest, caller: Caller
+    ) -> pb.ReportDamageResponse:
+        id, table = ids.split(request.table_id)
+        hand = request.hand if request.HasField("hand") else None
+        await self._run(id, lambda t, _: hands.stop(t, table, request.cause, hand))
+        return pb.ReportDamageResponse()
+
+    async def fire(self, request: pb.FireRequest, caller: Caller) -> pb.FireResponse:
+        alarm, clock = request.alarm, self.node.clock
+        if not self.journals.alarms.is_early(alarm):
+            await clock.sleep_until(alarm.due)  # the worker has a clock of its own
+        metrics.ALARM_LATENESS.observe(max(0, clock.now() - alarm.due) / 1000)
+        await self._act_on(alarm)
+        return pb.FireResponse()
+
+    async def admit(self, request: pb.AdmitRequest, caller: Caller) -> pb.AdmitResponse:
+        seat = request.ticket, request.player_id, request.display_name, request.value
+        accepted = await self._run(request.tournament_id, lambda t, _: tickets.admit(t, *seat))
+        return pb.AdmitResponse(accepted=accepted)
+
+    async def on_alarm(self, alarm: Alarm) -> Millis | None:
+        message = records.MESSAGE.decode(alarm.message)
+        if isinstance(message, ToTable):
+            return await self._instruct(alarm.journal, message.table, message.message)
+        if isinstance(message, SeatClaim):
+            accepted = await self._claim(alarm.journal, message)
+            await self._run(
+                alarm.journal, lambda t, _: places.settle_seat(t, message.entry, accepted)
+            )
+            return None
+        if self.journals.alarms.is_early(alarm):  # a task's ETA would be as far off
+            await self._act_on(alarm)
+            return None
+        await self.scheduler.hand_over(alarm)
+        # It stays set until its task has had its effect, so losing the broker loses nothing.
+        return alarm.due + OVERDUE_AFTER
+
+    async def _act_on(self, alarm: Alarm) -> None:
+        id, message = alarm.journal, records.MESSAGE.decode(alarm.message)
+        if isinstance(message, NextHand):
+            await self._run(
+                id, lambda t, now: hands.deal(t, message.table, message.scheduled_for, now)
+            )
+        else:  # a wake: like every command, this one also does whatever has fallen due
+            connected = await presence.connected(self.node, id)
+            await self._run(id, lambda t, now: attendance.count(t, connected, now))
+
+    async def _instruct(self, id: str, table: int, instruction: Order | Recall) -> Millis | None:
+        table_id, packed = ids.within(id, table), table_records.INSTRUCTION.pack(instruction)
+        request = pb.InstructRequest(table_id=table_id, instruction=packed)
+        answer = await self.node.peers.call("table", table_id, request)
+        if isinstance(instruction, Recall):
+            return None
+        if answer.HasField("overtaken_by"):
+            await self._run(
+                id, lambda t, _: hands.overtaken(t, table, instruction, answer.overtaken_by)
+            )
+        return self.node.clock.now() + _ORDER_AGAIN_AFTER
+
+    async def _claim(self, satellite: str, claim: SeatClaim) -> bool:
+        request = pb.AdmitRequest(
+            tournament_id=claim.target,
+            ticket=f"{satellite}/{claim.entry}",
+            player_id=claim.player,
+            display_name=claim.name,
+            value=claim.value,
+        )
+        try:
+            return bool((await self.node.peers.call("tournament", claim.target, request)).accepted)
+        except Relayed as refusal:
+            if is_missing(refusal):
+                return False
+            raise

@@ -1,0 +1,66 @@
+"""Timed alarms go to a worker as tasks, and the worker calls back when they are due.
+
+A task waits for its ETA in a worker's memory, and is stranded if that worker dies. So an alarm is
+handed over only just before it is due, and again for as long as it stays set. A task costs
+more than the hand that it deals, so alarms that are due at about the same time share one. It runs
+when the last is due, so that their hands share a commit and a message to the tables too.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Final, TypeAlias
+
+import structlog
+
+from handforhand.engine.units import SECOND, Millis
+from handforhand.internal.v1.internal_pb2 import FireRequest
+from handforhand.runtime.process.node import Node
+from handforhand.runtime.process.replicas import ServiceDown
+from handforhand.runtime.rpc.failures import Relayed, Unavailable
+from handforhand.store.v1.journal_pb2 import Alarm
+from handforhand.views import ids
+
+# Makes one task of the alarms, to run after that wait.
+Publish: TypeAlias = Callable[[list[Alarm], Millis], Awaitable[None]]
+
+LEAD: Final[Millis] = 2 * SECOND
+
+_SLOT: Final[Millis] = 200
+
+log = structlog.get_logger()
+
+
+class Scheduler:
+    def __init__(self, node: Node, publish: Publish) -> None:
+        self._node, self._publish = node, publish
+        self._parcels: dict[int, tuple[list[Alarm], asyncio.Task[None]]] = {}  # by slot of time
+
+    async def hand_over(self, alarm: Alarm) -> None:
+        if not self._node.replicas.is_up("worker"):  # or repeats would pile up in the broker
+            raise ServiceDown("worker")
+        slot = alarm.due // _SLOT
+        if slot not in self._parcels:
+            self._parcels[slot] = [], asyncio.create_task(self._send_when_full(slot))
+        alarms, sending = self._parcels[slot]
+        alarms.append(alarm)
+        await sending
+
+    async def _send_when_full(self, slot: int) -> None:
+        """A slot that is nearer than the lead goes at once."""
+        clock = self._node.clock
+        await clock.sleep_until(min((slot + 1) * _SLOT - LEAD, clock.now() + LEAD))
+        alarms, _ = self._parcels.pop(slot)
+        await self._publish(alarms, min(LEAD, max(alarm.due for alarm in alarms) - clock.now()))
+
+
+async def fire_all(node: Node, alarms: list[Alarm]) -> None:
+    """The task."""
+
+    async def fire(alarm: Alarm) -> None:
+        try:
+            await node.peers.call("tournament", alarm.journal, FireRequest(alarm=alarm))
+        except (Unavailable, Relayed) as error:
+            about = ids.for_logs(alarm.journal)
+            log.warning("alarm will come again", alarm=alarm.name, cause=str(error), **about)
+
+    await asyncio.gather(*map(fire, alarms))
