@@ -15,3 +15,9 @@ lint:
 breaking:
   use:
     - FILE
+    - WIRE
+  # What is stored, or sent between services, keeps its numbers and types. Its names may change.
+  ignore_only:
+    FILE:
+      - handforhand/internal
+      - handforhand/store

@@ -49,9 +49,8 @@ class Keeping:
         async def on_alarm(alarm: journal_pb2.Alarm) -> Millis | None:
             if alarm.name != _COMPACT:
                 return await handler(alarm)
-            if not journals.alarms.is_early(alarm):
-                with suppress(Missing):
-                    await journals.compact(alarm.journal)
+            with suppress(Missing):
+                await journals.compact(alarm.journal)
             return None
 
         with journals.alarms.firing(on_alarm):
