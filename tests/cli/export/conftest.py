@@ -15,7 +15,7 @@ from tests.e2e.test_standalone import open_table, sit
 
 NAMES = {
     "ann": "Ann",
-    "other ann": "ann",
+    "other ann": "ann!",
     "=1+1": '=HYPERLINK("x","y")',
     "007": "x;=2+2",
     "eve": "Eve collected 500 from pot",

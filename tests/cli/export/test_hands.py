@@ -11,8 +11,11 @@ from pokerkit import HandHistory
 from handforhand.cli import ticker
 from handforhand.cli.export import hands, source
 from handforhand.v1.ledger_pb2 import LEDGER_KIND_BOUNTY
+from handforhand.v1.table_service_pb2 import LeaveTableRequest, SitDownRequest
 from tests.cli.export.conftest import NAMES, in_a_cardroom
 from tests.cli.export.trackers import hands_in, read_by_pokerkit, stacks_after
+from tests.e2e.cardroom import to_act
+from tests.e2e.test_standalone import open_table, sit
 from tests.engine.phh.test_against_pokerkit import played_by_pokerkit
 
 pytestmark = pytest.mark.filterwarnings(
@@ -156,6 +159,21 @@ def test_a_players_own_token_or_their_name_gives_the_same_export(cli, friday, fo
     assert "but the token is 'eve'" in cli.refusal(f"{line} --token {token} --player ann")
 
 
+def test_a_name_that_two_have_had_in_turn_names_neither(cli, stack):
+    async def story(room):
+        id = await open_table(room)
+        players = {name: await sit(room, id, name) for name in ("ann", "bob")}
+        name = to_act(await room.dealt(id))
+        await players[name].tables.LeaveTable(LeaveTableRequest(table_id=id))
+        request = SitDownRequest(table_id=id, player_id="cy", display_name=name, chips=500)
+        await room.tables.SitDown(request)
+        return id, name
+
+    id, name = in_a_cardroom(stack, story)
+    refusal = cli.refusal(f"export {id} --format csv --player {name.upper()}")
+    assert f"2 players are named '{name.upper()}': give an id: {name}, cy" in refusal
+
+
 @FORMATS
 def test_without_the_right_to_audit_it_has_only_shown_cards(cli, friday, format):
     token, line = cli.text("token create director").strip(), f"export {friday.id} --format {format}"
@@ -219,7 +237,6 @@ def test_an_export_that_fails_leaves_the_old_file(cli, friday, monkeypatch):
     [
         ("", "--format is needed"),
         ("--format phh --player nobody", "has had no player 'nobody'"),
-        ("--format phh --player ANN", "2 players are named 'ANN'"),
         ("--format phh --ledger", "--ledger is only for --format csv"),
         ("--format csv --shown-only", "--shown-only is only for"),
         ("--format archive --player ann", "an archive has all"),
