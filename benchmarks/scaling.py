@@ -68,7 +68,7 @@ def _draw_on(t: Tournament, now: Millis) -> bool:
 
 
 def _deal(t: Tournament, now: Millis) -> int:
-    table = t.floor.tables[draw(_CHANCE, t.floor.between_hands)[1]]
+    table = t.layout.tables[draw(_CHANCE, t.layout.between_hands)[1]]
     flow.run(t, now, _CHANCE, lambda: hands.deal(t, table.number, table.deal_at or 0, now))
     return table.number
 

@@ -112,7 +112,7 @@ def _require_archivable(t: Tournament) -> None:
 
 
 def _traces(id: str, t: Tournament) -> Traces:
-    its_tables = [ids.within(id, number) for number in range(1, t.floor.opened + 1)]
+    its_tables = [ids.within(id, number) for number in range(1, t.layout.opened + 1)]
     return Traces(t.created_at, its_tables, list(map(directories.entered_by, t.by_player)))
 
 

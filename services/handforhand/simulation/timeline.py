@@ -71,9 +71,9 @@ class Timeline:
             self.milestones.setdefault(Milestone.REGISTRATION_CLOSES, moment)
         if t.prizes and t.left <= prizes.bubble(t):
             self.milestones.setdefault(Milestone.BUBBLE_BURSTS, moment)
-        if len(t.floor.tables) == 1:
+        if len(t.layout.tables) == 1:
             self.milestones.setdefault(Milestone.FINAL_TABLE, moment)
-        elif t.floor.tables:  # late entries may have opened a second table
+        elif t.layout.tables:  # late entries may have opened a second table
             self.milestones.pop(Milestone.FINAL_TABLE, None)
         if t.over:
             self.milestones[Milestone.END] = moment

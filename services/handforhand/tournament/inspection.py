@@ -38,7 +38,7 @@ class Inspection(Servicer):
                 0 if t.paused.on else _LONGEST_HANDS,
                 (
                     (table.hand.ordered_at, number)
-                    for number, table in t.floor.tables.items()
+                    for number, table in t.layout.tables.items()
                     if table.hand and table.hand.ordered_at < long_ago
                 ),
             )
@@ -71,5 +71,5 @@ def _as_stuck(id: str, t: Tournament, since: Iterable[tuple[int, Millis]]) -> li
     return [
         concerns.stuck(ids.within(id, number), at, concerns.open_hand(id, table))
         for number, at in since
-        if (table := t.floor.tables.get(number)) and not table.stopped
+        if (table := t.layout.tables.get(number)) and not table.stopped
     ]

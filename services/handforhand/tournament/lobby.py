@@ -79,8 +79,8 @@ class Lobby(Servicer):
         id = request.tournament_id
 
         def look(t: Tournament, now: Millis) -> table_service_pb2.ListTablesResponse:
-            numbers, next_token = paging.sparse(request, list(t.floor.tables), paging.DEFAULT_SIZE)
-            tables = [tournaments.table(id, t, t.floor.tables[number]) for number in numbers]
+            numbers, next_token = paging.sparse(request, list(t.layout.tables), paging.DEFAULT_SIZE)
+            tables = [tournaments.table(id, t, t.layout.tables[number]) for number in numbers]
             return table_service_pb2.ListTablesResponse(tables=tables, next_page_token=next_token)
 
         return await self.journals.run(id, look)
@@ -92,9 +92,9 @@ class Lobby(Servicer):
         id, number = ids.split(request.table_id)
 
         def look(t: Tournament, now: Millis) -> table_service_pb2.GetTableResponse:
-            if number not in t.floor.tables:
+            if number not in t.layout.tables:
                 raise ids.TableNotFound(request.table_id)
-            table = tournaments.table(id, t, t.floor.tables[number])
+            table = tournaments.table(id, t, t.layout.tables[number])
             return table_service_pb2.GetTableResponse(table=table)
 
         return await self.journals.run(id, look)

@@ -62,7 +62,7 @@ class Scoreboard(Servicer):
         id = request.tournament_id
 
         def look(t: Tournament, now: Millis) -> table_service_pb2.ListTableSummariesResponse:
-            tables = t.floor.tables
+            tables = t.layout.tables
             numbers, next_token = paging.sparse(request, list(tables), _MOST_TABLES)
             return table_service_pb2.ListTableSummariesResponse(
                 tables=[tournaments.table_summary(id, t, tables[number]) for number in numbers],

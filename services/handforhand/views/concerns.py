@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, Final
 
 from handforhand.engine.tournament import seating
-from handforhand.engine.tournament.floor import Seating
+from handforhand.engine.tournament.layout import Seating
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import Millis
 from handforhand.v1 import monitor_service_pb2 as pb
@@ -85,9 +85,9 @@ def open_hand(id: str, table: Seating) -> str:
 
 def in_tournament(id: str, t: Tournament) -> Iterator[pb.Concern]:
     """All that the tournament's own state shows."""
-    floor = t.floor
-    if floor.working < len(floor.tables):
-        for table in floor.tables.values():
+    layout = t.layout
+    if layout.working < len(layout.tables):
+        for table in layout.tables.values():
             if table.stopped:
                 yield stopped(ids.within(id, table.number), open_hand(id, table))
     if t.absence:
@@ -98,13 +98,13 @@ def in_tournament(id: str, t: Tournament) -> Iterator[pb.Concern]:
             advice="Check the network. It resumes by itself, or you can resume it now.",
             event_id=id,
         )
-    if t.paused.on or not floor.working:
+    if t.paused.on or not layout.working:
         return
-    if t.hand_for_hand and floor.between_hands and 0 < floor.dealing <= _STRAGGLERS:
+    if t.hand_for_hand and layout.between_hands and 0 < layout.dealing <= _STRAGGLERS:
         yield from _holding_up(id, t)
-    (fewest, shortest), (most, fullest) = floor.by_size[0], floor.by_size[-1]
+    (fewest, shortest), (most, fullest) = layout.by_size[0], layout.by_size[-1]
     if most - fewest >= 2 and not seating.final_table_is_due(t):
-        waits = not seating.can_deal(t, floor.tables[shortest])
+        waits = not seating.can_deal(t, layout.tables[shortest])
         yield _at(
             ids.within(id, shortest),
             kind=pb.CONCERN_KIND_UNBALANCED_TABLES,
@@ -116,9 +116,9 @@ def in_tournament(id: str, t: Tournament) -> Iterator[pb.Concern]:
 
 
 def _holding_up(id: str, t: Tournament) -> Iterator[pb.Concern]:
-    waiting = len(t.floor.between_hands)
+    waiting = len(t.layout.between_hands)
     others = "1 table waits" if waiting == 1 else f"{waiting:,} tables wait"
-    for table in t.floor.tables.values():
+    for table in t.layout.tables.values():
         if table.hand and not table.stopped:
             yield _at(
                 ids.within(id, table.number),
@@ -128,7 +128,7 @@ def _holding_up(id: str, t: Tournament) -> Iterator[pb.Concern]:
                 advice="Nothing to do, unless a player is stalling.",
                 start_time=wire.timestamp(table.hand.ordered_at),
                 hand_id=open_hand(id, table),
-                count=t.floor.dealing,
+                count=t.layout.dealing,
             )
 
 

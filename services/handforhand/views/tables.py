@@ -10,7 +10,7 @@ from handforhand.engine.hand.state import Hand
 from handforhand.engine.orders import Order, Sitter
 from handforhand.engine.table.events import OrderTaken
 from handforhand.engine.table.state import Table, Turn
-from handforhand.engine.tournament.floor import OrderedHand
+from handforhand.engine.tournament.layout import OrderedHand
 from handforhand.engine.units import EntryId, Millis, PlayerId, Seat
 from handforhand.v1 import table_pb2 as pb
 from handforhand.views import guests, ids, terms, wire

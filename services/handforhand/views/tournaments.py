@@ -10,7 +10,7 @@ from handforhand.engine.purchases import PurchaseDecided, Verdict
 from handforhand.engine.tournament import bounties, places, prizes, windows
 from handforhand.engine.tournament.entry import Entry
 from handforhand.engine.tournament.events.entries import Unregistered
-from handforhand.engine.tournament.floor import Seating
+from handforhand.engine.tournament.layout import Seating
 from handforhand.engine.tournament.state import Deal, Phase, Tournament, Window
 from handforhand.engine.units import Millis, Money
 from handforhand.v1 import (
@@ -52,7 +52,7 @@ def progress(t: Tournament, now: Millis) -> pb.Progress:
         clock=None if t.started_at is None else _clock(t, now),
         entries=len(t.entries),
         players_left=left,
-        tables=len(t.floor.tables),
+        tables=len(t.layout.tables),
         chips=t.chips if left else 0,
         average_stack=t.chips // left if left else 0,
         prize_pool=0 if t.refunded else prizes.pool(t),
@@ -65,7 +65,7 @@ def progress(t: Tournament, now: Millis) -> pb.Progress:
         rebuys_open=windows.rebuys_open(t),
         add_on_open=windows.add_on_open(t),
         resume_time=wire.timestamp(t.absence.resume_at if t.absence else None),
-        stopped_tables=len(t.floor.tables) - t.floor.working,
+        stopped_tables=len(t.layout.tables) - t.layout.working,
         hands=t.hands,
         actions=t.actions,
         leaders=[

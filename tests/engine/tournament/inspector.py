@@ -102,23 +102,25 @@ class Inspector:
 
     def check_seats(self, t):
         assert max(Counter(entry.player for entry in t.alive()).values(), default=1) == 1
-        floor = t.floor
-        seated = {e.id: (n, s) for n, table in floor.tables.items() for s, e in table.seats.items()}
+        layout = t.layout
+        seated = {
+            e.id: (n, s) for n, table in layout.tables.items() for s, e in table.seats.items()
+        }
         assert seated == self.seat_of
         if t.phase is not Phase.RUNNING:
             assert not seated
             return
         if t.unseated:
-            assert not (t.last_hand or floor.due), "only the first draw takes more than a command"
+            assert not (t.last_hand or layout.due), "only the first draw takes more than a command"
             assert t.wake_at and seated.keys() | t.unseated == self.stacks.keys()
             return
         assert seated.keys() == self.stacks.keys()
         assert all(1 <= seat <= t.settings.table_size for _, seat in seated.values())
-        idle = [table for table in floor.tables.values() if not (table.hand or table.deal_at)]
-        assert {n for _, n in floor.resting} == {i.number for i in idle if len(i.with_chips) > 1}
-        sizes = [table.size for table in floor.tables.values()]
-        between_hands = not any(table.hand for table in floor.tables.values())
-        if between_hands and not (t.hand_for_hand and floor.due):
+        idle = [table for table in layout.tables.values() if not (table.hand or table.deal_at)]
+        assert {n for _, n in layout.resting} == {i.number for i in idle if len(i.with_chips) > 1}
+        sizes = [table.size for table in layout.tables.values()]
+        between_hands = not any(table.hand for table in layout.tables.values())
+        if between_hands and not (t.hand_for_hand and layout.due):
             assert max(sizes) - min(sizes) <= 1
             assert len(sizes) == -(-len(seated) // t.settings.table_size)
 
@@ -141,7 +143,7 @@ class Inspector:
 
     def check_ending(self, t):
         assert t.over and set(t.closed) == set(Window)
-        assert not t.till.waiting and not t.floor.tables and t.wake_at is None
+        assert not t.till.waiting and not t.layout.tables and t.wake_at is None
         assert all(entry.seat_prize is not SeatPrize.CLAIMED for entry in t.entries.values())
         total = Counter()
         for line in self.lines:

@@ -183,7 +183,7 @@ class RandomEvent(Venue):
         if random.random() < 0.03:
             self.network_is_up = not self.network_is_up
         self.command(lambda t: attendance.count(t, t.left * self.network_is_up, self.now))
-        for number, table in list(t.floor.tables.items()):
+        for number, table in list(t.layout.tables.items()):
             order, draw = hands.open_order(t, number), random.random()
             if table.stopped and draw < 0.3:
                 self.command(partial(desk.void_hand, number=number, hand=order.hand, by=BY))
@@ -218,7 +218,7 @@ class RandomEvent(Venue):
     def directors_commands(self, t):
         random, now = self.random, self.now
         player = random.choice(t.alive()).player
-        table = random.choice(list(t.floor.tables.values()))
+        table = random.choice(list(t.layout.tables.values()))
         hand = table.hand.number if table.hand else 0
         level = t.clock.level + random.randint(-1, 3)
         keep = random.choice([0, 0, 10])

@@ -127,15 +127,15 @@ class Story(Venue):
                 table.seats[seat].player if seat in table.seats else "-"
                 for seat in range(1, max(table.seats) + 1)
             )
-            for table in self.t.floor.tables.values()
+            for table in self.t.layout.tables.values()
         )
 
     @property
     def dealing(self):
-        return [number for number, table in self.t.floor.tables.items() if table.hand]
+        return [number for number, table in self.t.layout.tables.items() if table.hand]
 
     def hand_at(self, table):
-        return self.t.floor.tables[table].hand
+        return self.t.layout.tables[table].hand
 
     @property
     def places(self):

@@ -42,7 +42,7 @@ def lines_run_for_twenty_hands(entries):
     sys.settrace(count)
     try:
         for _ in range(20):
-            table = t.floor.tables[min(t.floor.due)]
+            table = t.layout.tables[min(t.layout.due)]
             commit(hands.deal, table.number, table.deal_at)
             order = hands.open_order(t, table.number)
             loser, winner, *rest = (s for s in order.sitters if s.dealt_in)

@@ -136,7 +136,7 @@ def test_a_result_counts_once():
 def test_a_result_that_does_not_add_up_is_not_recorded_and_stops_the_table():
     event = tournament("AB")
     event.do(hands.record, 1, result(event, 1200, 801), "", event.now)
-    assert (event.t.hands, event["A"].stack, event.t.floor.tables[1].stopped) == (0, 1000, True)
+    assert (event.t.hands, event["A"].stack, event.t.layout.tables[1].stopped) == (0, 1000, True)
 
 
 def test_absence_and_the_time_bank_follow_the_entry_into_the_next_hand():

@@ -110,4 +110,4 @@ def test_a_late_report_of_damage_does_not_stop_the_hand_that_replaced_the_damage
     event.do(hands.stop, 1, "damaged", 1)
     event.do(desk.void_hand, 1, 1, BY)
     event.deal().do(hands.stop, 1, "damaged", 1)
-    assert (event.hand_at(1).number, event.t.floor.tables[1].stopped) == (2, False)
+    assert (event.hand_at(1).number, event.t.layout.tables[1].stopped) == (2, False)

@@ -91,8 +91,8 @@ class Restarting(RandomEvent):
             assert self.replayed == self.tournament
             assert list(self.replayed.by_stack) == list(self.tournament.by_stack)
             assert list(self.replayed.busted) == list(self.tournament.busted)
-            assert list(self.replayed.floor.by_size) == list(self.tournament.floor.by_size)
-            assert list(self.replayed.floor.resting) == list(self.tournament.floor.resting)
+            assert list(self.replayed.layout.by_size) == list(self.tournament.layout.by_size)
+            assert list(self.replayed.layout.resting) == list(self.tournament.layout.resting)
             assert tournaments.prize_list(self.replayed) == tournaments.prize_list(self.tournament)
 
     def after_table(self, number, events):

@@ -30,7 +30,7 @@ def positions(event, table):
 )
 def test_the_first_tables_are_as_few_as_will_do_and_within_one_player(players, sizes):
     event = drawn(players, seed=1)
-    assert sorted(table.size for table in event.t.floor.tables.values()) == sizes
+    assert sorted(table.size for table in event.t.layout.tables.values()) == sizes
     assert {seated.reason for seated in event.happened(Seated)} == {MoveReason.FIRST_DRAW}
 
 
@@ -112,7 +112,7 @@ def test_a_table_three_short_of_the_fullest_waits_for_players():
 
 def test_a_table_breaks_as_soon_as_its_players_fit_elsewhere():
     event = tournament("ABCD EFGH IJKL").beats("A", "B").beats("E", "F").deal()
-    assert len(event.t.floor.tables) == 3
+    assert len(event.t.layout.tables) == 3
     event.beats("I", "JK")
     assert event.seats == "AICD ELGH"
     assert event.moves == [("I", "table_broke"), ("L", "table_broke")]
@@ -124,7 +124,7 @@ def test_the_final_table_is_redrawn_when_every_hand_has_ended():
     event.beats("A", "C")
     assert (event.wait(MINUTE).dealing, event.moves) == ([2], [])
     event.chops("E")
-    assert list(event.t.floor.tables) == [3]
+    assert list(event.t.layout.tables) == [3]
     assert sorted(event.moves) == [(player, "final_table") for player in "ADEH"]
 
 
@@ -149,4 +149,4 @@ def test_a_newcomer_to_full_tables_opens_another_and_is_joined_there():
 
 def test_a_table_where_only_one_has_chips_is_not_looked_at_until_that_changes():
     event = tournament("AB CD", rebuy=TopUp(1000, 100, 0, level=1)).beats("A", "B")
-    assert (list(event.t.floor.resting), event.deal().dealing) == ([], [2])
+    assert (list(event.t.layout.resting), event.deal().dealing) == ([], [2])

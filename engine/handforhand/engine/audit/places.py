@@ -78,7 +78,7 @@ class Places(Inspector):
         t = self.t
         worst = takewhile(lambda other: other[:2] == t.busted[0][:2], t.busted)
         self._expect_next(tied, [t.entries[entry] for *_, entry in worst])
-        if t.hand_for_hand and t.floor.dealing:
+        if t.hand_for_hand and t.layout.dealing:
             self.fault(Subject.PLACE, tied[0], "it was placed before the end of its round")
         if windows.rebuys_open(t) and bust.rebuy_by > chapter.at:
             self.fault(Subject.PLACE, tied[0], "it was placed while it could still rebuy")

@@ -15,7 +15,7 @@ from handforhand.engine.structure import Level
 from handforhand.engine.tournament import cashier, hands, seating
 from handforhand.engine.tournament.entry import Entry
 from handforhand.engine.tournament.events import course, entries, tables
-from handforhand.engine.tournament.floor import OrderedHand
+from handforhand.engine.tournament.layout import OrderedHand
 from handforhand.engine.tournament.state import Clock
 
 
@@ -51,12 +51,12 @@ class Stacks(Inspector):
         self.findings.compare(Subject.HAND, f"level {clock.level}", "blinds", clock.blinds, due)
 
     def _check_between_hands(self, table: int) -> None:
-        if hand := self.t.floor.tables[table].hand:
+        if hand := self.t.layout.tables[table].hand:
             problem = "it was ordered, and neither counted nor voided"
             self.findings.note(Subject.HAND, a_hand(table, hand.number), problem)
 
     def _check_order(self, number: int, hand: OrderedHand) -> None:
-        t, table, where = self.t, self.t.floor.tables[number], a_hand(number, hand.number)
+        t, table, where = self.t, self.t.layout.tables[number], a_hand(number, hand.number)
         self._check_between_hands(number)
         positions, dealt_in = seating.next_positions(t, table)
         for what, found, due in [

@@ -65,10 +65,10 @@ def _alarms(t: Tournament, event: object) -> Iterator[Alarm[TournamentMessage]]:
         case Wished(entry) if entry in t.entries:
             yield from _order(t, t.entries[entry].table)
         case PauseSet():
-            for table in t.floor.tables:
+            for table in t.layout.tables:
                 yield from _order(t, table)
             if t.paused.on:  # resuming schedules them again
-                yield from (Alarm(f"deal:{table}") for table in sorted(t.floor.due))
+                yield from (Alarm(f"deal:{table}") for table in sorted(t.layout.due))
         case HandRecorded(table) | TableStopped(table):
             yield _tell(table, None)
         case HandVoided(table, hand):

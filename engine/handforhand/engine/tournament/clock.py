@@ -44,7 +44,7 @@ def begin_step(t: Tournament, index: int, at: Millis | None) -> None:
 
 
 def stop_or_restart(t: Tournament, now: Millis) -> None:
-    hands_to_finish = t.clock.on_break and t.floor.dealing
+    hands_to_finish = t.clock.on_break and t.layout.dealing
     deal_on_offer = t.deal is not None and t.deal.stage is DealStage.OFFERED
     runs = not (t.paused.on or hands_to_finish or deal_on_offer)
     if runs and t.clock.since is None:

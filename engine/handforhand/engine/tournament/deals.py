@@ -58,7 +58,7 @@ def draft(
 
 def offered_if_settled(t: Tournament, deal: Deal, now: Millis) -> Deal:
     """It stays a proposal while a hand under way may change the stacks."""
-    if t.floor.dealing:
+    if t.layout.dealing:
         return deal
     return _priced(t, replace(deal, stage=DealStage.OFFERED, expires_at=now + TIME_TO_ANSWER))
 

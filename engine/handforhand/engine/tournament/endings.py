@@ -88,7 +88,7 @@ def tied_by_chips(t: Tournament) -> list[list[Entry]]:
 def _end(t: Tournament, ended: Ended) -> None:
     purchases.lapse(t)
     deals.lapse(t)
-    for number in sorted(t.floor.tables):
+    for number in sorted(t.layout.tables):
         t.record(TableBroken(number))
     book(t, THE_HOUSE, 0, LineKind.FEES_KEPT, -t.account.fee)
     t.record(ended)

@@ -26,7 +26,7 @@ from handforhand.engine.tournament.events.tables import (
     HandVoided,
     TableStopped,
 )
-from handforhand.engine.tournament.floor import OrderedHand, Seating
+from handforhand.engine.tournament.layout import OrderedHand, Seating
 from handforhand.engine.tournament.refusals import live_entry
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import SECOND, Millis, PlayerId
@@ -42,25 +42,25 @@ _STAGGER: Final[Millis] = 40
 def schedule(t: Tournament, now: Millis) -> None:
     if _held(t) or mid_round(t):
         return
-    ready = sorted(number for _, number in t.floor.resting.irange((t.floor.least_to_deal, 0)))
+    ready = sorted(number for _, number in t.layout.resting.irange((t.layout.least_to_deal, 0)))
     since = now if t.last_hand else min(now, t.started_at or now)  # a long draw is pause enough
     _stagger(t, ready, max(now, since + t.settings.timing.hand_pause))
 
 
 def put_off(t: Tournament, now: Millis) -> None:
     """Every hand that is due waits for a whole pause again."""
-    _stagger(t, sorted(t.floor.due), now + t.settings.timing.hand_pause)
+    _stagger(t, sorted(t.layout.due), now + t.settings.timing.hand_pause)
 
 
 def deal(t: Tournament, number: int, scheduled_for: Millis, now: Millis) -> None:
     """Move the table's button and order its next hand. Hand-for-hand, every table's at once."""
-    table = t.floor.tables.get(number)
+    table = t.layout.tables.get(number)
     if table is None or table.deal_at != scheduled_for:
         return
     if t.paused.on:  # the hand stays due, so that the table keeps its part in a round
         return
-    for due in sorted(t.floor.due) if t.hand_for_hand else [number]:
-        table = t.floor.tables[due]
+    for due in sorted(t.layout.due) if t.hand_for_hand else [number]:
+        table = t.layout.tables[due]
         if _held(t) or not seating.can_deal(t, table):
             t.record(HandScheduled(due, None))
             continue
@@ -72,7 +72,7 @@ def deal(t: Tournament, number: int, scheduled_for: Millis, now: Millis) -> None
 
 def open_order(t: Tournament, number: int) -> Order | None:
     """What the table should be doing, with the latest wishes in it."""
-    table = t.floor.tables.get(number)
+    table = t.layout.tables.get(number)
     if table is None or (hand := table.hand) is None:
         return None
     return Order(
@@ -90,7 +90,7 @@ def open_order(t: Tournament, number: int) -> Order | None:
 
 
 def record(t: Tournament, number: int, result: Result, bookmark: str, now: Millis) -> None:
-    table = t.floor.tables.get(number)
+    table = t.layout.tables.get(number)
     if table is None or table.hand is None:
         return
     if (table.hand.number, table.hand.ordered_at) != (result.hand, result.ordered_at):
@@ -111,7 +111,7 @@ def record(t: Tournament, number: int, result: Result, bookmark: str, now: Milli
 
 def stop(t: Tournament, number: int, cause: str, hand: int | None = None) -> None:
     """The table's hand cannot go on. Its players keep their seats and stacks until it is voided."""
-    table = t.floor.tables.get(number)
+    table = t.layout.tables.get(number)
     if table and table.hand and not table.stopped and hand in (None, table.hand.number):
         t.record(TableStopped(number, cause))
 
@@ -125,7 +125,7 @@ def overtaken(t: Tournament, number: int, order: Order, last_hand: int) -> None:
         order.paused,
     ):
         t.record(HandNumbersSkipped(max(t.last_hand, last_hand)))
-        deal_again(t, t.floor.tables[number])
+        deal_again(t, t.layout.tables[number])
 
 
 def void(t: Tournament, table: Seating) -> None:
@@ -144,8 +144,8 @@ def deal_again(t: Tournament, table: Seating) -> None:
 
 
 def void_all(t: Tournament) -> None:
-    for number in sorted(t.floor.tables):
-        void(t, t.floor.tables[number])
+    for number in sorted(t.layout.tables):
+        void(t, t.layout.tables[number])
 
 
 def set_away(t: Tournament, player: PlayerId, away: bool) -> None:
@@ -159,8 +159,8 @@ def deliver_pending(t: Tournament, entry: Entry) -> None:
     if entry.chips_due and not t.is_lent(entry):
         least = min(1, entry.stack)  # a correction never puts anyone out
         t.record(ChipsDelivered(entry.id, max(least, entry.stack + entry.chips_due)))
-    if entry.move_due and entry.table and not t.floor.tables[entry.table].hand:
-        table = t.floor.tables.get(entry.move_due.table)
+    if entry.move_due and entry.table and not t.layout.tables[entry.table].hand:
+        table = t.layout.tables.get(entry.move_due.table)
         if table is None or not seating.free_seats(t, table):
             cause = DropCause.TABLE_FULL if table else DropCause.TABLE_CLOSED
             t.record(MoveDropped(entry.id, entry.move_due.table, cause))
@@ -187,7 +187,7 @@ def rebuy_offers_are_too_long(t: Tournament, now: Millis) -> bool:
 
 
 def mid_round(t: Tournament) -> bool:
-    return t.hand_for_hand and bool(t.floor.dealing or t.floor.due)
+    return t.hand_for_hand and bool(t.layout.dealing or t.layout.due)
 
 
 def watch_the_bubble(t: Tournament) -> None:
@@ -195,11 +195,11 @@ def watch_the_bubble(t: Tournament) -> None:
     if within is None:
         within = HAND_FOR_HAND_WITHIN
         if not t.hand_for_hand:
-            within = min(within, len(t.floor.tables))
-    on = len(t.floor.tables) > 1 and 0 < t.left - prizes.bubble(t) <= within
+            within = min(within, len(t.layout.tables))
+    on = len(t.layout.tables) > 1 and 0 < t.left - prizes.bubble(t) <= within
     if on != t.hand_for_hand:
         t.record(HandForHandSet(on))
-        for number in sorted(t.floor.due):  # the first round is only the hands under way
+        for number in sorted(t.layout.due):  # the first round is only the hands under way
             t.record(HandScheduled(number, None))
 
 

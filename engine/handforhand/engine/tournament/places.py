@@ -60,7 +60,7 @@ def expel(t: Tournament, chance: Chance) -> None:
     others_with_chips = t.left - len(t.busted) - sum(not entry.bust for entry in entries)
     for entry in entries:
         if others_with_chips < 2 and entry.table:  # the hand could leave nobody to win
-            hands.void(t, t.floor.tables[entry.table])
+            hands.void(t, t.layout.tables[entry.table])
         if not t.is_lent(entry):
             windows.close_if_money_is_reached(t, 1)
             bounties.forfeit(t, entry, chance)

@@ -2,7 +2,7 @@
 
 from handforhand.engine.refusals import Missing, NotNow
 from handforhand.engine.tournament.entry import Entry
-from handforhand.engine.tournament.floor import Seating
+from handforhand.engine.tournament.layout import Seating
 from handforhand.engine.tournament.state import Phase, Tournament
 from handforhand.engine.units import PlayerId
 
@@ -66,6 +66,6 @@ def live_entry(t: Tournament, player: PlayerId) -> Entry:
 
 
 def open_table(t: Tournament, number: int) -> Seating:
-    if number not in t.floor.tables:
+    if number not in t.layout.tables:
         raise TableNotFound(number)
-    return t.floor.tables[number]
+    return t.layout.tables[number]

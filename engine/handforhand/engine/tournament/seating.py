@@ -10,7 +10,7 @@ from handforhand.engine.button import Positions
 from handforhand.engine.chance import Chance, draw
 from handforhand.engine.tournament.entry import Entry, MoveReason
 from handforhand.engine.tournament.events.tables import Seated, TableBroken, TableOpened, Unseated
-from handforhand.engine.tournament.floor import Seating
+from handforhand.engine.tournament.layout import Seating
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import Seat
 
@@ -21,8 +21,8 @@ def seat_newcomers(t: Tournament, chance: Chance) -> None:
     """A big field's draw goes in pieces, so that no commit grows with the field."""
     if not t.unseated:
         return
-    reason = MoveReason.LATE_ENTRY if t.last_hand or t.floor.due else MoveReason.FIRST_DRAW
-    while t.floor.working * t.settings.table_size < t.floor.seated + len(t.unseated):
+    reason = MoveReason.LATE_ENTRY if t.last_hand or t.layout.due else MoveReason.FIRST_DRAW
+    while t.layout.working * t.settings.table_size < t.layout.seated + len(t.unseated):
         _open_table(t, chance)
     called = sorted(t.unseated)
     if len(called) > SEATED_AT_ONCE:  # drawn too, or those who entered together would be kept apart
@@ -32,26 +32,29 @@ def seat_newcomers(t: Tournament, chance: Chance) -> None:
 
 def rearrange(t: Tournament, chance: Chance) -> None:
     """Break, then balance, using every table that is between hands."""
-    floor = t.floor
+    layout = t.layout
     if final_table_is_due(t):
-        if not floor.dealing:
+        if not layout.dealing:
             _redraw_final_table(t, chance)
         return
-    while floor.between_hands and floor.seated <= (floor.working - 1) * t.settings.table_size:
-        _break(t, [floor.between_hands[0][1]], MoveReason.TABLE_BROKE, chance)
-    while floor.between_hands and floor.between_hands[-1][0] - floor.by_size[0][0] >= 2:
-        source, short = floor.tables[floor.between_hands[-1][1]], floor.tables[floor.by_size[0][1]]
+    while layout.between_hands and layout.seated <= (layout.working - 1) * t.settings.table_size:
+        _break(t, [layout.between_hands[0][1]], MoveReason.TABLE_BROKE, chance)
+    while layout.between_hands and layout.between_hands[-1][0] - layout.by_size[0][0] >= 2:
+        source, short = (
+            layout.tables[layout.between_hands[-1][1]],
+            layout.tables[layout.by_size[0][1]],
+        )
         mover = _due_the_big_blind(t, source)
         move(t, mover, short, soonest_big_blind(t, short), MoveReason.BALANCE)
 
 
 def final_table_is_due(t: Tournament) -> bool:
-    floor = t.floor
-    return 1 < len(floor.tables) == floor.working and floor.seated <= t.settings.table_size
+    layout = t.layout
+    return 1 < len(layout.tables) == layout.working and layout.seated <= t.settings.table_size
 
 
 def can_deal(t: Tournament, table: Seating) -> bool:
-    return len(table.with_chips) >= 2 and table.size >= t.floor.least_to_deal
+    return len(table.with_chips) >= 2 and table.size >= t.layout.least_to_deal
 
 
 def next_positions(t: Tournament, table: Seating) -> tuple[Positions, set[Seat]]:
@@ -76,15 +79,15 @@ def move(t: Tournament, entry: Entry, to: Seating, seat: Seat, reason: MoveReaso
 
 def unseat(t: Tournament, entry: Entry) -> None:
     if entry.table:
-        t.record(Unseated(entry.id, entry.table, t.floor.tables[entry.table].bookmark))
+        t.record(Unseated(entry.id, entry.table, t.layout.tables[entry.table].bookmark))
 
 
 def _open_table(t: Tournament, chance: Chance) -> None:
-    t.record(TableOpened(t.floor.opened + 1, 1 + chance.randrange(t.settings.table_size)))
+    t.record(TableOpened(t.layout.opened + 1, 1 + chance.randrange(t.settings.table_size)))
 
 
 def _redraw_final_table(t: Tournament, chance: Chance) -> None:
-    tables = sorted(t.floor.tables)
+    tables = sorted(t.layout.tables)
     _open_table(t, chance)
     _break(t, tables, MoveReason.FINAL_TABLE, chance)
 
@@ -92,7 +95,7 @@ def _redraw_final_table(t: Tournament, chance: Chance) -> None:
 def _break(t: Tournament, tables: list[int], reason: MoveReason, chance: Chance) -> None:
     came_from = {}
     for number in tables:
-        for _, entry in sorted(t.floor.tables[number].seats.items()):
+        for _, entry in sorted(t.layout.tables[number].seats.items()):
             came_from[entry.id] = number
             unseat(t, entry)
         t.record(TableBroken(number))
@@ -108,10 +111,10 @@ def _draw_seats(
 ) -> None:
     """Each goes to a drawn seat at one of the shortest tables."""
     chance.shuffle(entries)
-    by_size = t.floor.by_size
+    by_size = t.layout.by_size
     for entry in entries:
         shortest = by_size.bisect_left((by_size[0][0] + 1, 0))
-        table = t.floor.tables[by_size[chance.randrange(shortest)][1]]
+        table = t.layout.tables[by_size[chance.randrange(shortest)][1]]
         seat = draw(chance, free_seats(t, table))
         from_table = came_from[entry.id] if came_from else 0
         t.record(Seated(entry.id, table.number, seat, reason, from_table, table.bookmark))

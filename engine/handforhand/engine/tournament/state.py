@@ -12,7 +12,7 @@ from handforhand.engine.people import People
 from handforhand.engine.purchases import Till
 from handforhand.engine.rules import Blinds
 from handforhand.engine.tournament.entry import Account, Bust, Entry
-from handforhand.engine.tournament.floor import Floor
+from handforhand.engine.tournament.layout import Layout
 from handforhand.engine.tournament.settings import Settings
 from handforhand.engine.units import MOST_CHIPS, Chips, EntryId, Millis, Money, PlayerId
 
@@ -136,7 +136,7 @@ class Tournament:
     entries: dict[EntryId, Entry] = field(default_factory=dict)
     last_entry: EntryId = 0
     out: list[EntryId] = field(default_factory=list)  # in the order of elimination
-    floor: Floor = field(default_factory=Floor)
+    layout: Layout = field(default_factory=Layout)
     hand_for_hand: bool = False
     last_hand: int = 0
     hands: int = 0  # that counted
@@ -212,7 +212,7 @@ class Tournament:
         return self.by_player[player][-1] if player in self.by_player else None
 
     def is_lent(self, entry: Entry) -> bool:
-        hand = self.floor.tables[entry.table].hand if entry.table else None
+        hand = self.layout.tables[entry.table].hand if entry.table else None
         return hand is not None and entry.seat in hand.dealt_in
 
     def index(self, entry: Entry) -> None:
@@ -228,7 +228,7 @@ class Tournament:
         if entry.disqualified:
             self.to_expel.add(entry.id)
         if entry.table:
-            with self.floor.changing(entry.table) as table:
+            with self.layout.changing(entry.table) as table:
                 table.seats[entry.seat] = entry
         else:
             self.unseated.add(entry.id)
@@ -249,7 +249,7 @@ class Tournament:
             self.chips += stack - entry.stack
             had_chips, entry.stack = bool(entry.stack), stack
             if entry.table and had_chips != bool(stack):
-                self.floor.recount(entry.table)
+                self.layout.recount(entry.table)
 
     def set_chips_due(self, entry: Entry, chips: Chips) -> None:
         self.chips_due += max(0, chips) - max(0, entry.chips_due)

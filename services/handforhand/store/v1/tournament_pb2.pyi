@@ -189,7 +189,7 @@ class Tournament(_message.Message):
     ENTRIES_FIELD_NUMBER: _builtins.int
     LAST_ENTRY_FIELD_NUMBER: _builtins.int
     OUT_FIELD_NUMBER: _builtins.int
-    FLOOR_FIELD_NUMBER: _builtins.int
+    LAYOUT_FIELD_NUMBER: _builtins.int
     HAND_FOR_HAND_FIELD_NUMBER: _builtins.int
     LAST_HAND_FIELD_NUMBER: _builtins.int
     HANDS_FIELD_NUMBER: _builtins.int
@@ -240,7 +240,7 @@ class Tournament(_message.Message):
     @_builtins.property
     def out(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
-    def floor(self) -> Global___Floor: ...
+    def layout(self) -> Global___Layout: ...
     @_builtins.property
     def account(self) -> Global___Account: ...
     @_builtins.property
@@ -277,7 +277,7 @@ class Tournament(_message.Message):
         entries: _abc.Iterable[Global___Entry] | None = ...,
         last_entry: _builtins.int = ...,
         out: _abc.Iterable[_builtins.int] | None = ...,
-        floor: Global___Floor | None = ...,
+        layout: Global___Layout | None = ...,
         hand_for_hand: _builtins.bool = ...,
         last_hand: _builtins.int = ...,
         hands: _builtins.int = ...,
@@ -295,9 +295,9 @@ class Tournament(_message.Message):
         tickets: _abc.Iterable[Global___Ticket] | None = ...,
         announcements: _abc.Iterable[Global___Announcement] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_ended_at", b"_ended_at", "_started_at", b"_started_at", "_wake_at", b"_wake_at", "absence", b"absence", "account", b"account", "clock", b"clock", "deal", b"deal", "ended_at", b"ended_at", "floor", b"floor", "paused", b"paused", "settings", b"settings", "started_at", b"started_at", "till", b"till", "wake_at", b"wake_at"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ended_at", b"_ended_at", "_started_at", b"_started_at", "_wake_at", b"_wake_at", "absence", b"absence", "account", b"account", "clock", b"clock", "deal", b"deal", "ended_at", b"ended_at", "layout", b"layout", "paused", b"paused", "settings", b"settings", "started_at", b"started_at", "till", b"till", "wake_at", b"wake_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ended_at", b"_ended_at", "_started_at", b"_started_at", "_wake_at", b"_wake_at", "absence", b"absence", "account", b"account", "actions", b"actions", "announcements", b"announcements", "cancelled_because", b"cancelled_because", "clock", b"clock", "closed", b"closed", "created_at", b"created_at", "deal", b"deal", "directives", b"directives", "ended_at", b"ended_at", "entries", b"entries", "envelopes", b"envelopes", "envelopes_published", b"envelopes_published", "floor", b"floor", "forfeited", b"forfeited", "hand_for_hand", b"hand_for_hand", "hands", b"hands", "headcounts", b"headcounts", "last_entry", b"last_entry", "last_hand", b"last_hand", "lines", b"lines", "out", b"out", "paused", b"paused", "paused_because", b"paused_because", "phase", b"phase", "prizes", b"prizes", "refunded", b"refunded", "seats_to_win", b"seats_to_win", "settings", b"settings", "started_at", b"started_at", "tickets", b"tickets", "till", b"till", "wake_at", b"wake_at"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ended_at", b"_ended_at", "_started_at", b"_started_at", "_wake_at", b"_wake_at", "absence", b"absence", "account", b"account", "actions", b"actions", "announcements", b"announcements", "cancelled_because", b"cancelled_because", "clock", b"clock", "closed", b"closed", "created_at", b"created_at", "deal", b"deal", "directives", b"directives", "ended_at", b"ended_at", "entries", b"entries", "envelopes", b"envelopes", "envelopes_published", b"envelopes_published", "forfeited", b"forfeited", "hand_for_hand", b"hand_for_hand", "hands", b"hands", "headcounts", b"headcounts", "last_entry", b"last_entry", "last_hand", b"last_hand", "layout", b"layout", "lines", b"lines", "out", b"out", "paused", b"paused", "paused_because", b"paused_because", "phase", b"phase", "prizes", b"prizes", "refunded", b"refunded", "seats_to_win", b"seats_to_win", "settings", b"settings", "started_at", b"started_at", "tickets", b"tickets", "till", b"till", "wake_at", b"wake_at"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ended_at: _TypeAlias = _typing.Literal["ended_at"]  # noqa: Y015
     _WhichOneofArgType__ended_at: _TypeAlias = _typing.Literal["_ended_at", b"_ended_at"]  # noqa: Y015
@@ -883,7 +883,7 @@ class Account(_message.Message):
 Global___Account: _TypeAlias = Account  # noqa: Y015
 
 @_typing.final
-class Floor(_message.Message):
+class Layout(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLES_FIELD_NUMBER: _builtins.int
@@ -903,7 +903,7 @@ class Floor(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Floor: _TypeAlias = Floor  # noqa: Y015
+Global___Layout: _TypeAlias = Layout  # noqa: Y015
 
 @_typing.final
 class Seating(_message.Message):

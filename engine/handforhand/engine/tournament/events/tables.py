@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from handforhand.engine.orders import Result
 from handforhand.engine.tournament.entry import MoveReason
-from handforhand.engine.tournament.floor import OrderedHand, Seating
+from handforhand.engine.tournament.layout import OrderedHand, Seating
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import EntryId, Millis, Seat
 
@@ -15,7 +15,7 @@ class TableOpened:
     first_button: Seat
 
     def apply(self, t: Tournament) -> None:
-        t.floor.open(Seating(self.table, self.first_button))
+        t.layout.open(Seating(self.table, self.first_button))
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,7 @@ class TableBroken:
     table: int
 
     def apply(self, t: Tournament) -> None:
-        t.floor.close(self.table)
+        t.layout.close(self.table)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +41,7 @@ class Seated:
         if self.reason is MoveReason.DIRECTOR:
             entry.move_due = None
         t.unseated.discard(entry.id)
-        with t.floor.changing(self.table) as table:
+        with t.layout.changing(self.table) as table:
             table.seats[self.seat] = entry
 
 
@@ -53,7 +53,7 @@ class Unseated:
 
     def apply(self, t: Tournament) -> None:
         entry = t.entries[self.entry]
-        with t.floor.changing(self.table) as table:
+        with t.layout.changing(self.table) as table:
             del table.seats[entry.seat]
         entry.table = entry.seat = 0
         t.unseated.add(entry.id)
@@ -65,7 +65,7 @@ class HandScheduled:
     at: Millis | None  # None calls it off
 
     def apply(self, t: Tournament) -> None:
-        with t.floor.changing(self.table) as table:
+        with t.layout.changing(self.table) as table:
             table.deal_at = self.at
 
 
@@ -76,7 +76,7 @@ class HandOrdered:
 
     def apply(self, t: Tournament) -> None:
         t.last_hand = self.hand.number
-        with t.floor.changing(self.table) as table:
+        with t.layout.changing(self.table) as table:
             table.hand, table.deal_at = self.hand, None
 
 
@@ -89,7 +89,7 @@ class HandRecorded:
     def apply(self, t: Tournament) -> None:
         t.hands += 1
         t.actions += self.result.actions
-        with t.floor.changing(self.table) as table:
+        with t.layout.changing(self.table) as table:
             table.last_hand, table.hand, table.bookmark = table.hand, None, self.bookmark
             table.stopped = False
         for outcome in self.result.outcomes:
@@ -106,7 +106,7 @@ class HandVoided:
     hand: int
 
     def apply(self, t: Tournament) -> None:
-        with t.floor.changing(self.table) as table:
+        with t.layout.changing(self.table) as table:
             table.hand, table.stopped = None, False
 
 
@@ -116,7 +116,7 @@ class TableStopped:
     cause: str
 
     def apply(self, t: Tournament) -> None:
-        with t.floor.changing(self.table) as table:
+        with t.layout.changing(self.table) as table:
             table.stopped = True
 
 

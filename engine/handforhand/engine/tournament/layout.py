@@ -61,7 +61,7 @@ class Seating:
 
 
 @dataclass(slots=True)
-class Floor:
+class Layout:
     """A stopped table is in none of the indexes, so the others go on as if it were not there."""
 
     tables: dict[int, Seating] = field(default_factory=dict)
