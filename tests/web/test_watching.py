@@ -7,7 +7,11 @@ from playwright.async_api import expect
 from handforhand.cli.local.stack import LocalStack
 from handforhand.client.bots import Spot
 from handforhand.v1 import auth_service_pb2 as auth
+from handforhand.v1.table_service_pb2 import CloseTableRequest, SitDownRequest
 from tests.e2e.cardroom import Cardroom, eventually, operator_token
+from tests.e2e.test_standalone import sit
+from tests.e2e.test_standalone_rules import fold, table_with
+from tests.web.devices import PHONE
 from tests.web.people import act, labels, last_hand
 
 
@@ -74,6 +78,43 @@ async def test_the_replayer_and_its_file_have_only_the_cards_that_the_viewer_may
     await room.cancel(id)
     every = await seen_by(await room.token(auth.ROLE_AUDIT))
     assert len(every) == 6 and own < every
+
+
+async def test_a_newcomer_s_live_blind_is_a_bet_and_their_dead_one_is_not(room, devices):
+    id = (await table_with(room, blinds={"big_blind": 10, "ante": 3})).id
+    players = {name: await sit(room, id, name, seat=n) for n, name in enumerate(("ann", "bob"), 1)}
+    table = await room.dealt(id)
+    for seat, name in enumerate(("cat", "dee"), 3):
+        players[name] = await room.player(name)
+        request = SitDownRequest(table_id=id, seat=seat, chips=300, post_blind=True)
+        await players[name].tables.SitDown(request)
+    page = await devices.open(await room.token(auth.ROLE_OBSERVER), f"table/{id}", PHONE)
+    dee = page.get_by_role("group", name="Seat 4")
+    await expect(dee).to_contain_text("Waiting")
+    while sum(seat.dealt_in for seat in table.seats) < len(players):
+        await fold(room, id, players)
+        table = await room.dealt(id, after=table.hand.number)
+    live, dead = "dee posts a live big blind, 10, to come in", "dee posts 3 dead, straight into"
+
+    async def has_posted():
+        await expect(dee.locator(".holding b, .visually-hidden")).to_have_text(["287", "bet 10"])
+        await expect(page.locator(".pot")).to_have_text("Pot 31")
+
+    await has_posted()
+    for words in live, dead, "cat posts the big blind, 10":
+        await expect(page.locator(".story")).to_contain_text(words)
+
+    await room.tables.CloseTable(CloseTableRequest(table_id=id))
+    for _ in range(3):
+        await fold(room, id, players)
+    await page.get_by_role("link", name="Replay the hands").tap()
+    await expect(page.get_by_role("link", name="Cash")).to_be_visible()
+    await page.get_by_role("link", name=f"Hand {table.hand.number}").tap()
+    await expect(page.get_by_role("heading", level=1)).to_contain_text("Cash")
+    for words in live, dead:
+        await page.get_by_role("button", name="Step on").tap()
+        await expect(page.locator(".caption")).to_contain_text(words)
+    await has_posted()
 
 
 async def test_with_public_watching_a_visitor_needs_no_token(devices, tmp_path):

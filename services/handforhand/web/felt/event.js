@@ -34,6 +34,14 @@ export function termsOf(tournament, table) {
   return { name, currency, actionTime: timing?.actionTime };
 }
 
+/** Those of a finished hand's table, which its record leaves out.
+ * @param {v1.Table} dealt @param {AbortSignal} signal */
+export async function readTerms(dealt, signal) {
+  if (dealt.tournamentId) return termsOf(await tournamentOf(dealt, signal), dealt);
+  const { table } = await call("TableService/GetTable", { tableId: dealt.id }, { signal });
+  return termsOf(undefined, table);
+}
+
 /** "Table 3 · 100 / 200, ante 200". @param {v1.Table} [table] */
 export const tableLine = (table) =>
   [

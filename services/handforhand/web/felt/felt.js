@@ -89,7 +89,7 @@ function middle(scene, { notice }) {
     const voided = [h("b", null, "The hand was voided"), h("span", null, "The stacks went back")];
     return h(".middle", null, h(".halt", { role: "status" }, scene.isVoid && voided, notice));
   }
-  const pot = Number(hand?.pot ?? 0);
+  const { pot } = scene;
   const pots = hand && hand.pots.length > 1 ? hand.pots : [];
   const slots = [0, 1, 2, 3, 4].map((index) => hand?.board[index]);
   return h(
@@ -115,16 +115,17 @@ function middle(scene, { notice }) {
 }
 
 /** Who won the main pot, and the latest side pot if that went elsewhere. @param {Scene} scene */
-function outcome({ wins }) {
+function outcome({ wins, pot: left }) {
   const last = wins.at(-1);
   if (!last) return undefined;
   const [main, side] = [0, last.pot].map((number) => wins.filter(({ pot }) => pot === number));
   const seatsOf = (/** @type {Win[]} */ winners) => winners.map(({ seat }) => seat).join();
-  const takesAll = wins.length === main.length * (last.pot + 1) && seatsOf(main) === seatsOf(side);
+  const isSplit = seatsOf(main) !== seatsOf(side);
   return h(
     ".outcome",
-    { key: takesAll, class: !takesAll && "several" },
-    takesAll ? result(main, "the pot") : [result(main, "the main pot"), result(side, "a side pot")],
+    { key: isSplit, class: isSplit && "several" },
+    result(main, isSplit || left > 0 ? "the main pot" : "the pot"),
+    isSplit && result(side, "a side pot"),
   );
 }
 

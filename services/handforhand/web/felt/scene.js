@@ -28,6 +28,17 @@ export class Scene {
     return this.table.hand?.ended ? undefined : this.table.hand;
   }
 
+  /** The chips that have been put in, and not yet won. */
+  get pot() {
+    return Number(this.table.hand?.pot ?? 0);
+  }
+
+  /** Whether it is what a player owed a standalone table. @param {v1.Posted} posted */
+  isToComeIn({ kind, seat }) {
+    const isOutOfTurn = kind === "POST_KIND_BIG_BLIND" && seat !== this.table.hand?.bigBlindSeat;
+    return isOutOfTurn || kind === "POST_KIND_DEAD_BLIND";
+  }
+
   /** @param {v1.TableEvent} event */
   apply(event) {
     if (event.handStarted) this.#reset(structuredClone(event.handStarted));
@@ -47,6 +58,7 @@ export class Scene {
     else if (posted) {
       const isBet = ["POST_KIND_SMALL_BLIND", "POST_KIND_BIG_BLIND"].includes(posted.kind);
       this.#stake(hand, posted.seat, Number(posted.amount), isBet);
+      if (this.isToComeIn(posted)) this.decisions.set(posted.seat, "Post");
     } else if (acted) this.#act(hand, acted);
     else if (betReturned) this.#stake(hand, betReturned.seat, -Number(betReturned.amount), true);
     else if (shown) this.#change(shown.seat, { cards: shown.cards });

@@ -33,16 +33,13 @@ export function narrate(scene, { handStarted, posted, acted, boardDealt, potAwar
     const { number, blinds } = handStarted.hand;
     return h("b.heading", null, `Hand ${chips(number)} `, h("small", null, blindsAndAnte(blinds)));
   }
-  if (posted) {
-    const what = enumWords(posted.kind, "POST_KIND").toLowerCase();
-    return h("span.muted", null, who(posted), ` posts the ${what}, ${chips(posted.amount)}`);
-  }
+  if (posted) return h("span.muted", null, who(posted), ` posts ${post(posted, scene)}`);
   if (acted) return [who(acted), ` ${action(acted, Number(scene.seat(acted.seat)?.bet ?? 0))}`];
   if (boardDealt) {
     const street = ["Turn", "River"][(scene.table.hand?.board.length ?? 0) - 3] ?? "Flop";
     return [h("b", null, `${street} `), inline(boardDealt.cards)];
   }
-  if (potAwarded) return award(potAwarded, scene.wins.length > 0, who);
+  if (potAwarded) return award(potAwarded, scene, who);
   const { betReturned, shown, mucked, presenceChanged, seatChanged, seatLeft } = event;
   if (betReturned) {
     return h("span.muted", null, who(betReturned), ` takes back ${chips(betReturned.amount)}`);
@@ -64,19 +61,29 @@ export function narrate(scene, { handStarted, posted, acted, boardDealt, potAwar
   return event.handVoided && h("b", null, "The hand is void, and the stacks go back");
 }
 
+/** @param {v1.Posted} posted @param {Scene} scene */
+function post(posted, scene) {
+  const amount = chips(posted.amount);
+  if (posted.kind === "POST_KIND_DEAD_BLIND") return `${amount} dead, straight into the pot`;
+  if (scene.isToComeIn(posted)) return `a live big blind, ${amount}, to come in`;
+  return `the ${enumWords(posted.kind, "POST_KIND").toLowerCase()}, ${amount}`;
+}
+
 /**
  * @param {v1.PotAwarded} awarded
- * @param {boolean} isSidePot
+ * @param {Scene} scene
  * @param {(share: v1.PotShare) => Child} who
  */
-function award({ shares, category, kicker }, isSidePot, who) {
+function award({ shares, category, kicker }, scene, who) {
   const named = winningHand({ ...shares[0], category, kicker }).toLowerCase();
   const winners = shares.map((share, index) => [
     index > 0 && (index < shares.length - 1 ? ", " : " and "),
     who(share),
     `${index ? "" : " wins"} ${chips(share.amount)}`,
   ]);
-  const how = `${isSidePot ? " from a side pot" : ""}${shares.length > 1 ? ", in a tie" : ""}`;
+  const isAll = shares.reduce((sum, { amount }) => sum + Number(amount), 0) >= scene.pot;
+  const from = scene.wins.length ? " from a side pot" : isAll ? "" : " from the main pot";
+  const how = `${from}${shares.length > 1 ? ", in a tie" : ""}`;
   const isUneven = shares.some(({ amount }) => amount !== shares[0].amount);
   return [
     h("b.win", null, winners, how, named && `: ${named}`),

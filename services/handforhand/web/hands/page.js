@@ -3,7 +3,7 @@
 import { call } from "../api/calls.js";
 import { identity, isPlayer } from "../api/session.js";
 import { inline } from "../felt/cards.js";
-import { termsOf, tournamentOf } from "../felt/event.js";
+import { readTerms } from "../felt/event.js";
 import { winningHand } from "../felt/names.js";
 import { Scene } from "../felt/scene.js";
 import { href } from "../shell/links.js";
@@ -59,9 +59,8 @@ export async function open({ root, args: [eventId = ""], signal, setTitle }) {
 /** @param {v1.Table | undefined} table of any hand @param {AbortSignal} signal */
 async function eventOf(table, signal) {
   if (!table) return undefined;
-  const tournament = await tournamentOf(table, signal);
-  const to = tournament ? href("tournament", tournament.id) : href("table", table.id);
-  return { name: termsOf(tournament, table).name, to };
+  const to = table.tournamentId ? href("tournament", table.tournamentId) : href("table", table.id);
+  return { name: (await readTerms(table, signal)).name, to };
 }
 
 /** @param {v1.HandHistory} history */

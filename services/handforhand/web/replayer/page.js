@@ -2,7 +2,7 @@
 
 import { call } from "../api/calls.js";
 import { identity, isPlayer } from "../api/session.js";
-import { tableLine, termsOf, tournamentOf } from "../felt/event.js";
+import { readTerms, tableLine } from "../felt/event.js";
 import { felt } from "../felt/felt.js";
 import { frame } from "../felt/frame.js";
 import { choosePreferences, onKeys } from "../felt/preferences.js";
@@ -34,9 +34,8 @@ export async function open({ root, args: [handId = ""], signal, setTitle }) {
     );
   }
   const { tournamentId, hand } = table;
-  const tournament = await tournamentOf(table, signal);
   const own = table.seats.find(({ playerId }) => isPlayer() && playerId === identity()?.subject);
-  const look = { ...termsOf(tournament, table), ownSeat: own?.seat, isReplay: true };
+  const look = { ...(await readTerms(table, signal)), ownSeat: own?.seat, isReplay: true };
   const allHands = href("hands", tournamentId || table.id);
   const title = `Hand ${chips(hand.number)}`;
 

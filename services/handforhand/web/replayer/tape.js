@@ -30,8 +30,8 @@ export class Tape {
     this.#changed = changed;
     const scene = new Scene(table);
     for (const [index, event] of events.entries()) {
-      // The blinds and antes are part of the first step.
-      const line = !event.posted && narrate(scene, event);
+      // The usual blinds and antes are part of the step before.
+      const line = (!event.posted || scene.isToComeIn(event.posted)) && narrate(scene, event);
       if (line)
         this.steps.push({ line, end: 0, pause: Math.max(LEAST_STEP_MS, pauseAfter(event)) });
       this.steps[this.last].end = index + 1;
