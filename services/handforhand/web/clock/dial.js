@@ -130,7 +130,7 @@ function podium(title, finishers, currency) {
   const rows = finishers.map(({ place, tiedWith, displayName, prize }) =>
     h(
       "li",
-      null,
+      { class: place === 1 && !tiedWith && "winner" },
       h("span.muted", null, tiedWith > 0 && "Tied ", ordinal(place)),
       h("b.truncate", null, name(displayName)),
       h("span", null, Number(prize) > 0 && money(prize, currency)),

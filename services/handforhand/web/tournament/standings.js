@@ -16,7 +16,7 @@ import { badge, name } from "../ui/parts.js";
 const TYPING_MS = 150;
 const TIES =
   "Players who finish together with equal stacks tie, as do a satellite’s winners. " +
-  "They all take the best of their places, and share the prizes of those places equally.";
+  "They all take the best of their places and, but for a deal, share the prizes of those places.";
 
 /** What is out of the ordinary about an entry. @param {v1.Entry} entry */
 export function marksOf(entry) {
