@@ -14,8 +14,6 @@ const PATIENCE_MS = 20_000;
 /** A call that ends in one of these says nothing of what became of it, or of an earlier try. */
 const NO_ANSWERS = ["unauthenticated", "internal", "unknown", "data_loss"];
 
-export { randomId as newRequestId } from "./intents.js";
-
 /** @typedef {{signal?: AbortSignal, bearer?: string}} Options `bearer` replaces the tab's token */
 
 /**
