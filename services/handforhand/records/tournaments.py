@@ -15,6 +15,7 @@ from handforhand.store.v1 import tournament_events_pb2, tournament_pb2
 
 TournamentEvent: TypeAlias = (
     course.Created
+    | course.StartMissed
     | course.Started
     | course.ClockSet
     | course.StepsChanged

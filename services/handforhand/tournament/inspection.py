@@ -30,7 +30,7 @@ class Inspection(Servicer):
         id = wanted.tournament_id
 
         def look(t: Tournament, now: Millis) -> tuple[str, list[Concern], list[Concern], Millis]:
-            found = list(concerns.in_tournament(id, t))
+            found = list(concerns.in_tournament(id, t, now))
             found += _as_stuck(id, t, wanted.late_tables.items())
             longest_turn = t.settings.timing.action_time + t.settings.timing.time_bank
             long_ago = now - longest_turn - LATE_AFTER

@@ -50,6 +50,10 @@ class _ConcernKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ConcernKi
     """A tournament has paused itself, because most of its players lost their connection."""
     CONCERN_KIND_TOURNAMENT_UNREADABLE: _ConcernKind.ValueType  # 8
     """A tournament's own record failed a check, or is in a newer format."""
+    CONCERN_KIND_START_MISSED: _ConcernKind.ValueType  # 9
+    """A tournament's start time passed while the server was down. It waits for a director to start or
+    cancel it.
+    """
 
 class ConcernKind(_ConcernKind, metaclass=_ConcernKindEnumTypeWrapper):
     """What can need attention."""
@@ -77,6 +81,10 @@ CONCERN_KIND_PLAYERS_DISCONNECTED: ConcernKind.ValueType  # 7
 """A tournament has paused itself, because most of its players lost their connection."""
 CONCERN_KIND_TOURNAMENT_UNREADABLE: ConcernKind.ValueType  # 8
 """A tournament's own record failed a check, or is in a newer format."""
+CONCERN_KIND_START_MISSED: ConcernKind.ValueType  # 9
+"""A tournament's start time passed while the server was down. It waits for a director to start or
+cancel it.
+"""
 Global___ConcernKind: _TypeAlias = ConcernKind  # noqa: Y015
 
 class _Severity:

@@ -137,7 +137,9 @@ class TournamentSettings(_message.Message):
 
     @_builtins.property
     def start_time(self) -> _timestamp_pb2.Timestamp:
-        """When it starts by itself. Default: only on command, or when full."""
+        """When it starts by itself. If the server is down until over 2 minutes later, it waits for a
+        director instead. Default: only on command, or when full.
+        """
 
     @_builtins.property
     def rebuy(self) -> Global___Rebuy:

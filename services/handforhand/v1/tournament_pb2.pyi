@@ -197,6 +197,8 @@ class _MilestoneEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Milestone.V
     """
     MILESTONE_COUNTDOWN_BEGAN: _Milestone.ValueType  # 16
     """Most players are back, and `Progress.resume_time` is near."""
+    MILESTONE_START_MISSED: _Milestone.ValueType  # 17
+    """See `Progress.start_missed`."""
 
 class Milestone(_Milestone, metaclass=_MilestoneEnumTypeWrapper):
     """A change for everyone in a tournament."""
@@ -225,6 +227,8 @@ with no place or prize. `GetEntry`, or a new snapshot, says how one ended.
 """
 MILESTONE_COUNTDOWN_BEGAN: Milestone.ValueType  # 16
 """Most players are back, and `Progress.resume_time` is near."""
+MILESTONE_START_MISSED: Milestone.ValueType  # 17
+"""See `Progress.start_missed`."""
 Global___Milestone: _TypeAlias = Milestone  # noqa: Y015
 
 class _DropCause:
@@ -445,6 +449,7 @@ class Progress(_message.Message):
     RESUME_TIME_FIELD_NUMBER: _builtins.int
     STOPPED_TABLES_FIELD_NUMBER: _builtins.int
     FULL_FIELD_NUMBER: _builtins.int
+    START_MISSED_FIELD_NUMBER: _builtins.int
     state: Global___TournamentState.ValueType
     """Its stage of life."""
     reason: _builtins.str
@@ -485,6 +490,10 @@ class Progress(_message.Message):
     """True if registration would be open, but it has `max_entries`, counting those that wait for
     approval.
     """
+    start_missed: _builtins.bool
+    """True while it waits for a director to start or cancel it, because the server could not start it
+    within 2 minutes of its `start_time`. It is still REGISTERING.
+    """
     @_builtins.property
     def clock(self) -> Global___Clock:
         """Not set before the start."""
@@ -524,10 +533,11 @@ class Progress(_message.Message):
         resume_time: _timestamp_pb2.Timestamp | None = ...,
         stopped_tables: _builtins.int = ...,
         full: _builtins.bool = ...,
+        start_missed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "resume_time", b"resume_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "add_on_open", b"add_on_open", "average_stack", b"average_stack", "bounty_pool", b"bounty_pool", "chips", b"chips", "clock", b"clock", "entries", b"entries", "full", b"full", "hand_for_hand", b"hand_for_hand", "hands", b"hands", "leaders", b"leaders", "paid_places", b"paid_places", "players_left", b"players_left", "prize_pool", b"prize_pool", "prizes_final", b"prizes_final", "reason", b"reason", "rebuys_open", b"rebuys_open", "registration_open", b"registration_open", "resume_time", b"resume_time", "state", b"state", "stopped_tables", b"stopped_tables", "tables", b"tables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "add_on_open", b"add_on_open", "average_stack", b"average_stack", "bounty_pool", b"bounty_pool", "chips", b"chips", "clock", b"clock", "entries", b"entries", "full", b"full", "hand_for_hand", b"hand_for_hand", "hands", b"hands", "leaders", b"leaders", "paid_places", b"paid_places", "players_left", b"players_left", "prize_pool", b"prize_pool", "prizes_final", b"prizes_final", "reason", b"reason", "rebuys_open", b"rebuys_open", "registration_open", b"registration_open", "resume_time", b"resume_time", "start_missed", b"start_missed", "state", b"state", "stopped_tables", b"stopped_tables", "tables", b"tables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

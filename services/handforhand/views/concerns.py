@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, Final
 
-from handforhand.engine.tournament import seating
+from handforhand.engine.tournament import schedule, seating
 from handforhand.engine.tournament.layout import Seating
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import Millis
@@ -83,13 +83,22 @@ def open_hand(id: str, table: Seating) -> str:
     return ids.within(ids.within(id, table.number), table.hand.number if table.hand else 0)
 
 
-def in_tournament(id: str, t: Tournament) -> Iterator[pb.Concern]:
+def in_tournament(id: str, t: Tournament, now: Millis) -> Iterator[pb.Concern]:
     """All that the tournament's own state shows."""
     layout = t.layout
     if layout.working < len(layout.tables):
         for table in layout.tables.values():
             if table.stopped:
                 yield stopped(ids.within(id, table.number), open_hand(id, table))
+    if schedule.has_missed_its_start(t, now):
+        yield pb.Concern(
+            kind=pb.CONCERN_KIND_START_MISSED,
+            severity=pb.SEVERITY_CRITICAL,
+            summary="It missed its start time, and waits for a director.",
+            advice="Start it when its players are there, or cancel it.",
+            start_time=wire.timestamp(t.settings.start_at),
+            event_id=id,
+        )
     if t.absence:
         yield pb.Concern(
             kind=pb.CONCERN_KIND_PLAYERS_DISCONNECTED,

@@ -19,7 +19,7 @@ _TOPICS: Final = {
         pb.LOG_TOPIC_DIRECTOR: (Directed, course.Announced),
         pb.LOG_TOPIC_COURSE: (
             *(course.Started, course.ClockSet, course.StepsChanged, course.PauseSet),
-            *(course.WindowClosed, course.HandForHandSet, course.Ended),
+            *(course.StartMissed, course.WindowClosed, course.HandForHandSet, course.Ended),
             *(awards.PrizesSet, awards.DealChanged, tables.HandVoided, tables.TableStopped),
         ),
     }.items()

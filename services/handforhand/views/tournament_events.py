@@ -168,6 +168,8 @@ def _entry_changes(id: str, t: Tournament, event: Any) -> list[pb.EntryChanged]:
 
 def _milestone(t: Tournament, event: Any) -> "pb.Milestone.ValueType | None":
     match event:
+        case course.StartMissed(missed):
+            return pb.MILESTONE_START_MISSED if missed else pb.MILESTONE_CLOCK_CHANGED
         case course.Started():
             return pb.MILESTONE_STARTED
         case course.ClockSet(Clock(on_break=on_break), course.ClockCause.NEW_STEP):

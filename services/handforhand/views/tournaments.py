@@ -7,7 +7,7 @@ from typing import Any, Final
 
 from handforhand.engine import structure
 from handforhand.engine.purchases import PurchaseDecided, Verdict
-from handforhand.engine.tournament import bounties, places, prizes, windows
+from handforhand.engine.tournament import bounties, places, prizes, schedule, windows
 from handforhand.engine.tournament.entry import Entry
 from handforhand.engine.tournament.events.entries import Unregistered
 from handforhand.engine.tournament.layout import Seating
@@ -62,6 +62,7 @@ def progress(t: Tournament, now: Millis) -> pb.Progress:
         hand_for_hand=t.hand_for_hand,
         registration_open=selling and not t.full,
         full=selling and t.full,
+        start_missed=schedule.has_missed_its_start(t, now),
         rebuys_open=windows.rebuys_open(t),
         add_on_open=windows.add_on_open(t),
         resume_time=wire.timestamp(t.absence.resume_at if t.absence else None),

@@ -11,10 +11,10 @@ from handforhand.engine.tournament import (
     bounties,
     clock,
     deals,
-    desk,
     endings,
     hands,
     places,
+    schedule,
     seating,
     windows,
 )
@@ -51,22 +51,12 @@ def allow_for(t: Tournament, halted_until: Millis, now: Millis) -> None:
 def proceed(t: Tournament, now: Millis, chance: Chance) -> None:
     purchases.lapse(t, now)
     if t.phase is Phase.REGISTERING:
-        _start_if_due(t, now)
+        schedule.start_if_due(t, now)
     if t.phase is Phase.RUNNING:
         _play_on(t, now, chance)
     wake_at = _next_wake(t, now)
     if wake_at != t.wake_at:
         t.record(WakeSet(wake_at))
-
-
-def _start_if_due(t: Tournament, now: Millis) -> None:
-    settings = t.settings
-    full = settings.start_when_full and len(t.entries) >= settings.most_entries
-    if full or (settings.start_at is not None and settings.start_at <= now):
-        try:
-            desk.start(t, now)
-        except desk.TooFewEntries as refusal:
-            endings.refund(t, str(refusal), now)
 
 
 def _play_on(t: Tournament, now: Millis, chance: Chance) -> None:
@@ -100,7 +90,7 @@ def _make_up_for_outage(t: Tournament, now: Millis) -> None:
 
 def _next_wake(t: Tournament, now: Millis) -> Millis | None:
     times = [t.till.next_expiry, clock.next_reading(t), attendance.next_look(t, now)]
-    if t.phase is Phase.REGISTERING:
+    if t.phase is Phase.REGISTERING and not t.start_missed:
         times.append(t.settings.start_at)
     if t.phase is Phase.RUNNING and t.unseated:
         times.append(now + 1)

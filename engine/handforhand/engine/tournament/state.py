@@ -121,6 +121,7 @@ class Tournament:
     settings: Settings = Settings("", 0, ())  # until `Created`
     phase: Phase = Phase.REGISTERING
     created_at: Millis = 0
+    start_missed: bool = False
     started_at: Millis | None = None
     ended_at: Millis | None = None
     cancelled_because: str = ""

@@ -12,6 +12,7 @@ from handforhand.v1 import tournament_pb2 as pb
 from handforhand.v1.tournament_service_pb2 import LogLine
 
 _CLOCK_MILESTONES: Final = (
+    pb.MILESTONE_START_MISSED,
     pb.MILESTONE_LEVEL_BEGAN,
     pb.MILESTONE_BREAK_BEGAN,
     pb.MILESTONE_CLOCK_CHANGED,

@@ -195,11 +195,12 @@ def _intent(request: pb.CreateTournamentRequest, file: str, start_time: str | No
 
 def _tournament_row(tournament: Tournament) -> listings.Row:
     settings, progress = tournament.settings, tournament.progress
+    due = "missed: on command" if progress.start_missed else words.when(settings.start_time)
     return {
         "Id": tournament.id,
         "Name": settings.name,
         "State": words.state(progress),
-        "Starts": words.when(tournament.start_time) or words.when(settings.start_time),
+        "Starts": words.when(tournament.start_time) or due,
         "Entry": entry_cost(settings),
         "Entries": f"{progress.entries:,}",
         "Left": words.figure(progress.players_left),

@@ -31,7 +31,9 @@ def entry_cost(settings: TournamentSettings) -> str:
 
 def _standing(tournament: Tournament) -> Facts:
     progress, settings = tournament.progress, tournament.settings
-    if not progress.HasField("clock") and not tournament.HasField("end_time"):
+    if progress.start_missed:
+        yield "Starts", f"on command: it was due at {when(settings.start_time)}"
+    elif not progress.HasField("clock") and not tournament.HasField("end_time"):
         full = f"with {settings.max_entries:,} entries" * settings.start_when_full
         yield "Starts", " or ".join(filter(None, (when(settings.start_time), full))) or "on command"
     yield "Started", when(tournament.start_time)

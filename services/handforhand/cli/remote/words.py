@@ -77,7 +77,7 @@ def status(progress: pb.Progress) -> str:
     now += f" ({progress.reason})" * bool(progress.reason)
     entries = counted(progress.entries, "entry", "entries")
     if progress.state not in (pb.TOURNAMENT_STATE_RUNNING, pb.TOURNAMENT_STATE_PAUSED):
-        return f"{now}, with {entries}."
+        return " ".join([f"{now}, with {entries}.", *_alerts(progress)])
     left = times.countdown(progress.clock.time_left.ToMilliseconds())
     if progress.state == pb.TOURNAMENT_STATE_RUNNING and not progress.clock.HasField("end_time"):
         now += ", with the clock stopped"
@@ -90,6 +90,8 @@ def status(progress: pb.Progress) -> str:
 
 
 def _alerts(progress: pb.Progress) -> Iterator[str]:
+    if progress.start_missed:
+        yield "It missed its start time, and waits for a director to start or cancel it."
     if progress.HasField("resume_time"):
         yield f"It resumes by {when(progress.resume_time)}."
     if stopped := progress.stopped_tables:

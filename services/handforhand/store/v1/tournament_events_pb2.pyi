@@ -155,6 +155,7 @@ class TournamentEvent(_message.Message):
     PURCHASE_DECIDED_FIELD_NUMBER: _builtins.int
     DIRECTED_FIELD_NUMBER: _builtins.int
     MOVE_DROPPED_FIELD_NUMBER: _builtins.int
+    START_MISSED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def created(self) -> Global___Created: ...
     @_builtins.property
@@ -243,6 +244,8 @@ class TournamentEvent(_message.Message):
     def directed(self) -> _books_pb2.Directed: ...
     @_builtins.property
     def move_dropped(self) -> Global___MoveDropped: ...
+    @_builtins.property
+    def start_missed(self) -> Global___StartMissed: ...
     def __init__(
         self,
         *,
@@ -290,12 +293,13 @@ class TournamentEvent(_message.Message):
         purchase_decided: _books_pb2.PurchaseDecided | None = ...,
         directed: _books_pb2.Directed | None = ...,
         move_dropped: Global___MoveDropped | None = ...,
+        start_missed: Global___StartMissed | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["absence_set", b"absence_set", "announced", b"announced", "booked", b"booked", "bounty_forfeited", b"bounty_forfeited", "busted", b"busted", "chips_delivered", b"chips_delivered", "chips_promised", b"chips_promised", "clock_set", b"clock_set", "created", b"created", "deal_changed", b"deal_changed", "directed", b"directed", "disqualified", b"disqualified", "ended", b"ended", "envelope_drawn", b"envelope_drawn", "envelopes_published", b"envelopes_published", "hand_for_hand_set", b"hand_for_hand_set", "hand_numbers_skipped", b"hand_numbers_skipped", "hand_ordered", b"hand_ordered", "hand_recorded", b"hand_recorded", "hand_scheduled", b"hand_scheduled", "hand_voided", b"hand_voided", "heads_counted", b"heads_counted", "kind", b"kind", "knocked_out", b"knocked_out", "move_called", b"move_called", "move_dropped", b"move_dropped", "pause_set", b"pause_set", "placed", b"placed", "prizes_set", b"prizes_set", "purchase_asked", b"purchase_asked", "purchase_decided", b"purchase_decided", "registered", b"registered", "seat_prize_changed", b"seat_prize_changed", "seated", b"seated", "started", b"started", "steps_changed", b"steps_changed", "table_broken", b"table_broken", "table_opened", b"table_opened", "table_stopped", b"table_stopped", "ticket_presented", b"ticket_presented", "unregistered", b"unregistered", "unseated", b"unseated", "wake_set", b"wake_set", "window_closed", b"window_closed", "wished", b"wished"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["absence_set", b"absence_set", "announced", b"announced", "booked", b"booked", "bounty_forfeited", b"bounty_forfeited", "busted", b"busted", "chips_delivered", b"chips_delivered", "chips_promised", b"chips_promised", "clock_set", b"clock_set", "created", b"created", "deal_changed", b"deal_changed", "directed", b"directed", "disqualified", b"disqualified", "ended", b"ended", "envelope_drawn", b"envelope_drawn", "envelopes_published", b"envelopes_published", "hand_for_hand_set", b"hand_for_hand_set", "hand_numbers_skipped", b"hand_numbers_skipped", "hand_ordered", b"hand_ordered", "hand_recorded", b"hand_recorded", "hand_scheduled", b"hand_scheduled", "hand_voided", b"hand_voided", "heads_counted", b"heads_counted", "kind", b"kind", "knocked_out", b"knocked_out", "move_called", b"move_called", "move_dropped", b"move_dropped", "pause_set", b"pause_set", "placed", b"placed", "prizes_set", b"prizes_set", "purchase_asked", b"purchase_asked", "purchase_decided", b"purchase_decided", "registered", b"registered", "seat_prize_changed", b"seat_prize_changed", "seated", b"seated", "start_missed", b"start_missed", "started", b"started", "steps_changed", b"steps_changed", "table_broken", b"table_broken", "table_opened", b"table_opened", "table_stopped", b"table_stopped", "ticket_presented", b"ticket_presented", "unregistered", b"unregistered", "unseated", b"unseated", "wake_set", b"wake_set", "window_closed", b"window_closed", "wished", b"wished"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absence_set", b"absence_set", "announced", b"announced", "booked", b"booked", "bounty_forfeited", b"bounty_forfeited", "busted", b"busted", "chips_delivered", b"chips_delivered", "chips_promised", b"chips_promised", "clock_set", b"clock_set", "created", b"created", "deal_changed", b"deal_changed", "directed", b"directed", "disqualified", b"disqualified", "ended", b"ended", "envelope_drawn", b"envelope_drawn", "envelopes_published", b"envelopes_published", "hand_for_hand_set", b"hand_for_hand_set", "hand_numbers_skipped", b"hand_numbers_skipped", "hand_ordered", b"hand_ordered", "hand_recorded", b"hand_recorded", "hand_scheduled", b"hand_scheduled", "hand_voided", b"hand_voided", "heads_counted", b"heads_counted", "kind", b"kind", "knocked_out", b"knocked_out", "move_called", b"move_called", "move_dropped", b"move_dropped", "pause_set", b"pause_set", "placed", b"placed", "prizes_set", b"prizes_set", "purchase_asked", b"purchase_asked", "purchase_decided", b"purchase_decided", "registered", b"registered", "seat_prize_changed", b"seat_prize_changed", "seated", b"seated", "started", b"started", "steps_changed", b"steps_changed", "table_broken", b"table_broken", "table_opened", b"table_opened", "table_stopped", b"table_stopped", "ticket_presented", b"ticket_presented", "unregistered", b"unregistered", "unseated", b"unseated", "wake_set", b"wake_set", "window_closed", b"window_closed", "wished", b"wished"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absence_set", b"absence_set", "announced", b"announced", "booked", b"booked", "bounty_forfeited", b"bounty_forfeited", "busted", b"busted", "chips_delivered", b"chips_delivered", "chips_promised", b"chips_promised", "clock_set", b"clock_set", "created", b"created", "deal_changed", b"deal_changed", "directed", b"directed", "disqualified", b"disqualified", "ended", b"ended", "envelope_drawn", b"envelope_drawn", "envelopes_published", b"envelopes_published", "hand_for_hand_set", b"hand_for_hand_set", "hand_numbers_skipped", b"hand_numbers_skipped", "hand_ordered", b"hand_ordered", "hand_recorded", b"hand_recorded", "hand_scheduled", b"hand_scheduled", "hand_voided", b"hand_voided", "heads_counted", b"heads_counted", "kind", b"kind", "knocked_out", b"knocked_out", "move_called", b"move_called", "move_dropped", b"move_dropped", "pause_set", b"pause_set", "placed", b"placed", "prizes_set", b"prizes_set", "purchase_asked", b"purchase_asked", "purchase_decided", b"purchase_decided", "registered", b"registered", "seat_prize_changed", b"seat_prize_changed", "seated", b"seated", "start_missed", b"start_missed", "started", b"started", "steps_changed", b"steps_changed", "table_broken", b"table_broken", "table_opened", b"table_opened", "table_stopped", b"table_stopped", "ticket_presented", b"ticket_presented", "unregistered", b"unregistered", "unseated", b"unseated", "wake_set", b"wake_set", "window_closed", b"window_closed", "wished", b"wished"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "started", "clock_set", "steps_changed", "wake_set", "window_closed", "pause_set", "hand_for_hand_set", "announced", "ended", "heads_counted", "absence_set", "registered", "unregistered", "ticket_presented", "wished", "chips_promised", "chips_delivered", "move_called", "disqualified", "busted", "placed", "table_opened", "table_broken", "seated", "unseated", "hand_scheduled", "hand_ordered", "hand_recorded", "hand_voided", "table_stopped", "hand_numbers_skipped", "prizes_set", "envelopes_published", "envelope_drawn", "knocked_out", "bounty_forfeited", "seat_prize_changed", "deal_changed", "booked", "purchase_asked", "purchase_decided", "directed", "move_dropped"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "started", "clock_set", "steps_changed", "wake_set", "window_closed", "pause_set", "hand_for_hand_set", "announced", "ended", "heads_counted", "absence_set", "registered", "unregistered", "ticket_presented", "wished", "chips_promised", "chips_delivered", "move_called", "disqualified", "busted", "placed", "table_opened", "table_broken", "seated", "unseated", "hand_scheduled", "hand_ordered", "hand_recorded", "hand_voided", "table_stopped", "hand_numbers_skipped", "prizes_set", "envelopes_published", "envelope_drawn", "knocked_out", "bounty_forfeited", "seat_prize_changed", "deal_changed", "booked", "purchase_asked", "purchase_decided", "directed", "move_dropped", "start_missed"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -323,6 +327,25 @@ class Created(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Created: _TypeAlias = Created  # noqa: Y015
+
+@_typing.final
+class StartMissed(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MISSED_FIELD_NUMBER: _builtins.int
+    missed: _builtins.bool
+    def __init__(
+        self,
+        *,
+        missed: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["missed", b"missed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StartMissed: _TypeAlias = StartMissed  # noqa: Y015
 
 @_typing.final
 class Started(_message.Message):

@@ -53,11 +53,16 @@ const large = (text, kind = "time") =>
 function beforeStart({ startTime, startWhenFull, maxEntries, steps }, progress) {
   const { entries } = progress;
   const seats = startWhenFull ? `${chips(entries)} of ${chips(maxEntries)}` : "Soon";
+  const [caption, figure] = progress.startMissed
+    ? ["Waiting for the director", "Delayed"]
+    : startTime
+      ? ["Starts in", countdown(until(startTime))]
+      : [startWhenFull ? "Starts when full" : "Starting", seats];
   return h(
     ".dial",
     null,
-    h("h2", null, startTime ? "Starts in" : startWhenFull ? "Starts when full" : "Starting"),
-    large(startTime ? countdown(until(startTime)) : seats),
+    h("h2", null, caption),
+    large(figure),
     h("p.next", null, "First level ", h("b", null, blindsAndAnte(steps[0]?.blinds))),
     h(".flags", null, registration(progress)),
   );

@@ -105,9 +105,10 @@ function tournamentCard({ id, settings, progress, endTime }, entry) {
     Number(entry?.prize ?? 0) + Number(entry?.bountiesWon ?? 0),
   ];
   const isIn = entry && !entry.place && entry.state !== "ENTRY_STATE_REFUNDED";
-  const when = endTime ?? (progress.clock ? undefined : startTime);
+  const when = endTime ?? (progress.clock || progress.startMissed ? undefined : startTime);
   const facts = [
     when && dateAndTime(when),
+    progress.startMissed && "delayed: waiting for the director",
     entry?.place
       ? `${entry.tiedWith ? "tied " : ""}${ordinal(entry.place)} of ${chips(progress.entries)}`
       : plural(progress.entries, "entry", "entries"),

@@ -71,7 +71,10 @@ const terms = ({ startingStack, currency }, { entries, prizePool }) =>
   );
 
 /** @param {v1.TournamentSettings} settings @param {v1.Progress} progress */
-function start({ startTime, startWhenFull, maxEntries }, { entries }) {
+function start({ startTime, startWhenFull, maxEntries }, { entries, startMissed }) {
+  if (startMissed) {
+    return h("p.notice.info", null, "The start is delayed, until the director gives the word.");
+  }
   if (startTime) {
     return [
       h("p.large", { role: "timer" }, countdown(until(startTime))),

@@ -78,7 +78,7 @@ export function tournamentLists(readings, page, toolsFor) {
 }
 
 /** @param {Known} tournament */
-function when({ settings, progress: { clock }, endTime }) {
+function when({ settings, progress: { clock, startMissed }, endTime }) {
   if (endTime) return dateAndTime(endTime);
   if (clock) {
     const left = countedLeft(clock);
@@ -87,6 +87,7 @@ function when({ settings, progress: { clock }, endTime }) {
       left < 60_000 ? "Under a minute left" : `${span(left - (left % 60_000))} left`,
     );
   }
+  if (startMissed) return twoLines("On command", "Its start was missed");
   if (settings.startTime) return dateAndTime(settings.startTime);
   return h("span.muted", null, settings.startWhenFull ? "When full" : "On command");
 }

@@ -15,6 +15,7 @@ const MOVE_REASONS = new Map([
 ]);
 
 const MILESTONES = new Map([
+  ["MILESTONE_START_MISSED", "The start time was missed"],
   ["MILESTONE_STARTED", "Cards are in the air"],
   ["MILESTONE_BREAK_BEGAN", "A break begins"],
   ["MILESTONE_CLOCK_CHANGED", "The clock is adjusted"],

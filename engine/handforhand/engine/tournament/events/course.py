@@ -31,6 +31,14 @@ class Created:
 
 
 @dataclass(frozen=True, slots=True)
+class StartMissed:
+    missed: bool  # False when the clock has been put back
+
+    def apply(self, t: Tournament) -> None:
+        t.start_missed = self.missed
+
+
+@dataclass(frozen=True, slots=True)
 class Started:
     at: Millis
 

@@ -1,0 +1,30 @@
+"""When a tournament starts by itself, and when it is too late for that."""
+
+from typing import Final
+
+from handforhand.engine.tournament import desk, endings
+from handforhand.engine.tournament.events.course import StartMissed
+from handforhand.engine.tournament.state import Phase, Tournament
+from handforhand.engine.units import MINUTE, Millis
+
+GRACE: Final[Millis] = 2 * MINUTE  # enough for a restart, and its players are still there
+
+
+def has_missed_its_start(t: Tournament, now: Millis) -> bool:
+    """Then only a director starts it, unless the clock is put back to before its time."""
+    start_at = t.settings.start_at
+    if t.phase is not Phase.REGISTERING or start_at is None:
+        return False
+    return now >= start_at if t.start_missed else now > start_at + GRACE
+
+
+def start_if_due(t: Tournament, now: Millis) -> None:
+    if (missed := has_missed_its_start(t, now)) != t.start_missed:
+        t.record(StartMissed(missed))
+    settings = t.settings
+    full = settings.start_when_full and len(t.entries) >= settings.most_entries
+    if not missed and (full or (settings.start_at is not None and settings.start_at <= now)):
+        try:
+            desk.start(t, now)
+        except desk.TooFewEntries as refusal:
+            endings.refund(t, str(refusal), now)
