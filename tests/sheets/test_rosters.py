@@ -68,6 +68,8 @@ def test_an_email_serves_as_an_id_with_a_warning_that_ids_are_seen(text):
         ("Coming tonight:\nAnn, Bob", ["Ann", "Bob"]),
         ("Tonight: Ann, Bob and Cy", ["Ann", "Bob", "Cy"]),
         ('"Lee, Ann" <a@example.org>, Bob <b@example.org>', ["a@example.org", "b@example.org"]),
+        ("José, Bjørn y Søren", ["José", "Bjørn", "Søren"]),
+        ("Ana, Eva, José Ortega y Gasset", ["Ana", "Eva", "José Ortega y Gasset"]),
         ("milo, ann, milo ", ["milo", "ann"]),
     ],
 )
@@ -78,6 +80,18 @@ def test_one_line_may_list_the_players(text, players):
 @pytest.mark.parametrize("id", ["007", "ann", "A17", "ann@example.org"])
 def test_one_line_may_be_an_id_and_a_name(id):
     assert rosters.read(f"{id}, Ann Lee").names == {id: "Ann Lee"}
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("7, Ann, Leeds\n8, Bob, York", {"7": "Ann", "8": "Bob"}),
+        ("Ann, Ann Lee, Leeds\nBob, Bob Ray, York", {"Ann": "Ann Lee", "Bob": "Bob Ray"}),
+        ("al, ann, paid\nbr, bob, paid", {"al": "ann", "br": "bob"}),
+    ],
+)
+def test_a_third_column_does_not_make_a_list_of_a_table(text, names):
+    assert rosters.read(text).names == names
 
 
 def test_namesakes_are_listed_with_a_warning_that_names_both():
@@ -113,6 +127,8 @@ def test_a_player_is_not_taken_for_a_heading_or_a_total(text, names):
         (" \n,,\n", "there are no players"),
         ("milo\nann\nMilo", "line 3: the ids 'milo' and 'Milo' differ only by case"),
         ("Zo\u00e9, ann, Zoe\u0301", "line 1: the ids 'Zo\u00e9' and 'Zoe\u0301' differ only by"),
+        ("ann, bob, cy,\ndee", "line 1: these may be several players"),
+        ("Ann Lee, Bob\nCy, Dee Ray, Eve", "line 2: these may be several players"),
         ("a\0n\0n\0", "this is not plain text"),
         ("id,name\n,Ann", "line 2: there is no id"),
         ("a,Ann\n\na,Bob", "line 3: 'Ann' and 'Bob' have the same id, 'a'"),

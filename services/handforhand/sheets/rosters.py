@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
 from handforhand.engine.decoding import decode
 from handforhand.engine.refusals import InvalidField, Malformed
@@ -52,6 +52,11 @@ _KEPT_AS_TEXT: Final = re.compile(
 _ROUNDED: Final = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 _BROKEN_CELL: Final = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|#+)")
 _TOTAL: Final = re.compile(r"(?:grand )?(?:totals?|count)(?: players)?[ :]+\d[\d ,.]*(?:players)?")
+
+# That a cell is an id, and not a name.
+_Signs: TypeAlias = tuple[Callable[[str], object], ...]
+_SURE_SIGNS: Final[_Signs] = (_EMAIL.fullmatch, str.isdigit)
+_HINTS: Final[_Signs] = (str.islower, re.compile(r"\d").search)
 
 
 class UnreadableRoster(Malformed):
@@ -113,7 +118,7 @@ def read(text: str) -> Roster:
             both = f"{quoted(names[player])} and {quoted(name)}"
             raise UnreadableRoster(f"{both} have the same id, {quoted(player)}", line.number)
     if not names:
-        raise UnreadableRoster("there are no players")
+        raise UnreadableRoster("there are no players in the roster")
     if len(names) > MOST_PLAYERS:
         raise UnreadableRoster(f"there are more than {MOST_PLAYERS:,} players")
     if any(map(_EMAIL.fullmatch, names)):
@@ -205,7 +210,14 @@ def _layout(lines: list[_Line], by_tabs: bool, warnings: list[str]) -> tuple[_Co
     titles = _titles(lines)
     warnings += [f"line {n} looks like a title, and was left out" for n, *_ in titles]
     body = lines[len(titles) :]
-    body = _one_to_a_line(body[0], by_tabs) if len(body) == 1 else body
+    if len(body) == 1:
+        body = _one_to_a_line(body[0], by_tabs)
+    elif not by_tabs and _may_be_a_wrapped_list(body):
+        cause = (
+            "these may be several players, or one player's details: put one player on each line, "
+            'or add a first line such as "id, name, club"'
+        )
+        raise UnreadableRoster(cause, next(line.number for line in body if len(line.cells) > 2))
     return _guessed(body, warnings), body
 
 
@@ -219,17 +231,33 @@ def _titles(lines: list[_Line]) -> list[_Line]:
     return list(takewhile(lambda line: re.search("^# |:$", line.cells[0]), lone))
 
 
+def _may_be_a_wrapped_list(lines: list[_Line]) -> bool:
+    """`ann, bob, cy` above `dee, eve`: nothing repeats, and nothing tells ids from names."""
+    cells = [cell for line in lines for cell in line.cells]
+    if all(len(line.cells) < 3 for line in lines) or len(set(cells)) < len(cells):
+        return False
+    pairs = [line.cells[:2] for line in lines if len(line.cells) > 1]
+    signs: _Signs = (*_SURE_SIGNS, *_HINTS, re.compile(" ").search)
+    return not any(
+        {(bool(sign(first)), bool(sign(second))) for first, second in pairs} == {unlike}
+        for sign in signs
+        for unlike in ((True, False), (False, True))
+    )
+
+
 def _one_to_a_line(line: _Line, by_tabs: bool) -> list[_Line]:
     """`ann, bob and cy` are players. `007, Ann Lee` and `ann, Ann` are an id and a name."""
     cells = list(filter(None, line.cells))
     if len(cells) > 1:
         cells[0] = re.sub(r"^[^:]{3,30}: ", "", cells[0])
-        cells[-1:] = filter(None, re.split(r"(?:^| )(?:and|&|et|und) ", cells[-1]))
-    signs: list[Callable[[str], object]] = [_EMAIL.fullmatch, str.isdigit]
+        # Not the "y" of "José Ortega y Gasset".
+        last = re.sub(r"^(\S+) y (\S+)$", r"\1 & \2", cells[-1])
+        cells[-1:] = filter(None, re.split(r"(?:^| )(?:and|&|et|und) ", last))
+    signs = _SURE_SIGNS
     if len(cells) == 2:
         if by_tabs or (" " in cells[1] and " " not in cells[0]):
             return [line]
-        signs += [str.islower, re.compile(r"\d").search]
+        signs += _HINTS
     alike = len(cells) > 1 and all(bool(sign(cells[0])) == bool(sign(cells[1])) for sign in signs)
     return [_Line(line.number, [cell]) for cell in cells] if alike else [line]
 
@@ -260,9 +288,7 @@ def _guessed(lines: list[_Line], warnings: list[str]) -> _Columns:
         return all(test(line.cell(column)) for line in lines)
 
     first, second = used[:2]
-    if any(
-        all_are(second, id) and not all_are(first, id) for id in (_EMAIL.fullmatch, str.isdigit)
-    ):
+    if any(all_are(second, sign) and not all_are(first, sign) for sign in _SURE_SIGNS):
         first, second = second, first
     warnings.append(
         f"there is no header, so column {first + 1} was read as the id and column {second + 1} as "
