@@ -15,7 +15,7 @@ class Wire:
         self.request_to_lose = b""  # the next that holds these bytes
         self._deaths = 0
         self._muting, self._cuts = b"", True
-        self.muted = threading.Event()
+        self.muted, self._answered = threading.Event(), False
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
 
@@ -38,7 +38,7 @@ class Wire:
         self._muting, self._cuts = request, False
 
     def mend(self):
-        self._muting = b""
+        self._muting, self._answered = b"", False
         self.muted.clear()
 
     async def _relay(self, from_client, to_client, port):
@@ -58,7 +58,9 @@ class Wire:
                     continue
                 if not replies and self._muting and self._muting in data:
                     self.muted.set()
-                if replies and self.muted.is_set():
+                # Cut any sooner, as at a ping, the server might give the call up before it acts.
+                if replies and self.muted.is_set() and (self._answered or _holds_an_answer(data)):
+                    self._answered = True
                     if self._cuts:
                         break
                     continue
@@ -72,3 +74,12 @@ class Wire:
                 await sink.drain()
         if self._deaths == born:
             sink.close()
+
+
+def _holds_an_answer(frames):
+    """HTTP/2's frames of data and of headers are of types 0 and 1."""
+    while len(frames) >= 9:
+        if frames[3] in (0, 1):
+            return True
+        frames = frames[9 + int.from_bytes(frames[:3]) :]
+    return False
