@@ -23,6 +23,11 @@ def test_players_come_from_standard_input_and_from_arguments(cli):
     assert {"José", "Bjørn", "Søren", "Zoé"} <= set(standings)
 
 
+def test_join_links_keep_the_names(cli):
+    rows = run(cli, "token links -", ROSTER).splitlines()[1:]
+    assert [row.split(",")[0] for row in rows] == ["José", "Bjørn", "Søren"]
+
+
 def test_an_event_and_its_sheet_may_have_accents(cli):
     (cli.directory / "señor.csv").write_bytes("Ciegas;Duración\n25/50;20".encode("cp1252"))
     (cli.directory / "a.toml").write_bytes('name = "Café €20"\nstructure = "señor.csv"'.encode())

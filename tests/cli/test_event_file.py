@@ -103,6 +103,10 @@ def test_a_preset_gives_the_stack_unless_the_file_does(load):
     assert load('structure = "turbo"\nstarting_stack = 5000').starting_stack == 5000
 
 
+def test_a_preset_may_be_named_in_any_case(load):
+    assert load('structure = "Turbo"') == load('structure = "turbo"')
+
+
 def test_level_minutes_retimes_a_preset_and_keeps_its_breaks_hourly(load):
     steps = load('structure = "turbo"\nlevel_minutes = 30').steps
     assert seconds(steps[:2]) == [1800, 1800]

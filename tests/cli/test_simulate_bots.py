@@ -57,6 +57,12 @@ def test_one_run_scores_the_bots_line_of_the_standings(sit_and_go):
     }
 
 
+def test_bots_whose_names_differ_only_by_case_both_play(sit_and_go, tmp_path):
+    (tmp_path / "Tight.py").write_text(TIGHT.read_text())
+    told = figures(*sit_and_go, "--bot", TIGHT, "--bot", tmp_path / "Tight.py", "--runs", 1)
+    assert [bot["player"] for bot in told["bots"]] == ["tight", "Tight-2"]
+
+
 def test_a_seed_repeats_a_bots_own_chance_and_its_prints_stay_out_of_the_json(sit_and_go, bots):
     line = *sit_and_go, "--bot", f"{bots}:coin", "--runs", 3
     assert figures(*line) == figures(*line)

@@ -11,13 +11,18 @@ from handforhand.engine.suggest import timetable
 from handforhand.engine.units import Millis
 
 
+def is_a_preset(source: str) -> bool:
+    return source.lower() in PRESETS
+
+
 def load(source: str, level_duration: Millis | None) -> sheets.Reading:
     """Its warnings are shown.
 
     `level_duration` retimes a preset. In a sheet it fills in only for levels that have no length.
     """
-    if source in PRESETS:
-        steps, stack = PRESETS[source].steps, PRESETS[source].starting_stack
+    if is_a_preset(source):
+        preset = PRESETS[source.lower()]
+        steps, stack = preset.steps, preset.starting_stack
         if level_duration:
             steps = timetable([s.blinds for s in steps if isinstance(s, Level)], level_duration)
         return sheets.Reading(steps, AnteKind.BIG_BLIND, stack)

@@ -158,6 +158,19 @@ def test_at_a_standalone_table_it_buys_in_and_ctrl_c_cashes_it_out(cli):
     assert [line["amount"] for line in cli.json(f"table ledger {id}")["lines"]] == [-400, 400]
 
 
+def test_back_at_a_table_it_brings_what_it_won_though_that_is_above_the_most(cli):
+    line = "table create --name Bots --blinds 5/10 --hand-pause 0s --action-time 1h"
+    id = cli.json(line)["table"]["id"]
+    for player in "ann", "bob":
+        cli.text(f"table sit-down {id} {player} 1000")
+    table = cli.until(f"table show {id}", lambda shown: shown["table"]["hand"])["table"]
+    folder, winner = (s["player_id"] for s in sorted(table["seats"], key=lambda s: s["bet"]))
+    cli.text(f"table leave {id} {winner} {folder}")
+    cli.until(f"table show {id}", lambda shown: not shown["table"]["seats"])
+    with seated(cli, f"{TIGHT} {id} --player {winner}") as (_, greeting):
+        assert "for 10.05 USD, with 1,005 chips." in greeting
+
+
 def test_it_stops_if_its_purchase_is_refused(cli):
     id = cli.tournament(keys='timing = { approval_time = "1h" }')
     with seated(cli, f"{TIGHT} {id}") as (process, greeting):

@@ -44,6 +44,18 @@ def test_money_is_typed_with_decimals_or_in_minor_units_and_shown_with_its_curre
 
 
 @pytest.mark.parametrize(
+    ("payouts", "shown"),
+    [
+        ("amounts = '500,300,200'", "5.00 EUR; 3.00 EUR; 2.00 EUR (scaled to the pool)"),
+        ("percentages = [40, 22.5, 15, 10, 7.5, 5]", "40%; 22.5%; 15%; 10%; 7.5%; and 1 more"),
+    ],
+)
+def test_an_events_own_prizes_are_shown_as_they_were_read(cli, payouts, shown):
+    id = cli.tournament(keys=f"currency = 'eur'\npayouts.{payouts}")
+    assert f"  Prizes         {shown}\n" in cli.text(f"tournament show {id}")
+
+
+@pytest.mark.parametrize(
     ("keys", "flags", "cause"),
     [
         ("fee = 'ten'", "", "e.toml: fee must be an amount, such as 20.00"),

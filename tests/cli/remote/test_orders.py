@@ -55,7 +55,9 @@ def with_cy_waiting(cli):
 
 def test_the_effect_names_the_purchases_that_lapse(cli):
     id, cys = with_cy_waiting(cli), "\n  Purchase 3: cy's entry, for 10.00 USD\n"
-    assert f"would lapse:{cys}" in cli.text(f"tournament start {id} --preview")
+    preview = cli.text(f"tournament start {id} --preview")
+    assert f"would lapse:{cys}" in preview
+    assert "The real draw will differ" in preview
     assert f"have lapsed:{cys}" in cli.text(f"tournament start {id}")
 
 

@@ -34,7 +34,12 @@ def test_a_table_closes_when_its_hand_is_over(cli):
     assert "closes when the hand ends" in cli.text(f"table close {id} --reason Late")
     assert cli.text(f"table void-hand {id}").count("cash-out   50.00 USD") == 2
     log = cli.json(f"table directives {id}")["directives"]
-    assert [(d["command"], d["reason"]) for d in log] == [("close", "Late"), ("void_hand", "")]
+    assert [(d["command"], d["reason"]) for d in log] == [
+        ("sit_down", ""),
+        ("sit_down", ""),
+        ("close", "Late"),
+        ("void_hand", ""),
+    ]
 
 
 def test_seats_can_wait_for_approval(cli):
@@ -58,3 +63,28 @@ def test_a_tables_terms_are_typed_as_money_and_refused_in_the_same_words(cli):
     assert refusal.startswith("error: --min-buy-in must be from 1.00 USD to ")
     refusal = cli.refusal(f"{create} 50/100 --action-time 2h")
     assert refusal == "error: --action-time must be from 50ms to 1h, not 2h"
+
+
+def test_a_newcomer_is_told_what_is_owed_and_a_leaver_what_to_bring_back(cli):
+    table = open_table(cli, "--hand-pause 0s --return-time 30m --absence-limit 1h")
+    id = table["id"]
+    for player in "ann", "bob":
+        cli.text(f"table sit-down {id} {player} 5000")
+    cli.until(f"table show {id}", lambda shown: shown["table"]["hand"])
+    assert "waits for the big blind, or posts 100" in cli.text(f"table sit-down {id} cy 5000")
+    assert "posts 100 to come in" in cli.text(f"table sit-down {id} dee 5000 --post-blind")
+    cli.text(f"table sit-out {id} dee")
+    shown = cli.text(f"table show {id}")
+    assert "back within 30m" in shown
+    assert "broke for 1h" in shown
+    assert "loses the seat at" in shown
+    cli.text(f"table leave {id} cy")
+    assert "just left with 50.00 USD" in cli.refusal(f"table sit-down {id} cy 20.00")
+
+
+def test_a_table_is_not_closed_on_a_preview_that_missed_a_player(cli):
+    id = open_table(cli)["id"]
+    cli.text(f"table close {id} --preview")
+    cli.text(f"table sit-down {id} ann 5000")
+    assert "nothing was done" in cli.refusal(f"table close {id}")
+    assert "cash-out   50.00 USD" in cli.text(f"table close {id}")

@@ -9,8 +9,8 @@ from typing import Any, Final
 from handforhand.cli.event_file.keys import fill
 from handforhand.cli.event_file.levels import lay_out
 from handforhand.cli.event_file.values import Written
+from handforhand.cli.structure_file import is_a_preset
 from handforhand.engine.decoding import decode
-from handforhand.engine.presets import PRESETS
 from handforhand.engine.refusals import InvalidField, Malformed
 from handforhand.sheets import UnreadableSheet
 from handforhand.v1.settings_pb2 import TournamentSettings
@@ -32,7 +32,7 @@ def load(path: Path, overrides: Mapping[str, object] | None = None) -> Tournamen
     """`overrides` replace the file's keys. Bounds are left to whoever plays the event."""
     keys, overrides = {"name": path.stem} | _read(path), overrides or {}
     sheet = keys.get("structure")
-    if isinstance(sheet, str) and sheet not in PRESETS:
+    if isinstance(sheet, str) and not is_a_preset(sheet):
         keys["structure"] = str(path.parent / sheet)
     if "structure" in overrides:
         keys.pop("steps", None)

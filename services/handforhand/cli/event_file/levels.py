@@ -32,7 +32,7 @@ def lay_out(settings: TournamentSettings, source: object, minutes: object) -> No
         settings.rules.ante_kind = wire.enum(game_pb2.AnteKind, reading.ante_kind)
     _say_if_the_ante_differs(source, reading, settings)
     stack, stated = settings.starting_stack, reading.starting_stack
-    if stack and stated and stack != stated and source not in PRESETS:
+    if stack and stated and stack != stated and not structure_file.is_a_preset(source):
         warn(f"the event starts with {stack:,} chips, not the {stated:,} of {source}")
     settings.starting_stack = stack or stated or _usual_stack(settings)
 

@@ -23,7 +23,8 @@ async def start(desk: Desk, tournament: Tournament, why: Why) -> None:
     Example: handforhand tournament start Friday
     """
     request = pb.StartTournamentRequest(tournament_id=tournament.id)
-    await direct(desk, why, lambda c: c.director.StartTournament, request, "Seats are drawn.")
+    done = "Seats are drawn." + " The real draw will differ from this one." * why.preview
+    await direct(desk, why, lambda c: c.director.StartTournament, request, done)
 
 
 async def pause(desk: Desk, tournament: Tournament, why: Why) -> None:

@@ -1,16 +1,19 @@
 """One tournament on one screen: how it stands, and its terms."""
 
 from collections.abc import Iterator
+from typing import Final
 
 from handforhand.cli import times
 from handforhand.cli.printing import counted, money, say
 from handforhand.cli.remote import listings, words
 from handforhand.cli.remote.words import when, word
 from handforhand.v1 import game_pb2
-from handforhand.v1.settings_pb2 import AddOn, BountyKind, Rebuy, TournamentSettings
+from handforhand.v1.settings_pb2 import AddOn, BountyKind, Payouts, Rebuy, TournamentSettings
 from handforhand.v1.tournament_pb2 import Tournament
 
 Facts = Iterator[tuple[str, str]]
+
+_PRIZES_SHOWN: Final = 5
 
 
 def print_overview(tournament: Tournament) -> None:
@@ -68,6 +71,7 @@ def _prices(settings: TournamentSettings) -> Facts:
         kind = word(BountyKind, settings.bounty.kind)
         yield "  its bounty", f"{money(settings.bounty.amount, currency)}, {kind}"
     yield "Guarantee", words.cash(settings.guarantee, currency)
+    yield "Prizes", _own_prizes(settings.payouts, currency)
     if settings.late_registration_levels:
         yield "Late entries", f"through level {settings.late_registration_levels}"
     yield "Re-entries", words.figure(settings.max_re_entries)
@@ -83,6 +87,15 @@ def _prices(settings: TournamentSettings) -> Facts:
     yield "Seats won", "may be refunded" * settings.seats_refundable
     if approval := settings.timing.approval_time.ToMilliseconds():
         yield "Purchases", f"wait up to {times.countdown(approval)} for approval"
+
+
+def _own_prizes(payouts: Payouts, currency: str) -> str:
+    """Empty if they are generated."""
+    prizes = [money(amount, currency) for amount in payouts.amounts]
+    prizes += [f"{share / 100:g}%" for share in payouts.share_basis_points]
+    more = len(prizes) - _PRIZES_SHOWN
+    listed = "; ".join(prizes[:_PRIZES_SHOWN]) + f"; and {more:,} more" * (more > 0)
+    return listed + " (scaled to the pool)" * bool(payouts.amounts)
 
 
 def _offer(of: Rebuy | AddOn, currency: str) -> str:

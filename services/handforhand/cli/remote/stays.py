@@ -94,7 +94,7 @@ class AtATable:
             return f"{self.player} is at {called} already, and the bot takes over. {_ANOTHER}"
         if waiting := await _waiting(self.client, id):
             return f"{self.player}: {words.waiting(waiting)}."
-        chips = self.table.settings.max_buy_in if self.chips is None else self.chips
+        chips = await self._most_allowed() if self.chips is None else self.chips
         request = tables.SitDownRequest(table_id=id, display_name=self.name, chips=chips)
         sale = await self.client.tables.SitDown(request)
         if sale.HasField("purchase"):
@@ -103,6 +103,11 @@ class AtATable:
         seated = f"{self.player} has seat {sale.seat.seat} at {called} for {paid}"
         waits = " It waits for the big blind." * sale.seat.owes_blind
         return f"{seated}, with {chips:,} chips.{waits}"
+
+    async def _most_allowed(self) -> int:
+        """Above the table's own most for a player who has just left with more."""
+        request = tables.GetBuyInRequest(table_id=self.table.id)
+        return (await self.client.tables.GetBuyIn(request)).chips.max
 
     def is_over(self, seat: PlayerSeat, message: PlayResponse) -> bool:
         _require_not_dropped(message.purchase)

@@ -1,7 +1,7 @@
 """Tokens. One goes alone to standard output, so that a shell can capture it."""
 
 import csv
-import sys
+import io
 from enum import StrEnum
 from typing import Annotated, Final
 from urllib.parse import urlsplit
@@ -133,8 +133,9 @@ async def links(
     rows = [
         (as_text(each.player_id), as_text(each.display_name), each.url) for each in issued.links
     ]
-    sheet = csv.writer(sys.stdout, lineterminator="\n")
-    desk.show(issued, lambda: sheet.writerows([("player_id", "display_name", "link"), *rows]))
+    sheet = io.StringIO()
+    csv.writer(sheet, lineterminator="\n").writerows([("player_id", "display_name", "link"), *rows])
+    desk.show(issued, lambda: typer.echo(sheet.getvalue().encode(), nl=False))  # in any locale
     if issued.links:
         _warn_if_local(issued.links[0].url)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from handforhand.cli.printing import counted, money, print_table, say
 from handforhand.client.bots.script import BotFile
-from handforhand.engine.text import LONGEST_NAME
+from handforhand.engine.text import LONGEST_NAME, folded
 from handforhand.engine.units import PlayerId
 from handforhand.simulation.confidence import CONFIDENCE, Estimate
 from handforhand.simulation.runs import Series
@@ -21,7 +21,8 @@ def guests(named: Sequence[str]) -> dict[PlayerId, BotFile]:
     for file in map(BotFile.read, named):
         name = "".join(filter(str.isprintable, file.name)).strip()[: LONGEST_NAME - 10] or "bot"
         choices = (name, *(f"{name}-{n + 2}" for n in range(len(entered))))
-        entered[next(each for each in choices if each not in entered)] = file
+        taken = set(map(folded, entered))
+        entered[next(each for each in choices if folded(each) not in taken)] = file
     return entered
 
 
