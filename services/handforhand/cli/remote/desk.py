@@ -1,7 +1,9 @@
 """What every command has to hand: a connection, and a way to show the answer."""
 
 import signal
+import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any, Final, Self, TypeVar
@@ -90,11 +92,11 @@ class Desk:
 
     def confirm(self, *lines: str) -> None:
         """Ends the command unless the answer is yes. asyncio would put off a Ctrl-C until then."""
-        usual = signal.signal(signal.SIGINT, signal.default_int_handler)
-        try:
+        with ExitStack() as afterwards:
+            if threading.current_thread() is threading.main_thread():  # no other gets signals
+                usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+                afterwards.callback(signal.signal, signal.SIGINT, usual)
             typer.confirm("\n".join(map(printable, lines)), abort=True, err=True)
-        finally:
-            signal.signal(signal.SIGINT, usual)
 
     def show(self, response: Message, for_people: Callable[[], object]) -> None:
         if self.as_json:
