@@ -92,7 +92,9 @@ async def test_a_standalone_table_keeps_its_seats_and_its_ledger(fleet, room):
     assert await told_next(watching) == [STOPPED]
     preview = await room.director.VoidHand(VoidHandRequest(hand_id=hand_id, validate_only=True))
     assert (await room.table(id)).state == pb.TABLE_STATE_STOPPED
-    assert await room.director.VoidHand(VoidHandRequest(hand_id=hand_id)) == preview
+    void = VoidHandRequest(hand_id=hand_id, precondition=preview.effect.precondition)
+    preview.effect.ClearField("precondition")
+    assert void.precondition and await room.director.VoidHand(void) == preview
     assert (await told_next(watching))[0] == voided(dealt)
     assert [seat.stack + seat.bet for seat in (await room.dealt(id)).seats] == [500, 570]
     assert [line.amount for line in await room.lines(id)] == [-500, -500, -70]
