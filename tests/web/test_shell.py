@@ -11,7 +11,7 @@ from tests.web.devices import PHONE
 from tests.web.people import Person, act, last_hand
 
 MARKUP = '<img id="made" src=x onerror="alert(1)">'
-WIDE = "W" * 100
+WIDE = "W" * 99  # a letter short of the longest name
 FITS = "document.documentElement.scrollWidth <= document.documentElement.clientWidth"
 
 
@@ -53,7 +53,7 @@ async def test_the_theme_follows_the_device_until_one_is_chosen(devices):
 
 @pytest.mark.parametrize("text", [MARKUP, WIDE], ids=["markup", "wide"])
 async def test_names_and_announcements_stay_text_and_fit_a_phone(room, devices, text):
-    id, people = await last_hand(room, text, text, name=text)
+    id, people = await last_hand(room, f"{text}W", f"{text}M", name=f"{text}W")
     page = await people[0].arrive(devices, id, PHONE)
 
     async def check(selector):
@@ -76,6 +76,10 @@ async def test_names_and_announcements_stay_text_and_fit_a_phone(room, devices, 
     for path, selector in pages.items():
         await page.goto(f"{devices.url}/#/{path}")
         await check(selector)
+    page = await devices.open(await room.token(auth.ROLE_DIRECTOR), f"director/{id}", PHONE)
+    await check(".page-director .player")
+    await page.get_by_role("link", name="Clone").click()
+    await check(".page-director:has(form)")
     await room.cancel(id)
 
 
