@@ -1,19 +1,45 @@
 """Generates the Python stubs of protos/ into services/, or checks that they are current."""
 
 import argparse
+import importlib
+import inspect
+import pkgutil
+import re
 import subprocess
 import sys
 import sysconfig
 import tempfile
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import get_args
 
-from google.protobuf.descriptor_pb2 import FileDescriptorSet
+from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
+
+import handforhand.engine
 
 ROOT = Path(__file__).resolve().parent.parent
 PROTOS = ROOT / "protos"
 SERVICES = ROOT / "services"
 PLUGINS = Path(sysconfig.get_path("scripts"))
 PACKAGE_MARKER = b'"""Generated from protos/ by `make stubs`."""\n'
+STORABLE_HEAD = '''"""Generated from protos/ by `make stubs`, and only for mypy.
+
+It fails here on an event that has no message in protos/handforhand/store/ to be stored as.
+"""
+
+from typing import assert_never
+
+'''
+STORABLE_CHECK = """
+
+def {}(event: {}) -> None:
+    if not isinstance(
+        event,
+        (
+{}        ),
+    ):
+        assert_never(event)
+"""
 
 
 def protoc(*arguments: str) -> None:
@@ -22,7 +48,7 @@ def protoc(*arguments: str) -> None:
         sys.exit("The protos do not compile.")
 
 
-def compile_protos(out: Path) -> None:
+def compile_protos(out: Path) -> Sequence[FileDescriptorProto]:
     sources = sorted(str(path.relative_to(PROTOS)) for path in PROTOS.rglob("*.proto"))
     with tempfile.NamedTemporaryFile() as descriptors:
         protoc(
@@ -41,17 +67,41 @@ def compile_protos(out: Path) -> None:
             f"--mypy_grpc_out=quiet:{out}",
             *with_services,
         )
+    return files
+
+
+def storable(files: Iterable[FileDescriptorProto]) -> bytes:
+    """A module in which mypy compares each union of events with the message of its name."""
+    stored = {
+        message.name: {field.type_name.rpartition(".")[2] for field in message.field}
+        for file in files
+        if file.package == "handforhand.store.v1"
+        for message in file.message_type
+        if message.name.endswith("Event")
+    }
+    modules, checks = set(), []
+    for found in pkgutil.walk_packages(handforhand.engine.__path__, "handforhand.engine."):
+        module = importlib.import_module(found.name)
+        for name in sorted(inspect.get_annotations(module).keys() & stored.keys()):
+            classes = [c for c in get_args(getattr(module, name)) if c.__name__ in stored[name]]
+            modules |= {found.name, *(c.__module__ for c in classes)}
+            listed = "".join(f"            {c.__module__}.{c.__name__},\n" for c in classes)
+            function = re.sub("(?=[A-Z])", "_", name).lower()
+            checks.append(STORABLE_CHECK.format(function, f"{found.name}.{name}", listed))
+    imports = "".join(f"import {module}\n" for module in sorted(modules))
+    return "".join([STORABLE_HEAD, imports, *checks]).encode()
 
 
 def wanted_files() -> dict[Path, bytes]:
     with tempfile.TemporaryDirectory() as scratch:
         out = Path(scratch)
-        compile_protos(out)
+        protos = compile_protos(out)
         files = {path.relative_to(out): path.read_bytes() for path in out.rglob("*_pb2*")}
     for stub in list(files):
         packages = stub.parents[:-2]  # not `handforhand` itself, which is a namespace package
         files |= {package / "__init__.py": PACKAGE_MARKER for package in packages}
         files[packages[-1] / "py.typed"] = b""
+    files[Path("handforhand/records/storable.py")] = storable(protos)
     return {SERVICES / path: content for path, content in files.items()}
 
 

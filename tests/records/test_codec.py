@@ -7,8 +7,10 @@ import pytest
 
 import handforhand.engine
 from handforhand.engine.orders import Recall, Wish
+from handforhand.engine.table.events import TableEvent
+from handforhand.engine.tournament.events import TournamentEvent
 from handforhand.engine.tournament.events.course import WakeSet
-from handforhand.records import tables, tournaments
+from handforhand.records import tournaments
 from handforhand.records.codec import Codec, Mismatch
 from handforhand.store.v1 import orders_pb2
 
@@ -17,7 +19,7 @@ def test_every_event_of_the_engine_can_be_stored():
     walked = pkgutil.walk_packages(handforhand.engine.__path__, "handforhand.engine.")
     classes = (c for found in walked for c in vars(importlib.import_module(found.name)).values())
     events = {c for c in classes if dataclasses.is_dataclass(c) and hasattr(c, "apply")}
-    assert events == {*get_args(tables.TableEvent), *get_args(tournaments.TournamentEvent)}
+    assert events == {*get_args(TableEvent), *get_args(TournamentEvent)}
 
 
 def test_zero_is_not_confused_with_none():

@@ -1,7 +1,7 @@
 """Who gave a director's command, and why. The commit that holds it says when."""
 
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Protocol
 
 from handforhand.engine.text import require_line
 
@@ -9,7 +9,7 @@ from handforhand.engine.text import require_line
 class TakesDirection(Protocol):
     directives: int
 
-    def record(self, event: Any) -> None: ...
+    def record(self, event: "Directed") -> None: ...
 
 
 @dataclass(frozen=True, slots=True)

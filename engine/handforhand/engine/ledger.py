@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any, Final, Protocol
+from typing import Final, Protocol
 
 from handforhand.engine.units import EntryId, Money, PlayerId
 
@@ -37,7 +37,7 @@ class Line:
 class KeepsLedger(Protocol):
     lines: int
 
-    def record(self, event: Any) -> None: ...
+    def record(self, event: "Booked") -> None: ...
 
     def tally(self, line: Line) -> None: ...
 

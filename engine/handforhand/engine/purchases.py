@@ -5,7 +5,7 @@ A waiting purchase has changed no chips and no money. It is judged again when it
 
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any, Protocol
+from typing import Protocol
 
 from handforhand.engine.people import People
 from handforhand.engine.refusals import Missing, NotNow
@@ -66,7 +66,7 @@ class Till:
 class KeepsTill(Protocol):
     till: Till
 
-    def record(self, event: Any) -> None: ...
+    def record(self, event: "PurchaseAsked | PurchaseDecided") -> None: ...
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,23 +2,23 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from google.protobuf.message import DecodeError
 
 from handforhand.engine.audit.course import Audit, Chapter
 from handforhand.engine.audit.findings import Findings
+from handforhand.engine.table.events import TableEvent
 from handforhand.kinds import KINDS
 from handforhand.records import archives, audit_trail, books
 from handforhand.records.archives import UnreadableArchive
-from handforhand.runtime.journal.kind import Kind, kind_of
+from handforhand.runtime.journal.kind import SomeKind, kind_of
 from handforhand.store.v1.archive_pb2 import ArchivePage
 
 
 class ArchiveAudit:
-    def __init__(self, kinds: Sequence[Kind[Any]] = KINDS) -> None:
+    def __init__(self, kinds: Sequence[SomeKind] = KINDS) -> None:
         self._kinds, self.event_id = kinds, ""
-        self._audit: Audit | None = None
+        self._audit: Audit[object] | None = None
         self._whole = False
 
     def read(self, page: ArchivePage) -> None:
@@ -46,10 +46,10 @@ class ArchiveAudit:
         return self._audit.close()
 
 
-def _chapters(page: ArchivePage, kind: Kind[Any]) -> Iterator[Chapter]:
+def _chapters(page: ArchivePage, kind: SomeKind) -> Iterator[Chapter[object]]:
     stored = {(hand.key.table, hand.key.hand): hand.history for hand in page.hands}
 
-    def history(key: tuple[int, int]) -> list[Any] | None:
+    def history(key: tuple[int, int]) -> list[TableEvent] | None:
         return audit_trail.decode_hand(stored[key]) if key in stored else None
 
     for chapter in page.chapters:

@@ -1,15 +1,17 @@
 """Tables as journals: what is committed along with their events, and what is logged."""
 
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import Final
 
 import structlog
+from structlog.typing import FilteringBoundLogger
 
 from handforhand.engine.audit.room import RoomAudit
 from handforhand.engine.hand.events import HandEnded
 from handforhand.engine.table import events as facts
 from handforhand.engine.table import play
 from handforhand.engine.table.alarms import alarms
+from handforhand.engine.table.events import TableEvent
 from handforhand.engine.table.host import room_of
 from handforhand.engine.table.state import Table
 from handforhand.engine.units import Millis
@@ -22,10 +24,12 @@ from handforhand.runtime.journal.kind import Consequences, Kind, Traces
 from handforhand.runtime.monitoring import metrics
 from handforhand.views import feed_items, ids, table_events
 
-log = structlog.get_logger()
+log: FilteringBoundLogger = structlog.get_logger()
 
 
-def _consequences(id: str, table: Table, events: Sequence[Any], now: Millis) -> Consequences[Table]:
+def _consequences(
+    id: str, table: Table, events: Sequence[TableEvent], now: Millis
+) -> Consequences[Table]:
     after = Consequences[Table](
         table_events.broadcast(id, table, events, now), alarms(table, events)
     )
@@ -42,7 +46,7 @@ def _consequences(id: str, table: Table, events: Sequence[Any], now: Millis) -> 
         if chapter := audit_trail.of_room(events, table.last_hand, now):
             after.kept.append(Appended(collections.AUDIT_TRAIL, [chapter]))
         after.kept += books.to_keep(events, now)
-        after.kept += feed.elements(id, feed_items.of_room(id, room, events, now), now)
+        after.kept += feed.elements(id, feed_items.of_room(id, room.settings, events, now), now)
         if table.closed or isinstance(events[0], facts.RoomOpened):
             after.kept += [
                 Listing(TABLES.directory, room.opened_at),
@@ -51,8 +55,8 @@ def _consequences(id: str, table: Table, events: Sequence[Any], now: Millis) -> 
     return after
 
 
-def _report(id: str, table: Table, events: Sequence[Any]) -> None:
-    def about(hand: int) -> Any:
+def _report(id: str, table: Table, events: Sequence[TableEvent]) -> None:
+    def about(hand: int) -> FilteringBoundLogger:
         return log.bind(**ids.for_logs(ids.within(id, hand) or id))
 
     for event in events:
@@ -80,7 +84,7 @@ def _require_archivable(table: Table) -> None:
         raise NotEnded("this table is not closed")
 
 
-TABLES: Final[Kind[Table]] = Kind(
+TABLES: Final[Kind[Table, TableEvent]] = Kind(
     name="table",
     service="table",
     has_id=lambda id: not ids.is_tournament(id),

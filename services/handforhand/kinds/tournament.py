@@ -1,16 +1,17 @@
 """Tournaments as journals: what is committed along with their events, and what is logged."""
 
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import Final
 
 import structlog
+from structlog.typing import FilteringBoundLogger
 
 from handforhand.engine.audit.tournament import TournamentAudit
 from handforhand.engine.directives import Directed
 from handforhand.engine.refusals import NotNow
 from handforhand.engine.tournament.alarms import alarms
 from handforhand.engine.tournament.entry import SeatPrize
-from handforhand.engine.tournament.events import course, entries, tables
+from handforhand.engine.tournament.events import TournamentEvent, course, entries, tables
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import Millis
 from handforhand.records import audit_trail
@@ -24,7 +25,7 @@ from handforhand.v1.tournament_service_pb2 import LOG_TOPIC_UNSPECIFIED
 from handforhand.views import feed_items, history, ids, tournament_events
 from handforhand.views.log import lines as log_lines
 
-log = structlog.get_logger()
+log: FilteringBoundLogger = structlog.get_logger()
 
 
 class SeatsUnsettled(NotNow):
@@ -33,7 +34,7 @@ class SeatsUnsettled(NotNow):
 
 
 def _consequences(
-    id: str, t: Tournament, events: Sequence[Any], now: Millis
+    id: str, t: Tournament, events: Sequence[TournamentEvent], now: Millis
 ) -> Consequences[Tournament]:
     after = Consequences[Tournament](
         tournament_events.broadcast(id, t, events, now), alarms(t, events)
@@ -64,7 +65,9 @@ def _consequences(
     return after
 
 
-def _log_lines(id: str, t: Tournament, events: Sequence[Any], now: Millis) -> list[Appended]:
+def _log_lines(
+    id: str, t: Tournament, events: Sequence[TournamentEvent], now: Millis
+) -> list[Appended]:
     """Each line goes on its topic's list and on the list of all, so that any page is one read."""
     by_topic: dict[int, list[bytes]] = {}
     for line in log_lines(id, t, events, now):
@@ -74,8 +77,8 @@ def _log_lines(id: str, t: Tournament, events: Sequence[Any], now: Millis) -> li
     return [Appended(collections.LOGS[topic], lines) for topic, lines in by_topic.items()]
 
 
-def _report(id: str, t: Tournament, events: Sequence[Any]) -> None:
-    def about(table: int = 0, hand: int = 0) -> Any:
+def _report(id: str, t: Tournament, events: Sequence[TournamentEvent]) -> None:
+    def about(table: int = 0, hand: int = 0) -> FilteringBoundLogger:
         table_id = ids.within(id, table)
         return log.bind(**ids.for_logs(ids.within(table_id, hand) or table_id or id))
 
@@ -120,7 +123,7 @@ def _entries(t: Tournament, numbers: Sequence[int]) -> list[bytes]:
     return [ENTRY.encode(t.entries[number]) for number in numbers if number in t.entries]
 
 
-TOURNAMENTS: Final[Kind[Tournament]] = Kind(
+TOURNAMENTS: Final[Kind[Tournament, TournamentEvent]] = Kind(
     name="tournament",
     service="tournament",
     has_id=ids.is_tournament,

@@ -8,7 +8,7 @@ import gzip
 import re
 import zlib
 from collections.abc import Iterator
-from typing import IO, Any, Final
+from typing import IO, Final
 
 from google.protobuf.message import DecodeError
 
@@ -19,7 +19,7 @@ from handforhand.store.v1 import tournament_pb2
 from handforhand.store.v1.archive_pb2 import ArchivePage
 
 FORMAT: Final = 2
-ENTRY: Final = Codec[Entry, Any](Entry, tournament_pb2.Entry)
+ENTRY: Final = Codec[Entry, tournament_pb2.Entry](Entry, tournament_pb2.Entry)
 
 _FIRST_LINE: Final = re.compile(rb"handforhand archive ([1-9][0-9]{0,5})\n")
 _LENGTH_BYTES: Final = 4

@@ -3,14 +3,17 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Final
+from typing import Final, assert_never
 
 from handforhand.engine.directives import Directed
+from handforhand.engine.hand.state import OfHand
 from handforhand.engine.ledger import Booked
 from handforhand.engine.orders import Outcome, Result, Wish
-from handforhand.engine.room.events import SeatsLent, SeatsReturned
-from handforhand.engine.table.events import RoomOpened, TurnTimed
-from handforhand.engine.tournament.events import course, entries, tables
+from handforhand.engine.purchases import PurchaseAsked, PurchaseDecided
+from handforhand.engine.room import events as room
+from handforhand.engine.table import events as table
+from handforhand.engine.table.events import TableEvent
+from handforhand.engine.tournament.events import TournamentEvent, awards, course, entries, tables
 from handforhand.engine.units import Millis
 from handforhand.records import tables as table_records
 from handforhand.records import tournaments as tournament_records
@@ -18,30 +21,22 @@ from handforhand.store.v1.archive_pb2 import Chapter, HandKey
 
 _RAW_DEFLATE: Final = -12  # a small window is quicker to set up, and a hand fits in it
 _LONGEST_HAND: Final = 16 * 2**20
-_OF_NO_CONSEQUENCE: Final = (
-    course.WakeSet,
-    course.HeadsCounted,
-    course.AbsenceSet,
-    tables.HandScheduled,
-    entries.Wished,
-)
-_OF_A_ROOM: Final = (RoomOpened, Booked, SeatsLent, SeatsReturned)
 
 
-def encode_hand(history: Sequence[Any]) -> bytes:
-    kept = [event for event in history if not isinstance(event, TurnTimed)]
+def encode_hand(history: Sequence[TableEvent]) -> bytes:
+    kept = [event for event in history if not isinstance(event, table.TurnTimed)]
     return zlib.compress(table_records.encode_events(kept), wbits=_RAW_DEFLATE)
 
 
-def decode_hand(stored: bytes) -> list[Any]:
+def decode_hand(stored: bytes) -> list[TableEvent]:
     inflated = zlib.decompressobj(_RAW_DEFLATE).decompress(stored, _LONGEST_HAND)
     return table_records.decode_events(inflated)
 
 
-def of_tournament(events: Sequence[Any], now: Millis) -> bytes:
+def of_tournament(events: Sequence[TournamentEvent], now: Millis) -> bytes:
     """Empty if nothing in the commit bears on a chip, a place or a prize."""
-    kept = [_bare(event) for event in events if _matters(event)]
-    if all(isinstance(event, Directed) for event in kept):  # they have a shelf of their own
+    kept = [bare for event in events if (bare := _for_the_audit(event))]
+    if all(isinstance(event, Directed) for event in kept):  # they are kept with the books
         return b""
     counted = (event for event in kept if isinstance(event, tables.HandRecorded))
     hands = [HandKey(table=event.table, hand=event.result.hand) for event in counted]
@@ -49,28 +44,90 @@ def of_tournament(events: Sequence[Any], now: Millis) -> bytes:
     return chapter.SerializeToString()
 
 
-def of_room(events: Sequence[Any], last_hand: int, now: Millis) -> bytes:
-    kept = [event for event in events if isinstance(event, _OF_A_ROOM)]
+def of_room(events: Sequence[TableEvent], last_hand: int, now: Millis) -> bytes:
+    kept = [event for event in events if _moves_a_rooms_chips(event)]
     if not kept:
         return b""
-    counted = any(isinstance(event, SeatsReturned) and event.positions for event in kept)
+    counted = any(isinstance(event, room.SeatsReturned) and event.positions for event in kept)
     hands = [HandKey(hand=last_hand)] if counted else []
     chapter = Chapter(at=now, events=table_records.encode_events(kept), hands=hands)
     return chapter.SerializeToString()
 
 
-def _matters(event: Any) -> bool:
-    if isinstance(event, course.ClockSet):
-        return event.cause is course.ClockCause.NEW_STEP
-    return not isinstance(event, _OF_NO_CONSEQUENCE)
-
-
-def _bare(event: Any) -> Any:
+def _for_the_audit(event: TournamentEvent) -> TournamentEvent | None:
     """Without what only streams and clocks need."""
     match event:
-        case tables.HandRecorded(table, result):
+        case tables.HandScheduled() | course.WakeSet() | course.HeadsCounted():
+            return None
+        case tables.HandRecorded(number, result):
             stacks = (Outcome(o.entry, o.stack, 0, Wish(), o.beaten_by) for o in result.outcomes)
-            return tables.HandRecorded(table, Result(result.hand, (*stacks,), result.actions), "")
+            return tables.HandRecorded(number, Result(result.hand, (*stacks,), result.actions), "")
+        case tables.HandOrdered() | Booked() | Directed() | PurchaseAsked() | PurchaseDecided():
+            return event
+        case course.ClockSet():
+            return event if event.cause is course.ClockCause.NEW_STEP else None
         case tables.Seated() | tables.Unseated():
             return replace(event, bookmark="")
-    return event
+        case course.AbsenceSet() | entries.Wished():
+            return None
+        case (
+            course.Created()
+            | course.StartMissed()
+            | course.Started()
+            | course.StepsChanged()
+            | course.WindowClosed()
+            | course.PauseSet()
+            | course.HandForHandSet()
+            | course.Announced()
+            | course.Ended()
+            | entries.Registered()
+            | entries.Unregistered()
+            | entries.TicketPresented()
+            | entries.ChipsPromised()
+            | entries.ChipsDelivered()
+            | entries.MoveCalled()
+            | entries.MoveDropped()
+            | entries.Disqualified()
+            | entries.Busted()
+            | entries.Placed()
+            | tables.TableOpened()
+            | tables.TableBroken()
+            | tables.HandVoided()
+            | tables.TableStopped()
+            | tables.HandNumbersSkipped()
+            | awards.PrizesSet()
+            | awards.EnvelopesPublished()
+            | awards.EnvelopeDrawn()
+            | awards.KnockedOut()
+            | awards.BountyForfeited()
+            | awards.SeatPrizeChanged()
+            | awards.DealChanged()
+        ):
+            return event
+        case _:
+            assert_never(event)
+
+
+def _moves_a_rooms_chips(event: TableEvent) -> bool:
+    match event:
+        case OfHand() | table.TurnTimed() | table.OrderTaken():  # a hand is kept whole, elsewhere
+            return False
+        case table.RoomOpened() | Booked() | room.SeatsLent() | room.SeatsReturned():
+            return True
+        case (
+            table.TimeBankUsed()
+            | table.PresenceChanged()
+            | table.PauseChanged()
+            | table.ResultRepeated()
+            | table.Recalled()
+            | room.GuestChanged()
+            | room.GuestLeft()
+            | room.DealScheduled()
+            | room.ClosingCalled()
+            | PurchaseAsked()
+            | PurchaseDecided()
+            | Directed()
+        ):
+            return False
+        case _:
+            assert_never(event)

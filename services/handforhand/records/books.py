@@ -1,7 +1,7 @@
 """What is kept of an event's books for as long as the event is: each with its commit's time."""
 
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Final
 
 from handforhand.engine.directives import Directed
 from handforhand.engine.ledger import Line
@@ -22,5 +22,7 @@ class DatedDirective:
     at: Millis
 
 
-LINE: Final = Codec[DatedLine, Any](DatedLine, books_pb2.DatedLine)
-DIRECTIVE: Final = Codec[DatedDirective, Any](DatedDirective, books_pb2.DatedDirective)
+LINE: Final = Codec[DatedLine, books_pb2.DatedLine](DatedLine, books_pb2.DatedLine)
+DIRECTIVE: Final = Codec[DatedDirective, books_pb2.DatedDirective](
+    DatedDirective, books_pb2.DatedDirective
+)

@@ -19,7 +19,7 @@ from collections.abc import Callable
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, Generic, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Generic, NamedTuple, TypeVar, get_args, get_origin
 
 from google.protobuf.message import Message
 
@@ -63,8 +63,8 @@ _AS_IT_IS = _Way(lambda value: value, lambda value: value)
 def _for_message(hint: Any, descriptor: Any) -> _Way:
     if isinstance(hint, UnionType):
         return _for_union(get_args(hint), descriptor)
-    hints = get_type_hints(hint)
-    names = [field.name for field in dataclasses.fields(hint) if field.init]
+    hints = {field.name: field.type for field in dataclasses.fields(hint) if field.init}
+    names = list(hints)
     _require_same(descriptor, names, descriptor.fields_by_name)
     ways = [(name, _for_field(hints[name], descriptor.fields_by_name[name])) for name in names]
     optional = {name for name in names if NoneType in get_args(hints[name])}

@@ -1,7 +1,6 @@
 """Ledger lines, purchases and directives."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from handforhand.engine.directives import Directed
 from handforhand.engine.ledger import Booked, Line
@@ -27,7 +26,7 @@ def line(event_id: str, currency: str, line: Line, at: Millis) -> pb.LedgerLine:
     )
 
 
-def lines_among(events: Sequence[Any]) -> list[Line]:
+def lines_among(events: Sequence[object]) -> list[Line]:
     return [event.line for event in events if isinstance(event, Booked)]
 
 

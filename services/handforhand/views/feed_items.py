@@ -1,30 +1,35 @@
 """What a commit tells the back office."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Final
+from collections.abc import Iterator, Sequence
+from typing import assert_never
 
+from handforhand.engine.directives import Directed
+from handforhand.engine.hand.state import OfHand
 from handforhand.engine.ledger import Booked
 from handforhand.engine.purchases import PurchaseAsked, PurchaseDecided
-from handforhand.engine.room.state import Room
-from handforhand.engine.table.events import Recalled, RoomOpened
-from handforhand.engine.tournament.events import course, entries
+from handforhand.engine.room import events as room
+from handforhand.engine.room.state import RoomSettings
+from handforhand.engine.table import events as table
+from handforhand.engine.table.events import TableEvent
+from handforhand.engine.tournament.events import TournamentEvent, awards, course, entries, tables
 from handforhand.engine.tournament.state import Tournament, Window
 from handforhand.engine.units import Millis
 from handforhand.v1 import feed_service_pb2 as pb
 from handforhand.v1.tournament_pb2 import TournamentState
 from handforhand.views import books, tournaments, wire
 
-_MONEY: Final = {Booked, PurchaseAsked, PurchaseDecided}
-_OF_A_TOURNAMENT: Final = {
-    *_MONEY,
-    *(course.Created, course.Ended, entries.Registered, entries.Unregistered, entries.Placed),
-}
-_OF_A_ROOM: Final = {*_MONEY, RoomOpened, Recalled}
 
-
-def of_tournament(id: str, t: Tournament, events: Sequence[Any], now: Millis) -> list[pb.FeedItem]:
-    def items(event: Any) -> Iterator[pb.FeedItem]:
+def of_tournament(
+    id: str, t: Tournament, events: Sequence[TournamentEvent], now: Millis
+) -> Iterator[pb.FeedItem]:
+    for event in events:
         match event:
+            case tables.HandScheduled() | tables.HandOrdered() | tables.HandRecorded():
+                pass
+            case course.WakeSet() | course.ClockSet() | tables.Seated() | tables.Unseated():
+                pass
+            case Booked() | PurchaseAsked() | PurchaseDecided():
+                yield _money(id, t.settings.currency, event, now)
             case course.Created():
                 yield pb.FeedItem(event_opened=_summary(t))
             case course.Ended():
@@ -39,32 +44,80 @@ def of_tournament(id: str, t: Tournament, events: Sequence[Any], now: Millis) ->
                     placed = tournaments.entry(id, t, t.entries[each])
                     result = pb.Result(entry=placed, entries=len(t.entries), final=final)
                     yield pb.FeedItem(result=result)
+            case (
+                course.StartMissed()
+                | course.Started()
+                | course.StepsChanged()
+                | course.WindowClosed()
+                | course.PauseSet()
+                | course.HandForHandSet()
+                | course.Announced()
+                | course.HeadsCounted()
+                | course.AbsenceSet()
+                | entries.TicketPresented()
+                | entries.Wished()
+                | entries.ChipsPromised()
+                | entries.ChipsDelivered()
+                | entries.MoveCalled()
+                | entries.MoveDropped()
+                | entries.Disqualified()
+                | entries.Busted()
+                | tables.TableOpened()
+                | tables.TableBroken()
+                | tables.HandVoided()
+                | tables.TableStopped()
+                | tables.HandNumbersSkipped()
+                | awards.PrizesSet()
+                | awards.EnvelopesPublished()
+                | awards.EnvelopeDrawn()
+                | awards.KnockedOut()
+                | awards.BountyForfeited()
+                | awards.SeatPrizeChanged()
+                | awards.DealChanged()
+                | Directed()
+            ):
+                pass  # the back office hears of the money and the places that follow
             case _:
-                yield _money(id, t.settings.currency, event, now)
-
-    return _among(events, _OF_A_TOURNAMENT, items)
+                assert_never(event)
 
 
-def of_room(id: str, room: Room, events: Sequence[Any], now: Millis) -> list[pb.FeedItem]:
-    def items(event: Any) -> Iterator[pb.FeedItem]:
-        summary = pb.EventSummary(name=room.settings.name, currency=room.settings.currency)
-        if isinstance(event, RoomOpened):
-            yield pb.FeedItem(event_opened=summary)
-        elif not isinstance(event, Recalled):
-            yield _money(id, room.settings.currency, event, now)
-        elif event.closed:
-            yield pb.FeedItem(event_ended=summary)
+def of_room(
+    id: str, terms: RoomSettings, events: Sequence[TableEvent], now: Millis
+) -> Iterator[pb.FeedItem]:
+    def summary() -> pb.EventSummary:
+        return pb.EventSummary(name=terms.name, currency=terms.currency)
 
-    return _among(events, _OF_A_ROOM, items)
+    for event in events:
+        match event:
+            case OfHand() | table.TurnTimed() | table.OrderTaken() | room.GuestChanged():
+                pass
+            case Booked() | PurchaseAsked() | PurchaseDecided():
+                yield _money(id, terms.currency, event, now)
+            case table.RoomOpened():
+                yield pb.FeedItem(event_opened=summary())
+            case table.Recalled():
+                if event.closed:
+                    yield pb.FeedItem(event_ended=summary())
+            case (
+                table.TimeBankUsed()
+                | table.PresenceChanged()
+                | table.PauseChanged()
+                | table.ResultRepeated()
+                | room.GuestLeft()
+                | room.DealScheduled()
+                | room.SeatsLent()
+                | room.SeatsReturned()
+                | room.ClosingCalled()
+                | Directed()
+            ):
+                pass  # the back office hears of the money that follows
+            case _:
+                assert_never(event)
 
 
-def _among(
-    events: Sequence[Any], kinds: set[Any], items: Callable[[Any], Iterator[pb.FeedItem]]
-) -> list[pb.FeedItem]:
-    return [item for event in events if type(event) in kinds for item in items(event)]
-
-
-def _money(id: str, currency: str, event: Any, now: Millis) -> pb.FeedItem:
+def _money(
+    id: str, currency: str, event: Booked | PurchaseAsked | PurchaseDecided, now: Millis
+) -> pb.FeedItem:
     if isinstance(event, Booked):
         return pb.FeedItem(ledger_line=books.line(id, currency, event.line, now))
     return pb.FeedItem(purchase=books.purchase(id, currency, event))

@@ -1,23 +1,23 @@
 """A finished hand as one viewer may see it, as events or as PHH."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from handforhand.engine import phh
 from handforhand.engine.hand.events import HandEnded, HoleCardsDealt
 from handforhand.engine.orders import Order
+from handforhand.engine.table.events import OrderTaken, TableEvent
 from handforhand.engine.table.state import Table
 from handforhand.engine.units import EntryId, PlayerId
 from handforhand.v1 import table_pb2 as pb
 from handforhand.views import ids, table_events, wire
 
 
-def visible_to(history: Sequence[Any], player: PlayerId) -> list[EntryId]:
+def visible_to(history: Sequence[TableEvent], player: PlayerId) -> list[EntryId]:
     return [sitter.entry for sitter in _order(history).sitters if sitter.player == player]
 
 
 def as_events(
-    table_id: str, history: Sequence[Any], visible: Collection[EntryId] | None
+    table_id: str, history: Sequence[TableEvent], visible: Collection[EntryId] | None
 ) -> pb.HandHistory:
     """`visible` names the entries whose cards may be seen unshown; None is all of them."""
     table = Table()
@@ -35,7 +35,7 @@ def as_events(
 
 
 def as_phh(
-    table_id: str, history: Sequence[Any], visible: Collection[EntryId] | None
+    table_id: str, history: Sequence[TableEvent], visible: Collection[EntryId] | None
 ) -> pb.HandHistory:
     table, order = Table(), _order(history)
     for event in history:
@@ -56,6 +56,7 @@ def as_phh(
     return pb.HandHistory(hand_id=ids.within(table_id, order.hand), phh=text)
 
 
-def _order(history: Sequence[Any]) -> Order:
-    order: Order = history[0].order
-    return order
+def _order(history: Sequence[TableEvent]) -> Order:
+    if not isinstance(history[0], OrderTaken):
+        raise ValueError("a history starts with its order")
+    return history[0].order

@@ -7,10 +7,10 @@ so their number grows only with the logarithm of its length.
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import takewhile
-from typing import Any, Final
+from typing import Final
 
 from handforhand.engine.tournament import places
-from handforhand.engine.tournament.events import course, entries
+from handforhand.engine.tournament.events import TournamentEvent, course, entries
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import Millis
 from handforhand.store.v1.history_pb2 import Sample
@@ -24,7 +24,9 @@ _SMALL_FIELD: Final = 100  # in which each elimination is worth a sample, and co
 _SLOT_BITS: Final = 8  # a slot's time keeps this many of its leading bits
 
 
-def sample_after(t: Tournament, events: Sequence[Any], now: Millis) -> tuple[int, Sample] | None:
+def sample_after(
+    t: Tournament, events: Sequence[TournamentEvent], now: Millis
+) -> tuple[int, Sample] | None:
     """The slot and the sample, if these events call for one. The clock's ticks do."""
     if t.started_at is None:
         return None

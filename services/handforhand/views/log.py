@@ -1,38 +1,27 @@
 """A tournament's log: the things that its watchers were told and would want to look back on."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Final
+from typing import Final, assert_never
 
 from handforhand.engine.directives import Directed
+from handforhand.engine.ledger import Booked
+from handforhand.engine.purchases import PurchaseAsked, PurchaseDecided
 from handforhand.engine.tournament.entry import MoveReason
-from handforhand.engine.tournament.events import awards, course, entries, tables
+from handforhand.engine.tournament.events import TournamentEvent, awards, course, entries, tables
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import Millis
 from handforhand.v1 import tournament_service_pb2 as pb
 from handforhand.views import books, tournament_events, wire
 
-_TOPICS: Final = {
-    kind: topic
-    for topic, kinds in {
-        pb.LOG_TOPIC_MOVES: (tables.Seated, entries.MoveDropped, tables.TableBroken),
-        pb.LOG_TOPIC_ELIMINATIONS: (entries.Placed, awards.KnockedOut),
-        pb.LOG_TOPIC_DIRECTOR: (Directed, course.Announced),
-        pb.LOG_TOPIC_COURSE: (
-            *(course.Started, course.ClockSet, course.StepsChanged, course.PauseSet),
-            *(course.StartMissed, course.WindowClosed, course.HandForHandSet, course.Ended),
-            *(awards.PrizesSet, awards.DealChanged, tables.HandVoided, tables.TableStopped),
-        ),
-    }.items()
-    for kind in kinds
-}
 _TELLING_CAUSES: Final = (course.ClockCause.NEW_STEP, course.ClockCause.OUTAGE)
 
 
-def lines(id: str, t: Tournament, events: Sequence[Any], now: Millis) -> Iterator[pb.LogLine]:
+def lines(
+    id: str, t: Tournament, events: Sequence[TournamentEvent], now: Millis
+) -> Iterator[pb.LogLine]:
     """Without their numbers, and with what only some roles may read."""
     for event in events:
-        topic = _TOPICS.get(type(event))
-        if topic is None or _is_routine(event):
+        if (topic := _topic(event)) is None:
             continue
         for told, _ in tournament_events.told(id, t, event):
             line = pb.LogLine(
@@ -45,7 +34,57 @@ def lines(id: str, t: Tournament, events: Sequence[Any], now: Millis) -> Iterato
             yield line
 
 
-def _is_routine(event: Any) -> bool:
-    if isinstance(event, tables.Seated):
-        return event.reason is MoveReason.FIRST_DRAW
-    return isinstance(event, course.ClockSet) and event.cause not in _TELLING_CAUSES
+def _topic(event: TournamentEvent) -> "pb.LogTopic.ValueType | None":
+    match event:
+        case tables.HandScheduled() | tables.HandOrdered() | tables.HandRecorded():
+            return None
+        case course.WakeSet() | course.HeadsCounted() | tables.Unseated() | Booked():
+            return None
+        case course.ClockSet():
+            return pb.LOG_TOPIC_COURSE if event.cause in _TELLING_CAUSES else None
+        case tables.Seated():
+            return None if event.reason is MoveReason.FIRST_DRAW else pb.LOG_TOPIC_MOVES
+        case entries.MoveDropped() | tables.TableBroken():
+            return pb.LOG_TOPIC_MOVES
+        case entries.Placed() | awards.KnockedOut():
+            return pb.LOG_TOPIC_ELIMINATIONS
+        case Directed() | course.Announced():
+            return pb.LOG_TOPIC_DIRECTOR
+        case (
+            course.StartMissed()
+            | course.Started()
+            | course.StepsChanged()
+            | course.PauseSet()
+            | course.WindowClosed()
+            | course.HandForHandSet()
+            | course.Ended()
+            | awards.PrizesSet()
+            | awards.DealChanged()
+            | tables.HandVoided()
+            | tables.TableStopped()
+        ):
+            return pb.LOG_TOPIC_COURSE
+        case (
+            course.Created()
+            | course.AbsenceSet()
+            | entries.Registered()
+            | entries.Unregistered()
+            | entries.TicketPresented()
+            | entries.Wished()
+            | entries.ChipsPromised()
+            | entries.ChipsDelivered()
+            | entries.MoveCalled()
+            | entries.Disqualified()
+            | entries.Busted()
+            | tables.TableOpened()
+            | tables.HandNumbersSkipped()
+            | awards.EnvelopesPublished()
+            | awards.EnvelopeDrawn()
+            | awards.BountyForfeited()
+            | awards.SeatPrizeChanged()
+            | PurchaseAsked()
+            | PurchaseDecided()
+        ):
+            return None
+        case _:
+            assert_never(event)

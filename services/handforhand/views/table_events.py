@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import assert_never
 
 from handforhand.engine import ranking
 from handforhand.engine.directives import Directed
 from handforhand.engine.hand import events as hand_events
-from handforhand.engine.hand.state import Hand
+from handforhand.engine.hand.state import Hand, OfHand
+from handforhand.engine.ledger import Booked
 from handforhand.engine.purchases import PurchaseAsked, PurchaseDecided
-from handforhand.engine.room.events import GuestChanged, GuestLeft
+from handforhand.engine.room import events as room
 from handforhand.engine.table import events as table_events
+from handforhand.engine.table.events import TableEvent
 from handforhand.engine.table.state import Table
 from handforhand.engine.units import Millis, PlayerId
 from handforhand.store.v1.journal_pb2 import Broadcast, Notice
@@ -19,7 +21,7 @@ from handforhand.v1.play_service_pb2 import PlayResponse
 from handforhand.views import books, guests, ids, tables, wire
 
 
-def broadcast(table_id: str, table: Table, events: Sequence[Any], now: Millis) -> Broadcast:
+def broadcast(table_id: str, table: Table, events: Sequence[TableEvent], now: Millis) -> Broadcast:
     """`table` is as it stands after the events, which are all of one command."""
     told = [message for event in events for message in public(table_id, table, event)]
     told += _changed_seats(table_id, table, events)
@@ -44,7 +46,7 @@ def _update(table_id: str, told: list[pb.TableEvent], now: Millis) -> bytes:
     return PlayResponse(table=update).SerializeToString()
 
 
-def _mend_a_stopped_table(events: Sequence[Any]) -> bool:
+def _mend_a_stopped_table(events: Sequence[TableEvent]) -> bool:
     """Only a table that stopped between hands can be told to void one, and have none to void."""
     return (
         isinstance(events[0], Directed)
@@ -53,18 +55,18 @@ def _mend_a_stopped_table(events: Sequence[Any]) -> bool:
     )
 
 
-def public(table_id: str, table: Table, event: Any) -> Iterator[pb.TableEvent]:
-    if table.hand and (told := _of_hand(table_id, table, table.hand, event)):
-        yield told
-        return
+def public(table_id: str, table: Table, event: TableEvent) -> Iterator[pb.TableEvent]:
     match event:
+        case OfHand():
+            if table.hand and (told := _of_hand(table_id, table, table.hand, event)):
+                yield told
+        case table_events.TurnTimed(turn):
+            yield pb.TableEvent(turn_started=tables.turn(turn))
         case table_events.OrderTaken(order, at):
             dealt = tables.as_dealt(table_id, order, at)
             if table.room:
                 guests.add_to_deal(dealt, table.room)
             yield pb.TableEvent(hand_started=dealt)
-        case table_events.TurnTimed(turn):
-            yield pb.TableEvent(turn_started=tables.turn(turn))
         case table_events.TimeBankUsed(entry, left):
             used = pb.TimeBankUsed(seat=table.seat_of(entry), time_bank=wire.duration(left))
             yield pb.TableEvent(time_bank_used=used)
@@ -83,27 +85,41 @@ def public(table_id: str, table: Table, event: Any) -> Iterator[pb.TableEvent]:
                 yield pb.TableEvent(hand_voided=void)
             if closed:
                 yield pb.TableEvent(state_changed=pb.TABLE_STATE_CLOSED)
-        case GuestLeft():
+        case room.GuestLeft():
             yield pb.TableEvent(seat_left=guests.seat_left(event))
+        case room.GuestChanged() | PurchaseAsked() | PurchaseDecided():
+            pass  # told by `_changed_seats` and `_private`
+        case room.DealScheduled() | room.SeatsLent() | room.SeatsReturned() | room.ClosingCalled():
+            pass  # watchers hear of the hand, or of the close, when it comes
+        case table_events.RoomOpened() | table_events.ResultRepeated() | Booked() | Directed():
+            pass
+        case _:
+            assert_never(event)
 
 
-def _changed_seats(table_id: str, table: Table, events: Sequence[Any]) -> list[pb.TableEvent]:
+def _changed_seats(
+    table_id: str, table: Table, events: Sequence[TableEvent]
+) -> list[pb.TableEvent]:
     """A standalone table's. They come last, since each is as all of the events have left it."""
     if table.room is None:
         return []
-    changed = {event.guest.seat for event in events if isinstance(event, GuestChanged)}
+    changed = {event.guest.seat for event in events if isinstance(event, room.GuestChanged)}
     if any(isinstance(event, table_events.Recalled) for event in events):
         changed.update(table.room.guests)  # a void hand gives time banks back too
     seats = tables.seen_by(table_id, table, "").seats if changed else ()
     return [pb.TableEvent(seat_changed=seat) for seat in seats if seat.seat in changed]
 
 
-def _of_hand(table_id: str, table: Table, hand: Hand, event: Any) -> pb.TableEvent | None:
+def _of_hand(
+    table_id: str, table: Table, hand: Hand, event: hand_events.HandEvent
+) -> pb.TableEvent | None:
     match event:
         case hand_events.Acted(seat, move, bet, stack):
             decision = wire.enum(pb.Decision, move)
             acted = pb.Acted(seat=seat, decision=decision, bet=bet, stack=stack)
             return pb.TableEvent(acted=acted)
+        case hand_events.TurnPassed() | hand_events.HoleCardsDealt() | hand_events.DeckShuffled():
+            return None  # a turn is told once it is timed, and cards never to everyone
         case hand_events.Posted(seat, kind, amount):
             posted = pb.Posted(seat=seat, kind=wire.enum(pb.PostKind, kind), amount=amount)
             return pb.TableEvent(posted=posted)
@@ -122,7 +138,8 @@ def _of_hand(table_id: str, table: Table, hand: Hand, event: Any) -> pb.TableEve
             stacks = [pb.SeatStack(seat=seat, stack=p.stack) for seat, p in hand.at.items()]
             hand_id = ids.within(table_id, table.last_hand)
             return pb.TableEvent(hand_ended=pb.HandEnded(hand_id=hand_id, stacks=stacks))
-    return None
+        case _:
+            assert_never(event)
 
 
 def _pots(table: Table, hand: Hand) -> list[pb.Pot]:
@@ -150,7 +167,9 @@ def _award(hand: Hand, event: hand_events.PotAwarded) -> pb.PotAwarded:
     return award
 
 
-def _private(table_id: str, table: Table, events: Sequence[Any]) -> dict[PlayerId, PlayResponse]:
+def _private(
+    table_id: str, table: Table, events: Sequence[TableEvent]
+) -> dict[PlayerId, PlayResponse]:
     parts: dict[PlayerId, PlayResponse] = defaultdict(PlayResponse)
     for event in events:
         match event:

@@ -6,12 +6,13 @@ elimination sends nothing to the rest of the field.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any, Final, TypeAlias
+from typing import Final, TypeAlias, assert_never
 
 from handforhand.engine.directives import Directed
+from handforhand.engine.ledger import Booked
 from handforhand.engine.purchases import PurchaseAsked, PurchaseDecided
-from handforhand.engine.tournament.events import awards, course, entries, tables
-from handforhand.engine.tournament.state import Clock, Phase, Tournament, Window
+from handforhand.engine.tournament.events import TournamentEvent, awards, course, entries, tables
+from handforhand.engine.tournament.state import Phase, Tournament, Window
 from handforhand.engine.units import EntryId, Millis, PlayerId
 from handforhand.store.v1.journal_pb2 import Broadcast, Notice
 from handforhand.v1 import tournament_pb2 as pb
@@ -19,6 +20,7 @@ from handforhand.v1.play_service_pb2 import PlayResponse
 from handforhand.views import books, ids, tournaments, wire
 
 Audience: TypeAlias = Sequence[PlayerId] | None  # besides the watchers
+Told: TypeAlias = tuple[pb.TournamentEvent, Audience]
 
 _EVERYONE: Final = None
 _WATCHERS_ONLY: Final = ()
@@ -28,18 +30,9 @@ _CLOSED: Final = {
     Window.REBUYS: pb.MILESTONE_REBUYS_CLOSED,
     Window.ADD_ON: pb.MILESTONE_ADD_ON_CLOSED,
 }
-_CHANGES: Final = {
-    entries.Registered: pb.ENTRY_CHANGE_REGISTERED,
-    entries.Wished: pb.ENTRY_CHANGE_PRESENCE,
-    entries.ChipsPromised: pb.ENTRY_CHANGE_CHIPS,
-    entries.ChipsDelivered: pb.ENTRY_CHANGE_CHIPS,
-    entries.MoveCalled: pb.ENTRY_CHANGE_PENDING,
-    entries.Disqualified: pb.ENTRY_CHANGE_PENDING,
-    awards.SeatPrizeChanged: pb.ENTRY_CHANGE_SEAT_PRIZE,
-}
 
 
-def broadcast(id: str, t: Tournament, events: Sequence[Any], now: Millis) -> Broadcast:
+def broadcast(id: str, t: Tournament, events: Sequence[TournamentEvent], now: Millis) -> Broadcast:
     """`t` is as it stands after the events, which are all of one command."""
     all_told = [each for event in events for each in told(id, t, event)]
     for_everyone: list[int] = []
@@ -72,7 +65,7 @@ def broadcast(id: str, t: Tournament, events: Sequence[Any], now: Millis) -> Bro
     )
 
 
-def _notices(id: str, t: Tournament, events: Sequence[Any]) -> dict[PlayerId, Notice]:
+def _notices(id: str, t: Tournament, events: Sequence[TournamentEvent]) -> dict[PlayerId, Notice]:
     """What is for one player and for no watcher: their purchases, and which table to follow."""
     notices: dict[PlayerId, Notice] = defaultdict(Notice)
     for event in events:
@@ -91,12 +84,11 @@ def _notices(id: str, t: Tournament, events: Sequence[Any]) -> dict[PlayerId, No
     return notices
 
 
-def told(id: str, t: Tournament, event: Any) -> Iterator[tuple[pb.TournamentEvent, Audience]]:
-    for changed in _entry_changes(id, t, event):
-        yield pb.TournamentEvent(entry_changed=changed), [changed.entry.player_id]
-    if milestone := _milestone(t, event):
-        yield pb.TournamentEvent(milestone=milestone), _EVERYONE
+def told(id: str, t: Tournament, event: TournamentEvent) -> Iterator[Told]:
+    """What comes with every hand is matched first."""
     match event:
+        case tables.HandScheduled() | tables.HandOrdered() | course.WakeSet():
+            pass
         case tables.HandRecorded(table, result):
             recorded = pb.HandRecorded(
                 table_id=ids.within(id, table),
@@ -104,55 +96,6 @@ def told(id: str, t: Tournament, event: Any) -> Iterator[tuple[pb.TournamentEven
                 stacks={outcome.entry: outcome.stack for outcome in result.outcomes},
             )
             yield pb.TournamentEvent(hand_recorded=recorded), _WATCHERS_ONLY
-        case tables.HandVoided(table, hand):
-            hand_id = ids.within(ids.within(id, table), hand)
-            yield pb.TournamentEvent(hand_voided=hand_id), _WATCHERS_ONLY
-        case tables.TableStopped(table):
-            yield pb.TournamentEvent(table_stopped=ids.within(id, table)), _WATCHERS_ONLY
-        case tables.TableOpened(table):
-            yield pb.TournamentEvent(table_opened=ids.within(id, table)), _WATCHERS_ONLY
-        case tables.TableBroken(table):
-            yield pb.TournamentEvent(table_closed=ids.within(id, table)), _WATCHERS_ONLY
-        case awards.KnockedOut(victim, shares):
-            out = t.entries[victim]
-            knockout = pb.Knockout(player_id=out.player, display_name=out.name)
-            for share in shares:
-                by = t.entries[share.entry]
-                knockout.shares.add(
-                    player_id=by.player, display_name=by.name, paid=share.paid, added=share.added
-                )
-            concerned = [knockout.player_id, *(share.player_id for share in knockout.shares)]
-            yield pb.TournamentEvent(knockout=knockout), concerned
-        case awards.DealChanged(deal):
-            yield pb.TournamentEvent(deal_changed=tournaments.deal(t, deal)), _EVERYONE
-        case course.Announced(text):
-            yield pb.TournamentEvent(announcement=text), _EVERYONE
-        case Directed() if event.command not in _AFTER_THE_END:
-            yield pb.TournamentEvent(directed=event.command), _WATCHERS_ONLY
-
-
-def _entry_changes(id: str, t: Tournament, event: Any) -> list[pb.EntryChanged]:
-    def changed(entry: EntryId, change: Any, **more: Any) -> pb.EntryChanged:
-        now = tournaments.entry(id, t, t.entries[entry])
-        return pb.EntryChanged(change=change, entry=now, **more)
-
-    if type(event) in _CHANGES:
-        return [changed(event.entry, _CHANGES[type(event)])]
-    match event:
-        case entries.Busted(entry) if t.entries[entry].bust:
-            return [changed(entry, pb.ENTRY_CHANGE_BUSTED)]
-        case entries.Placed(tied):
-            return [changed(entry, pb.ENTRY_CHANGE_PLACED) for entry in tied]
-        case entries.Unregistered():
-            gone = tournaments.withdrawn(event)
-            return [pb.EntryChanged(change=pb.ENTRY_CHANGE_UNREGISTERED, entry=gone)]
-        case entries.MoveDropped(entry, table, cause):
-            dropped = pb.DroppedMove(
-                to_table_id=ids.within(id, table),
-                to_table_number=table,
-                cause=wire.enum(pb.DropCause, cause),
-            )
-            return [changed(entry, pb.ENTRY_CHANGE_PENDING, dropped_move=dropped)]
         case tables.Seated(entry, table, seat, reason, from_table):
             move = pb.SeatChange(
                 from_table_id=ids.within(id, from_table),
@@ -162,35 +105,121 @@ def _entry_changes(id: str, t: Tournament, event: Any) -> list[pb.EntryChanged]:
                 seat=seat,
                 reason=wire.enum(pb.MoveReason, reason),
             )
-            return [changed(entry, pb.ENTRY_CHANGE_SEATED, seat_change=move)]
-    return []
+            yield _entry(id, t, entry, pb.ENTRY_CHANGE_SEATED, move=move)
+        case tables.Unseated() | PurchaseAsked() | PurchaseDecided():
+            pass  # told by `_notices`
+        case Booked() | course.HeadsCounted() | tables.HandNumbersSkipped():
+            pass
+        case tables.HandVoided(table, hand):
+            hand_id = ids.within(ids.within(id, table), hand)
+            yield pb.TournamentEvent(hand_voided=hand_id), _WATCHERS_ONLY
+        case tables.TableStopped(table):
+            yield pb.TournamentEvent(table_stopped=ids.within(id, table)), _WATCHERS_ONLY
+        case tables.TableOpened(table):
+            yield pb.TournamentEvent(table_opened=ids.within(id, table)), _WATCHERS_ONLY
+        case tables.TableBroken(table):
+            yield pb.TournamentEvent(table_closed=ids.within(id, table)), _WATCHERS_ONLY
 
+        case entries.Registered(entry):
+            yield _entry(id, t, entry, pb.ENTRY_CHANGE_REGISTERED)
+        case entries.Unregistered():
+            gone = tournaments.withdrawn(event)
+            changed = pb.EntryChanged(change=pb.ENTRY_CHANGE_UNREGISTERED, entry=gone)
+            yield pb.TournamentEvent(entry_changed=changed), [event.player]
+        case entries.Wished(entry):
+            yield _entry(id, t, entry, pb.ENTRY_CHANGE_PRESENCE)
+        case entries.ChipsPromised(entry) | entries.ChipsDelivered(entry):
+            yield _entry(id, t, entry, pb.ENTRY_CHANGE_CHIPS)
+        case entries.MoveCalled(entry) | entries.Disqualified(entry):
+            yield _entry(id, t, entry, pb.ENTRY_CHANGE_PENDING)
+        case entries.MoveDropped(entry, table, cause):
+            dropped = pb.DroppedMove(
+                to_table_id=ids.within(id, table),
+                to_table_number=table,
+                cause=wire.enum(pb.DropCause, cause),
+            )
+            yield _entry(id, t, entry, pb.ENTRY_CHANGE_PENDING, dropped=dropped)
+        case entries.Busted(entry):
+            if t.entries[entry].bust:
+                yield _entry(id, t, entry, pb.ENTRY_CHANGE_BUSTED)
+        case entries.Placed(tied):
+            yield from (_entry(id, t, entry, pb.ENTRY_CHANGE_PLACED) for entry in tied)
 
-def _milestone(t: Tournament, event: Any) -> "pb.Milestone.ValueType | None":
-    match event:
+        case course.ClockSet():
+            if event.cause is course.ClockCause.NEW_STEP:
+                rests = event.clock.on_break
+                yield _reached(pb.MILESTONE_BREAK_BEGAN if rests else pb.MILESTONE_LEVEL_BEGAN)
+            elif event.cause is not course.ClockCause.TICK:
+                yield _reached(pb.MILESTONE_CLOCK_CHANGED)
         case course.StartMissed(missed):
-            return pb.MILESTONE_START_MISSED if missed else pb.MILESTONE_CLOCK_CHANGED
+            yield _reached(pb.MILESTONE_START_MISSED if missed else pb.MILESTONE_CLOCK_CHANGED)
         case course.Started():
-            return pb.MILESTONE_STARTED
-        case course.ClockSet(Clock(on_break=on_break), course.ClockCause.NEW_STEP):
-            return pb.MILESTONE_BREAK_BEGAN if on_break else pb.MILESTONE_LEVEL_BEGAN
-        case course.ClockSet(_, cause) if cause is not course.ClockCause.TICK:
-            return pb.MILESTONE_CLOCK_CHANGED
+            yield _reached(pb.MILESTONE_STARTED)
         case course.StepsChanged():
-            return pb.MILESTONE_STEPS_CHANGED
+            yield _reached(pb.MILESTONE_STEPS_CHANGED)
         case course.PauseSet(paused):
-            return pb.MILESTONE_PAUSED if paused.on else pb.MILESTONE_RESUMED
-        case course.AbsenceSet(absence) if absence.back:
-            return pb.MILESTONE_COUNTDOWN_BEGAN
-        case course.WindowClosed(window) if _was_ever_open(t, window):
-            return _CLOSED[window]
-        case awards.PrizesSet() | awards.EnvelopesPublished():
-            return pb.MILESTONE_PRIZES_SET
+            yield _reached(pb.MILESTONE_PAUSED if paused.on else pb.MILESTONE_RESUMED)
+        case course.AbsenceSet(absence):
+            if absence.back:
+                yield _reached(pb.MILESTONE_COUNTDOWN_BEGAN)
+        case course.WindowClosed(window):
+            if _was_ever_open(t, window):
+                yield _reached(_CLOSED[window])
         case course.HandForHandSet(on):
-            return pb.MILESTONE_HAND_FOR_HAND_BEGAN if on else pb.MILESTONE_HAND_FOR_HAND_ENDED
+            began, ended = pb.MILESTONE_HAND_FOR_HAND_BEGAN, pb.MILESTONE_HAND_FOR_HAND_ENDED
+            yield _reached(began if on else ended)
+        case course.Announced(text):
+            yield pb.TournamentEvent(announcement=text), _EVERYONE
         case course.Ended(phase):
-            return pb.MILESTONE_FINISHED if phase is Phase.FINISHED else pb.MILESTONE_CANCELLED
-    return None
+            finished = phase is Phase.FINISHED
+            yield _reached(pb.MILESTONE_FINISHED if finished else pb.MILESTONE_CANCELLED)
+        case Directed(command=command):
+            if command not in _AFTER_THE_END:
+                yield pb.TournamentEvent(directed=command), _WATCHERS_ONLY
+
+        case awards.KnockedOut():
+            yield _knockout(t, event)
+        case awards.PrizesSet() | awards.EnvelopesPublished():
+            yield _reached(pb.MILESTONE_PRIZES_SET)
+        case awards.SeatPrizeChanged(entry):
+            yield _entry(id, t, entry, pb.ENTRY_CHANGE_SEAT_PRIZE)
+        case awards.DealChanged(deal):
+            yield pb.TournamentEvent(deal_changed=tournaments.deal(t, deal)), _EVERYONE
+        case awards.EnvelopeDrawn() | awards.BountyForfeited() | entries.TicketPresented():
+            pass  # what follows from them is told
+        case course.Created():
+            pass  # nobody is watching yet
+        case _:
+            assert_never(event)
+
+
+def _entry(
+    id: str,
+    t: Tournament,
+    entry: EntryId,
+    change: "pb.EntryChange.ValueType",
+    move: pb.SeatChange | None = None,
+    dropped: pb.DroppedMove | None = None,
+) -> Told:
+    now = tournaments.entry(id, t, t.entries[entry])
+    changed = pb.EntryChanged(change=change, entry=now, seat_change=move, dropped_move=dropped)
+    return pb.TournamentEvent(entry_changed=changed), [now.player_id]
+
+
+def _reached(milestone: "pb.Milestone.ValueType") -> Told:
+    return pb.TournamentEvent(milestone=milestone), _EVERYONE
+
+
+def _knockout(t: Tournament, event: awards.KnockedOut) -> Told:
+    out = t.entries[event.victim]
+    knockout = pb.Knockout(player_id=out.player, display_name=out.name)
+    for share in event.shares:
+        by = t.entries[share.entry]
+        knockout.shares.add(
+            player_id=by.player, display_name=by.name, paid=share.paid, added=share.added
+        )
+    concerned = [knockout.player_id, *(share.player_id for share in knockout.shares)]
+    return pb.TournamentEvent(knockout=knockout), concerned
 
 
 def _was_ever_open(t: Tournament, window: Window) -> bool:

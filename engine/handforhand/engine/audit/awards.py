@@ -2,10 +2,8 @@
 
 from collections.abc import Callable
 from itertools import zip_longest
-from typing import Any
 
 from handforhand.engine.audit.accounts import Accounts
-from handforhand.engine.audit.course import Chapter
 from handforhand.engine.audit.findings import Findings, Subject
 from handforhand.engine.audit.inspector import Inspector
 from handforhand.engine.ledger import LineKind
@@ -14,9 +12,9 @@ from handforhand.engine.money.envelopes import envelopes
 from handforhand.engine.money.split import apportion
 from handforhand.engine.tournament import bounties, prizes
 from handforhand.engine.tournament.entry import Entry, SeatPrize
-from handforhand.engine.tournament.events import awards, course
+from handforhand.engine.tournament.events import awards
 from handforhand.engine.tournament.settings import BountyKind
-from handforhand.engine.tournament.state import Deal, DealKind, DealStage, Tournament
+from handforhand.engine.tournament.state import Deal, DealKind, Tournament
 from handforhand.engine.units import Money
 
 
@@ -26,31 +24,21 @@ class Awards(Inspector):
         self._drawn: Money | None = None  # the envelope for the next bounty
         self._change: Callable[[], None] | None = None  # what must next happen to the prizes
 
-    def before(self, event: Any, chapter: Chapter) -> None:
-        t = self.t
-        match event:
-            case awards.PrizesSet():
-                self._check_prizes(event)
-            case awards.DealChanged(deal) if deal.stage is DealStage.STRUCK:
-                self._check_deal(deal)
-            case awards.SeatPrizeChanged(entry, outcome) if outcome is not SeatPrize.CLAIMED:
-                self._check_seat(t.entries[entry], outcome)
-            case awards.EnvelopesPublished(published):
-                due = tuple(envelopes(bounties.pool(t), t.left))
-                self.findings.compare(Subject.BOUNTY, "the envelopes", "amounts", published, due)
-            case awards.EnvelopeDrawn(index):
-                self._drawn = t.envelopes[index]
-            case awards.KnockedOut(victim, shares):
-                self._check_knockout(t.entries[victim], shares)
-            case awards.BountyForfeited(entry, amount):
-                self._check_forfeit(t.entries[entry], amount)
-            case course.Ended(refunded=True):
-                for refunded in 0, *t.entries:
-                    self.accounts.reverse(refunded, *LineKind)
-            case course.Ended():
-                self.accounts.owe(0, LineKind.FEES_KEPT, -self.accounts.total_due(LineKind.FEE))
+    def check_envelopes(self, published: tuple[Money, ...]) -> None:
+        due = tuple(envelopes(bounties.pool(self.t), self.t.left))
+        self.findings.compare(Subject.BOUNTY, "the envelopes", "amounts", published, due)
 
-    def _check_prizes(self, found: awards.PrizesSet) -> None:
+    def note_the_draw(self, index: int) -> None:
+        self._drawn = self.t.envelopes[index]
+
+    def note_the_end(self, refunded: bool) -> None:
+        if refunded:
+            for entry in 0, *self.t.entries:
+                self.accounts.reverse(entry, *LineKind)
+        else:
+            self.accounts.owe(0, LineKind.FEES_KEPT, -self.accounts.total_due(LineKind.FEE))
+
+    def check_prizes(self, found: awards.PrizesSet) -> None:
         """The rules change the list here, and the recorded event then overwrites it."""
         t = self.t
         if not t.prizes:
@@ -66,7 +54,7 @@ class Awards(Inspector):
         for place, (listed, due) in enumerate(zip_longest(found.prizes, t.prizes), 1):
             compare(Subject.PRIZE, f"place {place}", "its prize", listed, due)
 
-    def _check_deal(self, deal: Deal) -> None:
+    def check_deal(self, deal: Deal) -> None:
         t, where, kept = self.t, f"deal {deal.number}", deal.left_to_play_for
         alive, to_win, compare = t.alive(), t.prizes[: t.left], self.findings.compare
         agreed = [share.entry for share in deal.shares if share.accepted]
@@ -82,7 +70,7 @@ class Awards(Inspector):
         after = awards.PrizesSet((kept, *[0] * (t.left - 1), *t.prizes[t.left :]), 0)
         self._change = lambda: t.record(after)
 
-    def _check_seat(self, entry: Entry, outcome: SeatPrize) -> None:
+    def check_seat(self, entry: Entry, outcome: SeatPrize) -> None:
         satellite = self.t.settings.satellite
         if satellite is None or entry.seat_prize is not SeatPrize.CLAIMED:
             self.fault(Subject.PRIZE, entry, "it was given a seat that it had not won")
@@ -90,7 +78,7 @@ class Awards(Inspector):
         kind = LineKind.SEAT if outcome is SeatPrize.TAKEN else LineKind.PRIZE
         self.accounts.owe(entry.id, kind, satellite.seat_value)
 
-    def _check_knockout(self, victim: Entry, shares: tuple[awards.BountyShare, ...]) -> None:
+    def check_knockout(self, victim: Entry, shares: tuple[awards.BountyShare, ...]) -> None:
         kind = self.t.settings.bounty.kind if self.t.settings.bounty else None
         worth = self._worth(victim, 0 if kind is BountyKind.MYSTERY else victim.bounty)
         hunters, due = self._hunters(victim), []
@@ -102,7 +90,7 @@ class Awards(Inspector):
             self.accounts.owe(hunter.id, LineKind.BOUNTY, part - added)
         self.expect(Subject.BOUNTY, victim, "the shares of its bounty", list(shares), due)
 
-    def _check_forfeit(self, entry: Entry, amount: Money) -> None:
+    def check_forfeit(self, entry: Entry, amount: Money) -> None:
         if not entry.disqualified and (self._hunters(entry) or not entry.bust):
             self.fault(Subject.BOUNTY, entry, "its bounty was forfeited though it could be won")
         self.expect(Subject.BOUNTY, entry, "its bounty", amount, self._worth(entry, entry.bounty))

@@ -3,27 +3,32 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Final, Generic, TypeVar
 
 from handforhand.engine.audit.accounts import Accounts
 from handforhand.engine.audit.findings import Findings, Subject
+from handforhand.engine.ledger import Line
 from handforhand.engine.refusals import Refusal
+from handforhand.engine.table.events import TableEvent
+from handforhand.engine.tournament.entry import Entry
 from handforhand.engine.units import Millis
+
+E = TypeVar("E")
 
 # Applying an event checks nothing, so one that fits nothing before it fails in any of these ways.
 _NONSENSE: Final = (ArithmeticError, AttributeError, LookupError, Refusal, TypeError, ValueError)
 
 
 @dataclass(frozen=True, slots=True)
-class Chapter:
+class Chapter(Generic[E]):
     """One command and all that followed from it."""
 
     at: Millis
-    events: Sequence[Any]
-    hands: Mapping[tuple[int, int], Sequence[Any] | None]  # histories, by table and number
+    events: Sequence[E]
+    hands: Mapping[tuple[int, int], Sequence[TableEvent] | None]  # by table and number
 
 
-class Audit(ABC):
+class Audit(ABC, Generic[E]):
     """Give it every chapter, then what was published, and then close it."""
 
     def __init__(self) -> None:
@@ -32,7 +37,7 @@ class Audit(ABC):
         self._chapters = 0
         self._lost = False
 
-    def follow(self, chapter: Chapter) -> None:
+    def follow(self, chapter: Chapter[E]) -> None:
         self._chapters += 1
         if self._lost:
             return
@@ -45,7 +50,7 @@ class Audit(ABC):
         else:
             self.accounts.settle()
 
-    def published(self, fact: Any) -> None:
+    def published(self, fact: Line | Entry) -> None:
         """A line of the ledger, or an entry of the standings."""
         if not self._lost:
             self._compare(fact)
@@ -56,11 +61,12 @@ class Audit(ABC):
             self.accounts.close()
         return self.findings
 
-    def _compare(self, fact: Any) -> None:
-        self.accounts.served(fact)
+    def _compare(self, fact: Line | Entry) -> None:
+        if isinstance(fact, Line):
+            self.accounts.served(fact)
 
     @abstractmethod
-    def _follow(self, chapter: Chapter) -> None: ...
+    def _follow(self, chapter: Chapter[E]) -> None: ...
 
     @abstractmethod
     def _check_the_end(self) -> None: ...

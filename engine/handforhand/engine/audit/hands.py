@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import fields
 from enum import Enum
 from itertools import zip_longest
-from typing import Any, Final
+from typing import Final
 
 from handforhand.engine import cards
 from handforhand.engine.audit.findings import Findings, Subject
 from handforhand.engine.hand import dealer
 from handforhand.engine.hand.actions import Action, Call, Check, Fold, IllegalAction, RaiseTo
-from handforhand.engine.hand.events import Acted, DeckShuffled, Move
-from handforhand.engine.hand.state import Hand, HandEvent, Setup
+from handforhand.engine.hand.events import Acted, DeckShuffled, HandEvent, Move
+from handforhand.engine.hand.state import Hand, OfHand, Setup
 from handforhand.engine.orders import Order, Result
 from handforhand.engine.table import play
-from handforhand.engine.table.events import OrderTaken
+from handforhand.engine.table.events import OrderTaken, TableEvent
 from handforhand.engine.table.state import Table
 
 _PLAIN: Final[dict[Move, Action]] = {Move.FOLD: Fold(), Move.CHECK: Check(), Move.CALL: Call()}
@@ -24,7 +24,7 @@ class _Misdealt(Exception):
     pass
 
 
-def order_of(findings: Findings, where: str, history: Sequence[Any] | None) -> Order | None:
+def order_of(findings: Findings, where: str, history: Sequence[TableEvent] | None) -> Order | None:
     if history and isinstance(history[0], OrderTaken):
         return history[0].order
     findings.note(Subject.HAND, where, "it counted, and its history is missing")
@@ -42,11 +42,11 @@ def check_setup(findings: Findings, where: str, found: Setup, due: Setup) -> Non
         findings.compare(Subject.STACK, where, what, stake.stack, stacks.get(stake.entry, 0))
 
 
-def replay(findings: Findings, where: str, history: Sequence[Any]) -> Result | None:
+def replay(findings: Findings, where: str, history: Sequence[TableEvent]) -> Result | None:
     """None if the hand did not go as it is recorded."""
     table = Table()
     table.record(history[0])
-    recorded = [event for event in history if isinstance(event, HandEvent)]
+    recorded = [event for event in history if isinstance(event, OfHand)]
     try:
         _deal_again(table.hand, recorded)
     except _Misdealt as fault:
@@ -58,7 +58,7 @@ def replay(findings: Findings, where: str, history: Sequence[Any]) -> Result | N
     return result
 
 
-def _deal_again(hand: Hand | None, recorded: list[Any]) -> None:
+def _deal_again(hand: Hand | None, recorded: list[HandEvent]) -> None:
     if hand is None or not recorded or not isinstance(recorded[0], DeckShuffled):
         raise _Misdealt("it does not start with a shuffle")
     deck, needed = recorded[0].deck, 2 * len(hand.players) + 5
@@ -81,15 +81,15 @@ def _deal_again(hand: Hand | None, recorded: list[Any]) -> None:
         raise _Misdealt("it stops before its end")
 
 
-def _told(event: Any) -> str:
+def _told(event: TableEvent | None) -> str:
     if event is None:
         return "nothing"
     facts = (f"{f.name} {_shown(f.name, getattr(event, f.name))}" for f in fields(event))
     return f"{type(event).__name__}({', '.join(facts)})"
 
 
-def _shown(name: str, value: Any) -> object:
-    if name in ("cards", "deck"):
+def _shown(name: str, value: object) -> object:
+    if name in ("cards", "deck") and isinstance(value, tuple):
         return _spelt(value)
     return value.value if isinstance(value, Enum) else value
 

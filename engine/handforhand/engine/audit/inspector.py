@@ -1,24 +1,24 @@
 """One side of a tournament's audit."""
 
-from abc import ABC, abstractmethod
-from typing import Any
+from typing import TypeAlias
 
 from handforhand.engine.audit.accounts import Accounts
 from handforhand.engine.audit.course import Chapter
 from handforhand.engine.audit.findings import Findings, Subject, an_entry
 from handforhand.engine.directives import Directed
 from handforhand.engine.tournament.entry import Entry
+from handforhand.engine.tournament.events import TournamentEvent
 from handforhand.engine.tournament.events.course import Ended
 from handforhand.engine.tournament.state import Tournament
 
+TournamentChapter: TypeAlias = Chapter[TournamentEvent]
 
-class Inspector(ABC):
+
+class Inspector:
+    """In each check, the tournament is as it stood just before the event."""
+
     def __init__(self, t: Tournament, findings: Findings, accounts: Accounts) -> None:
         self.t, self.findings, self.accounts = t, findings, accounts
-
-    @abstractmethod
-    def before(self, event: Any, chapter: Chapter) -> None:
-        """The tournament is as it stood just before the event."""
 
     def expect(self, subject: Subject, entry: Entry, what: str, found: object, due: object) -> None:
         self.findings.compare(subject, an_entry(entry.id, entry.player), what, found, due)
@@ -27,10 +27,10 @@ class Inspector(ABC):
         self.findings.note(subject, an_entry(entry.id, entry.player), problem)
 
 
-def ending_in(chapter: Chapter) -> Ended | None:
+def ending_in(chapter: TournamentChapter) -> Ended | None:
     return next((event for event in reversed(chapter.events) if isinstance(event, Ended)), None)
 
 
-def was_directed(chapter: Chapter, command: str, detail: str) -> bool:
+def was_directed(chapter: TournamentChapter, command: str, detail: str) -> bool:
     directives = (event for event in chapter.events if isinstance(event, Directed))
     return any((each.command, each.detail) == (command, detail) for each in directives)

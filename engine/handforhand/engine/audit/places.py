@@ -1,17 +1,15 @@
 """A tournament's places, and what each wins."""
 
 from itertools import takewhile
-from typing import Any
 
 from handforhand.engine.audit.accounts import Accounts
-from handforhand.engine.audit.course import Chapter
 from handforhand.engine.audit.findings import Findings, Subject, an_entry
-from handforhand.engine.audit.inspector import Inspector, ending_in, was_directed
+from handforhand.engine.audit.inspector import Inspector, TournamentChapter, ending_in, was_directed
 from handforhand.engine.ledger import LineKind
 from handforhand.engine.money.split import apportion
+from handforhand.engine.orders import Result
 from handforhand.engine.tournament import endings, prizes, windows
 from handforhand.engine.tournament.entry import Bust, Entry, SeatPrize
-from handforhand.engine.tournament.events import entries, tables
 from handforhand.engine.tournament.settings import BountyKind
 from handforhand.engine.tournament.state import Phase, Tournament
 from handforhand.engine.units import EntryId
@@ -23,22 +21,15 @@ class Places(Inspector):
         self._beaten: dict[EntryId, Bust] = {}  # in this chapter
         self._last_places: list[list[Entry]] | None = None  # once play has stopped, the worst first
 
-    def before(self, event: Any, chapter: Chapter) -> None:
-        t = self.t
-        match event:
-            case tables.HandRecorded(_, result):
-                for outcome in result.outcomes:
-                    if not outcome.stack:
-                        started_with = t.entries[outcome.entry].stack
-                        self._beaten[outcome.entry] = Bust(started_with, outcome.beaten_by)
-            case entries.Busted(entry, bust):
-                self._check_bust(t.entries[entry], bust)
-            case entries.Disqualified(entry):
-                if not was_directed(chapter, "disqualify", t.entries[entry].player):
-                    problem = "no director signed its disqualification"
-                    self.fault(Subject.PLACE, t.entries[entry], problem)
-            case entries.Placed(tied):
-                self._check_place([t.entries[entry] for entry in tied], chapter)
+    def note_the_beaten(self, result: Result) -> None:
+        for outcome in result.outcomes:
+            if not outcome.stack:
+                started_with = self.t.entries[outcome.entry].stack
+                self._beaten[outcome.entry] = Bust(started_with, outcome.beaten_by)
+
+    def check_disqualification(self, entry: Entry, chapter: TournamentChapter) -> None:
+        if not was_directed(chapter, "disqualify", entry.player):
+            self.fault(Subject.PLACE, entry, "no director signed its disqualification")
 
     def after_chapter(self) -> None:
         """Only a round of hand-for-hand, or a chance to rebuy, puts off a place."""
@@ -48,7 +39,7 @@ class Places(Inspector):
                 self.fault(Subject.PLACE, entry, "it lost its last chip, and was not put out")
         self._beaten.clear()
 
-    def _check_bust(self, entry: Entry, bust: Bust) -> None:
+    def check_bust(self, entry: Entry, bust: Bust) -> None:
         due = entry.bust or self._beaten.get(entry.id)
         if due is None or entry.stack:
             self.fault(Subject.PLACE, entry, f"it was put out with {entry.stack} chips")
@@ -58,7 +49,7 @@ class Places(Inspector):
         if bust.rebuy_by and not (entry.bust or windows.rebuys_open(self.t)):
             self.fault(Subject.PLACE, entry, "it was given time to rebuy outside the rebuy period")
 
-    def _check_place(self, tied: list[Entry], chapter: Chapter) -> None:
+    def check_place(self, tied: list[Entry], chapter: TournamentChapter) -> None:
         t, first = self.t, tied[0]
         if first.disqualified:
             self._expect_next(tied, [first])
@@ -74,7 +65,7 @@ class Places(Inspector):
         else:
             self.fault(Subject.PLACE, first, f"it was given a place with {first.stack} chips")
 
-    def _check_elimination(self, tied: list[Entry], bust: Bust, chapter: Chapter) -> None:
+    def _check_elimination(self, tied: list[Entry], bust: Bust, chapter: TournamentChapter) -> None:
         t = self.t
         worst = takewhile(lambda other: other[:2] == t.busted[0][:2], t.busted)
         self._expect_next(tied, [t.entries[entry] for *_, entry in worst])

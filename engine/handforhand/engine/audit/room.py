@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import assert_never
 
 from handforhand.engine import button
 from handforhand.engine.audit import hands
 from handforhand.engine.audit.course import Audit, Chapter
 from handforhand.engine.audit.findings import Subject, a_hand, an_entry
-from handforhand.engine.hand.state import Setup
+from handforhand.engine.directives import Directed
+from handforhand.engine.hand.state import OfHand, Setup
 from handforhand.engine.ledger import Booked, Line, LineKind
-from handforhand.engine.room.events import SeatsLent, SeatsReturned
-from handforhand.engine.table.events import RoomOpened
+from handforhand.engine.purchases import PurchaseAsked, PurchaseDecided
+from handforhand.engine.room import events as room
+from handforhand.engine.table import events as table
+from handforhand.engine.table.events import TableEvent
 from handforhand.engine.units import Chips, EntryId, Millis, PlayerId
 
 
-class RoomAudit(Audit):
+class RoomAudit(Audit[TableEvent]):
     def __init__(self) -> None:
         super().__init__()
         self._chips: dict[EntryId, Chips] = {}
@@ -24,19 +27,32 @@ class RoomAudit(Audit):
         self._last_hand: Setup | None = None
         self._opened = False
 
-    def _follow(self, chapter: Chapter) -> None:
+    def _follow(self, chapter: Chapter[TableEvent]) -> None:
         for event in chapter.events:
             match event:
-                case RoomOpened(settings):
+                case table.RoomOpened(settings):
                     self._settings, self._opened = settings, True
                     self.findings.name = settings.name
                 case Booked(line):
                     self._book(line, chapter.at)
-                case SeatsLent():
+                case room.SeatsLent():
                     self._at_the_deal = dict(self._chips)
-                case SeatsReturned(positions) if positions:
-                    ((key, history),) = chapter.hands.items()
-                    self._count(a_hand(*key), history)
+                case room.SeatsReturned(positions):
+                    if positions:
+                        ((key, history),) = chapter.hands.items()
+                        self._count(a_hand(*key), history)
+                case OfHand() | table.OrderTaken():
+                    pass  # each hand is dealt again, and must give the very same events
+                case room.GuestChanged() | room.GuestLeft() | PurchaseAsked() | PurchaseDecided():
+                    pass  # chips come and go by the ledger
+                case table.TurnTimed() | table.TimeBankUsed() | table.PresenceChanged():
+                    pass  # these only decide when things happen
+                case table.PauseChanged() | room.DealScheduled() | room.ClosingCalled():
+                    pass  # likewise
+                case table.ResultRepeated() | table.Recalled() | Directed():
+                    pass  # these move no chip
+                case _:
+                    assert_never(event)
 
     def _book(self, line: Line, at: Millis) -> None:
         if line.kind is LineKind.CASH_OUT:
@@ -65,7 +81,7 @@ class RoomAudit(Audit):
             where = an_entry(line.entry, line.player)
             self.findings.note(Subject.STACK, where, f"its buy-in of {chips} {problem}")
 
-    def _count(self, where: str, history: Sequence[Any] | None) -> None:
+    def _count(self, where: str, history: Sequence[TableEvent] | None) -> None:
         order = hands.order_of(self.findings, where, history)
         if order is None or history is None:
             self._last_hand = None

@@ -1,12 +1,9 @@
 """A tournament's chips: each is bought or granted, and moves only by a hand that was ordered."""
 
-from typing import Any
-
 from handforhand.engine import structure
 from handforhand.engine.audit import hands as dealing
-from handforhand.engine.audit.course import Chapter
 from handforhand.engine.audit.findings import Subject, a_hand, an_entry
-from handforhand.engine.audit.inspector import Inspector, was_directed
+from handforhand.engine.audit.inspector import Inspector, TournamentChapter, was_directed
 from handforhand.engine.ledger import LineKind
 from handforhand.engine.orders import Result
 from handforhand.engine.purchases import Goods
@@ -14,50 +11,33 @@ from handforhand.engine.refusals import Refusal
 from handforhand.engine.structure import Level
 from handforhand.engine.tournament import cashier, hands, seating
 from handforhand.engine.tournament.entry import Entry
-from handforhand.engine.tournament.events import course, entries, tables
+from handforhand.engine.tournament.events import entries
 from handforhand.engine.tournament.layout import OrderedHand
 from handforhand.engine.tournament.state import Clock
 
 
 class Stacks(Inspector):
-    def before(self, event: Any, chapter: Chapter) -> None:
-        t = self.t
-        match event:
-            case tables.HandOrdered(table, hand):
-                self._check_order(table, hand)
-            case tables.HandRecorded(table, result):
-                self._check_result(table, result, chapter)
-            case tables.TableBroken(table):
-                self._check_between_hands(table)
-            case course.ClockSet(clock) if not clock.on_break:
-                self._check_level(clock)
-            case entries.Registered():
-                self._check_entry(event)
-            case entries.Unregistered(entry):
-                self.accounts.reverse(entry, *LineKind)
-            case entries.ChipsPromised(entry, chips, entries.ChipSource.CORRECTION):
-                detail = f"{t.entries[entry].player}: {chips:+} chips"
-                if not was_directed(chapter, "correct_stack", detail):
-                    problem = f"no director signed its correction of {chips:+} chips"
-                    self.fault(Subject.STACK, t.entries[entry], problem)
-            case entries.ChipsPromised(entry, chips, source):
-                self._check_top_up(t.entries[entry], chips, Goods(source.value))
-            case entries.ChipsDelivered(entry, stack):
-                self._check_delivery(t.entries[entry], stack)
+    def check_promise(self, promise: entries.ChipsPromised, chapter: TournamentChapter) -> None:
+        entry, chips = self.t.entries[promise.entry], promise.chips
+        if promise.source is not entries.ChipSource.CORRECTION:
+            self._check_top_up(entry, chips, Goods(promise.source.value))
+        elif not was_directed(chapter, "correct_stack", f"{entry.player}: {chips:+} chips"):
+            problem = f"no director signed its correction of {chips:+} chips"
+            self.fault(Subject.STACK, entry, problem)
 
-    def _check_level(self, clock: Clock) -> None:
+    def check_level(self, clock: Clock) -> None:
         step = structure.step_at(self.t.settings.steps, clock.step)
         due = step.blinds if isinstance(step, Level) else "a break"
         self.findings.compare(Subject.HAND, f"level {clock.level}", "blinds", clock.blinds, due)
 
-    def _check_between_hands(self, table: int) -> None:
+    def check_between_hands(self, table: int) -> None:
         if hand := self.t.layout.tables[table].hand:
             problem = "it was ordered, and neither counted nor voided"
             self.findings.note(Subject.HAND, a_hand(table, hand.number), problem)
 
-    def _check_order(self, number: int, hand: OrderedHand) -> None:
+    def check_order(self, number: int, hand: OrderedHand) -> None:
         t, table, where = self.t, self.t.layout.tables[number], a_hand(number, hand.number)
-        self._check_between_hands(number)
+        self.check_between_hands(number)
         positions, dealt_in = seating.next_positions(t, table)
         for what, found, due in [
             ("its number", hand.number, t.last_hand + 1),
@@ -67,7 +47,7 @@ class Stacks(Inspector):
         ]:
             self.findings.compare(Subject.HAND, where, what, found, due)
 
-    def _check_result(self, table: int, result: Result, chapter: Chapter) -> None:
+    def check_result(self, table: int, result: Result, chapter: TournamentChapter) -> None:
         findings, where = self.findings, a_hand(table, result.hand)
         history = chapter.hands.get((table, result.hand))
         dealt, ordered = dealing.order_of(findings, where, history), hands.open_order(self.t, table)
@@ -88,7 +68,7 @@ class Stacks(Inspector):
             what = f"who beat entry {entry}"
             findings.compare(Subject.BOUNTY, where, what, found.beaten_by, due.beaten_by)
 
-    def _check_entry(self, new: entries.Registered) -> None:
+    def check_entry(self, new: entries.Registered) -> None:
         terms, where = self.t.settings, an_entry(new.entry, new.player)
         self._check_sale(where, new.player, Goods.ENTRY)
         self.findings.compare(Subject.STACK, where, "its stack", new.stack, terms.starting_stack)
@@ -115,7 +95,7 @@ class Stacks(Inspector):
                 Subject.STACK, where, f"its {goods.value} was not for sale: {refusal}"
             )
 
-    def _check_delivery(self, entry: Entry, stack: int) -> None:
+    def check_delivery(self, entry: Entry, stack: int) -> None:
         if self.t.is_lent(entry):
             self.fault(Subject.STACK, entry, "its stack was changed during a hand")
         due = max(min(1, entry.stack), entry.stack + entry.chips_due)

@@ -1,40 +1,109 @@
 """The audit of a tournament."""
 
-from typing import Any
+from typing import assert_never
 
 from handforhand.engine.audit.awards import Awards
-from handforhand.engine.audit.course import Audit, Chapter
+from handforhand.engine.audit.course import Audit
 from handforhand.engine.audit.findings import Subject, an_entry
+from handforhand.engine.audit.inspector import TournamentChapter
 from handforhand.engine.audit.places import Places
 from handforhand.engine.audit.stacks import Stacks
-from handforhand.engine.ledger import Booked
+from handforhand.engine.directives import Directed
+from handforhand.engine.ledger import Booked, Line, LineKind
+from handforhand.engine.purchases import PurchaseAsked, PurchaseDecided
 from handforhand.engine.tournament import places
 from handforhand.engine.tournament.entry import Entry, SeatPrize
-from handforhand.engine.tournament.state import Tournament
+from handforhand.engine.tournament.events import TournamentEvent, awards, course, entries, tables
+from handforhand.engine.tournament.state import DealStage, Tournament
 from handforhand.engine.units import EntryId
 
 
-class TournamentAudit(Audit):
+class TournamentAudit(Audit[TournamentEvent]):
     def __init__(self) -> None:
         super().__init__()
         self._t = Tournament()
         shared = self._t, self.findings, self.accounts
-        self._places = Places(*shared)
-        self._inspectors = Stacks(*shared), self._places, Awards(*shared)
+        self._stacks, self._places, self._awards = Stacks(*shared), Places(*shared), Awards(*shared)
         self._in_the_standings: set[EntryId] = set()
 
-    def _follow(self, chapter: Chapter) -> None:
+    def _follow(self, chapter: TournamentChapter) -> None:
         for event in chapter.events:
-            for inspector in self._inspectors:
-                inspector.before(event, chapter)
-            if isinstance(event, Booked):
-                self.accounts.booked(event.line)
+            self._check(event, chapter)
             event.apply(self._t)
         self._places.after_chapter()
         self._t.take_news()
         self.findings.name, self.findings.entries = self._t.settings.name, len(self._t.entries)
 
-    def _compare(self, fact: Any) -> None:
+    def _check(self, event: TournamentEvent, chapter: TournamentChapter) -> None:
+        entry = self._t.entries.__getitem__
+        match event:
+            case tables.HandOrdered():
+                self._stacks.check_order(event.table, event.hand)
+            case tables.HandRecorded():
+                self._stacks.check_result(event.table, event.result, chapter)
+                self._places.note_the_beaten(event.result)
+            case tables.TableBroken():
+                self._stacks.check_between_hands(event.table)
+            case course.ClockSet():
+                if not event.clock.on_break:
+                    self._stacks.check_level(event.clock)
+            case Booked():
+                self.accounts.booked(event.line)
+            case entries.Registered():
+                self._stacks.check_entry(event)
+            case entries.Unregistered():
+                self.accounts.reverse(event.entry, *LineKind)
+            case entries.ChipsPromised():
+                self._stacks.check_promise(event, chapter)
+            case entries.ChipsDelivered():
+                self._stacks.check_delivery(entry(event.entry), event.stack)
+            case entries.Busted():
+                self._places.check_bust(entry(event.entry), event.bust)
+            case entries.Disqualified():
+                self._places.check_disqualification(entry(event.entry), chapter)
+            case entries.Placed():
+                self._places.check_place(list(map(entry, event.entries)), chapter)
+            case awards.PrizesSet():
+                self._awards.check_prizes(event)
+            case awards.DealChanged():
+                if event.deal.stage is DealStage.STRUCK:
+                    self._awards.check_deal(event.deal)
+            case awards.SeatPrizeChanged():
+                if event.seat_prize is not SeatPrize.CLAIMED:
+                    self._awards.check_seat(entry(event.entry), event.seat_prize)
+            case awards.EnvelopesPublished():
+                self._awards.check_envelopes(event.envelopes)
+            case awards.EnvelopeDrawn():
+                self._awards.note_the_draw(event.index)
+            case awards.KnockedOut():
+                self._awards.check_knockout(entry(event.victim), event.shares)
+            case awards.BountyForfeited():
+                self._awards.check_forfeit(entry(event.entry), event.amount)
+            case course.Ended():
+                self._awards.note_the_end(event.refunded)
+            case course.Created() | course.StepsChanged() | course.WindowClosed() | Directed():
+                pass  # terms and orders, against which the others are checked
+            case PurchaseAsked() | PurchaseDecided() | entries.TicketPresented():
+                pass  # a sale is checked when it is delivered
+            case tables.TableOpened() | tables.Seated() | tables.Unseated() | entries.MoveCalled():
+                pass  # seats are checked as each hand is ordered
+            case tables.HandVoided() | tables.TableStopped() | tables.HandNumbersSkipped():
+                pass  # a hand that does not count moves no chip
+            case course.Started() | course.PauseSet() | course.HandForHandSet() | course.WakeSet():
+                pass  # these only decide when hands are dealt
+            case tables.HandScheduled() | course.StartMissed() | course.AbsenceSet():
+                pass  # likewise
+            case (
+                course.Announced()
+                | course.HeadsCounted()
+                | entries.Wished()
+                | entries.MoveDropped()
+            ):
+                pass  # these bear on no chip, place or prize
+            case _:
+                assert_never(event)
+
+    def _compare(self, fact: Line | Entry) -> None:
         if isinstance(fact, Entry):
             self._check_standing(fact)
         else:

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 from enum import Enum
-from typing import Final
+from typing import Final, TypeAlias
 
 from handforhand.engine.cards import Cards
-from handforhand.engine.hand.state import Hand, HandEvent
+from handforhand.engine.hand.state import Hand, OfHand
 from handforhand.engine.ranking import Rank
 from handforhand.engine.units import Chips, EntryId, Seat
 
 
 @dataclass(slots=True)
-class DeckShuffled(HandEvent):
+class DeckShuffled(OfHand):
     """Seen by nobody, ever."""
 
     deck: Cards
@@ -21,7 +21,7 @@ class DeckShuffled(HandEvent):
 
 
 @dataclass(slots=True)
-class HoleCardsDealt(HandEvent):
+class HoleCardsDealt(OfHand):
     """Private. It names an entry because a seat changes hands."""
 
     entry: EntryId
@@ -43,7 +43,7 @@ class Post(Enum):
 
 
 @dataclass(slots=True)
-class Posted(HandEvent):
+class Posted(OfHand):
     seat: Seat
     kind: Post
     amount: Chips
@@ -60,7 +60,7 @@ class Posted(HandEvent):
 
 
 @dataclass(slots=True)
-class TurnPassed(HandEvent):
+class TurnPassed(OfHand):
     seat: Seat
 
     def apply(self, hand: Hand) -> None:
@@ -79,7 +79,7 @@ _FOLD: Final = Move.FOLD  # Python 3.11 is slow to find a member in its enum
 
 
 @dataclass(slots=True)
-class Acted(HandEvent):
+class Acted(OfHand):
     """The amounts are as they stand after the action."""
 
     seat: Seat
@@ -106,7 +106,7 @@ class Acted(HandEvent):
 
 
 @dataclass(slots=True)
-class BetReturned(HandEvent):
+class BetReturned(OfHand):
     seat: Seat
     amount: Chips
 
@@ -118,7 +118,7 @@ class BetReturned(HandEvent):
 
 
 @dataclass(slots=True)
-class BoardDealt(HandEvent):
+class BoardDealt(OfHand):
     cards: Cards
 
     def apply(self, hand: Hand) -> None:
@@ -131,7 +131,7 @@ class BoardDealt(HandEvent):
 
 
 @dataclass(slots=True)
-class Shown(HandEvent):
+class Shown(OfHand):
     seat: Seat
     cards: Cards
 
@@ -142,7 +142,7 @@ class Shown(HandEvent):
 
 
 @dataclass(slots=True)
-class Mucked(HandEvent):
+class Mucked(OfHand):
     seat: Seat
 
     def apply(self, hand: Hand) -> None:
@@ -156,7 +156,7 @@ class Share:
 
 
 @dataclass(slots=True)
-class PotAwarded(HandEvent):
+class PotAwarded(OfHand):
     """The main pot comes first, then each side pot."""
 
     contenders: tuple[Seat, ...]
@@ -169,9 +169,24 @@ class PotAwarded(HandEvent):
 
 
 @dataclass(slots=True)
-class HandEnded(HandEvent):
+class HandEnded(OfHand):
     def apply(self, hand: Hand) -> None:
         hand.over = True
         hand.dead_money = 0
         for player in hand.players:
             player.bet = player.put_in = 0
+
+
+HandEvent: TypeAlias = (
+    DeckShuffled
+    | HoleCardsDealt
+    | Posted
+    | TurnPassed
+    | Acted
+    | BetReturned
+    | BoardDealt
+    | Shown
+    | Mucked
+    | PotAwarded
+    | HandEnded
+)

@@ -5,12 +5,16 @@ has put in and the dead money add up to the starting stacks.
 """
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING
 
 from handforhand.engine.button import Positions, clockwise
 from handforhand.engine.cards import Cards
 from handforhand.engine.rules import Blinds, Rules
 from handforhand.engine.units import Chips, EntryId, Seat
+
+if TYPE_CHECKING:  # events import the state that they change
+    from handforhand.engine.hand.events import HandEvent
+    from handforhand.engine.table.events import TableEvent
 
 
 @dataclass(slots=True, unsafe_hash=True)  # never changed, but freezing would slow every hand
@@ -53,15 +57,14 @@ class Player:
     shown: bool = False
 
 
-class HandEvent:
-    __slots__ = ()
+class OfHand:
+    """Marks each `HandEvent`, since a base class is quicker to test for than a union."""
 
-    def apply(self, hand: "Hand") -> None:
-        raise NotImplementedError
+    __slots__ = ()
 
 
 class Hand:
-    def __init__(self, setup: Setup, log: list[Any] | None = None) -> None:
+    def __init__(self, setup: Setup, log: "list[TableEvent] | None" = None) -> None:
         """`log` receives the hand's events. A table passes its own, to keep one order of events."""
         self.setup = setup
         self.log = [] if log is None else log
@@ -81,7 +84,7 @@ class Hand:
         self.actions = 0
         self.over = False
 
-    def record(self, event: HandEvent) -> None:
+    def record(self, event: "HandEvent") -> None:
         event.apply(self)
         self.log.append(event)
 

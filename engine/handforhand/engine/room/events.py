@@ -1,9 +1,12 @@
 """The facts of a standalone table's seats."""
 
 from dataclasses import dataclass, replace
-from typing import Final
+from typing import Final, TypeAlias
 
 from handforhand.engine.button import Positions
+from handforhand.engine.directives import Directed
+from handforhand.engine.ledger import Booked
+from handforhand.engine.purchases import PurchaseAsked, PurchaseDecided
 from handforhand.engine.room.state import Departure, Guest, Room
 from handforhand.engine.units import Millis, Seat
 
@@ -72,3 +75,17 @@ class SeatsReturned:
 class ClosingCalled:
     def apply(self, room: Room) -> None:
         room.closing = True
+
+
+RoomEvent: TypeAlias = (
+    GuestChanged
+    | GuestLeft
+    | DealScheduled
+    | SeatsLent
+    | SeatsReturned
+    | ClosingCalled
+    | Booked
+    | PurchaseAsked
+    | PurchaseDecided
+    | Directed
+)

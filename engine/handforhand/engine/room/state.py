@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any, Final
+from typing import TYPE_CHECKING, Final
 
 from handforhand.engine.button import Positions
 from handforhand.engine.ledger import Line
@@ -24,6 +24,10 @@ from handforhand.engine.units import (
     PlayerId,
     Seat,
 )
+
+if TYPE_CHECKING:  # events import the state that they change
+    from handforhand.engine.room.events import RoomEvent
+    from handforhand.engine.table.events import TableEvent
 
 RETURN_TIME: Final[Millis] = HOUR
 ABSENCE_LIMIT: Final[Millis] = 15 * MINUTE
@@ -131,14 +135,18 @@ class Room:
     departures: dict[PlayerId, Departure] = field(default_factory=dict)
     last_big_blind: PlayerId = ""
 
-    news: list[Any] = field(init=False, default_factory=list, compare=False)
+    news: "list[TableEvent]" = field(init=False, default_factory=list, compare=False)
 
-    def record(self, event: Any) -> None:
+    def record(self, event: "RoomEvent") -> None:
         event.apply(self)
         self.news.append(event)
 
     def tally(self, line: Line) -> None:
         self.held -= line.amount
+
+    @property
+    def currency(self) -> str:
+        return self.settings.currency
 
     def guest(self, player: PlayerId) -> Guest | None:
         return next((guest for guest in self.guests.values() if guest.player == player), None)

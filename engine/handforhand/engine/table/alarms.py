@@ -8,7 +8,7 @@ from handforhand.engine.hand.events import HandEnded
 from handforhand.engine.orders import Result
 from handforhand.engine.room import absence
 from handforhand.engine.table import play
-from handforhand.engine.table.events import ResultRepeated
+from handforhand.engine.table.events import ResultRepeated, TableEvent
 from handforhand.engine.table.state import Table
 from handforhand.engine.units import Millis
 
@@ -27,7 +27,7 @@ def next_wake(table: Table) -> Millis | None:
     return min(filter(None, times), default=None)
 
 
-def alarms(table: Table, events: Sequence[object]) -> list[Alarm[TableMessage]]:
+def alarms(table: Table, events: Sequence[TableEvent]) -> list[Alarm[TableMessage]]:
     needed: list[Alarm[TableMessage]] = [wake_at(next_wake(table))]
     if not table.room and any(isinstance(event, HandEnded | ResultRepeated) for event in events):
         needed.append(Alarm("result", play.result(table)))

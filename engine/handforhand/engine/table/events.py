@@ -1,16 +1,19 @@
 """The facts of a table, around those of its hand."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
+from handforhand.engine.hand.events import HandEvent
 from handforhand.engine.hand.state import Hand, Stake
 from handforhand.engine.orders import Order, Wish
+from handforhand.engine.room.events import RoomEvent
 from handforhand.engine.room.state import Room, RoomSettings
-from handforhand.engine.table.state import OpensHistory, Table, TableEvent, Turn
+from handforhand.engine.table.state import OfTable, OpensHistory, Table, Turn
 from handforhand.engine.units import EntryId, Millis
 
 
 @dataclass(slots=True)
-class RoomOpened(TableEvent):
+class RoomOpened(OfTable):
     is_history = False  # the room is stored whole
 
     settings: RoomSettings
@@ -38,7 +41,7 @@ class OrderTaken(OpensHistory):
 
 
 @dataclass(slots=True)
-class TurnTimed(TableEvent):
+class TurnTimed(OfTable):
     """A turn began, or was given its time again after a pause or an outage."""
 
     turn: Turn
@@ -48,7 +51,7 @@ class TurnTimed(TableEvent):
 
 
 @dataclass(slots=True)
-class TimeBankUsed(TableEvent):
+class TimeBankUsed(OfTable):
     entry: EntryId
     left: Millis
 
@@ -57,7 +60,7 @@ class TimeBankUsed(TableEvent):
 
 
 @dataclass(slots=True)
-class PresenceChanged(TableEvent):
+class PresenceChanged(OfTable):
     entry: EntryId
     away: Wish
     timed_out: bool = False
@@ -67,7 +70,7 @@ class PresenceChanged(TableEvent):
 
 
 @dataclass(slots=True)
-class PauseChanged(TableEvent):
+class PauseChanged(OfTable):
     paused: Wish
 
     def apply(self, table: Table) -> None:
@@ -75,7 +78,7 @@ class PauseChanged(TableEvent):
 
 
 @dataclass(slots=True)
-class ResultRepeated(TableEvent):
+class ResultRepeated(OfTable):
     """The order came again after its hand had ended, so the result may have been lost."""
 
     def apply(self, table: Table) -> None:
@@ -83,7 +86,7 @@ class ResultRepeated(TableEvent):
 
 
 @dataclass(slots=True)
-class Recalled(TableEvent):
+class Recalled(OfTable):
     hand: int
     voided: int  # the hand that was on the table and no longer counts, or 0
     closed: bool
@@ -96,3 +99,18 @@ class Recalled(TableEvent):
         if table.order and (self.voided or self.closed):
             table.withdrawn = table.order
             table.order = table.hand = table.turn = None
+
+
+# Add one here, and mypy names each place that must say what it does with it.
+TableEvent: TypeAlias = (
+    HandEvent
+    | RoomEvent
+    | RoomOpened
+    | OrderTaken
+    | TurnTimed
+    | TimeBankUsed
+    | PresenceChanged
+    | PauseChanged
+    | ResultRepeated
+    | Recalled
+)

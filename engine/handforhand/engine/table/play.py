@@ -11,7 +11,7 @@ from handforhand.engine.chance import Chance, shuffled_deck
 from handforhand.engine.hand import betting, dealer
 from handforhand.engine.hand.actions import Action, Call, Check, Fold, OutOfTurn, RaiseTo
 from handforhand.engine.hand.events import Acted, Move, PotAwarded
-from handforhand.engine.hand.state import Hand, HandEvent, Player
+from handforhand.engine.hand.state import Hand, OfHand, Player
 from handforhand.engine.orders import Order, Outcome, Recall, Result, Wish
 from handforhand.engine.refusals import NotNow
 from handforhand.engine.table.events import (
@@ -20,6 +20,7 @@ from handforhand.engine.table.events import (
     PresenceChanged,
     Recalled,
     ResultRepeated,
+    TableEvent,
     TimeBankUsed,
     TurnTimed,
 )
@@ -169,9 +170,9 @@ def result(table: Table) -> Result:
     )
 
 
-def without_its_hand(table: Table, events: Sequence[object]) -> Table | None:
+def without_its_hand(table: Table, events: Sequence[TableEvent]) -> Table | None:
     """All that would outlast voiding the hand, if these events changed any of it."""
-    within_hand = HandEvent | TurnTimed | TimeBankUsed | PresenceChanged | PauseChanged
+    within_hand = OfHand | TurnTimed | TimeBankUsed | PresenceChanged | PauseChanged
     if all(isinstance(event, within_hand) for event in events):
         return None
     stakes = table.hand.setup.stakes if table.hand else table.salvaged
@@ -232,7 +233,7 @@ def _taken_on(table: Table, turn: int) -> tuple[int, Action] | None:
     return acted.seat, plain.get(acted.move, RaiseTo(acted.bet))
 
 
-def _events_of_hand(table: Table) -> list[object]:
+def _events_of_hand(table: Table) -> list[TableEvent]:
     events = table.history + table.news
     start = max(n for n, event in enumerate(events) if isinstance(event, OrderTaken))
     return events[start:]

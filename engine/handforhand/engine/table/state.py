@@ -1,12 +1,15 @@
 """What is true of a table. All but its room follows from `history`, so only that is stored."""
 
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
-from handforhand.engine.hand.state import Hand, HandEvent, Stake
+from handforhand.engine.hand.state import Hand, OfHand, Stake
 from handforhand.engine.orders import Order, Sitter, Wish
 from handforhand.engine.room.state import Room
 from handforhand.engine.units import EntryId, Millis, PlayerId, Seat
+
+if TYPE_CHECKING:  # events import the state that they change
+    from handforhand.engine.table.events import TableEvent
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,15 +21,14 @@ class Turn:
     extensions: int = 0
 
 
-class TableEvent:
+class OfTable:
+    """Marks the events that change the table itself, and not its hand or its room."""
+
     __slots__ = ()
     is_history: ClassVar[bool] = True
 
-    def apply(self, table: "Table") -> None:
-        raise NotImplementedError
 
-
-class OpensHistory(TableEvent):
+class OpensHistory(OfTable):
     """Nothing that came before such an event matters any more."""
 
     __slots__ = ()
@@ -35,9 +37,9 @@ class OpensHistory(TableEvent):
 @dataclass(slots=True, eq=False)
 class Table:
     room: Room | None = None  # of a standalone table, which orders its own hands
-    history: list[Any] = field(default_factory=list)  # the events of the latest hand
+    history: "list[TableEvent]" = field(default_factory=list)  # the events of the latest hand
 
-    news: list[Any] = field(init=False, default_factory=list)
+    news: "list[TableEvent]" = field(init=False, default_factory=list)
     last_hand: int = field(init=False, default=0)
     closed: bool = field(init=False, default=False)
     order: Order | None = field(init=False, default=None)
@@ -57,25 +59,25 @@ class Table:
         if self.room:
             self.room.news = self.news
 
-    def record(self, event: Any) -> None:
-        if isinstance(event, TableEvent):
+    def record(self, event: "TableEvent") -> None:
+        if isinstance(event, OfTable):
             event.apply(self)
-        elif isinstance(event, HandEvent):
-            event.apply(self.hand)  # type: ignore[arg-type]
-        else:
+        elif isinstance(event, OfHand) and self.hand:
+            event.apply(self.hand)
+        elif not isinstance(event, OfHand) and self.room:
             event.apply(self.room)
+        else:
+            raise ValueError(f"{type(event).__name__} came with no hand or room to change")
         self.news.append(event)
 
-    def take_news(self) -> list[Any]:
+    def take_news(self) -> "list[TableEvent]":
         """The events recorded since the last call."""
         news = self.news[:]
         self.news.clear()
         for event in news:
             if isinstance(event, OpensHistory):
                 self.history = [event]
-            elif isinstance(event, HandEvent) or (
-                isinstance(event, TableEvent) and event.is_history
-            ):
+            elif isinstance(event, OfHand) or (isinstance(event, OfTable) and event.is_history):
                 self.history.append(event)
         return news
 

@@ -8,6 +8,7 @@ from handforhand.engine.alarms import Alarm, Wake, wake_at
 from handforhand.engine.orders import Order, Recall
 from handforhand.engine.tournament import hands
 from handforhand.engine.tournament.entry import SeatPrize
+from handforhand.engine.tournament.events import TournamentEvent
 from handforhand.engine.tournament.events.awards import SeatPrizeChanged
 from handforhand.engine.tournament.events.course import PauseSet, WakeSet
 from handforhand.engine.tournament.events.entries import Wished
@@ -47,11 +48,11 @@ class SeatClaim:
 TournamentMessage: TypeAlias = Wake | NextHand | ToTable | SeatClaim
 
 
-def alarms(t: Tournament, events: Sequence[object]) -> list[Alarm[TournamentMessage]]:
+def alarms(t: Tournament, events: Sequence[TournamentEvent]) -> list[Alarm[TournamentMessage]]:
     return list({alarm.name: alarm for e in events for alarm in _alarms(t, e)}.values())
 
 
-def _alarms(t: Tournament, event: object) -> Iterator[Alarm[TournamentMessage]]:
+def _alarms(t: Tournament, event: TournamentEvent) -> Iterator[Alarm[TournamentMessage]]:
     match event:
         case WakeSet(at):
             yield wake_at(at)

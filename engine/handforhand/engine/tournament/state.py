@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any
+from typing import TYPE_CHECKING
 
 from sortedcontainers import SortedList
 
@@ -15,6 +15,9 @@ from handforhand.engine.tournament.entry import Account, Bust, Entry
 from handforhand.engine.tournament.layout import Layout
 from handforhand.engine.tournament.settings import Settings
 from handforhand.engine.units import MOST_CHIPS, Chips, EntryId, Millis, Money, PlayerId
+
+if TYPE_CHECKING:  # events import the state that they change
+    from handforhand.engine.tournament.events import TournamentEvent
 
 
 class Phase(Enum):
@@ -156,7 +159,7 @@ class Tournament:
     tickets: dict[str, Ticket] = field(default_factory=dict)
     announcements: tuple[Announcement, ...] = ()  # the last few
 
-    news: list[Any] = field(init=False, default_factory=list, compare=False)
+    news: "list[TournamentEvent]" = field(init=False, default_factory=list, compare=False)
     chips: Chips = field(init=False, default=0)
     chips_due: Chips = field(init=False, default=0)  # the most that pending changes may add
     by_player: dict[PlayerId, list[Entry]] = field(init=False, default_factory=dict, compare=False)
@@ -173,11 +176,11 @@ class Tournament:
             self.index(entry)
         self.by_seat = {ticket.entry for ticket in self.tickets.values() if ticket.entry}
 
-    def record(self, event: Any) -> None:
+    def record(self, event: "TournamentEvent") -> None:
         event.apply(self)
         self.news.append(event)
 
-    def take_news(self) -> list[Any]:
+    def take_news(self) -> "list[TournamentEvent]":
         """The events recorded since the last call."""
         news, self.news = self.news, []
         return news
@@ -186,6 +189,10 @@ class Tournament:
         self.account.add(line)
         if line.entry:
             self.entries[line.entry].account.add(line)
+
+    @property
+    def currency(self) -> str:
+        return self.settings.currency
 
     @property
     def left(self) -> int:

@@ -8,7 +8,7 @@ from typing import Self
 from handforhand.engine import cards
 from handforhand.engine.button import Positions
 from handforhand.engine.hand import events, pots
-from handforhand.engine.hand.state import DeadBlind, Hand, HandEvent, Setup, Stake
+from handforhand.engine.hand.state import DeadBlind, Hand, Setup, Stake
 from handforhand.engine.rules import Blinds, Rules
 from handforhand.engine.units import EntryId, Seat
 from handforhand.v1 import table_pb2 as pb
@@ -65,7 +65,7 @@ def _setup(
     )
 
 
-def _fact(event: pb.TableEvent) -> HandEvent | None:
+def _fact(event: pb.TableEvent) -> events.HandEvent | None:
     match event.WhichOneof("kind"):
         case "acted":
             acted, move = event.acted, wire.member(events.Move, event.acted, "decision")

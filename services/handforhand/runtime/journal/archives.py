@@ -13,7 +13,7 @@ from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.records import archives as records
 from handforhand.runtime.journal import collections, erasure
 from handforhand.runtime.journal.journals import Journals
-from handforhand.runtime.journal.kind import Kind, State, Traces
+from handforhand.runtime.journal.kind import SomeKind, Traces
 from handforhand.runtime.process.node import Node
 from handforhand.runtime.rpc.callers import signature
 from handforhand.store.v1.archive_pb2 import ArchivePage, Chapter
@@ -39,7 +39,7 @@ class BeingDeleted(NotNow):
 @dataclass(frozen=True)
 class Archives:
     node: Node
-    kinds: Sequence[Kind[Any]]
+    kinds: Sequence[SomeKind]
     journals_of: Callable[[str], Journals[Any]]
 
     async def export_event(
@@ -52,7 +52,7 @@ class Archives:
         journals = self.journals_of(event)
         kind = journals.kind
 
-        def open_page(state: State, now: Millis) -> tuple[list[int], list[bytes]]:
+        def open_page(state: object, now: Millis) -> tuple[list[int], list[bytes]]:
             kind.require_archivable(state)
             keeper = kind.keeper(state)
             if _SECTIONS[section] == "chapters":
@@ -84,7 +84,7 @@ class Archives:
     ) -> pb.DeleteEventResponse:
         event, journals = request.event_id, self.journals_of(request.event_id)
 
-        def condemn(state: State, now: Millis) -> Traces:
+        def condemn(state: object, now: Millis) -> Traces:
             journals.kind.require_archivable(state)
             signature(caller).sign(journals.kind.keeper(state), "delete")
             return journals.kind.traces(event, state)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 from handforhand.engine.directives import Directed
 from handforhand.engine.ledger import Booked
@@ -13,17 +13,19 @@ from handforhand.records import books as records
 from handforhand.runtime.journal.collections import DIRECTIVES, HAND_IDS, LEDGER
 from handforhand.runtime.journal.history import Numbered
 from handforhand.runtime.journal.journals import Journals
-from handforhand.runtime.journal.kind import State
+from handforhand.runtime.journal.kind import Keeper
 from handforhand.runtime.process.node import Node
 from handforhand.runtime.rpc.callers import signature
 from handforhand.v1 import ledger_service_pb2 as pb
 from handforhand.v1.auth_service_pb2 import ROLE_AUDIT
 from handforhand.views import books, paging
 
+T = TypeVar("T")
+
 _MOST_HANDS_ON_A_PAGE: Final = 200
 
 
-def to_keep(events: Sequence[Any], now: Millis) -> Iterator[Numbered]:
+def to_keep(events: Sequence[object], now: Millis) -> Iterator[Numbered]:
     for event in events:
         if isinstance(event, Booked):
             line = records.DatedLine(event.line, now)
@@ -42,7 +44,7 @@ class Books:
         self, request: pb.ListLedgerLinesRequest, caller: Caller
     ) -> pb.ListLedgerLinesResponse:
         event = request.event_id
-        total, currency = await self._look(event, lambda k: (k.lines, k.settings.currency))
+        total, currency = await self._look(event, lambda k: (k.lines, k.currency))
         page = paging.page(request, total)
         stored = await self.node.history.numbered(event, LEDGER, page.numbers)
         lines = [
@@ -68,8 +70,8 @@ class Books:
     async def list_purchases(
         self, request: pb.ListPurchasesRequest, caller: Caller
     ) -> pb.ListPurchasesResponse:
-        return await self._look(  # type: ignore[no-any-return]
-            request.event_id, lambda k: books.waiting(request, k.till, k.settings.currency)
+        return await self._look(
+            request.event_id, lambda k: books.waiting(request, k.till, k.currency)
         )
 
     async def find_hands(
@@ -77,7 +79,7 @@ class Books:
     ) -> internal.FindHandsResponse:
         journals = self.journals_of(request.event_id)
 
-        def find(state: State, now: Millis) -> tuple[paging.Page, bool]:
+        def find(state: object, now: Millis) -> tuple[paging.Page, bool]:
             keeper = journals.kind.keeper(state)
             pager = paging.backwards if request.newest_first else paging.page
             page = pager(request, keeper.hands, _MOST_HANDS_ON_A_PAGE)
@@ -97,6 +99,6 @@ class Books:
             all_cards=all_cards,
         )
 
-    async def _look(self, event: str, look: Callable[[Any], Any]) -> Any:
+    async def _look(self, event: str, look: Callable[[Keeper], T]) -> T:
         journals = self.journals_of(event)
         return await journals.run(event, lambda state, _: look(journals.kind.keeper(state)))

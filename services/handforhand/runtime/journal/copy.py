@@ -35,14 +35,14 @@ class NewerFormat(NotNow):
 
 
 class Copy(Generic[S]):
-    def __init__(self, journal: str, kind: Kind[S], state: S) -> None:
+    def __init__(self, journal: str, kind: Kind[S, Any], state: S) -> None:
         self.journal, self.kind, self.state = journal, kind, state
         self.position = START
         self._snapshot_size = 0
         self._bytes_since_snapshot = 0
 
     @classmethod
-    async def load(cls, store: JournalStore, journal: str, kind: Kind[S]) -> "Copy[S]":
+    async def load(cls, store: JournalStore, journal: str, kind: Kind[S, Any]) -> "Copy[S]":
         # The head is read last, so that it covers the snapshot.
         snapshot, head = await asyncio.gather(store.snapshot(journal), store.head(journal))
         if head.deleted:
@@ -63,7 +63,9 @@ class Copy(Generic[S]):
         return copy
 
     @classmethod
-    async def fallback(cls, store: JournalStore, journal: str, kind: Kind[S]) -> "Copy[S] | None":
+    async def fallback(
+        cls, store: JournalStore, journal: str, kind: Kind[S, Any]
+    ) -> "Copy[S] | None":
         """The last fallback state, standing at the journal's head."""
         head, stored = await asyncio.gather(store.head(journal), store.fallback(journal))
         if stored is None:

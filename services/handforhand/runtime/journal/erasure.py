@@ -5,11 +5,11 @@ The event's own journal goes last, since it says what else there is.
 
 import asyncio
 from collections.abc import Iterator, Sequence
-from typing import Any, Final, TypeVar
+from typing import Final, TypeVar
 
 from handforhand.runtime.journal import collections, feed
 from handforhand.runtime.journal.history import Listing
-from handforhand.runtime.journal.kind import Kind, Traces, kind_of
+from handforhand.runtime.journal.kind import SomeKind, Traces, kind_of
 from handforhand.runtime.process.node import Node
 
 T = TypeVar("T")
@@ -17,7 +17,7 @@ T = TypeVar("T")
 _AT_ONCE: Final = 100
 
 
-async def erase(node: Node, kinds: Sequence[Kind[Any]], event: str, traces: Traces) -> None:
+async def erase(node: Node, kinds: Sequence[SomeKind], event: str, traces: Traces) -> None:
     store, history, kind = node.store, node.history, kind_of(event, kinds)
 
     def listings(*directories: str) -> list[Listing]:

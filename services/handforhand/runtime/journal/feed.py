@@ -11,7 +11,7 @@ import base64
 import hashlib
 import secrets
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Final
 
 from handforhand.engine.refusals import InvalidField, NotNow
@@ -38,7 +38,8 @@ class FeedRolledBack(NotNow):
         )
 
 
-def elements(event: str, items: Sequence[FeedItem], now: Millis) -> Iterator[FeedElement]:
+def elements(event: str, told: Iterable[FeedItem], now: Millis) -> Iterator[FeedElement]:
+    items = list(told)
     for start in range(0, len(items), _ITEMS_IN_AN_ELEMENT):
         yield FeedElement(_element(event, event, items[start : start + _ITEMS_IN_AN_ELEMENT], now))
 

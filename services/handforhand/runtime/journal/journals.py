@@ -70,7 +70,7 @@ class _Mailbox(Generic[S]):
 
 
 class Journals(Generic[S]):
-    def __init__(self, kind: Kind[S], node: Node, alarms: Alarms) -> None:
+    def __init__(self, kind: Kind[S, Any], node: Node, alarms: Alarms) -> None:
         self.kind, self.alarms = kind, alarms
         self._store, self._clock, self._tasks = node.store, node.clock, node.tasks
         self.on_damage: Callable[[JournalDamaged], None] = lambda damage: None

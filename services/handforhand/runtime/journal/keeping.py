@@ -12,7 +12,7 @@ from handforhand.runtime.alarms.firing import Alarms, Handler
 from handforhand.runtime.journal.archives import Archives
 from handforhand.runtime.journal.books import Books
 from handforhand.runtime.journal.journals import Journals
-from handforhand.runtime.journal.kind import Kind, S, kind_of
+from handforhand.runtime.journal.kind import Kind, S, SomeKind, kind_of
 from handforhand.runtime.process.node import Node
 from handforhand.runtime.rpc import serving
 from handforhand.store.v1 import journal_pb2
@@ -28,7 +28,7 @@ def compaction(now: Millis) -> Alarm[Wake]:
 
 
 class Keeping:
-    def __init__(self, node: Node, kinds: Sequence[Kind[Any]]) -> None:
+    def __init__(self, node: Node, kinds: Sequence[SomeKind]) -> None:
         """`kinds` are all that there are, since an event may have parts of another kind."""
         self._node, self._kinds = node, kinds
         self._kept: dict[str, Journals[Any]] = {}
@@ -36,7 +36,7 @@ class Keeping:
         self.handlers: serving.Handlers = {}
         self.answer_with(Books(node, self._journals_of), Archives(node, kinds, self._journals_of))
 
-    def keep(self, kind: Kind[S], lead: Millis = 0) -> Journals[S]:
+    def keep(self, kind: Kind[S, Any], lead: Millis = 0) -> Journals[S]:
         alarms = Alarms(kind.name, self._node, self.deliveries, lead)
         journals = self._kept[kind.name] = Journals(kind, self._node, alarms)
         return journals

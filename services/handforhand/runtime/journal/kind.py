@@ -2,23 +2,43 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from handforhand.engine.alarms import Alarm
 from handforhand.engine.audit.course import Audit
+from handforhand.engine.directives import TakesDirection
+from handforhand.engine.purchases import Till
 from handforhand.engine.refusals import Refusal
 from handforhand.engine.units import Millis
 from handforhand.runtime.journal.history import Kept
 from handforhand.store.v1.journal_pb2 import Broadcast
 
-
-class State(Protocol):
-    def record(self, event: Any) -> None: ...
-
-    def take_news(self) -> list[Any]: ...
+E = TypeVar("E")  # the union of a kind's events
 
 
-S = TypeVar("S", bound=State)
+class State(Protocol[E]):
+    def record(self, event: E) -> None: ...
+
+    def take_news(self) -> list[E]: ...
+
+
+S = TypeVar("S", bound=State[Any])  # the runtime passes events on, and never looks inside one
+
+
+class Keeper(TakesDirection, Protocol):
+    """The part of a state that keeps the event's books."""
+
+    @property
+    def lines(self) -> int: ...
+
+    @property
+    def hands(self) -> int: ...
+
+    @property
+    def till(self) -> Till: ...
+
+    @property
+    def currency(self) -> str: ...
 
 
 @dataclass(slots=True)
@@ -26,7 +46,7 @@ class Consequences(Generic[S]):
     """All that is committed along with a command's events."""
 
     broadcast: Broadcast
-    alarms: Sequence[Alarm[Any]]
+    alarms: Sequence[Alarm[object]]
     kept: list[Kept] = field(default_factory=list)
     fallback: S | None = None  # to start again from, should the log or the snapshot be damaged
 
@@ -41,7 +61,7 @@ class Traces:
 
 
 @dataclass(frozen=True)
-class Kind(Generic[S]):
+class Kind(Generic[S, E]):
     name: str  # part of the stored format
     service: str  # that keeps it
     has_id: Callable[[str], bool]
@@ -52,21 +72,24 @@ class Kind(Generic[S]):
     new: Callable[[], S]
     encode_state: Callable[[S], bytes]
     decode_state: Callable[[bytes], S]
-    encode_events: Callable[[Sequence[Any]], bytes]
-    decode_events: Callable[[bytes], list[Any]]
+    encode_events: Callable[[Sequence[E]], bytes]
+    decode_events: Callable[[bytes], list[E]]
     encode_message: Callable[[Any], bytes]
     commits_kept: int  # for streams that resume
-    consequences: Callable[[str, S, Sequence[Any], Millis], Consequences[S]]
-    report: Callable[[str, S, Sequence[Any]], None]  # logs events, once they are stored
+    consequences: Callable[[str, S, Sequence[E], Millis], Consequences[S]]
+    report: Callable[[str, S, Sequence[E]], None]  # logs events, once they are stored
 
-    keeper: Callable[[S], Any]  # of the ledger, the directives and the count of hands
+    keeper: Callable[[S], Keeper]
     has_ended: Callable[[S], bool]
     require_archivable: Callable[[S], None]  # refuses unless it may be exported and deleted
     traces: Callable[[str, S], Traces]
-    audit: Callable[[], Audit]
+    audit: Callable[[], Audit[E]]
     last_entry: Callable[[S], int] = lambda state: 0  # in its standings, if it has any
     entries: Callable[[S, Sequence[int]], list[bytes]] = lambda state, numbers: []
 
 
-def kind_of(journal: str, kinds: Sequence[Kind[Any]]) -> Kind[Any]:
+SomeKind: TypeAlias = Kind[Any, Any]
+
+
+def kind_of(journal: str, kinds: Sequence[SomeKind]) -> SomeKind:
     return next(kind for kind in kinds if kind.has_id(journal))

@@ -1,1 +1,57 @@
 """The facts of a tournament, by what they are about."""
+
+from typing import TypeAlias
+
+from handforhand.engine.directives import Directed
+from handforhand.engine.ledger import Booked
+from handforhand.engine.purchases import PurchaseAsked, PurchaseDecided
+from handforhand.engine.tournament.events import awards, course, entries, tables
+
+# Add one here, and mypy names each place that must say what it does with it.
+TournamentEvent: TypeAlias = (
+    course.Created
+    | course.StartMissed
+    | course.Started
+    | course.ClockSet
+    | course.StepsChanged
+    | course.WakeSet
+    | course.WindowClosed
+    | course.PauseSet
+    | course.HandForHandSet
+    | course.Announced
+    | course.Ended
+    | course.HeadsCounted
+    | course.AbsenceSet
+    | entries.Registered
+    | entries.Unregistered
+    | entries.TicketPresented
+    | entries.Wished
+    | entries.ChipsPromised
+    | entries.ChipsDelivered
+    | entries.MoveCalled
+    | entries.MoveDropped
+    | entries.Disqualified
+    | entries.Busted
+    | entries.Placed
+    | tables.TableOpened
+    | tables.TableBroken
+    | tables.Seated
+    | tables.Unseated
+    | tables.HandScheduled
+    | tables.HandOrdered
+    | tables.HandRecorded
+    | tables.HandVoided
+    | tables.TableStopped
+    | tables.HandNumbersSkipped
+    | awards.PrizesSet
+    | awards.EnvelopesPublished
+    | awards.EnvelopeDrawn
+    | awards.KnockedOut
+    | awards.BountyForfeited
+    | awards.SeatPrizeChanged
+    | awards.DealChanged
+    | Booked
+    | PurchaseAsked
+    | PurchaseDecided
+    | Directed
+)

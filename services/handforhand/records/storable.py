@@ -1,0 +1,110 @@
+"""Generated from protos/ by `make stubs`, and only for mypy.
+
+It fails here on an event that has no message in protos/handforhand/store/ to be stored as.
+"""
+
+from typing import assert_never
+
+import handforhand.engine.directives
+import handforhand.engine.hand.events
+import handforhand.engine.ledger
+import handforhand.engine.purchases
+import handforhand.engine.room.events
+import handforhand.engine.table.events
+import handforhand.engine.tournament.events
+import handforhand.engine.tournament.events.awards
+import handforhand.engine.tournament.events.course
+import handforhand.engine.tournament.events.entries
+import handforhand.engine.tournament.events.tables
+
+
+def _table_event(event: handforhand.engine.table.events.TableEvent) -> None:
+    if not isinstance(
+        event,
+        (
+            handforhand.engine.hand.events.DeckShuffled,
+            handforhand.engine.hand.events.HoleCardsDealt,
+            handforhand.engine.hand.events.Posted,
+            handforhand.engine.hand.events.TurnPassed,
+            handforhand.engine.hand.events.Acted,
+            handforhand.engine.hand.events.BetReturned,
+            handforhand.engine.hand.events.BoardDealt,
+            handforhand.engine.hand.events.Shown,
+            handforhand.engine.hand.events.Mucked,
+            handforhand.engine.hand.events.PotAwarded,
+            handforhand.engine.hand.events.HandEnded,
+            handforhand.engine.room.events.GuestChanged,
+            handforhand.engine.room.events.GuestLeft,
+            handforhand.engine.room.events.DealScheduled,
+            handforhand.engine.room.events.SeatsLent,
+            handforhand.engine.room.events.SeatsReturned,
+            handforhand.engine.room.events.ClosingCalled,
+            handforhand.engine.ledger.Booked,
+            handforhand.engine.purchases.PurchaseAsked,
+            handforhand.engine.purchases.PurchaseDecided,
+            handforhand.engine.directives.Directed,
+            handforhand.engine.table.events.RoomOpened,
+            handforhand.engine.table.events.OrderTaken,
+            handforhand.engine.table.events.TurnTimed,
+            handforhand.engine.table.events.TimeBankUsed,
+            handforhand.engine.table.events.PresenceChanged,
+            handforhand.engine.table.events.PauseChanged,
+            handforhand.engine.table.events.ResultRepeated,
+            handforhand.engine.table.events.Recalled,
+        ),
+    ):
+        assert_never(event)
+
+
+def _tournament_event(event: handforhand.engine.tournament.events.TournamentEvent) -> None:
+    if not isinstance(
+        event,
+        (
+            handforhand.engine.tournament.events.course.Created,
+            handforhand.engine.tournament.events.course.StartMissed,
+            handforhand.engine.tournament.events.course.Started,
+            handforhand.engine.tournament.events.course.ClockSet,
+            handforhand.engine.tournament.events.course.StepsChanged,
+            handforhand.engine.tournament.events.course.WakeSet,
+            handforhand.engine.tournament.events.course.WindowClosed,
+            handforhand.engine.tournament.events.course.PauseSet,
+            handforhand.engine.tournament.events.course.HandForHandSet,
+            handforhand.engine.tournament.events.course.Announced,
+            handforhand.engine.tournament.events.course.Ended,
+            handforhand.engine.tournament.events.course.HeadsCounted,
+            handforhand.engine.tournament.events.course.AbsenceSet,
+            handforhand.engine.tournament.events.entries.Registered,
+            handforhand.engine.tournament.events.entries.Unregistered,
+            handforhand.engine.tournament.events.entries.TicketPresented,
+            handforhand.engine.tournament.events.entries.Wished,
+            handforhand.engine.tournament.events.entries.ChipsPromised,
+            handforhand.engine.tournament.events.entries.ChipsDelivered,
+            handforhand.engine.tournament.events.entries.MoveCalled,
+            handforhand.engine.tournament.events.entries.MoveDropped,
+            handforhand.engine.tournament.events.entries.Disqualified,
+            handforhand.engine.tournament.events.entries.Busted,
+            handforhand.engine.tournament.events.entries.Placed,
+            handforhand.engine.tournament.events.tables.TableOpened,
+            handforhand.engine.tournament.events.tables.TableBroken,
+            handforhand.engine.tournament.events.tables.Seated,
+            handforhand.engine.tournament.events.tables.Unseated,
+            handforhand.engine.tournament.events.tables.HandScheduled,
+            handforhand.engine.tournament.events.tables.HandOrdered,
+            handforhand.engine.tournament.events.tables.HandRecorded,
+            handforhand.engine.tournament.events.tables.HandVoided,
+            handforhand.engine.tournament.events.tables.TableStopped,
+            handforhand.engine.tournament.events.tables.HandNumbersSkipped,
+            handforhand.engine.tournament.events.awards.PrizesSet,
+            handforhand.engine.tournament.events.awards.EnvelopesPublished,
+            handforhand.engine.tournament.events.awards.EnvelopeDrawn,
+            handforhand.engine.tournament.events.awards.KnockedOut,
+            handforhand.engine.tournament.events.awards.BountyForfeited,
+            handforhand.engine.tournament.events.awards.SeatPrizeChanged,
+            handforhand.engine.tournament.events.awards.DealChanged,
+            handforhand.engine.ledger.Booked,
+            handforhand.engine.purchases.PurchaseAsked,
+            handforhand.engine.purchases.PurchaseDecided,
+            handforhand.engine.directives.Directed,
+        ),
+    ):
+        assert_never(event)
