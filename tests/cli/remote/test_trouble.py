@@ -52,7 +52,7 @@ def test_a_tournaments_stopped_table_is_told_of_and_voided(fleet, cli):
         assert advice in output.read()
 
 
-def test_a_stopped_standalone_table_is_voided_without_its_hands_number(fleet, cli):
+def test_a_stopped_standalone_table_has_its_hand_voided_and_its_stacks_restored(fleet, cli):
     line = "table create --name Cash --blinds 50/100 --action-time 1h --hand-pause 0s"
     id = cli.json(line)["table"]["id"]
     for player in "ann", "bob":
@@ -61,7 +61,7 @@ def test_a_stopped_standalone_table_is_voided_without_its_hands_number(fleet, cl
     damage(fleet, id)
     assert f"handforhand table void-hand {id}" in cli.text(f"table show {id}")
     assert "stopped" in cli.text("table list")
-    assert cli.text(f"table void-hand {id}") == "The table is mended.\n"
+    assert cli.text(f"table void-hand {id}") == "Hand 1 is void.\n"
     seats = cli.until("table show Cash", has_a_turn)["table"]["seats"]
     assert [seat["stack"] + seat["bet"] for seat in seats] == [5000, 5000]
 
