@@ -11,13 +11,13 @@ from pathlib import Path
 import psutil
 import uvloop
 
-from benchmarks.floor import measure_floor
-from handforhand.cli.load.http2 import Gateway
-from handforhand.cli.load.meter import percentile
-from handforhand.cli.load.run import Field, Plan, Report, cpu_seconds, field_in_play, measured
-from handforhand.cli.local.stack import LocalStack
+from benchmarks.bare_server import measure_floor
 from handforhand.cli.remote.credentials import mint_operator
 from handforhand.client import Client
+from handforhand.launcher.stack import LocalStack
+from handforhand.load.http2 import Gateway
+from handforhand.load.meter import percentile
+from handforhand.load.run import Field, Plan, Report, cpu_seconds, field_in_play, measured
 from handforhand.v1 import director_service_pb2 as desk
 from handforhand.v1 import tournament_service_pb2 as lobby
 from handforhand.v1.settings_pb2 import Step

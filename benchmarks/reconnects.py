@@ -13,10 +13,10 @@ import psutil
 import uvloop
 from redis.asyncio import Redis
 
-from handforhand.cli.load.http2 import Gateway
-from handforhand.cli.load.run import Plan, field_in_play
-from handforhand.cli.local.stack import LocalStack
 from handforhand.cli.remote.credentials import mint_operator
+from handforhand.launcher.stack import LocalStack
+from handforhand.load.http2 import Gateway
+from handforhand.load.run import Plan, field_in_play
 
 RECONNECTIONS_A_SECOND = 33
 READINGS = 12

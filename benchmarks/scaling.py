@@ -15,8 +15,6 @@ from random import Random
 
 import uvloop
 
-from handforhand.cli.local.supervisor import Supervisor
-from handforhand.cli.local.valkey import launch_valkey
 from handforhand.engine.chance import draw
 from handforhand.engine.orders import Outcome, Result
 from handforhand.engine.rules import Blinds
@@ -27,6 +25,8 @@ from handforhand.engine.tournament.settings import Settings
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import HOUR, Millis
 from handforhand.kinds.tournament import TOURNAMENTS
+from handforhand.launcher.supervisor import Supervisor
+from handforhand.launcher.valkey import launch_valkey
 from handforhand.runtime.alarms.deliveries import Deliveries
 from handforhand.runtime.alarms.firing import Alarms
 from handforhand.runtime.journal.journals import Journals

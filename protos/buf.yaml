@@ -16,8 +16,9 @@ breaking:
   use:
     - FILE
     - WIRE
-  # What is stored, or sent between services, keeps its numbers and types. Its names may change.
+  ignore:
+    - handforhand/internal
+  # What is stored keeps its numbers and types. Its names may change.
   ignore_only:
     FILE:
-      - handforhand/internal
       - handforhand/store

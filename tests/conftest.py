@@ -5,9 +5,9 @@ import signal
 
 import pytest
 
-from handforhand.cli.local.stack import LocalStack
-from handforhand.cli.local.supervisor import Supervisor
-from handforhand.cli.local.valkey import launch_valkey
+from handforhand.launcher.stack import LocalStack
+from handforhand.launcher.supervisor import Supervisor
+from handforhand.launcher.valkey import launch_valkey
 
 VALKEY_IMAGE = "valkey/valkey:8"
 

@@ -2,9 +2,9 @@ import json
 
 from typer.testing import CliRunner
 
-from handforhand.cli.load.meter import Meter
-from handforhand.cli.load.player import Habits, Player
 from handforhand.cli.main import app
+from handforhand.load.meter import Meter
+from handforhand.load.player import Habits, Player
 from handforhand.v1.play_service_pb2 import PlayResponse
 from tests.e2e.cardroom import operator_token
 from tests.e2e.test_demo import run
@@ -40,7 +40,7 @@ def test_an_action_is_timed_from_when_it_was_due_to_its_last_receiver(monkeypatc
     meter.running = True
     meter.sent("table", 3, due=10.0)
     for moment in 10.5, 12.0:
-        monkeypatch.setattr("handforhand.cli.load.meter.time.monotonic", lambda at=moment: at)
+        monkeypatch.setattr("handforhand.load.meter.time.monotonic", lambda at=moment: at)
         meter.received("table", 3, commit=7)
     assert (meter.latencies(), meter.unanswered) == ([2000], 0)
 

@@ -17,7 +17,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from handforhand.cli.local.valkey_binary import find_server
+from handforhand.launcher.valkey_binary import find_server
 from tests.faults.processes import Processes, wait_for
 
 ROOT = Path(__file__).parents[2]

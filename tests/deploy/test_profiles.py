@@ -7,14 +7,14 @@ import shutil
 import pytest
 import yaml
 
-from handforhand.cli.local.ports import LOOPBACK, available_port
+from handforhand.launcher.ports import LOOPBACK, available_port
 from tests.deploy.caddy import dns_for, start_caddy
 from tests.deploy.compose import Compose
 from tests.deploy.loopback import MANUAL, ROOT
 from tests.docs.commands import commands_in
 from tests.e2e.cardroom import Cardroom
 from tests.faults.processes import wait_for
-from tests.http.curl import Curl, first
+from tests.gateway.http.curl import Curl, first
 from tests.tools import require
 
 SERVICES = ("gateway", "table", "tournament", "worker")

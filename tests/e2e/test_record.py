@@ -105,10 +105,11 @@ async def test_after_a_settlement_the_payouts_are_those_of_the_ledger(room):
 
 async def test_a_move_that_is_dropped_is_logged_and_told_to_the_player(room):
     id, players = await room.running(*"abcde", table_size=3, late_registration_levels=1)
-    table = await room.dealt(f"{id}-1")
+    both = [await room.dealt(f"{id}-{number}") for number in (1, 2)]
+    other, table = sorted(both, key=lambda each: len(each.seats))
     name = to_act(table)
     await room.director.MovePlayer(
-        desk.MovePlayerRequest(tournament_id=id, player_id=name, table_id=f"{id}-2")
+        desk.MovePlayerRequest(tournament_id=id, player_id=name, table_id=other.id)
     )
     await room.enter(id, "late")
 
@@ -122,7 +123,7 @@ async def test_a_move_that_is_dropped_is_logged_and_told_to_the_player(room):
             (await until(seat, lambda m: dropped(m.tournament.events))).tournament.events
         )
     assert (told.dropped_move.to_table_number, told.dropped_move.cause) == (
-        2,
+        other.number,
         pb.DROP_CAUSE_TABLE_FULL,
     )
     assert dropped(line.event for line in await log(room, id, lobby.LOG_TOPIC_MOVES)) == [told]

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-from handforhand.cli.local.data_dir import read_secret
+from handforhand.launcher.data_dir import read_secret
 from handforhand.v1 import table_pb2
 from handforhand.v1 import table_service_pb2 as tables
 from handforhand.v1.director_service_pb2 import CorrectStackRequest

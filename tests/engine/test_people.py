@@ -4,7 +4,8 @@ import pytest
 
 from handforhand.engine import purchases
 from handforhand.engine.people import NameTaken, People, SimilarPlayerId
-from handforhand.engine.text import folded
+from handforhand.engine.refusals import InvalidField
+from handforhand.engine.text import folded, require_name
 from handforhand.engine.timing import Timing
 from handforhand.engine.tournament import cashier, desk
 from handforhand.engine.units import MINUTE
@@ -84,3 +85,8 @@ def test_look_alikes_who_are_already_in_an_event_each_remain_themselves():
     people.require_distinct("Milo", "Milo")
     people.remove("milo", "Milo")
     assert (people.similar_to("milo"), people.is_taken("milo", "other")) == ("Milo", True)
+
+
+def test_a_name_of_invisible_characters_is_empty():
+    with pytest.raises(InvalidField, match="must not be empty"):
+        require_name("display_name", "\u200b \u2060")

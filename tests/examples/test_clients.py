@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from handforhand.cli.local.ports import LOOPBACK
+from handforhand.launcher.ports import LOOPBACK
 from handforhand.v1 import director_service_pb2 as desk
 from handforhand.v1 import table_pb2
 from handforhand.v1.tournament_pb2 import TOURNAMENT_STATE_FINISHED

@@ -5,7 +5,7 @@ import sys
 import time
 from contextlib import contextmanager
 
-from handforhand.cli.local.ports import LOOPBACK, available_port
+from handforhand.launcher.ports import LOOPBACK, available_port
 from handforhand.runtime.process.replicas import SERVICES
 from handforhand.runtime.redis import keys
 from tests.e2e.cardroom import Cardroom, operator_token

@@ -6,7 +6,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 
-from handforhand.cli.local.watchdog import Watchdog
+from handforhand.launcher.watchdog import Watchdog
 
 
 def wait_for(condition, what, seconds=120):

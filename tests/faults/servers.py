@@ -8,8 +8,8 @@ from redis.backoff import NoBackoff
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 from redis.retry import Retry
 
-from handforhand.cli.local.ports import LOOPBACK, available_port
-from handforhand.cli.local.valkey_binary import find_server
+from handforhand.launcher.ports import LOOPBACK, available_port
+from handforhand.launcher.valkey_binary import find_server
 from tests.faults.processes import wait_for
 
 

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from handforhand.cli.local.ports import LOOPBACK
+from handforhand.launcher.ports import LOOPBACK
 from handforhand.runtime.process import running
 from handforhand.runtime.process.settings import ServiceSettings
 from tests.e2e.cardroom import eventually, level, seconds

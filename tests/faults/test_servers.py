@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from handforhand.cli.local.ports import LOOPBACK, available_port
+from handforhand.launcher.ports import LOOPBACK, available_port
 from handforhand.runtime.process.settings import ServiceSettings
 from handforhand.runtime.redis.client import probe
 from handforhand.tournament.broker import FIRE, celery_app

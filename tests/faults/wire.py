@@ -4,7 +4,7 @@ import asyncio
 import threading
 from contextlib import suppress
 
-from handforhand.cli.local.ports import LOOPBACK
+from handforhand.launcher.ports import LOOPBACK
 
 
 class Wire:

@@ -1,6 +1,6 @@
 import pytest
 
-from handforhand.cli.local.ports import LOOPBACK
+from handforhand.launcher.ports import LOOPBACK
 from tests.security.vault import SERVICES_NAME, Certificates, valkey_with_tls, vault_in
 
 

@@ -9,7 +9,7 @@ from handforhand.gateway.door import origin
 from handforhand.runtime.rpc.addresses import networks
 from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
 from tests.faults.processes import wait_for
-from tests.http.curl import Curl, first
+from tests.gateway.http.curl import Curl, first
 from tests.security.vault import FRIENDLY_ORIGIN, PLAYER_STREAMS
 
 WATCH = "TournamentService/WatchTournament"

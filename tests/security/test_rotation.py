@@ -4,8 +4,8 @@ import itertools
 import secrets
 from contextlib import AsyncExitStack
 
-from handforhand.cli.local.ports import LOOPBACK, available_port
 from handforhand.gateway.service import gateway
+from handforhand.launcher.ports import LOOPBACK, available_port
 from handforhand.runtime.process import running
 from handforhand.runtime.process.keyring import Keyring
 from handforhand.runtime.process.settings import ServiceSettings

@@ -15,13 +15,13 @@ import redis
 import trustme
 from typer.testing import CliRunner
 
-from handforhand.cli.local.child import Program
-from handforhand.cli.local.data_dir import read_secret
-from handforhand.cli.local.ports import LOOPBACK, available_port
-from handforhand.cli.local.supervisor import Supervisor
-from handforhand.cli.local.valkey import ping
-from handforhand.cli.local.valkey_binary import find_server
 from handforhand.cli.main import app
+from handforhand.launcher.child import Program
+from handforhand.launcher.data_dir import read_secret
+from handforhand.launcher.ports import LOOPBACK, available_port
+from handforhand.launcher.supervisor import Supervisor
+from handforhand.launcher.valkey import ping
+from handforhand.launcher.valkey_binary import find_server
 from handforhand.runtime.redis import keys
 from tests.e2e.cardroom import Cardroom, operator_token
 

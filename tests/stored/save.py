@@ -10,8 +10,8 @@ from pathlib import Path
 
 from redis import Redis
 
-from handforhand.cli.local.stack import LocalStack
 from handforhand.kinds import KINDS
+from handforhand.launcher.stack import LocalStack
 from handforhand.runtime.journal.commits import FORMAT
 from handforhand.runtime.journal.copy import Copy
 from handforhand.runtime.journal.kind import kind_of

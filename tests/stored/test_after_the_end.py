@@ -9,7 +9,6 @@ import pytest
 from redis import Redis
 from typer.testing import CliRunner
 
-from handforhand.cli.local.stack import LocalStack
 from handforhand.cli.main import app
 from handforhand.engine.directives import Signature
 from handforhand.engine.orders import Recall
@@ -18,6 +17,7 @@ from handforhand.engine.table import play
 from handforhand.kinds import KINDS
 from handforhand.kinds.table import TABLES
 from handforhand.kinds.tournament import TOURNAMENTS
+from handforhand.launcher.stack import LocalStack
 from handforhand.runtime.journal import collections, erasure
 from handforhand.runtime.journal.history import shard_of
 from handforhand.runtime.journal.keeping import Keeping

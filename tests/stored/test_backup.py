@@ -5,8 +5,8 @@ import tarfile
 from redis import Redis
 from typer.testing import CliRunner
 
-from handforhand.cli.local.stack import LocalStack
 from handforhand.cli.main import app
+from handforhand.launcher.stack import LocalStack
 from tests.e2e.cardroom import Cardroom, operator_token
 from tests.stored import midway
 

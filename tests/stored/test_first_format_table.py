@@ -5,7 +5,7 @@ from pathlib import Path
 
 from redis import Redis
 
-from handforhand.cli.local.stack import LocalStack
+from handforhand.launcher.stack import LocalStack
 from handforhand.v1 import table_pb2
 from handforhand.v1 import table_service_pb2 as pb
 from tests.e2e.cardroom import Cardroom, eventually, operator_token, refused

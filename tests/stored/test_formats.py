@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from redis import Redis
 
-from handforhand.cli.local.stack import LocalStack
-from handforhand.cli.local.supervisor import Supervisor
-from handforhand.cli.local.valkey import launch_valkey
+from handforhand.launcher.stack import LocalStack
+from handforhand.launcher.supervisor import Supervisor
+from handforhand.launcher.valkey import launch_valkey
 from handforhand.runtime.journal.commits import FORMAT
 from handforhand.runtime.redis.keys import JournalKeys
 from tests.e2e.cardroom import Cardroom, operator_token, refused

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.async_api import expect
 
-from handforhand.cli.local.ports import LOOPBACK, available_port
+from handforhand.launcher.ports import LOOPBACK, available_port
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1.director_service_pb2 import VoidHandRequest
 from tests.e2e.cardroom import seconds

@@ -4,8 +4,8 @@ import tomllib
 
 from playwright.async_api import expect
 
-from handforhand.cli.local.stack import LocalStack
 from handforhand.client.bots import Spot
+from handforhand.launcher.stack import LocalStack
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1.table_service_pb2 import CloseTableRequest, SitDownRequest
 from tests.e2e.cardroom import Cardroom, eventually, operator_token

@@ -22,9 +22,10 @@ def require_line(field: str, text: str, longest: int = LONGEST_NOTE) -> None:
 
 
 def require_name(field: str, text: str, longest: int = LONGEST_NAME) -> None:
-    if not text.strip():
+    if text.strip():
+        require_line(field, text, longest)
+    if not folded(text):
         raise InvalidField(field, "must not be empty")
-    require_line(field, text, longest)
 
 
 def require_person(player: PlayerId, name: str) -> None:

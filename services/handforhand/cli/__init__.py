@@ -1,4 +1,4 @@
-"""The `handforhand` command, and the launcher of the local stack.
+"""The `handforhand` command: arguments in, tables or JSON out.
 
 Not public: any release may change this package.
 """

@@ -9,10 +9,10 @@ from typing import Annotated, Final
 import typer
 
 from handforhand.cli import options
-from handforhand.cli.local import backup as files
-from handforhand.cli.local.data_dir import default_data_dir
-from handforhand.cli.local.failure import LaunchFailed
 from handforhand.cli.printing import fail, say
+from handforhand.launcher import backup as files
+from handforhand.launcher.data_dir import default_data_dir
+from handforhand.launcher.failure import LaunchFailed
 
 _PIPE: Final = Path("-")
 

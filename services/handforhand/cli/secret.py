@@ -3,9 +3,9 @@
 import typer
 
 from handforhand.cli import options
-from handforhand.cli.local import data_dir as directory
-from handforhand.cli.local.failure import LaunchFailed
 from handforhand.cli.printing import counted, fail
+from handforhand.launcher import data_dir as directory
+from handforhand.launcher.failure import LaunchFailed
 
 app = typer.Typer(help="Change the secret, with no restart.", no_args_is_help=True)
 

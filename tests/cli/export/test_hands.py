@@ -13,10 +13,10 @@ from handforhand.cli.export import hands, source
 from handforhand.v1.ledger_pb2 import LEDGER_KIND_BOUNTY
 from handforhand.v1.table_service_pb2 import LeaveTableRequest, SitDownRequest
 from tests.cli.export.conftest import NAMES, in_a_cardroom
-from tests.cli.export.trackers import hands_in, read_by_pokerkit, stacks_after
 from tests.e2e.cardroom import to_act
 from tests.e2e.test_standalone import open_table, sit
 from tests.engine.phh.test_against_pokerkit import played_by_pokerkit
+from tests.export.trackers import hands_in, read_by_pokerkit, stacks_after
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore:There is no reason", "ignore:The field .time_zone_a"

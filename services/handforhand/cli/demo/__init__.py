@@ -41,8 +41,8 @@ def demo(
     from handforhand.cli import results
     from handforhand.cli.demo.audience import Audience
     from handforhand.cli.demo.event import play_freezeout
-    from handforhand.cli.local.stack import LaunchFailed, LocalStack
     from handforhand.client import ServerError
+    from handforhand.launcher.stack import LaunchFailed, LocalStack
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as running:

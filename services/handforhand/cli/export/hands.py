@@ -5,12 +5,12 @@ import pickle
 import tempfile
 from typing import BinaryIO
 
-from handforhand.cli.export.played import Played
-from handforhand.cli.export.pokerstars.endings import Envelopes
-from handforhand.cli.export.pokerstars.writer import Writer
 from handforhand.cli.export.source import Source, dealt_in
 from handforhand.cli.remote.finding import Event
 from handforhand.engine import phh
+from handforhand.export.played import Played
+from handforhand.export.pokerstars.endings import Envelopes
+from handforhand.export.pokerstars.writer import Writer
 from handforhand.v1.ledger_pb2 import LEDGER_KIND_BOUNTY
 from handforhand.v1.settings_pb2 import BOUNTY_KIND_MYSTERY
 from handforhand.v1.table_pb2 import HandHistory

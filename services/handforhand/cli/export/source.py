@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator
 from typing import Final
 
-from handforhand.cli.export.played import Played
 from handforhand.cli.remote import archives
 from handforhand.cli.remote.desk import Desk
 from handforhand.cli.remote.finding import Event
@@ -11,6 +10,7 @@ from handforhand.cli.ticker import Ticker
 from handforhand.engine.refusals import InvalidField, Missing, Refusal
 from handforhand.engine.rules import AnteKind, Rules
 from handforhand.engine.units import EntryId, PlayerId
+from handforhand.export.played import Played
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1.ledger_pb2 import LedgerLine
 from handforhand.v1.ledger_service_pb2 import ListLedgerLinesRequest

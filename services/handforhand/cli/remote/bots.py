@@ -13,9 +13,9 @@ from handforhand.cli import amounts, faults
 from handforhand.cli.printing import counted, fail, say
 from handforhand.cli.remote import finding
 from handforhand.cli.remote.arguments import DisplayName
+from handforhand.cli.remote.bot_entries import AtATable, BotEntry, InATournament
 from handforhand.cli.remote.desk import Desk
 from handforhand.cli.remote.finding import Event
-from handforhand.cli.remote.stays import AtATable, InATournament, Stay
 from handforhand.client import Client
 from handforhand.client.bots.faults import BotFault
 from handforhand.client.bots.host import Host
@@ -71,12 +71,12 @@ async def bot(
     player = player or (caller.subject if caller.role == auth.ROLE_PLAYER else script.file.name)
     client = await _as_player(desk, caller, player, event)
     desk.speak_of(event)
-    stay = _stay(client, event, player, display_name, chips)
+    entry = _entry(client, event, player, display_name, chips)
     action_time = event.settings.timing.action_time.ToTimedelta().total_seconds()
     host = Host(client, event.id, script, action_time, _Reporter())
     with redirect_stdout(sys.stderr):
-        await _until_interrupted(asyncio.create_task(_play(client, event, stay, host)))
-    facts, words = await stay.leave()
+        await _until_interrupted(asyncio.create_task(_play(client, event, entry, host)))
+    facts, words = await entry.leave()
     counts = {"turns": host.turns, "missed_turns": host.missed}
     desk.tell({"event_id": event.id, "player_id": player, **facts, **counts}, lambda: say(words))
     if host.missed:
@@ -97,7 +97,7 @@ async def _as_player(
     return desk.patient((await desk.client.auth.CreateToken(request)).token)
 
 
-def _stay(client: Client, event: Event, player: str, name: str, chips: str | None) -> Stay:
+def _entry(client: Client, event: Event, player: str, name: str, chips: str | None) -> BotEntry:
     if isinstance(event, Table):
         bought = None if chips is None else amounts.read("chips", chips, event.settings.currency)
         return AtATable(client, event, player, name, bought)
@@ -106,12 +106,12 @@ def _stay(client: Client, event: Event, player: str, name: str, chips: str | Non
     return InATournament(client, event, player, name)
 
 
-async def _play(client: Client, event: Event, stay: Stay, host: Host) -> None:
+async def _play(client: Client, event: Event, entry: BotEntry, host: Host) -> None:
     """The stream is open before the entry is made, so that it cannot miss what becomes of it."""
     with client.seat(event.id) as seat:
         message = await anext(seat, None)
-        say(await stay.arrive(seat))
-        while message and not stay.is_over(seat, message):
+        say(await entry.arrive(seat))
+        while message and not entry.is_over(seat, message):
             await host.respond(seat, message)
             message = await anext(seat, None)
 

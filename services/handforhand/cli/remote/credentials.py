@@ -7,10 +7,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Final
 
-from handforhand.cli.local.data_dir import default_data_dir, read_secret
-from handforhand.cli.local.failure import LaunchFailed
 from handforhand.cli.options import DEFAULT_PORT
 from handforhand.engine.refusals import InvalidField
+from handforhand.launcher.data_dir import default_data_dir, read_secret
+from handforhand.launcher.failure import LaunchFailed
 from handforhand.v1.auth_service_pb2 import ROLE_OPERATOR, CreateTokenResponse
 
 _BORROWED_SECONDS: Final = 300

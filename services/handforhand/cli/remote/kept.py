@@ -10,8 +10,8 @@ import platformdirs
 from google.protobuf import any_pb2, json_format, message_factory
 from google.protobuf.descriptor_pool import Default as known_types
 
-from handforhand.cli.local.data_dir import write_private
 from handforhand.client.intents import KEPT_SECONDS
+from handforhand.launcher.data_dir import write_private
 
 
 def name_for(*facts: object) -> str:

@@ -10,7 +10,6 @@ import typer
 
 from handforhand.cli import options, times
 from handforhand.cli.export.sheets import as_text
-from handforhand.cli.local.failure import LaunchFailed
 from handforhand.cli.printing import fail, print_json, warn
 from handforhand.cli.remote import arguments, credentials, rosters, words
 from handforhand.cli.remote.desk import Desk
@@ -18,6 +17,7 @@ from handforhand.cli.remote.finding import Event
 from handforhand.cli.remote.json_form import json_form
 from handforhand.engine.refusals import Refusal
 from handforhand.engine.units import SECOND
+from handforhand.launcher.failure import LaunchFailed
 from handforhand.v1 import auth_service_pb2 as pb
 from handforhand.v1.game_pb2 import Player
 

@@ -19,7 +19,6 @@ from typer.models import OptionInfo
 
 from handforhand.cli import options, times
 from handforhand.cli.amounts import NotAnAmount
-from handforhand.cli.local.failure import LaunchFailed
 from handforhand.cli.printing import fail, note
 from handforhand.cli.remote import credentials
 from handforhand.cli.remote.desk import Desk
@@ -28,6 +27,7 @@ from handforhand.cli.remote.outbox import Outbox
 from handforhand.cli.wording import Wording
 from handforhand.client import Denied, ServerError, Unavailable
 from handforhand.engine.refusals import Refusal
+from handforhand.launcher.failure import LaunchFailed
 
 Command = Callable[..., Awaitable[None]]
 Finder = Callable[[Desk, str], Awaitable[Any]]

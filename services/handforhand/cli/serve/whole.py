@@ -10,11 +10,11 @@ from typing import Final
 
 import typer
 
-from handforhand.cli.local.ports import available_port
-from handforhand.cli.local.stack import LaunchFailed, LocalStack, default_data_dir
 from handforhand.cli.printing import fail, warn
 from handforhand.cli.remote.credentials import mint_operator
 from handforhand.gateway.tokens import DAY_SECONDS
+from handforhand.launcher.ports import available_port
+from handforhand.launcher.stack import LaunchFailed, LocalStack, default_data_dir
 from handforhand.runtime.process.settings import ServiceSettings
 from handforhand.runtime.rpc.tls import exposure
 

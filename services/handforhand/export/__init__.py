@@ -1,0 +1,1 @@
+"""Finished hands, from what the public API tells, as other programs read them."""

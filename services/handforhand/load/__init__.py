@@ -1,0 +1,1 @@
+"""The load generator: a crowd of players at human pace."""
