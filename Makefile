@@ -7,6 +7,8 @@ LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-versio
 	--generate-hashes --no-header
 
 SEED := 1
+SEEDS := 100
+FIRST := 1
 
 # The protos as they were last released.
 BASELINE := protos/released.binpb
@@ -20,11 +22,11 @@ unexport PYTHONDONTWRITEBYTECODE
 RUN := .venv/installed-run
 DEV := .venv/installed-dev
 
-.PHONY: help demo serve tools test test-long test-cluster chaos sabotage bench lint format stubs baseline lock wheel check-install
+.PHONY: help demo serve tools test test-long test-cluster chaos simulate-faults sabotage bench lint format stubs baseline lock wheel check-install
 .NOTPARALLEL:
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
 
 demo: $(RUN) ## Watch bots play a tournament (ARGS="--players 200")
 	@$(BIN)/handforhand demo $(ARGS)
@@ -48,6 +50,9 @@ test-cluster: $(DEV) ## Run the end-to-end tests on a Redis Cluster, then throug
 chaos: $(DEV) ## Play through 200 faults and check every promise (SEED=7), then time recoveries
 	HANDFORHAND_TEST_FAULTS=200 HANDFORHAND_TEST_SEED=$(SEED) $(BIN)/pytest -s tests/faults/test_chaos.py
 	$(BIN)/python -m tests.faults.recovery
+
+simulate-faults: $(DEV) ## Simulate the whole system under seeded faults (SEEDS=100 FIRST=1 ARGS=--trace)
+	@$(BIN)/python -m tests.faults.simulation $(SEEDS) $(FIRST) $(ARGS)
 
 sabotage: $(DEV) ## Take out each promise's mechanism in turn, and check that its test fails
 	$(BIN)/python -m tests.faults.sabotage

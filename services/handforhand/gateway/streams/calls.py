@@ -158,7 +158,7 @@ class Streams:
         before, self._reported = self._reported, seated
         changes = [
             (id, here := seated.get(id, set()), before.get(id, set()) - here)
-            for id in before.keys() | seated.keys()
+            for id in before | seated
         ]
         await asyncio.gather(*(presence.report(self._router.node, *change) for change in changes))
 

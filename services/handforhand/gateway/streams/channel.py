@@ -60,7 +60,8 @@ class Channel:
         self._most_recent = _RECENT_IN_A_TOURNAMENT if ids.is_tournament(journal) else _RECENT
         self._reading_log = asyncio.Lock()
         # By the player whose notices alone they want. Those under "" want all that is shared.
-        self.followers: dict[str, set[Follower]] = {}
+        # Not sets, whose order would differ from one run of a simulation's seed to the next.
+        self.followers: dict[str, dict[Follower, None]] = {}
         self._node = node
         self._ready = asyncio.Event()
         self._reading = self._read_again = False
@@ -149,7 +150,7 @@ class Channel:
                 follower.push(news)
                 follower.wake()
         if news.everyone or news.last:
-            keys = self.followers.keys() - {"", *news.notices}
+            keys = [key for key in self.followers if key and key not in news.notices]
             others = [follower for key in keys for follower in self.followers[key]]
             for follower in others:
                 follower.push(news)
@@ -194,11 +195,11 @@ class Channels:
         if channel is None:
             channel = self._channels[journal] = Channel(self._node, journal)
             self._node.store.follow(journal, channel)
-        channel.followers.setdefault(key, set()).add(follower)
+        channel.followers.setdefault(key, {})[follower] = None
         return channel
 
     def leave(self, channel: Channel, key: str, follower: Follower) -> None:
-        channel.followers[key].remove(follower)
+        del channel.followers[key][follower]
         if not channel.followers[key]:
             del channel.followers[key]
         if not channel.followers:

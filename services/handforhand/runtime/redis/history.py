@@ -74,6 +74,8 @@ class RedisHistory:
         return list(await asyncio.gather(*(self._redis.call("LLEN", part) for part in parts)))
 
     async def feed(self, shard: int, start: int, stop: int) -> list[bytes]:
+        if stop <= start:
+            return []
         return list(await self._redis.call("LRANGE", keys.feed(shard), start, stop - 1))
 
     async def scrub_feed(self, event: str) -> None:

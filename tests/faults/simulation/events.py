@@ -1,0 +1,274 @@
+"""An event of each format, with its players, its director and its operator."""
+
+import asyncio
+import itertools
+from datetime import timedelta
+
+from handforhand.v1 import auth_service_pb2 as auth
+from handforhand.v1 import director_service_pb2 as desk
+from handforhand.v1 import ledger_service_pb2 as ledger
+from handforhand.v1 import play_service_pb2 as play
+from handforhand.v1 import table_pb2
+from handforhand.v1 import table_service_pb2 as tables
+from handforhand.v1 import tournament_pb2 as pb
+from handforhand.v1 import tournament_service_pb2 as lobby
+from tests.faults.simulation.clients import Client
+from tests.faults.simulation.people import Player, Watcher
+
+FORMATS = {
+    "freezeout": {},
+    "rebuy": {"rebuy": {"level": 2, "fee": 10}, "add_on": {"chips": 1500, "price": 700}},
+    "re-entry": {"max_re_entries": 2, "late_registration_levels": 3},
+    "knockout": {"bounty": {"kind": "BOUNTY_KIND_KNOCKOUT", "amount": 301}},
+    "progressive": {"bounty": {"kind": "BOUNTY_KIND_PROGRESSIVE", "amount": 301}},
+    "mystery": {"bounty": {"kind": "BOUNTY_KIND_MYSTERY", "amount": 301}},
+    "satellite": {"buy_in": 450},
+    "sit-and-go": {"start_when_full": True},
+}
+ENDED = (pb.TOURNAMENT_STATE_FINISHED, pb.TOURNAMENT_STATE_CANCELLED)
+
+
+def seconds(count):
+    return timedelta(seconds=count)
+
+
+def level(big_blind, length=6):
+    return {
+        "blinds": {"big_blind": big_blind, "ante": big_blind // 10},
+        "duration": seconds(length),
+    }
+
+
+STEPS = [level(50), level(100), {"is_break": True, "duration": seconds(2)}, level(200), level(400)]
+
+
+class Event:
+    is_table = False
+
+    def __init__(self, world, name, action_seconds, dozers):
+        self.world, self.luck, self.name, self.id = world, world.luck, name, ""
+        self.spawn = asyncio.get_running_loop().spawn
+        self.operator = Client(world, auth.ROLE_OPERATOR, f"{name}.operator")
+        self.director = Client(world, auth.ROLE_DIRECTOR, f"{name}.director")
+        self.auditor = Client(world, auth.ROLE_AUDIT, f"{name}.auditor")
+        self.watcher, self.players = Watcher(self, f"{name}.watcher"), {}
+        self.hurried = False  # nobody meddles any more, and everyone goes all in
+        self.directed = []  # reason, when it was sent, when it was acknowledged
+        self.early_hands = []  # as the auditor was shown them before the end
+        self.readings = []  # when asked, when answered, how many directives there were
+        self.timing = {
+            "action_time": seconds(action_seconds),
+            "time_bank": seconds(1),
+            "hand_pause": seconds(self.luck.choice((0, 0.2, 1))),
+        }
+        if self.luck.random() < 0.3:
+            self.timing["approval_time"] = seconds(20)
+        self._dozers, self._reasons, self._errands = dozers, itertools.count(1), []
+
+    async def run(self):
+        """Until it has ended, which it must once it is hurried."""
+        self.spawn(self.watcher.watch())
+        if "approval_time" in self.timing:
+            self.spawn(self._approve())
+        while not self.hurried:
+            await asyncio.sleep(self.luck.expovariate(2))
+            self._errands.append(self.spawn(self.luck.choice(self._whims())()))
+        await asyncio.gather(*self._errands)
+        while not await self._wind_up():  # noqa: ASYNC110
+            await asyncio.sleep(1)
+
+    def _player(self, name):
+        if name not in self.players:
+            player = self.players[name] = Player(self, name, self.luck.random() < self._dozers)
+            self.spawn(player.watch())
+        return self.players[name]
+
+    def _anyone(self):
+        return self.luck.choice(list(self.players.values()))
+
+    async def _direct(self, request):
+        request.reason, sent_at = f"reason {next(self._reasons)}", self.luck.now()
+        if await self.director.attempt(request):
+            self.directed.append((request.reason, sent_at, self.luck.now()))
+
+    async def _approve(self):
+        while True:
+            waiting = await self.operator.attempt(ledger.ListPurchasesRequest(event_id=self.id))
+            for purchase in waiting.purchases if waiting else ():
+                which = {"event_id": self.id, "purchase_id": purchase.id}
+                verdict = ledger.ApprovePurchaseRequest(**which)
+                if self.luck.random() < 0.1:
+                    verdict = ledger.RefusePurchaseRequest(**which, reason="no funds")
+                self.spawn(self.operator.attempt(verdict))
+            await asyncio.sleep(0.7)
+
+    def _whims(self):
+        return [self._sit_out, self._sit_in, self._void, self._peek, self._read, self._read]
+
+    async def _sit_out(self):
+        player = self._anyone()
+        await player.attempt(play.SitOutRequest(event_id=self.id))
+        await asyncio.sleep(self.luck.random())
+        await player.attempt(play.SitInRequest(event_id=self.id))
+
+    async def _sit_in(self):
+        await self._anyone().attempt(play.SitInRequest(event_id=self.id))
+
+    async def _void(self):
+        seen = await self.director.attempt(tables.GetTableRequest(table_id=self._any_table()))
+        if seen and seen.table.hand.id:
+            await self._direct(desk.VoidHandRequest(hand_id=seen.table.hand.id))
+
+    async def _peek(self):
+        request = tables.ListHandsRequest(event_id=self.id, newest_first=True, page_size=2)
+        if (seen := await self.auditor.attempt(request)) and not await self._has_ended():
+            self.early_hands.append((self.luck.now(), seen.hands))
+
+    async def _read(self):
+        asked_at, request = self.luck.now(), ledger.ListDirectivesRequest(event_id=self.id)
+        reasons = {d.reason for page in await self.auditor.pages(request) for d in page.directives}
+        self.readings.append((asked_at, self.luck.now(), reasons))
+
+
+class Tournament(Event):
+    async def open(self, format, target=""):
+        luck, self._size = self.luck, self.luck.choice((3, 5, 6, 7, 9, 12))
+        settings = {"name": format, "starting_stack": 1000, "buy_in": 900, "fee": 100}
+        settings |= {"steps": STEPS, "table_size": luck.choice((3, 4, 6)), "timing": self.timing}
+        settings |= FORMATS[format]
+        if target:
+            settings["satellite"] = {"target_tournament_id": target}
+        if format == "sit-and-go":
+            settings["max_entries"] = self._size
+        request = lobby.CreateTournamentRequest(settings=settings)
+        self.id = (await self.operator.call(request)).tournament.id
+        self._on = {"tournament_id": self.id}
+        self._opening = self.spawn(self._fill_and_start(format))
+
+    async def _fill_and_start(self, format):
+        players = [self._player(f"{self.name}.p{number}") for number in range(self._size)]
+        await asyncio.gather(*(p.attempt(lobby.RegisterRequest(**self._on)) for p in players))
+        await asyncio.sleep(1 if "approval_time" in self.timing else 0)
+        if format != "sit-and-go":
+            await self._direct(desk.StartTournamentRequest(**self._on))
+
+    async def _has_ended(self):
+        return await self._state() in ENDED
+
+    async def _state(self):
+        seen = await self.director.call(lobby.GetTournamentRequest(**self._on))
+        return seen.tournament.progress.state
+
+    async def _wind_up(self):
+        await self._opening
+        state = await self._state()
+        if state == pb.TOURNAMENT_STATE_REGISTERING:
+            if not await self.director.attempt(desk.StartTournamentRequest(**self._on)):
+                await self._cancel()
+        elif state == pb.TOURNAMENT_STATE_PAUSED:
+            await self._direct(desk.ResumeTournamentRequest(**self._on))
+        return state in ENDED
+
+    def _any_table(self):
+        return f"{self.id}-{self.luck.randint(1, 2)}"
+
+    def _whims(self):
+        luck, on, player = self.luck, self._on, self._anyone()
+        whom = {**on, "player_id": player.name}
+        commands = [
+            desk.AnnounceRequest(**on, text="Hello"),
+            desk.SetClockRequest(**on, time_left=seconds(luck.randrange(5))),
+            desk.ReplaceStepsRequest(**on, steps=[*STEPS, level(luck.choice((600, 800)))]),
+            desk.MovePlayerRequest(**whom, table_id=self._any_table()),
+            desk.CorrectStackRequest(**whom, chips=luck.choice((-70, 130))),
+            desk.CorrectStackRequest(**whom, chips=luck.choice((-70, 130))),
+        ]
+        if luck.random() < 0.15:
+            commands += desk.DisqualifyPlayerRequest(**whom), desk.CloseRegistrationRequest(**on)
+        asked = luck.choice([lobby.RegisterRequest] * 4 + [lobby.BuyAddOnRequest] * 3)
+        if luck.random() < 0.1:
+            asked = lobby.UnregisterRequest
+        return [
+            *super()._whims(),
+            *[lambda: self._direct(luck.choice(commands))] * 5,
+            *[lambda: player.attempt(asked(**on))] * 3,
+            self._pause,
+            self._deal,
+            *[self._cancel] * (luck.random() < 0.05),
+        ]
+
+    async def _pause(self):
+        await self._direct(desk.PauseTournamentRequest(**self._on))
+        await asyncio.sleep(self.luck.random())
+        await self._direct(desk.ResumeTournamentRequest(**self._on))
+
+    async def _deal(self):
+        kind = self.luck.choice((pb.DEAL_KIND_ICM, pb.DEAL_KIND_CHIP_CHOP))
+        proposed = await self.director.attempt(lobby.ProposeDealRequest(**self._on, kind=kind))
+        if proposed:
+            await asyncio.sleep(2 * self.luck.random())
+            for player in self.players.values():
+                answer = {"deal_id": proposed.deal.id, "accept": self.luck.random() < 0.7}
+                self.spawn(player.attempt(lobby.AnswerDealRequest(**self._on, **answer)))
+
+    async def _cancel(self):
+        how = self.luck.choice((desk.CANCELLATION_REFUND, desk.CANCELLATION_SETTLE))
+        await self._direct(desk.CancelTournamentRequest(**self._on, cancellation=how))
+
+
+class Target(Tournament):
+    """A satellite's. It starts once the satellite has ended."""
+
+    async def open(self):
+        settings = {"name": "target", "starting_stack": 500, "buy_in": 900, "fee": 100}
+        settings |= {"steps": STEPS, "timing": self.timing, "max_entries": 2}
+        request = lobby.CreateTournamentRequest(settings=settings)
+        self.id = (await self.operator.call(request)).tournament.id
+        self._on = {"tournament_id": self.id}
+
+    async def run(self):
+        self.hurried = True
+        self._opening = self.spawn(asyncio.sleep(3))  # for the seats to be claimed
+        await self._opening
+        for entry in (await self.director.call(lobby.ListStandingsRequest(**self._on))).entries:
+            self._player(entry.player_id)
+        await super().run()
+
+
+class Table(Event):
+    is_table = True
+
+    async def open(self):
+        settings = {"name": "table", "table_size": 4, "blinds": {"big_blind": 50}}
+        settings |= {"min_buy_in": 200, "max_buy_in": 5000, "timing": self.timing}
+        self.id = (await self.operator.call(tables.CreateTableRequest(settings=settings))).table.id
+        for number in range(3):
+            self.spawn(self._sit_down(self._player(f"{self.name}.p{number}")))
+
+    async def _sit_down(self, player):
+        await player.attempt(tables.SitDownRequest(table_id=self.id, chips=1000))
+
+    async def _leave(self):
+        await (player := self._anyone()).attempt(tables.LeaveTableRequest(table_id=self.id))
+        await asyncio.sleep(2)
+        await self._sit_down(player)
+
+    async def _has_ended(self):
+        seen = await self.director.call(tables.GetTableRequest(table_id=self.id))
+        return seen.table.state == table_pb2.TABLE_STATE_CLOSED
+
+    async def _wind_up(self):
+        await self._direct(tables.CloseTableRequest(table_id=self.id))
+        return await self._has_ended()
+
+    def _any_table(self):
+        return self.id
+
+    def _whims(self):
+        player = self._anyone()
+        return [
+            *super()._whims(),
+            *[lambda: player.attempt(tables.TopUpRequest(table_id=self.id, chips=300))] * 4,
+            lambda: self._sit_down(player),
+            *[self._leave] * (self.luck.random() < 0.3),
+        ]

@@ -1,0 +1,271 @@
+"""What Redis and its scripts do, on dictionaries. Nothing here expires."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import assert_never
+
+from handforhand.runtime.journal.commits import FORMAT, START, Position
+from handforhand.runtime.journal.history import (
+    SHARDS,
+    STAMP,
+    Appended,
+    FeedElement,
+    Listing,
+    Numbered,
+    shard_of,
+)
+from handforhand.runtime.journal.store import PAGE, Head, SetAlarm, Snapshot
+from handforhand.runtime.process.registry import TimeMarks
+
+
+def writes(method):
+    method.writes = True
+    return method
+
+
+def durable(method):
+    """A write that waits for the store's replicas, if any are waited for."""
+    method.durable = True
+    return writes(method)
+
+
+@dataclass
+class Journal:
+    position: Position = START
+    format: int = 0
+    condemned: bool = False
+    deleted: bool = False
+    log: list = field(default_factory=list)
+    snapshot: Snapshot | None = None
+    fallback: bytes | None = None
+    players: dict = field(default_factory=dict)
+    devices: dict = field(default_factory=dict)
+    takeovers: int = 0
+
+
+class Memory:
+    """The calls of JournalStore, History and Registry, each answered at once."""
+
+    def __init__(self):
+        self._journals = defaultdict(Journal)
+        self._receipts = {}
+        self._alarms = defaultdict(dict)
+        self._numbered, self._appended = defaultdict(dict), defaultdict(list)
+        self._directories = defaultdict(set)
+        self._feed = [[] for _ in range(SHARDS)]
+        self._marks = TimeMarks(0, 0)
+        self._beats = defaultdict(dict)
+        self._revoked, self._revocations = {}, 0
+        self._links, self._link_receipts = {}, set()
+
+    # JournalStore
+
+    @durable
+    def commit(self, journal, head, changes):
+        its = self._journals[journal]
+        if its.position != head or its.deleted or its.format > FORMAT:
+            return False
+        its.log += changes.commits
+        its.position, its.format = changes.commits[-1].position if changes.commits else head, FORMAT
+        for kept in changes.kept:
+            self._keep(journal, kept)
+        for digest, receipt in changes.receipts.items():
+            self._receipts[journal, digest] = receipt
+        for name, set_alarm in changes.alarms.items():
+            if set_alarm.alarm.message:
+                self._alarms[changes.kind][journal, name] = set_alarm
+            else:
+                self._alarms[changes.kind].pop((journal, name), None)
+        its.fallback = changes.fallback or its.fallback
+        if changes.snapshot:
+            its.snapshot = changes.snapshot
+            its.log = [each for each in its.log if each.position.number >= changes.oldest_commit]
+        return True
+
+    def head(self, journal):
+        its = self._journals[journal]
+        return Head(its.position, its.format, its.condemned, its.deleted)
+
+    def snapshot(self, journal):
+        return self._journals[journal].snapshot
+
+    def fallback(self, journal):
+        return self._journals[journal].fallback
+
+    def commits(self, journal, first):
+        log = self._journals[journal].log
+        start = max(0, first - log[0].position.number) if log else 0
+        return log[start : start + PAGE]
+
+    def last_commit(self, journal):
+        return next(reversed(self._journals[journal].log), None)
+
+    def receipts(self, journal, digests):
+        return {d: self._receipts[journal, d] for d in digests if (journal, d) in self._receipts}
+
+    @writes
+    def claim_alarms(self, kind, now, until):
+        due = [alarm for alarm, _ in self.alarms_to_claim(kind, now)]
+        for alarm in due:
+            self._alarms[kind][alarm.journal, alarm.name] = SetAlarm(alarm, until)
+        return due
+
+    @writes
+    def settle_alarm(self, kind, alarm, claim_at):
+        alarms, name = self._alarms[kind], (alarm.journal, alarm.name)
+        if name in alarms and alarms[name].alarm == alarm:
+            if claim_at:
+                alarms[name] = SetAlarm(alarm, claim_at)
+            else:
+                del alarms[name]
+
+    def alarms_to_claim(self, kind, by):
+        return [each for each in self._alarms[kind].values() if each.claim_at <= by]
+
+    @writes
+    def clear_alarms(self, kind, journals):
+        self._alarms[kind] = {n: a for n, a in self._alarms[kind].items() if n[0] not in journals}
+
+    @durable
+    def condemn(self, journal, notice):
+        its = self._journals[journal]
+        if its.format and not its.condemned:
+            its.condemned = True
+            self._feed[shard_of(journal)].append(notice)
+
+    @durable
+    def delete(self, journal, collections, listings=()):
+        self.unlist(journal, listings)
+        self._journals[journal] = Journal(deleted=True)
+        for collection in collections:
+            self._numbered.pop((journal, collection), None)
+            self._appended.pop((journal, collection), None)
+
+    def _keep(self, journal, kept):
+        match kept:
+            case Numbered(collection, number, record):
+                self._numbered[journal, collection][number] = record
+            case Appended(collection, records):
+                self._appended[journal, collection] += records
+            case Listing(directory, _, True):
+                self._directories[directory].add(kept.line(journal))
+            case Listing():
+                self.unlist(journal, [kept])
+            case FeedElement(data):
+                self._feed[shard_of(journal)].append(data)
+            case _:
+                assert_never(kept)
+
+    # History
+
+    def numbered(self, journal, collection, numbers):
+        return list(map(self._numbered[journal, collection].get, numbers))
+
+    def numbers(self, journal, collection):
+        return list(self._numbered[journal, collection])
+
+    def appended(self, journal, collection, start, stop):
+        return self._appended[journal, collection][start:stop]
+
+    def length(self, journal, collection):
+        return len(self._appended[journal, collection])
+
+    def lines(self, directory, before, most):
+        older = (line for line in self._directories[directory] if not before or line < before)
+        return sorted(older, reverse=True)[:most]
+
+    def is_listed(self, directory, journal):
+        return any(line.endswith(f".{journal}") for line in self._directories[directory])
+
+    def count_listed(self, directory):
+        return len(self._directories[directory])
+
+    @writes
+    def unlist(self, journal, listings):
+        for listing in listings:
+            self._directories[listing.directory].discard(listing.line(journal))
+
+    def feed_lengths(self):
+        return list(map(len, self._feed))
+
+    def feed(self, shard, start, stop):
+        return self._feed[shard][start:stop]
+
+    @writes
+    def scrub_feed(self, event):
+        part = self._feed[shard_of(event)]
+        part[:] = [e[:STAMP] if e.startswith(event.encode(), STAMP) else e for e in part]
+
+    # Registry
+
+    def time_marks(self):
+        return self._marks
+
+    @writes
+    def raise_time_marks(self, marks):
+        self._marks = TimeMarks(*map(max, self._marks, marks))
+
+    @writes
+    def beat(self, service, address, now, forget_before):
+        beats = self._beats[service] | {address: now}
+        self._beats[service] = {a: at for a, at in beats.items() if at > forget_before}
+
+    @writes
+    def leave(self, service, address):
+        self._beats[service].pop(address, None)
+
+    def heartbeats(self, service):
+        return self._beats[service].copy()
+
+    @writes
+    def report_players(self, event, here, gone, now):
+        its = self._journals[event]
+        its.players = {p: at for p, at in its.players.items() if p not in gone}
+        its.players |= dict.fromkeys(here, now)
+
+    def count_players(self, event, since):
+        return sum(at >= since for at in self._journals[event].players.values())
+
+    @durable
+    def revoke(self, token, now, until):
+        self._revoked = {t: at for t, at in self._revoked.items() if at > now} | {token: until}
+        self._revocations += 1
+
+    def revocations(self):
+        return self._revocations
+
+    def revoked(self):
+        return set(self._revoked)
+
+    def link(self, player):
+        return self._links.get(player, b"")
+
+    @durable
+    def replace_link(self, player, old, new, receipt=""):
+        if self.link(player) != old:
+            return False
+        self._links[player] = new
+        if receipt:
+            self._link_receipts.add(receipt)
+        return True
+
+    def has_link_receipt(self, receipt):
+        return receipt in self._link_receipts
+
+    @writes
+    def claim_seat(self, event, link, device, resumes):
+        its = self._journals[event]
+        if not its.format:
+            return 0
+        if its.devices.get(link, device) != device:
+            if resumes:
+                return None
+            its.takeovers += 1
+        its.devices[link] = device
+        return its.takeovers
+
+    def takeovers(self, event):
+        return self._journals[event].takeovers
+
+    def devices(self, event, links):
+        return list(map(self._journals[event].devices.get, links))
