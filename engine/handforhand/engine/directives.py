@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from handforhand.engine.phrases import Text
 from handforhand.engine.text import require_line
 
 
@@ -17,8 +18,8 @@ class Directed:
     number: int  # from 1
     by: str
     command: str
-    detail: str
-    reason: str
+    detail: Text
+    reason: Text
 
     def apply(self, game: TakesDirection) -> None:
         game.directives = self.number
@@ -27,10 +28,11 @@ class Directed:
 @dataclass(frozen=True, slots=True)
 class Signature:
     by: str
-    reason: str = ""
+    reason: Text = ""
 
     def __post_init__(self) -> None:
-        require_line("reason", self.reason)
+        if isinstance(self.reason, str):
+            require_line("reason", self.reason)
 
-    def sign(self, game: TakesDirection, command: str, detail: str = "") -> None:
+    def sign(self, game: TakesDirection, command: str, detail: Text = "") -> None:
         game.record(Directed(game.directives + 1, self.by, command, detail, self.reason))

@@ -24,6 +24,7 @@ from handforhand.runtime.journal.kind import Consequences, Kind, Traces
 from handforhand.v1.tournament_service_pb2 import LOG_TOPIC_UNSPECIFIED
 from handforhand.views import feed_items, history, ids, tournament_events
 from handforhand.views.log import lines as log_lines
+from handforhand.views.phrases import worded
 
 log: FilteringBoundLogger = structlog.get_logger()
 
@@ -95,7 +96,8 @@ def _report(id: str, t: Tournament, events: Sequence[TournamentEvent]) -> None:
             case course.ClockSet(_, course.ClockCause.OUTAGE):
                 about().warning("clock tick came late: the gap does not count")
             case tables.TableStopped(table, cause):
-                about(table).error("table stopped: a director must void its hand", cause=cause)
+                why = worded(cause)
+                about(table).error("table stopped: a director must void its hand", cause=why)
             case course.Created():
                 about().info("tournament created")
             case course.Started():
@@ -103,7 +105,8 @@ def _report(id: str, t: Tournament, events: Sequence[TournamentEvent]) -> None:
             case course.Ended(phase):
                 about().info(f"tournament {phase.value}")
             case Directed(_, by, command, detail, reason):
-                about().info("directed", by=by, command=command, detail=detail, reason=reason)
+                said = {"detail": worded(detail), "reason": worded(reason)}
+                about().info("directed", by=by, command=command, **said)
 
 
 def _require_archivable(t: Tournament) -> None:

@@ -10,6 +10,7 @@ by name. If they differ, building it fails: a change to what is stored cannot go
 | `A | B`                   | a message with one oneof, of messages named as the classes  |
 | `tuple[X, ...]`, `list[X]`| repeated                                                    |
 | `dict[K, X]`              | repeated X, in order; the key is X's first field            |
+| `Text`                    | a string, and beside it a `Phrase` named NAME_phrase        |
 | `Enum`                    | enum, whose values' names end in the members' names         |
 """
 
@@ -22,6 +23,8 @@ from types import NoneType, UnionType
 from typing import Any, Generic, NamedTuple, TypeVar, get_args, get_origin
 
 from google.protobuf.message import Message
+
+from handforhand.engine.phrases import Phrase, Text
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Message)
@@ -65,8 +68,11 @@ def _for_message(hint: Any, descriptor: Any) -> _Way:
         return _for_union(get_args(hint), descriptor)
     hints = {field.name: field.type for field in dataclasses.fields(hint) if field.init}
     names = list(hints)
-    _require_same(descriptor, names, descriptor.fields_by_name)
-    ways = [(name, _for_field(hints[name], descriptor.fields_by_name[name])) for name in names]
+    phrases = {name: f"{name}_phrase" for name in names if hints[name] == Text}
+    stored = descriptor.fields_by_name
+    _require_same(descriptor, [*names, *phrases.values()], stored)
+    ways = [(n, _for_field(str if n in phrases else hints[n], stored[n])) for n in names]
+    beside = [(name, other, _for_field(Phrase, stored[other])) for name, other in phrases.items()]
     optional = {name for name in names if NoneType in get_args(hints[name])}
     plain = [name for name, way in ways if way is _AS_IT_IS]
     converted = [(name, way.write) for name, way in ways if way is not _AS_IT_IS]
@@ -76,17 +82,22 @@ def _for_message(hint: Any, descriptor: Any) -> _Way:
         for name, convert in converted:
             if (part := getattr(value, name)) is not None:
                 fields[name] = convert(part)
+        for name, other, way in beside:
+            if isinstance(fields[name], Phrase):
+                fields[other] = way.write(fields.pop(name))
         return fields
 
     def read(message: Any) -> Any:
-        return hint(
-            *(
-                None
-                if name in optional and not message.HasField(name)
-                else way.read(getattr(message, name))
-                for name, way in ways
-            )
-        )
+        parts = [
+            None
+            if name in optional and not message.HasField(name)
+            else way.read(getattr(message, name))
+            for name, way in ways
+        ]
+        for name, other, way in beside:
+            if message.HasField(other):
+                parts[names.index(name)] = way.read(getattr(message, other))
+        return hint(*parts)
 
     return _Way(write, read)
 

@@ -44,7 +44,7 @@ class Damage:
     async def _tell_tournament(self, damage: JournalDamaged) -> bool:
         """Whether that stops the table. Between hands it does not: the next order mends it."""
         id, call = damage.journal, self.node.peers.call
-        report = ReportDamageRequest(table_id=id, cause=str(damage))
+        report = ReportDamageRequest(table_id=id)
         if known := await self.journals.fallback(id):
             report.hand = known.last_hand
         await call("tournament", ids.event_of(id), report)

@@ -9,6 +9,7 @@ from google.protobuf.message import Message
 
 from handforhand.engine import purchases
 from handforhand.engine.chance import Chance
+from handforhand.engine.phrases import phrase
 from handforhand.engine.purchases import Purchase, PurchaseDecided, Verdict
 from handforhand.engine.room import guests, premises
 from handforhand.engine.room.state import Room
@@ -121,7 +122,7 @@ class Standalone:
         def void(table: Table, now: Millis) -> director_service_pb2.VoidHandResponse:
             precondition = check(table)
             if salvaged and not room_of(table).lent:
-                by.sign(room_of(table), "void_hand", "stopped between hands")
+                by.sign(room_of(table), "void_hand", phrase("stopped_between_hands"))
             else:
                 host.void_hand(table, hand, by)
             host.proceed(table, now, self.chance)
@@ -223,7 +224,8 @@ def _signed(
     id: str, room: Room, decided: PurchaseDecided, caller: Caller, command: str
 ) -> ledger_pb2.Purchase:
     purchase = decided.purchase
-    sign_if_staff(caller, room, command, f"purchase {purchase.number}, for {purchase.player}")
+    detail = phrase("purchase_for_player", purchase=purchase.number, player=purchase.player)
+    sign_if_staff(caller, room, command, detail)
     return books.purchase(id, room.settings.currency, decided)
 
 

@@ -1,5 +1,6 @@
 """Proposing a deal, and answering one."""
 
+from handforhand.engine.phrases import phrase
 from handforhand.engine.tournament import deals, premises
 from handforhand.engine.tournament.state import DealKind, Tournament
 from handforhand.engine.units import Millis
@@ -49,7 +50,8 @@ class Deals(Servicer):
         def answer(t: Tournament, now: Millis) -> None:
             deals.answer(t, request.deal_id, request.player_id, request.accept)
             command = "accept_deal" if request.accept else "reject_deal"
-            signature(caller).sign(t, command, f"deal {request.deal_id}, for {request.player_id}")
+            detail = phrase("deal_for_player", deal=request.deal_id, player=request.player_id)
+            signature(caller).sign(t, command, detail)
 
         return await self._answer(
             request.tournament_id,

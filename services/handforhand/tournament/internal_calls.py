@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from handforhand.engine.orders import Order, Recall
+from handforhand.engine.phrases import phrase
 from handforhand.engine.tournament import attendance, hands, places, tickets
 from handforhand.engine.tournament.alarms import NextHand, SeatClaim, ToTable
 from handforhand.engine.units import SECOND, Millis
@@ -41,7 +42,7 @@ class InternalCalls(Servicer):
     ) -> pb.ReportDamageResponse:
         id, table = ids.split(request.table_id)
         hand = request.hand if request.HasField("hand") else None
-        await self._run(id, lambda t, _: hands.stop(t, table, request.cause, hand))
+        await self._run(id, lambda t, _: hands.stop(t, table, phrase("record_damaged"), hand))
         return pb.ReportDamageResponse()
 
     async def fire(self, request: pb.FireRequest, caller: Caller) -> pb.FireResponse:

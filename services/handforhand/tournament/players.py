@@ -6,6 +6,7 @@ from typing import Any, Final, TypeVar
 from google.protobuf.message import Message
 
 from handforhand.engine import purchases
+from handforhand.engine.phrases import phrase
 from handforhand.engine.purchases import Purchase, PurchaseDecided
 from handforhand.engine.refusals import Refusal
 from handforhand.engine.tournament import cashier, hands, tickets
@@ -202,7 +203,8 @@ class Players(Servicer):
     ) -> Decided:
         def signed(t: Tournament, now: Millis) -> PurchaseDecided:
             decided = decide(t)
-            detail = f"purchase {request.purchase_id}, for {decided.purchase.player}"
+            bought = decided.purchase
+            detail = phrase("purchase_for_player", purchase=bought.number, player=bought.player)
             sign_if_staff(caller, t, name, detail)
             return decided
 

@@ -15,13 +15,15 @@ from handforhand.engine.tournament.entry import Entry
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import EntryId, Millis
 from handforhand.internal.v1.internal_pb2 import Caller
+from handforhand.records.books import DIRECTIVE
 from handforhand.runtime.journal import collections
 from handforhand.store.v1.history_pb2 import Sample
 from handforhand.tournament.servicer import Servicer
 from handforhand.v1 import table_service_pb2
 from handforhand.v1 import tournament_service_pb2 as pb
 from handforhand.v1.auth_service_pb2 import ROLE_AUDIT, ROLE_DIRECTOR, ROLE_OPERATOR
-from handforhand.views import history, paging, tournaments
+from handforhand.v1.ledger_pb2 import Directive
+from handforhand.views import books, history, paging, tournaments
 
 _NAMES_AT_ONCE: Final = 1000
 _SAMPLES_AT_ONCE: Final = 40
@@ -113,7 +115,16 @@ class Scoreboard(Servicer):
             line.MergeFromString(encoded)
             if caller.role not in _READ_DIRECTIVES:
                 line.ClearField("directive")
+        await self._fill_in(id, [line.directive for line in response.lines if line.directive.id])
         return response
+
+    async def _fill_in(self, id: str, directives: list[Directive]) -> None:
+        numbers = [directive.id for directive in directives]
+        stored = await self.node.history.numbered(id, collections.DIRECTIVES, numbers)
+        for directive, record in zip(directives, stored, strict=True):
+            if record:
+                dated = DIRECTIVE.decode(record)
+                directive.CopyFrom(books.directive(dated.directive, dated.at))
 
     async def _search(self, id: str, query: str) -> list[EntryId]:
         """In the order of the standings, which may change a little meanwhile."""

@@ -9,6 +9,7 @@ from handforhand.engine.units import Millis
 from handforhand.v1 import ledger_pb2 as pb
 from handforhand.v1 import ledger_service_pb2
 from handforhand.views import paging, wire
+from handforhand.views.phrases import worded
 
 
 def line(event_id: str, currency: str, line: Line, at: Millis) -> pb.LedgerLine:
@@ -36,8 +37,8 @@ def directive(directed: Directed, at: Millis) -> pb.Directive:
         time=wire.timestamp(at),
         by=directed.by,
         command=directed.command,
-        detail=directed.detail,
-        reason=directed.reason,
+        detail=worded(directed.detail),
+        reason=worded(directed.reason),
     )
 
 

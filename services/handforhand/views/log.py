@@ -11,7 +11,7 @@ from handforhand.engine.tournament.events import TournamentEvent, awards, course
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import Millis
 from handforhand.v1 import tournament_service_pb2 as pb
-from handforhand.views import books, tournament_events, wire
+from handforhand.views import tournament_events, wire
 
 _TELLING_CAUSES: Final = (course.ClockCause.NEW_STEP, course.ClockCause.OUTAGE)
 
@@ -19,7 +19,7 @@ _TELLING_CAUSES: Final = (course.ClockCause.NEW_STEP, course.ClockCause.OUTAGE)
 def lines(
     id: str, t: Tournament, events: Sequence[TournamentEvent], now: Millis
 ) -> Iterator[pb.LogLine]:
-    """Without their numbers, and with what only some roles may read."""
+    """As they are stored: without their numbers, and with only the id of a directive."""
     for event in events:
         if (topic := _topic(event)) is None:
             continue
@@ -28,7 +28,7 @@ def lines(
                 time=wire.timestamp(now), level=t.clock.level, topic=topic, event=told
             )
             if isinstance(event, Directed):
-                line.directive.CopyFrom(books.directive(event, now))
+                line.directive.id = event.number
             if isinstance(event, tables.TableBroken | tables.HandVoided | tables.TableStopped):
                 line.table_number = event.table
             yield line

@@ -21,6 +21,7 @@ from handforhand.v1 import (
 )
 from handforhand.v1 import tournament_pb2 as pb
 from handforhand.views import books, ids, tables, terms, wire
+from handforhand.views.phrases import worded
 
 _LEADERS: Final = 3
 _MOST_IN_AN_EFFECT: Final = 1000
@@ -48,7 +49,7 @@ def progress(t: Tournament, now: Millis) -> pb.Progress:
     selling = Window.REGISTRATION not in t.closed
     return pb.Progress(
         state=pb.TOURNAMENT_STATE_PAUSED if t.paused.on else wire.enum(pb.TournamentState, t.phase),
-        reason=t.paused_because or t.cancelled_because,
+        reason=worded(t.paused_because or t.cancelled_because),
         clock=None if t.started_at is None else _clock(t, now),
         entries=len(t.entries),
         players_left=left,

@@ -27,7 +27,7 @@ def reached_by(t, event):
     yield type(event)
     match event:
         case Directed(command=command):
-            yield event.detail if command == "cancel" else command
+            yield event.detail.code if command == "cancel" else command
         case (
             tables.Seated(reason=kind)
             | awards.SeatPrizeChanged(seat_prize=kind)

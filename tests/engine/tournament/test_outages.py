@@ -8,6 +8,7 @@ import pytest
 from handforhand.engine.structure import Break
 from handforhand.engine.tournament import attendance, desk, flow, hands
 from handforhand.engine.units import MINUTE, SECOND
+from handforhand.views.phrases import worded
 from tests.engine.tournament.story import BY, ONE, TOP_THREE, TWO, lobby, tournament
 
 
@@ -36,7 +37,9 @@ def test_a_tournament_pauses_itself_when_most_players_drop_and_stay_away(headcou
     assert not counted(event, *headcounts[:-1])
     assert counted(event, headcounts[-1])
     dropped = headcounts[0] - headcounts[-1]
-    assert event.t.paused_because.startswith(f"{dropped} of the {headcounts[0]} connected players")
+    assert worded(event.t.paused_because).startswith(
+        f"{dropped} of the {headcounts[0]} connected players"
+    )
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from handforhand.engine.audit.accounts import Accounts
 from handforhand.engine.audit.course import Chapter
 from handforhand.engine.audit.findings import Findings, Subject, an_entry
 from handforhand.engine.directives import Directed
+from handforhand.engine.phrases import Text
 from handforhand.engine.tournament.entry import Entry
 from handforhand.engine.tournament.events import TournamentEvent
 from handforhand.engine.tournament.events.course import Ended
@@ -31,6 +32,7 @@ def ending_in(chapter: TournamentChapter) -> Ended | None:
     return next((event for event in reversed(chapter.events) if isinstance(event, Ended)), None)
 
 
-def was_directed(chapter: TournamentChapter, command: str, detail: str) -> bool:
+def was_directed(chapter: TournamentChapter, command: str, *details: Text) -> bool:
+    """With any one of those details."""
     directives = (event for event in chapter.events if isinstance(event, Directed))
-    return any((each.command, each.detail) == (command, detail) for each in directives)
+    return any(each.command == command and each.detail in details for each in directives)

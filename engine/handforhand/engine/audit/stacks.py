@@ -6,6 +6,7 @@ from handforhand.engine.audit.findings import Subject, a_hand, an_entry
 from handforhand.engine.audit.inspector import Inspector, TournamentChapter, was_directed
 from handforhand.engine.ledger import LineKind
 from handforhand.engine.orders import Result
+from handforhand.engine.phrases import phrase
 from handforhand.engine.purchases import Goods
 from handforhand.engine.refusals import Refusal
 from handforhand.engine.structure import Level
@@ -21,7 +22,10 @@ class Stacks(Inspector):
         entry, chips = self.t.entries[promise.entry], promise.chips
         if promise.source is not entries.ChipSource.CORRECTION:
             self._check_top_up(entry, chips, Goods(promise.source.value))
-        elif not was_directed(chapter, "correct_stack", f"{entry.player}: {chips:+} chips"):
+            return
+        detail = phrase("chips_corrected", player=entry.player, chips=chips)
+        in_format_1 = f"{entry.player}: {chips:+} chips"
+        if not was_directed(chapter, "correct_stack", detail, in_format_1):
             problem = f"no director signed its correction of {chips:+} chips"
             self.fault(Subject.STACK, entry, problem)
 

@@ -6,6 +6,7 @@ from handforhand.engine import purchases
 from handforhand.engine.chance import Chance
 from handforhand.engine.directives import Signature
 from handforhand.engine.orders import Order, Recall, Sitter
+from handforhand.engine.phrases import phrase
 from handforhand.engine.refusals import ChipsMiscounted, NoHandUnderWay, NotNow
 from handforhand.engine.room import absence, guests, lineup
 from handforhand.engine.room.events import (
@@ -55,7 +56,7 @@ def void_hand(table: Table, hand: int, signature: Signature) -> None:
     lost = room.lent and table.hand is None  # with a damaged record, and so was its number
     if not lost and (not table.playing or hand != table.last_hand):
         raise NoHandUnderWay(hand)
-    signature.sign(room, "void_hand", f"hand {table.last_hand}")
+    signature.sign(room, "void_hand", phrase("hand", hand=table.last_hand))
     play.recall(table, Recall(table.last_hand))
     room.record(SeatsReturned(None))
 

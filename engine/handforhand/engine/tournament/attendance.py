@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Final
 
 from handforhand.engine.directives import Signature
+from handforhand.engine.phrases import phrase
 from handforhand.engine.tournament import clock, desk
 from handforhand.engine.tournament.events.course import AbsenceSet, HeadsCounted
 from handforhand.engine.tournament.state import Absence, Headcount, Phase, Tournament
@@ -43,7 +44,7 @@ def count(t: Tournament, connected: int, now: Millis) -> None:
 
 def resume_if_due(t: Tournament, now: Millis) -> None:
     if t.absence and t.absence.resume_at <= now:
-        why = "most players are back" if t.absence.back else "five minutes have passed"
+        why = phrase("players_back") if t.absence.back else phrase("waited_five_minutes")
         desk.resume(t, now, Signature(_SERVER, why))
 
 
@@ -75,7 +76,7 @@ def _before_a_lasting_drop(counts: tuple[Headcount, ...]) -> Headcount | None:
 
 def _pause(t: Tournament, before: Headcount, now: Headcount) -> None:
     dropped = _dropped(before, now)
-    why = f"{dropped:,} of the {before.connected:,} connected players lost their connection"
+    why = phrase("players_dropped", dropped=dropped, connected=before.connected)
     desk.pause(t, Signature(_SERVER, why))
     t.record(AbsenceSet(Absence(before, dropped, now.at + LONGEST_PAUSE)))
 

@@ -7,6 +7,7 @@ from enum import Enum
 from handforhand.engine import structure
 from handforhand.engine.chance import Chance
 from handforhand.engine.directives import Signature
+from handforhand.engine.phrases import Text, phrase
 from handforhand.engine.refusals import InvalidField, NoHandUnderWay, NotNow, require_between
 from handforhand.engine.room.guests import SeatTaken, TableFull
 from handforhand.engine.structure import LONGEST_STEP, MOST_STEPS, Step
@@ -36,7 +37,7 @@ from handforhand.engine.tournament.refusals import (
     require_running,
 )
 from handforhand.engine.tournament.state import Phase, Tournament, Window
-from handforhand.engine.units import MINUTE, SECOND, Chips, Millis, PlayerId
+from handforhand.engine.units import Chips, Millis, PlayerId
 
 
 class Cancellation(Enum):
@@ -105,14 +106,20 @@ def set_clock(
         require_between("level", level, 1, MOST_STEPS)
     if left is not None:
         require_between("time_left", left, 0, LONGEST_STEP, " ms")
-    told = [] if level is None else [f"level {level}"]
-    told += [] if left is None else [f"{left // MINUTE}:{left % MINUTE // SECOND:02} left"]
-    by.sign(t, "set_clock", ", ".join(told))
+    by.sign(t, "set_clock", _clock_setting(level, left))
     since = None if t.clock.since is None else now
     if level is not None:
         clock.begin_step(t, structure.index_of_level(t.settings.steps, level), since)
     if left is not None:
         t.record(ClockSet(replace(t.clock, left=left, since=since), ClockCause.ADJUSTED))
+
+
+def _clock_setting(level: int | None, left: Millis | None) -> Text:
+    if left is None:
+        return phrase("level", level=level or 0)
+    if level is None:
+        return phrase("time_left", left=left)
+    return phrase("level_and_time_left", level=level, left=left)
 
 
 def replace_coming_steps(t: Tournament, coming: Sequence[Step], by: Signature) -> None:
@@ -123,7 +130,7 @@ def replace_coming_steps(t: Tournament, coming: Sequence[Step], by: Signature) -
     steps = (*(structure.step_at(t.settings.steps, n) for n in range(played)), *coming)
     add_on = None if Window.ADD_ON in t.closed else t.settings.add_on
     replace(t.settings, steps=steps, add_on=add_on).check()
-    by.sign(t, "replace_steps", f"{len(coming)} steps after the first {played}")
+    by.sign(t, "replace_steps", phrase("steps_replaced", coming=len(coming), played=played))
     t.record(StepsChanged(steps))
 
 
@@ -143,7 +150,10 @@ def move(t: Tournament, player: PlayerId, to: Destination, by: Signature) -> Non
         raise SeatTaken(to.seat)
     if not seating.free_seats(t, table):
         raise TableFull
-    by.sign(t, "move", f"{player} to table {to.table}" + f", seat {to.seat}" * bool(to.seat))
+    if to.seat:
+        by.sign(t, "move", phrase("to_seat", player=player, table=to.table, seat=to.seat))
+    else:
+        by.sign(t, "move", phrase("to_table", player=player, table=to.table))
     t.record(MoveCalled(entry.id, to))
     hands.deliver_pending(t, entry)
 
@@ -165,7 +175,7 @@ def correct_stack(t: Tournament, player: PlayerId, chips: Chips, by: Signature) 
     require_between("chips", chips, min(0, 1 - held), max(0, t.room_for_chips))
     if not chips:
         raise InvalidField("chips", "must not be 0")
-    by.sign(t, "correct_stack", f"{player}: {chips:+} chips")
+    by.sign(t, "correct_stack", phrase("chips_corrected", player=player, chips=chips))
     t.record(ChipsPromised(entry.id, chips, ChipSource.CORRECTION))
     hands.deliver_pending(t, entry)
 
@@ -175,7 +185,7 @@ def void_hand(t: Tournament, number: int, hand: int, by: Signature) -> None:
     table = open_table(t, number)
     if table.hand is None or table.hand.number != hand:
         raise NoHandUnderWay(hand)
-    by.sign(t, "void_hand", f"hand {hand} at table {number}")
+    by.sign(t, "void_hand", phrase("hand_at_table", hand=hand, table=number))
     hands.deal_again(t, table)
 
 
@@ -190,7 +200,7 @@ def cancel(t: Tournament, how: Cancellation, now: Millis, chance: Chance, by: Si
     """Before the start there is nothing to settle, so it is a refund."""
     require_not_over(t)
     settle = how is Cancellation.SETTLE and t.phase is Phase.RUNNING
-    by.sign(t, "cancel", "settlement" if settle else "refund")
+    by.sign(t, "cancel", phrase("settlement") if settle else phrase("refund"))
     if settle:
         endings.settle(t, by.reason, now, chance)
     else:

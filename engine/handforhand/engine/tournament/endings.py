@@ -7,6 +7,7 @@ from handforhand.engine.chance import Chance
 from handforhand.engine.ledger import THE_HOUSE, LineKind, book
 from handforhand.engine.money import deals as deal_maths
 from handforhand.engine.money.split import apportion
+from handforhand.engine.phrases import Text
 from handforhand.engine.tournament import (
     bounties,
     cashier,
@@ -38,7 +39,7 @@ def finish(t: Tournament, now: Millis, chance: Chance) -> None:
     _end(t, Ended(Phase.FINISHED, now))
 
 
-def settle(t: Tournament, reason: str, now: Millis, chance: Chance) -> None:
+def settle(t: Tournament, reason: Text, now: Millis, chance: Chance) -> None:
     """Cancel, and pay out by the stacks as they were before the hands under way."""
     _stop_play(t, now, chance)
     bounties.hand_back(t)
@@ -51,7 +52,7 @@ def settle(t: Tournament, reason: str, now: Millis, chance: Chance) -> None:
     _end(t, Ended(Phase.CANCELLED, now, reason))
 
 
-def refund(t: Tournament, reason: str, now: Millis) -> None:
+def refund(t: Tournament, reason: Text, now: Millis) -> None:
     """Cancel, and undo every line of the ledger: prizes and bounties too."""
     hands.void_all(t)
     for window in Window:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Final
 
 from handforhand.engine.orders import Order, Result, Sitter
-from handforhand.engine.refusals import ChipsMiscounted
+from handforhand.engine.phrases import Text, phrase
 from handforhand.engine.tournament import bounties, prizes, seating, windows
 from handforhand.engine.tournament.entry import Bust, Entry, MoveReason
 from handforhand.engine.tournament.events.course import HandForHandSet
@@ -98,7 +98,8 @@ def record(t: Tournament, number: int, result: Result, bookmark: str, now: Milli
     lent = {table.seats[seat].id: table.seats[seat].stack for seat in table.hand.dealt_in}
     returned = {outcome.entry: outcome.stack for outcome in result.outcomes}
     if returned.keys() != lent.keys() or sum(returned.values()) != sum(lent.values()):
-        stop(t, number, str(ChipsMiscounted(sum(returned.values()), sum(lent.values()))))
+        counted, expected = sum(returned.values()), sum(lent.values())
+        stop(t, number, phrase("chips_miscounted", counted=counted, expected=expected))
         return
     t.record(HandRecorded(number, result, bookmark))
     _release(t, table)
@@ -109,7 +110,7 @@ def record(t: Tournament, number: int, result: Result, bookmark: str, now: Milli
             t.record(Busted(entry.id, Bust(lent[entry.id], outcome.beaten_by, rebuy_by)))
 
 
-def stop(t: Tournament, number: int, cause: str, hand: int | None = None) -> None:
+def stop(t: Tournament, number: int, cause: Text, hand: int | None = None) -> None:
     """The table's hand cannot go on. Its players keep their seats and stacks until it is voided."""
     table = t.layout.tables.get(number)
     if table and table.hand and not table.stopped and hand in (None, table.hand.number):

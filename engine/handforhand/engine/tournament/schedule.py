@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from handforhand.engine.phrases import phrase
 from handforhand.engine.tournament import desk, endings
 from handforhand.engine.tournament.events.course import StartMissed
 from handforhand.engine.tournament.state import Phase, Tournament
@@ -27,4 +28,5 @@ def start_if_due(t: Tournament, now: Millis) -> None:
         try:
             desk.start(t, now)
         except desk.TooFewEntries as refusal:
-            endings.refund(t, str(refusal), now)
+            why = phrase("too_few_entries", entries=refusal.entries, least=refusal.least)
+            endings.refund(t, why, now)

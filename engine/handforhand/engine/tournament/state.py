@@ -9,6 +9,7 @@ from sortedcontainers import SortedList
 from handforhand.engine.ledger import Line
 from handforhand.engine.orders import Wish
 from handforhand.engine.people import People
+from handforhand.engine.phrases import Text
 from handforhand.engine.purchases import Till
 from handforhand.engine.rules import Blinds
 from handforhand.engine.tournament.entry import Account, Bust, Entry
@@ -127,11 +128,11 @@ class Tournament:
     start_missed: bool = False
     started_at: Millis | None = None
     ended_at: Millis | None = None
-    cancelled_because: str = ""
+    cancelled_because: Text = ""
     refunded: bool = False
     clock: Clock = Clock()
     paused: Wish = Wish()
-    paused_because: str = ""
+    paused_because: Text = ""
     absence: Absence | None = None
     headcounts: tuple[Headcount, ...] = ()  # the last few
     wake_at: Millis | None = None

@@ -7,6 +7,7 @@ from typing import Any, Final
 
 import structlog
 
+from handforhand.engine.phrases import phrase
 from handforhand.engine.refusals import NotNow
 from handforhand.engine.units import Millis
 from handforhand.internal.v1.internal_pb2 import Caller
@@ -56,7 +57,9 @@ class Archives:
             kind.require_archivable(state)
             keeper = kind.keeper(state)
             if _SECTIONS[section] == "chapters":
-                detail = f"export, records {start + 1} to {min(chapters, numbers[-1])}"
+                detail = phrase(
+                    "records_exported", first=start + 1, last=min(chapters, numbers[-1])
+                )
                 signature(caller).sign(keeper, "read_all_cards", detail)
             entries = kind.entries(state, numbers) if _SECTIONS[section] == "entries" else []
             return [chapters, keeper.lines, kind.last_entry(state), keeper.directives], entries

@@ -6,6 +6,7 @@ from typing import Any, Final, TypeVar
 
 from handforhand.engine.directives import Directed
 from handforhand.engine.ledger import Booked
+from handforhand.engine.phrases import phrase
 from handforhand.engine.units import Millis
 from handforhand.internal.v1 import internal_pb2 as internal
 from handforhand.internal.v1.internal_pb2 import Caller
@@ -85,7 +86,9 @@ class Books:
             page = pager(request, keeper.hands, _MOST_HANDS_ON_A_PAGE)
             all_cards = caller.role == ROLE_AUDIT and journals.kind.has_ended(state)
             if all_cards:
-                hands = request.hand_id or f"hands {page.start + 1} to {page.stop}"
+                hands = request.hand_id or phrase(
+                    "hands_read", first=page.start + 1, last=page.stop
+                )
                 signature(caller).sign(keeper, "read_all_cards", hands)
             return page, all_cards
 

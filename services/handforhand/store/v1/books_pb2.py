@@ -24,35 +24,39 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n handforhand/store/v1/books.proto\x12\x14handforhand.store.v1\"A\n\tDatedLine\x12(\n\x04line\x18\x01 \x01(\x0b\x32\x1a.handforhand.store.v1.Line\x12\n\n\x02\x61t\x18\x02 \x01(\x03\"\x98\x01\n\x04Line\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12\x0e\n\x06player\x18\x02 \x01(\t\x12\r\n\x05\x65ntry\x18\x03 \x01(\x03\x12,\n\x04kind\x18\x04 \x01(\x0e\x32\x1e.handforhand.store.v1.LineKind\x12\x0e\n\x06\x61mount\x18\x05 \x01(\x03\x12\x11\n\treference\x18\x06 \x01(\t\x12\x10\n\x08reversal\x18\x07 \x01(\x08\"O\n\x0e\x44\x61tedDirective\x12\x31\n\tdirective\x18\x01 \x01(\x0b\x32\x1e.handforhand.store.v1.Directed\x12\n\n\x02\x61t\x18\x02 \x01(\x03\"W\n\x08\x44irected\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12\n\n\x02\x62y\x18\x02 \x01(\t\x12\x0f\n\x07\x63ommand\x18\x03 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x04 \x01(\t\x12\x0e\n\x06reason\x18\x05 \x01(\t\"2\n\x06\x42ooked\x12(\n\x04line\x18\x01 \x01(\x0b\x32\x1a.handforhand.store.v1.Line\"E\n\x04Till\x12\x0c\n\x04sold\x18\x01 \x01(\x03\x12/\n\x07waiting\x18\x02 \x03(\x0b\x32\x1e.handforhand.store.v1.Purchase\"\xa7\x01\n\x08Purchase\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12\x0e\n\x06player\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12*\n\x05goods\x18\x04 \x01(\x0e\x32\x1b.handforhand.store.v1.Goods\x12\x0c\n\x04\x63ost\x18\x05 \x01(\x03\x12\x12\n\nexpires_at\x18\x06 \x01(\x03\x12\x0c\n\x04seat\x18\x07 \x01(\x03\x12\x11\n\twill_post\x18\x08 \x01(\x08\"A\n\rPurchaseAsked\x12\x30\n\x08purchase\x18\x01 \x01(\x0b\x32\x1e.handforhand.store.v1.Purchase\"\x81\x01\n\x0fPurchaseDecided\x12\x30\n\x08purchase\x18\x01 \x01(\x0b\x32\x1e.handforhand.store.v1.Purchase\x12.\n\x07verdict\x18\x02 \x01(\x0e\x32\x1d.handforhand.store.v1.Verdict\x12\x0c\n\x04note\x18\x03 \x01(\t*\x9c\x02\n\x08LineKind\x12\x19\n\x15LINE_KIND_UNSPECIFIED\x10\x00\x12\x14\n\x10LINE_KIND_BUY_IN\x10\x01\x12\x13\n\x0fLINE_KIND_REBUY\x10\x02\x12\x14\n\x10LINE_KIND_ADD_ON\x10\x03\x12\x1a\n\x16LINE_KIND_BOUNTY_STAKE\x10\x04\x12\x11\n\rLINE_KIND_FEE\x10\x05\x12\x13\n\x0fLINE_KIND_PRIZE\x10\x06\x12\x14\n\x10LINE_KIND_BOUNTY\x10\x07\x12\x12\n\x0eLINE_KIND_SEAT\x10\x08\x12\x16\n\x12LINE_KIND_CASH_OUT\x10\t\x12\x15\n\x11LINE_KIND_OVERLAY\x10\n\x12\x17\n\x13LINE_KIND_FEES_KEPT\x10\x0b*d\n\x05Goods\x12\x15\n\x11GOODS_UNSPECIFIED\x10\x00\x12\x0f\n\x0bGOODS_ENTRY\x10\x01\x12\x0f\n\x0bGOODS_REBUY\x10\x02\x12\x10\n\x0cGOODS_ADD_ON\x10\x03\x12\x10\n\x0cGOODS_TOP_UP\x10\x04*a\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x14\n\x10VERDICT_APPROVED\x10\x01\x12\x13\n\x0fVERDICT_REFUSED\x10\x02\x12\x12\n\x0eVERDICT_LAPSED\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n handforhand/store/v1/books.proto\x12\x14handforhand.store.v1\"A\n\tDatedLine\x12(\n\x04line\x18\x01 \x01(\x0b\x32\x1a.handforhand.store.v1.Line\x12\n\n\x02\x61t\x18\x02 \x01(\x03\"\x98\x01\n\x04Line\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12\x0e\n\x06player\x18\x02 \x01(\t\x12\r\n\x05\x65ntry\x18\x03 \x01(\x03\x12,\n\x04kind\x18\x04 \x01(\x0e\x32\x1e.handforhand.store.v1.LineKind\x12\x0e\n\x06\x61mount\x18\x05 \x01(\x03\x12\x11\n\treference\x18\x06 \x01(\t\x12\x10\n\x08reversal\x18\x07 \x01(\x08\"O\n\x0e\x44\x61tedDirective\x12\x31\n\tdirective\x18\x01 \x01(\x0b\x32\x1e.handforhand.store.v1.Directed\x12\n\n\x02\x61t\x18\x02 \x01(\x03\"\xc1\x01\n\x08\x44irected\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12\n\n\x02\x62y\x18\x02 \x01(\t\x12\x0f\n\x07\x63ommand\x18\x03 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x04 \x01(\t\x12\x0e\n\x06reason\x18\x05 \x01(\t\x12\x33\n\rdetail_phrase\x18\x06 \x01(\x0b\x32\x1c.handforhand.store.v1.Phrase\x12\x33\n\rreason_phrase\x18\x07 \x01(\x0b\x32\x1c.handforhand.store.v1.Phrase\"C\n\x06Phrase\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12+\n\x06values\x18\x02 \x03(\x0b\x32\x1b.handforhand.store.v1.Value\"C\n\x05Value\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x06number\x18\x02 \x01(\x03H\x00\x88\x01\x01\x12\x0c\n\x04text\x18\x03 \x01(\tB\t\n\x07_number\"2\n\x06\x42ooked\x12(\n\x04line\x18\x01 \x01(\x0b\x32\x1a.handforhand.store.v1.Line\"E\n\x04Till\x12\x0c\n\x04sold\x18\x01 \x01(\x03\x12/\n\x07waiting\x18\x02 \x03(\x0b\x32\x1e.handforhand.store.v1.Purchase\"\xa7\x01\n\x08Purchase\x12\x0e\n\x06number\x18\x01 \x01(\x03\x12\x0e\n\x06player\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12*\n\x05goods\x18\x04 \x01(\x0e\x32\x1b.handforhand.store.v1.Goods\x12\x0c\n\x04\x63ost\x18\x05 \x01(\x03\x12\x12\n\nexpires_at\x18\x06 \x01(\x03\x12\x0c\n\x04seat\x18\x07 \x01(\x03\x12\x11\n\twill_post\x18\x08 \x01(\x08\"A\n\rPurchaseAsked\x12\x30\n\x08purchase\x18\x01 \x01(\x0b\x32\x1e.handforhand.store.v1.Purchase\"\x81\x01\n\x0fPurchaseDecided\x12\x30\n\x08purchase\x18\x01 \x01(\x0b\x32\x1e.handforhand.store.v1.Purchase\x12.\n\x07verdict\x18\x02 \x01(\x0e\x32\x1d.handforhand.store.v1.Verdict\x12\x0c\n\x04note\x18\x03 \x01(\t*\x9c\x02\n\x08LineKind\x12\x19\n\x15LINE_KIND_UNSPECIFIED\x10\x00\x12\x14\n\x10LINE_KIND_BUY_IN\x10\x01\x12\x13\n\x0fLINE_KIND_REBUY\x10\x02\x12\x14\n\x10LINE_KIND_ADD_ON\x10\x03\x12\x1a\n\x16LINE_KIND_BOUNTY_STAKE\x10\x04\x12\x11\n\rLINE_KIND_FEE\x10\x05\x12\x13\n\x0fLINE_KIND_PRIZE\x10\x06\x12\x14\n\x10LINE_KIND_BOUNTY\x10\x07\x12\x12\n\x0eLINE_KIND_SEAT\x10\x08\x12\x16\n\x12LINE_KIND_CASH_OUT\x10\t\x12\x15\n\x11LINE_KIND_OVERLAY\x10\n\x12\x17\n\x13LINE_KIND_FEES_KEPT\x10\x0b*d\n\x05Goods\x12\x15\n\x11GOODS_UNSPECIFIED\x10\x00\x12\x0f\n\x0bGOODS_ENTRY\x10\x01\x12\x0f\n\x0bGOODS_REBUY\x10\x02\x12\x10\n\x0cGOODS_ADD_ON\x10\x03\x12\x10\n\x0cGOODS_TOP_UP\x10\x04*a\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x14\n\x10VERDICT_APPROVED\x10\x01\x12\x13\n\x0fVERDICT_REFUSED\x10\x02\x12\x12\n\x0eVERDICT_LAPSED\x10\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'handforhand.store.v1.books_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_LINEKIND']._serialized_start=943
-  _globals['_LINEKIND']._serialized_end=1227
-  _globals['_GOODS']._serialized_start=1229
-  _globals['_GOODS']._serialized_end=1329
-  _globals['_VERDICT']._serialized_start=1331
-  _globals['_VERDICT']._serialized_end=1428
+  _globals['_LINEKIND']._serialized_start=1188
+  _globals['_LINEKIND']._serialized_end=1472
+  _globals['_GOODS']._serialized_start=1474
+  _globals['_GOODS']._serialized_end=1574
+  _globals['_VERDICT']._serialized_start=1576
+  _globals['_VERDICT']._serialized_end=1673
   _globals['_DATEDLINE']._serialized_start=58
   _globals['_DATEDLINE']._serialized_end=123
   _globals['_LINE']._serialized_start=126
   _globals['_LINE']._serialized_end=278
   _globals['_DATEDDIRECTIVE']._serialized_start=280
   _globals['_DATEDDIRECTIVE']._serialized_end=359
-  _globals['_DIRECTED']._serialized_start=361
-  _globals['_DIRECTED']._serialized_end=448
-  _globals['_BOOKED']._serialized_start=450
-  _globals['_BOOKED']._serialized_end=500
-  _globals['_TILL']._serialized_start=502
-  _globals['_TILL']._serialized_end=571
-  _globals['_PURCHASE']._serialized_start=574
-  _globals['_PURCHASE']._serialized_end=741
-  _globals['_PURCHASEASKED']._serialized_start=743
-  _globals['_PURCHASEASKED']._serialized_end=808
-  _globals['_PURCHASEDECIDED']._serialized_start=811
-  _globals['_PURCHASEDECIDED']._serialized_end=940
+  _globals['_DIRECTED']._serialized_start=362
+  _globals['_DIRECTED']._serialized_end=555
+  _globals['_PHRASE']._serialized_start=557
+  _globals['_PHRASE']._serialized_end=624
+  _globals['_VALUE']._serialized_start=626
+  _globals['_VALUE']._serialized_end=693
+  _globals['_BOOKED']._serialized_start=695
+  _globals['_BOOKED']._serialized_end=745
+  _globals['_TILL']._serialized_start=747
+  _globals['_TILL']._serialized_end=816
+  _globals['_PURCHASE']._serialized_start=819
+  _globals['_PURCHASE']._serialized_end=986
+  _globals['_PURCHASEASKED']._serialized_start=988
+  _globals['_PURCHASEASKED']._serialized_end=1053
+  _globals['_PURCHASEDECIDED']._serialized_start=1056
+  _globals['_PURCHASEDECIDED']._serialized_end=1185
 # @@protoc_insertion_point(module_scope)

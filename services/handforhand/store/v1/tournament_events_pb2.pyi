@@ -455,18 +455,22 @@ class PauseSet(_message.Message):
 
     PAUSED_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    REASON_PHRASE_FIELD_NUMBER: _builtins.int
     reason: _builtins.str
     @_builtins.property
     def paused(self) -> _orders_pb2.Wish: ...
+    @_builtins.property
+    def reason_phrase(self) -> _books_pb2.Phrase: ...
     def __init__(
         self,
         *,
         paused: _orders_pb2.Wish | None = ...,
         reason: _builtins.str = ...,
+        reason_phrase: _books_pb2.Phrase | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["paused", b"paused"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["paused", b"paused", "reason_phrase", b"reason_phrase"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["paused", b"paused", "reason", b"reason"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["paused", b"paused", "reason", b"reason", "reason_phrase", b"reason_phrase"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -521,10 +525,13 @@ class Ended(_message.Message):
     AT_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     REFUNDED_FIELD_NUMBER: _builtins.int
+    REASON_PHRASE_FIELD_NUMBER: _builtins.int
     phase: _tournament_pb2.Phase.ValueType
     at: _builtins.int
     reason: _builtins.str
     refunded: _builtins.bool
+    @_builtins.property
+    def reason_phrase(self) -> _books_pb2.Phrase: ...
     def __init__(
         self,
         *,
@@ -532,10 +539,11 @@ class Ended(_message.Message):
         at: _builtins.int = ...,
         reason: _builtins.str = ...,
         refunded: _builtins.bool = ...,
+        reason_phrase: _books_pb2.Phrase | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["reason_phrase", b"reason_phrase"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "phase", b"phase", "reason", b"reason", "refunded", b"refunded"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "phase", b"phase", "reason", b"reason", "reason_phrase", b"reason_phrase", "refunded", b"refunded"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1041,17 +1049,21 @@ class TableStopped(_message.Message):
 
     TABLE_FIELD_NUMBER: _builtins.int
     CAUSE_FIELD_NUMBER: _builtins.int
+    CAUSE_PHRASE_FIELD_NUMBER: _builtins.int
     table: _builtins.int
     cause: _builtins.str
+    @_builtins.property
+    def cause_phrase(self) -> _books_pb2.Phrase: ...
     def __init__(
         self,
         *,
         table: _builtins.int = ...,
         cause: _builtins.str = ...,
+        cause_phrase: _books_pb2.Phrase | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cause_phrase", b"cause_phrase"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause", "cause_phrase", b"cause_phrase", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

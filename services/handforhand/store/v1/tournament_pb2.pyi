@@ -207,6 +207,8 @@ class Tournament(_message.Message):
     TICKETS_FIELD_NUMBER: _builtins.int
     ANNOUNCEMENTS_FIELD_NUMBER: _builtins.int
     START_MISSED_FIELD_NUMBER: _builtins.int
+    CANCELLED_BECAUSE_PHRASE_FIELD_NUMBER: _builtins.int
+    PAUSED_BECAUSE_PHRASE_FIELD_NUMBER: _builtins.int
     phase: Global___Phase.ValueType
     created_at: _builtins.int
     started_at: _builtins.int
@@ -242,7 +244,7 @@ class Tournament(_message.Message):
     @_builtins.property
     def out(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
-    def layout(self) -> Global___Layout: ...
+    def layout(self) -> Global___Floor: ...
     @_builtins.property
     def account(self) -> Global___Account: ...
     @_builtins.property
@@ -259,6 +261,10 @@ class Tournament(_message.Message):
     def tickets(self) -> _containers.RepeatedCompositeFieldContainer[Global___Ticket]: ...
     @_builtins.property
     def announcements(self) -> _containers.RepeatedCompositeFieldContainer[Global___Announcement]: ...
+    @_builtins.property
+    def cancelled_because_phrase(self) -> _books_pb2.Phrase: ...
+    @_builtins.property
+    def paused_because_phrase(self) -> _books_pb2.Phrase: ...
     def __init__(
         self,
         *,
@@ -279,7 +285,7 @@ class Tournament(_message.Message):
         entries: _abc.Iterable[Global___Entry] | None = ...,
         last_entry: _builtins.int = ...,
         out: _abc.Iterable[_builtins.int] | None = ...,
-        layout: Global___Layout | None = ...,
+        layout: Global___Floor | None = ...,
         hand_for_hand: _builtins.bool = ...,
         last_hand: _builtins.int = ...,
         hands: _builtins.int = ...,
@@ -297,10 +303,12 @@ class Tournament(_message.Message):
         tickets: _abc.Iterable[Global___Ticket] | None = ...,
         announcements: _abc.Iterable[Global___Announcement] | None = ...,
         start_missed: _builtins.bool = ...,
+        cancelled_because_phrase: _books_pb2.Phrase | None = ...,
+        paused_because_phrase: _books_pb2.Phrase | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_ended_at", b"_ended_at", "_started_at", b"_started_at", "_wake_at", b"_wake_at", "absence", b"absence", "account", b"account", "clock", b"clock", "deal", b"deal", "ended_at", b"ended_at", "layout", b"layout", "paused", b"paused", "settings", b"settings", "started_at", b"started_at", "till", b"till", "wake_at", b"wake_at"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ended_at", b"_ended_at", "_started_at", b"_started_at", "_wake_at", b"_wake_at", "absence", b"absence", "account", b"account", "cancelled_because_phrase", b"cancelled_because_phrase", "clock", b"clock", "deal", b"deal", "ended_at", b"ended_at", "layout", b"layout", "paused", b"paused", "paused_because_phrase", b"paused_because_phrase", "settings", b"settings", "started_at", b"started_at", "till", b"till", "wake_at", b"wake_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ended_at", b"_ended_at", "_started_at", b"_started_at", "_wake_at", b"_wake_at", "absence", b"absence", "account", b"account", "actions", b"actions", "announcements", b"announcements", "cancelled_because", b"cancelled_because", "clock", b"clock", "closed", b"closed", "created_at", b"created_at", "deal", b"deal", "directives", b"directives", "ended_at", b"ended_at", "entries", b"entries", "envelopes", b"envelopes", "envelopes_published", b"envelopes_published", "forfeited", b"forfeited", "hand_for_hand", b"hand_for_hand", "hands", b"hands", "headcounts", b"headcounts", "last_entry", b"last_entry", "last_hand", b"last_hand", "layout", b"layout", "lines", b"lines", "out", b"out", "paused", b"paused", "paused_because", b"paused_because", "phase", b"phase", "prizes", b"prizes", "refunded", b"refunded", "seats_to_win", b"seats_to_win", "settings", b"settings", "start_missed", b"start_missed", "started_at", b"started_at", "tickets", b"tickets", "till", b"till", "wake_at", b"wake_at"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ended_at", b"_ended_at", "_started_at", b"_started_at", "_wake_at", b"_wake_at", "absence", b"absence", "account", b"account", "actions", b"actions", "announcements", b"announcements", "cancelled_because", b"cancelled_because", "cancelled_because_phrase", b"cancelled_because_phrase", "clock", b"clock", "closed", b"closed", "created_at", b"created_at", "deal", b"deal", "directives", b"directives", "ended_at", b"ended_at", "entries", b"entries", "envelopes", b"envelopes", "envelopes_published", b"envelopes_published", "forfeited", b"forfeited", "hand_for_hand", b"hand_for_hand", "hands", b"hands", "headcounts", b"headcounts", "last_entry", b"last_entry", "last_hand", b"last_hand", "layout", b"layout", "lines", b"lines", "out", b"out", "paused", b"paused", "paused_because", b"paused_because", "paused_because_phrase", b"paused_because_phrase", "phase", b"phase", "prizes", b"prizes", "refunded", b"refunded", "seats_to_win", b"seats_to_win", "settings", b"settings", "start_missed", b"start_missed", "started_at", b"started_at", "tickets", b"tickets", "till", b"till", "wake_at", b"wake_at"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ended_at: _TypeAlias = _typing.Literal["ended_at"]  # noqa: Y015
     _WhichOneofArgType__ended_at: _TypeAlias = _typing.Literal["_ended_at", b"_ended_at"]  # noqa: Y015
@@ -886,7 +894,9 @@ class Account(_message.Message):
 Global___Account: _TypeAlias = Account  # noqa: Y015
 
 @_typing.final
-class Layout(_message.Message):
+class Floor(_message.Message):
+    """Mirrors `Layout`: buf takes a new name for a new type."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     TABLES_FIELD_NUMBER: _builtins.int
@@ -906,7 +916,7 @@ class Layout(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Layout: _TypeAlias = Layout  # noqa: Y015
+Global___Floor: _TypeAlias = Floor  # noqa: Y015
 
 @_typing.final
 class Seating(_message.Message):

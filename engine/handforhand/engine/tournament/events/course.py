@@ -5,6 +5,7 @@ from enum import Enum
 from typing import Final
 
 from handforhand.engine.orders import Wish
+from handforhand.engine.phrases import Text
 from handforhand.engine.structure import Step
 from handforhand.engine.tournament.settings import Settings
 from handforhand.engine.tournament.state import (
@@ -91,7 +92,7 @@ class WindowClosed:
 @dataclass(frozen=True, slots=True)
 class PauseSet:
     paused: Wish
-    reason: str
+    reason: Text
 
     def apply(self, t: Tournament) -> None:
         t.paused, t.paused_because = self.paused, self.reason
@@ -136,7 +137,7 @@ class Announced:
 class Ended:
     phase: Phase
     at: Millis
-    reason: str = ""
+    reason: Text = ""
     refunded: bool = False
 
     def apply(self, t: Tournament) -> None:

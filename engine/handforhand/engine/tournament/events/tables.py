@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from handforhand.engine.orders import Result
+from handforhand.engine.phrases import Text
 from handforhand.engine.tournament.entry import MoveReason
 from handforhand.engine.tournament.layout import OrderedHand, Seating
 from handforhand.engine.tournament.state import Tournament
@@ -113,7 +114,7 @@ class HandVoided:
 @dataclass(frozen=True, slots=True)
 class TableStopped:
     table: int
-    cause: str
+    cause: Text
 
     def apply(self, t: Tournament) -> None:
         with t.layout.changing(self.table) as table:

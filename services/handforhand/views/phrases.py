@@ -1,0 +1,52 @@
+"""The words for each phrase that a record may hold."""
+
+from string import Formatter
+from typing import Final
+
+from handforhand.engine.phrases import Text
+from handforhand.engine.units import MINUTE, SECOND
+
+# A code stays here for as long as a store may hold it.
+ENGLISH: Final = {
+    # What a directive did
+    "level": "level {level}",
+    "time_left": "{left:clock} left",
+    "level_and_time_left": "level {level}, {left:clock} left",
+    "steps_replaced": "{coming} steps after the first {played}",
+    "to_table": "{player} to table {table}",
+    "to_seat": "{player} to table {table}, seat {seat}",
+    "chips_corrected": "{player}: {chips:+} chips",
+    "hand": "hand {hand}",
+    "hand_at_table": "hand {hand} at table {table}",
+    "stopped_between_hands": "stopped between hands",
+    "settlement": "settlement",
+    "refund": "refund",
+    "deal_for_player": "deal {deal}, for {player}",
+    "purchase_for_player": "purchase {purchase}, for {player}",
+    "hands_read": "hands {first} to {last}",
+    "records_exported": "export, records {first} to {last}",
+    # Why the server paused, resumed or cancelled a tournament, or stopped a table
+    "players_dropped": "{dropped:,} of the {connected:,} connected players lost their connection",
+    "players_back": "most players are back",
+    "waited_five_minutes": "five minutes have passed",
+    "too_few_entries": "too few entries: there are {entries:,}, and it needs {least:,}",
+    "chips_miscounted": "counted {counted} chips where there should be {expected}",
+    "record_damaged": "its record failed a check",
+}
+
+
+class _Formatter(Formatter):
+    def format_field(self, value: object, format_spec: str) -> str:
+        if format_spec == "clock" and isinstance(value, int):
+            return f"{value // MINUTE}:{value % MINUTE // SECOND:02}"
+        return format(value, format_spec)
+
+
+def worded(text: Text) -> str:
+    if isinstance(text, str):
+        return text
+    values = text.by_name()
+    if template := ENGLISH.get(text.code):
+        return _Formatter().vformat(template, (), values)
+    # A newer version wrote it, as during a rolling upgrade.
+    return ", ".join([text.code, *(f"{name} {value}" for name, value in values.items())])
