@@ -10,7 +10,7 @@ import pytest
 from handforhand.cli import event_file
 from handforhand.engine.refusals import Malformed
 from handforhand.v1.settings_pb2 import TournamentSettings
-from handforhand.views.requests import tournament_settings
+from handforhand.views.terms import read_tournament
 
 SCALE = int(os.environ.get("HANDFORHAND_TEST_SCALE", "1"))
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples" / "events").glob("*.toml"))
@@ -43,7 +43,7 @@ STEP_KEYS = ("big_blind", "small_blind", "ante", "duration", "is_break", "blinds
 def is_playable(path, content):
     path.write_bytes(content)
     try:
-        tournament_settings(event_file.load(path)).check()
+        read_tournament(event_file.load(path)).check()
     except Malformed as refusal:
         assert str(refusal)
         return False

@@ -10,7 +10,7 @@ from handforhand.cli.event_file.levels import steps_of
 from handforhand.cli.main import app
 from handforhand.engine import phh
 from handforhand.engine.rules import AnteKind
-from handforhand.views.requests import tournament_settings
+from handforhand.views.terms import read_tournament
 
 SHEET = "Starting stack: 3,000\nBlinds,Ante (each player),Minutes\n50/100,10,5\n200/400,50,5\n"
 
@@ -25,7 +25,7 @@ def sheet(tmp_path):
 def played(sheet, keys, **flags):
     path = sheet.with_name("event.toml")
     path.write_text(f'structure = "{sheet.name}"\n{keys}')
-    settings = tournament_settings(event_file.load(path, flags))
+    settings = read_tournament(event_file.load(path, flags))
     return settings.rules.ante_kind, settings.starting_stack
 
 

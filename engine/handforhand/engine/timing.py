@@ -2,23 +2,18 @@
 
 from dataclasses import dataclass
 
-from handforhand.engine.refusals import require_between
+from handforhand.engine.declaring import Unit, setting
 from handforhand.engine.units import HOUR, MINUTE, SECOND, Millis
 
 
 @dataclass(frozen=True, slots=True)
 class Timing:
-    action_time: Millis = 20 * SECOND
-    time_bank: Millis = 60 * SECOND  # for the whole entry
-    hand_pause: Millis = 3 * SECOND  # from the end of one hand to the deal of the next
-    approval_time: Millis | None = None  # how long a purchase waits; None: it needs no approval
-
-    def check(self) -> None:
-        require_between("timing.action_time", self.action_time, 50, HOUR, " ms")
-        require_between("timing.time_bank", self.time_bank, 0, HOUR, " ms")
-        require_between("timing.hand_pause", self.hand_pause, 0, MINUTE, " ms")
-        if self.approval_time is not None:
-            require_between("timing.approval_time", self.approval_time, 50, 720 * HOUR, " ms")
+    action_time: Millis = setting(20 * SECOND, between=(50, HOUR), unit=Unit.MILLIS)
+    time_bank: Millis = setting(60 * SECOND, between=(0, HOUR), unit=Unit.MILLIS)  # for an entry
+    # From the end of one hand to the deal of the next.
+    hand_pause: Millis = setting(3 * SECOND, between=(0, MINUTE), unit=Unit.MILLIS)
+    # How long a purchase waits. None: it needs no approval.
+    approval_time: Millis | None = setting(None, between=(50, 720 * HOUR), unit=Unit.MILLIS)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,12 +7,14 @@ from typing import Final
 
 from handforhand.cli import currencies, times
 from handforhand.cli.printing import money
+from handforhand.engine.declaring import Unit, settings_within
 from handforhand.engine.refusals import InvalidField, Refusal
+from handforhand.engine.tournament.settings import Settings
 from handforhand.engine.units import SECOND
 
 # Fields by the last part of their names.
 MONEY: Final = frozenset(
-    {"buy_in", "fee", "guarantee", "price", "amount", "amounts", "seat_value"}
+    {each.name for each in settings_within(Settings) if each.unit is Unit.MONEY}
     | {"left_to_play_for", "pool", "prizes"}
 )
 _MONEY_AT_A_TABLE: Final = frozenset(

@@ -1,4 +1,4 @@
-"""Who may call what. An RPC that has no line here stops the gateway from starting."""
+"""Who may call what. An RPC that has no rule here stops the gateway from starting."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -12,6 +12,7 @@ from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.runtime.rpc.callers import role_name
 from handforhand.runtime.rpc.failures import PermissionDenied
 from handforhand.runtime.rpc.methods import Method
+from handforhand.v1 import director_service_pb2
 from handforhand.v1.auth_service_pb2 import (
     ROLE_AUDIT,
     ROLE_DIRECTOR,
@@ -42,23 +43,27 @@ _DIRECTORS: Final = _OPERATOR | {ROLE_DIRECTOR}
 _PLAYER: Final = frozenset({ROLE_PLAYER})
 _BOOKKEEPERS: Final = _DIRECTORS | {ROLE_AUDIT}
 _EVERYONE: Final = _BOOKKEEPERS | {ROLE_PLAYER, ROLE_OBSERVER}
+_DESK: Final = director_service_pb2.DESCRIPTOR.services_by_name["DirectorService"]
 
 
 def _all(rule: Rule, names: str) -> dict[str, Rule]:
     return dict.fromkeys(names.split(), rule)
 
 
+def _at_the_desk(method: Any) -> Rule:
+    names_a_player = "player_id" in method.input_type.fields_by_name
+    return Rule(_DIRECTORS, PlayerField.SUBJECT if names_a_player else None)
+
+
 RULES: Final = {
     **_all(Rule(_OPERATOR), "CreateToken RevokeToken ApprovePurchase RefusePurchase"),
     # A link is a player's token, which sees their cards. A director must not be able to get one.
     **_all(Rule(_OPERATOR), "IssueJoinLinks ReissueJoinLink"),
+    **{method.name: _at_the_desk(method) for method in _DESK.methods},
     **_all(
         Rule(_DIRECTORS),
-        """CreateTournament StartTournament PauseTournament ResumeTournament SetClock ReplaceSteps
-        CloseRegistration VoidHand Announce CancelTournament CreateTable CloseTable
-        RegisterPlayers PreviewTournament""",
+        "CreateTournament CreateTable CloseTable RegisterPlayers PreviewTournament",
     ),
-    **_all(Rule(_DIRECTORS, PlayerField.SUBJECT), "MovePlayer DisqualifyPlayer CorrectStack"),
     **_all(
         Rule(_DIRECTORS | _PLAYER, PlayerField.ACTOR),
         """Register Unregister BuyRebuy DeclineRebuy BuyAddOn AnswerDeal SitOut SitIn SitDown TopUp

@@ -112,7 +112,7 @@ def _report(id: str, t: Tournament, events: Sequence[TournamentEvent]) -> None:
 def _require_archivable(t: Tournament) -> None:
     if not t.over:
         raise NotEnded("this tournament is not over")
-    winners = t.out if t.settings.satellite else ()
+    winners = t.out if t.seats_to_win else ()
     if any(t.entries[entry].seat_prize is SeatPrize.CLAIMED for entry in winners):
         raise SeatsUnsettled
 

@@ -21,7 +21,7 @@ class Score:
 
 
 def cost_of_entry(settings: Settings) -> Money:
-    return settings.buy_in + settings.fee + (settings.bounty.amount if settings.bounty else 0)
+    return settings.entry_cost
 
 
 def score(guest: PlayerId, runs: Sequence[Timeline], cost: Money) -> Score:

@@ -24,7 +24,7 @@ from handforhand.runtime.journal.store import JournalDamaged
 from handforhand.runtime.rpc.callers import sign_if_staff, signature
 from handforhand.v1 import director_service_pb2, ledger_pb2, ledger_service_pb2, play_service_pb2
 from handforhand.v1 import table_service_pb2 as pb
-from handforhand.views import books, ids, preconditions, requests, tables
+from handforhand.views import books, ids, preconditions, tables, terms
 from handforhand.views.guests import buy_in
 from handforhand.views.preconditions import PreviewOutdated
 
@@ -39,7 +39,7 @@ class Standalone:
     async def create_table(
         self, request: pb.CreateTableRequest, caller: Caller
     ) -> pb.CreateTableResponse:
-        settings, receipt = requests.table_settings(request.settings), once(request, caller)
+        settings, receipt = terms.read_table(request.settings), once(request, caller)
         id = ids.new_standalone(receipt.digest if receipt else None)
 
         def create(table: Table, now: Millis) -> pb.CreateTableResponse:

@@ -18,7 +18,7 @@ from handforhand.runtime.rpc import methods
 from handforhand.runtime.rpc.callers import signature
 from handforhand.tournament.servicer import Servicer
 from handforhand.v1 import director_service_pb2 as pb
-from handforhand.views import ids, preconditions, requests, tournaments, wire
+from handforhand.views import ids, preconditions, terms, tournaments, wire
 
 
 class Director(Servicer):
@@ -44,7 +44,7 @@ class Director(Servicer):
         )
 
     async def replace_steps(self, request: pb.ReplaceStepsRequest, caller: Caller) -> Message:
-        coming = requests.steps(request.steps)
+        coming = terms.read_steps(request.steps)
         return await self._direct(
             request,
             caller,

@@ -1,13 +1,13 @@
 """Creating tournaments, and reading them."""
 
 import asyncio
-from dataclasses import replace
+from collections.abc import Callable
 
 from handforhand.engine.purchases import Goods
-from handforhand.engine.refusals import InvalidField, Refusal
+from handforhand.engine.refusals import Refusal
 from handforhand.engine.tournament import cashier, flow
 from handforhand.engine.tournament.refusals import NotRegistered
-from handforhand.engine.tournament.settings import Satellite, Settings
+from handforhand.engine.tournament.settings import Settings
 from handforhand.engine.tournament.state import Tournament, Window
 from handforhand.engine.units import Millis, Money, PlayerId
 from handforhand.internal.v1 import internal_pb2
@@ -16,19 +16,19 @@ from handforhand.runtime.journal.receipts import once
 from handforhand.tournament.servicer import Servicer
 from handforhand.v1 import planning_service_pb2, table_service_pb2
 from handforhand.v1 import tournament_service_pb2 as pb
-from handforhand.views import ids, paging, plans, requests, tournaments
+from handforhand.views import ids, paging, plans, terms, tournaments
 
 
 class Lobby(Servicer):
     async def create_tournament(
         self, request: pb.CreateTournamentRequest, caller: Caller
     ) -> pb.CreateTournamentResponse:
-        settings, receipt = requests.tournament_settings(request.settings), once(request, caller)
+        settings, receipt = terms.read_tournament(request.settings), once(request, caller)
         id = ids.new_tournament(receipt.digest if receipt else None)
-        target = await self._target_of(settings)
+        completed = await self._completion_of(settings)
 
         def create(t: Tournament, now: Millis) -> pb.CreateTournamentResponse:
-            flow.create(t, _with_seat_value(settings, *target) if target else settings, now)
+            flow.create(t, completed(), now)
             flow.proceed(t, now, self.chance)
             return pb.CreateTournamentResponse(tournament=tournaments.tournament(id, t, now))
 
@@ -37,9 +37,8 @@ class Lobby(Servicer):
     async def preview_tournament(
         self, request: planning_service_pb2.PreviewTournamentRequest, caller: Caller
     ) -> planning_service_pb2.PreviewTournamentResponse:
-        settings = requests.tournament_settings(request.settings)
-        if target := await self._target_of(settings):
-            settings = _with_seat_value(settings, *target)
+        completed = await self._completion_of(terms.read_tournament(request.settings))
+        settings = completed()
         flow.create(Tournament(), settings, self.node.clock.now())
         return await asyncio.to_thread(plans.preview, settings, request.entries)
 
@@ -113,26 +112,16 @@ class Lobby(Servicer):
         response.position = str(position)
         return response
 
-    async def _target_of(self, settings: Settings) -> tuple[Settings, bool] | None:
-        """A satellite's target, and whether its registration is open."""
-        if settings.satellite is None:
-            return None
-        target = ids.checked("tournament_id", settings.satellite.target, "target_tournament_id")
-        return await self.journals.run(
-            target, lambda t, _: (t.settings, Window.REGISTRATION not in t.closed)
+    async def _completion_of(self, settings: Settings) -> Callable[[], Settings]:
+        """From the event that it sends players on to. It may refuse, which a retry must not."""
+        onward = settings.format.onward()
+        if onward is None:
+            return lambda: settings
+        id = ids.checked("tournament_id", onward.target, "target_tournament_id")
+        target, is_open = await self.journals.run(
+            id, lambda t, _: (t.settings, Window.REGISTRATION not in t.closed)
         )
-
-
-def _with_seat_value(settings: Settings, target: Settings, is_open: bool) -> Settings:
-    field = "satellite.target_tournament_id"
-    if not is_open:
-        raise InvalidField(field, "names a tournament whose registration has closed")
-    if target.currency.upper() != settings.currency.upper():
-        raise InvalidField(field, f"names a tournament in {target.currency}, another currency")
-    if not target.entry_cost:
-        raise InvalidField(field, "names a free tournament, whose seats have no value")
-    target_id = settings.satellite.target if settings.satellite else ""
-    return replace(settings, satellite=Satellite(target_id, target.entry_cost))
+        return lambda: settings.format.leading_to(settings, target, is_open)
 
 
 def _cost_if_allowed(t: Tournament, player: PlayerId, goods: Goods) -> Money | None:

@@ -1,17 +1,50 @@
-"""An event's terms as the API shows them."""
+"""An event's terms, as a request gives them and as the API shows them.
 
+Most follow from their declarations. Here are the few that the API shapes in a way of its own.
+"""
+
+from collections.abc import Sequence
+from enum import Enum
+from typing import Final
+
+from handforhand.engine.refusals import InvalidField
 from handforhand.engine.room.state import RoomSettings
-from handforhand.engine.rules import Blinds, Rules
-from handforhand.engine.structure import Level, Step
-from handforhand.engine.timing import Timing
-from handforhand.engine.tournament.settings import Payouts, Settings
+from handforhand.engine.rules import HOUSE, TDA, AnteKind, Blinds, ButtonRule, MinRaise, Rules
+from handforhand.engine.structure import Break, Level, Step, require_few_steps
+from handforhand.engine.tournament.settings import Settings
 from handforhand.v1 import game_pb2, table_pb2
 from handforhand.v1 import settings_pb2 as pb
 from handforhand.views import wire
+from handforhand.views.translation import ByHand, Translation
 
 
-def blinds(of: Blinds) -> game_pb2.Blinds:
-    return game_pb2.Blinds(small_blind=of.small, big_blind=of.big, ante=of.ante)
+class _Preset(Enum):
+    HOUSE = HOUSE
+    TDA = TDA
+
+
+def tournament(of: Settings) -> pb.TournamentSettings:
+    message = _TOURNAMENT.write(of)
+    if not of.format.uses_payouts():
+        message.ClearField("payouts")
+    elif of.payouts.shares or of.payouts.amounts:
+        message.payouts.ClearField("paid_basis_points")
+    return message
+
+
+def read_tournament(given: pb.TournamentSettings) -> Settings:
+    settings, payouts = _TOURNAMENT.read(given), given.payouts
+    if payouts.paid_basis_points and (payouts.share_basis_points or payouts.amounts):
+        raise InvalidField("payouts", "must give the part that is paid or the prizes, not both")
+    return settings
+
+
+def table(of: RoomSettings) -> table_pb2.TableSettings:
+    return _TABLE.write(of)
+
+
+def read_table(given: table_pb2.TableSettings) -> RoomSettings:
+    return _TABLE.read(given)
 
 
 def step(of: Step) -> pb.Step:
@@ -20,56 +53,26 @@ def step(of: Step) -> pb.Step:
     return pb.Step(is_break=True, duration=wire.duration(of.duration))
 
 
-def table(of: RoomSettings) -> table_pb2.TableSettings:
-    return table_pb2.TableSettings(
-        name=of.name,
-        table_size=of.seat_count,
-        blinds=blinds(of.blinds),
-        min_buy_in=of.least_buy_in,
-        max_buy_in=of.most_buy_in,
-        currency=of.currency,
-        rules=_rules(of.rules),
-        timing=_timing(of.timing),
-        return_time=wire.duration(of.return_period),
-        absence_limit=wire.duration(of.absence_allowed),
-    )
+def read_steps(given: Sequence[pb.Step]) -> tuple[Step, ...]:
+    require_few_steps(len(given))  # first, since a request has room for half a million
+    return tuple(_read_step(f"steps[{n}]", step) for n, step in enumerate(given))
 
 
-def tournament(of: Settings) -> pb.TournamentSettings:
-    message = pb.TournamentSettings(
-        name=of.name,
-        starting_stack=of.starting_stack,
-        steps=map(step, of.steps),
-        table_size=of.table_size,
-        rules=_rules(of.rules),
-        timing=_timing(of.timing),
-        currency=of.currency,
-        buy_in=of.buy_in,
-        fee=of.fee,
-        guarantee=of.guarantee,
-        payouts=None if of.satellite else _payouts(of.payouts),
-        min_entries=of.least_entries,
-        max_entries=of.most_entries,
-        start_time=wire.timestamp(of.start_at),
-        start_when_full=of.start_when_full,
-        late_registration_levels=of.late_levels,
-        max_re_entries=of.re_entries,
-        hand_for_hand_eliminations=of.hand_for_hand,
-        seats_refundable=of.seats_refundable,
-    )
-    if r := of.rebuy:
-        message.rebuy.CopyFrom(
-            pb.Rebuy(chips=r.chips, price=r.price, fee=r.fee, level=r.level, max_count=r.most)
-        )
-    if a := of.add_on:
-        message.add_on.CopyFrom(pb.AddOn(chips=a.chips, price=a.price, fee=a.fee, level=a.level))
-    if of.bounty:
-        message.bounty.kind = wire.enum(pb.BountyKind, of.bounty.kind)
-        message.bounty.amount = of.bounty.amount
-    if of.satellite:
-        message.satellite.target_tournament_id = of.satellite.target
-        message.satellite.seat_value = of.satellite.seat_value
-    return message
+def _read_step(field: str, given: pb.Step) -> Step:
+    if not given.is_break:
+        return Level(_read_blinds(given.blinds), wire.millis(given.duration))
+    if given.HasField("blinds"):
+        raise InvalidField(field, "is a break, so it cannot have blinds")
+    return Break(wire.millis(given.duration))
+
+
+def blinds(of: Blinds) -> game_pb2.Blinds:
+    return game_pb2.Blinds(small_blind=of.small, big_blind=of.big, ante=of.ante)
+
+
+def _read_blinds(given: game_pb2.Blinds) -> Blinds:
+    small = given.small_blind if given.HasField("small_blind") else given.big_blind // 2
+    return Blinds(small, given.big_blind, given.ante)
 
 
 def _rules(of: Rules) -> game_pb2.Rules:
@@ -80,16 +83,21 @@ def _rules(of: Rules) -> game_pb2.Rules:
     )
 
 
-def _timing(of: Timing) -> game_pb2.Timing:
-    return game_pb2.Timing(
-        action_time=wire.duration(of.action_time),
-        time_bank=wire.duration(of.time_bank),
-        hand_pause=wire.duration(of.hand_pause),
-        approval_time=wire.duration(of.approval_time),
+def _read_rules(given: game_pb2.Rules) -> Rules:
+    preset = wire.member(_Preset, given, "preset", _Preset.HOUSE).value
+    return Rules(
+        wire.member(MinRaise, given, "min_raise", preset.min_raise),
+        wire.member(AnteKind, given, "ante_kind", preset.ante_kind),
+        wire.member(ButtonRule, given, "button", preset.button),
     )
 
 
-def _payouts(of: Payouts) -> pb.Payouts:
-    if of.shares or of.amounts:
-        return pb.Payouts(share_basis_points=of.shares, amounts=of.amounts)
-    return pb.Payouts(paid_basis_points=of.paid_share)
+_BY_HAND: Final = {
+    Blinds: ByHand(_read_blinds, blinds),
+    Rules: ByHand(_read_rules, _rules),
+    tuple[Step, ...]: ByHand(read_steps, lambda steps: list(map(step, steps))),
+}
+_TOURNAMENT: Final = Translation(
+    Settings, pb.TournamentSettings, _BY_HAND, internal=("Payouts.curve", "AddOn.max_count")
+)
+_TABLE: Final = Translation(RoomSettings, table_pb2.TableSettings, _BY_HAND)

@@ -100,7 +100,20 @@ class RandomEvent(Venue):
                 self.attempt(lambda t, p=player: cashier.register(t, p, p, self.now))
         self.command(lambda t: None)
         if not plain:
+            if self.misfortune.random() < 0.08:
+                self.miss_the_start()
             self.meddle()
+
+    def miss_the_start(self):
+        def decide(t):
+            if len(t.entries) >= t.settings.least_entries:
+                desk.start(t, self.now, BY)
+            else:
+                desk.cancel(t, desk.Cancellation.REFUND, self.now, self.chance, BY)
+
+        if self.tournament.phase is Phase.REGISTERING:
+            self.now += HOUR
+            self.at(self.now + MINUTE, lambda: self.command(decide))
 
     def play_out(self):
         self.run(until=lambda: self.now > OPENING_TIME + 12 * HOUR)

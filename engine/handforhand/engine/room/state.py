@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import partial
 from typing import TYPE_CHECKING, Final
 
+from handforhand.engine import declaring
 from handforhand.engine.button import Positions
+from handforhand.engine.declaring import Unit, setting
 from handforhand.engine.ledger import Line
 from handforhand.engine.orders import Wish
 from handforhand.engine.purchases import Till
-from handforhand.engine.refusals import require_between
 from handforhand.engine.rules import HOUSE, LEAST_SEATS, MOST_SEATS, Blinds, Rules
 from handforhand.engine.structure import check_blinds
 from handforhand.engine.text import require_currency, require_name
@@ -35,17 +37,27 @@ ABSENCE_LIMIT: Final[Millis] = 15 * MINUTE
 
 @dataclass(frozen=True, slots=True)
 class RoomSettings:
-    name: str
-    blinds: Blinds
-    least_buy_in: Chips
-    most_buy_in: Chips
-    seat_count: int = 9
-    currency: str = "USD"
+    name: str = setting(check=require_name)
+    blinds: Blinds = setting(check=partial(check_blinds, most=MOST_AT_ONCE))
+    least_buy_in: Chips = setting(
+        name="min_buy_in",
+        between=(lambda room: room.blinds.big, MOST_AT_ONCE),
+        otherwise=lambda room: min(20 * room.blinds.big, room.most_buy_in or MOST_AT_ONCE),
+    )
+    most_buy_in: Chips = setting(
+        name="max_buy_in",
+        between=(lambda room: room.least_buy_in, MOST_AT_ONCE),
+        otherwise=lambda room: max(min(100 * room.blinds.big, MOST_AT_ONCE), room.least_buy_in),
+    )
+    seat_count: int = setting(9, name="table_size", between=(LEAST_SEATS, MOST_SEATS))
+    currency: str = setting("USD", check=lambda _, code: require_currency(code))
     rules: Rules = HOUSE
     timing: Timing = Timing()
     # These two are None for a table that was opened in format 1, which plays by the defaults.
-    return_time: Millis | None = RETURN_TIME
-    absence_limit: Millis | None = ABSENCE_LIMIT
+    return_time: Millis | None = setting(RETURN_TIME, between=(0, 24 * HOUR), unit=Unit.MILLIS)
+    absence_limit: Millis | None = setting(
+        ABSENCE_LIMIT, between=(50, 720 * HOUR), unit=Unit.MILLIS
+    )
 
     @property
     def return_period(self) -> Millis:
@@ -56,15 +68,7 @@ class RoomSettings:
         return ABSENCE_LIMIT if self.absence_limit is None else self.absence_limit
 
     def check(self) -> None:
-        require_name("name", self.name)
-        require_currency(self.currency)
-        require_between("table_size", self.seat_count, LEAST_SEATS, MOST_SEATS)
-        check_blinds("blinds", self.blinds, MOST_AT_ONCE)
-        require_between("min_buy_in", self.least_buy_in, self.blinds.big, MOST_AT_ONCE)
-        require_between("max_buy_in", self.most_buy_in, self.least_buy_in, MOST_AT_ONCE)
-        self.timing.check()
-        require_between("return_time", self.return_period, 0, 24 * HOUR, " ms")
-        require_between("absence_limit", self.absence_allowed, 50, 720 * HOUR, " ms")
+        declaring.check(self)
 
 
 @dataclass(frozen=True, slots=True)

@@ -77,11 +77,9 @@ def _alarms(t: Tournament, event: TournamentEvent) -> Iterator[Alarm[TournamentM
         case TableBroken(table):
             yield Alarm(f"deal:{table}")
             yield Alarm(f"close:{table}", ToTable(table, Recall(t.last_hand + 1, close=True)))
-        case SeatPrizeChanged(entry, seat_prize) if satellite := t.settings.satellite:
+        case SeatPrizeChanged(entry, seat_prize) if seat := t.format.onward():
             winner = t.entries[entry]
-            claim = SeatClaim(
-                satellite.target, entry, winner.player, winner.name, satellite.seat_value
-            )
+            claim = SeatClaim(seat.target, entry, winner.player, winner.name, seat.value)
             yield Alarm(f"seat:{entry}", claim if seat_prize is SeatPrize.CLAIMED else None)
 
 

@@ -1,8 +1,7 @@
-"""Knockout, progressive and mystery bounties."""
+"""Paying for knockouts, as the format says."""
 
 from handforhand.engine.chance import Chance
 from handforhand.engine.ledger import LineKind
-from handforhand.engine.money.envelopes import envelopes
 from handforhand.engine.money.split import apportion
 from handforhand.engine.tournament import prizes
 from handforhand.engine.tournament.entry import Entry
@@ -13,7 +12,6 @@ from handforhand.engine.tournament.events.awards import (
     EnvelopesPublished,
     KnockedOut,
 )
-from handforhand.engine.tournament.settings import BountyKind
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import Money
 
@@ -24,7 +22,7 @@ def pool(t: Tournament) -> Money:
 
 
 def on_head(t: Tournament, entry: Entry) -> Money:
-    return 0 if _is(t, BountyKind.MYSTERY) else entry.bounty
+    return t.format.on_head(entry.bounty)
 
 
 def knock_out(t: Tournament, victim: Entry, chance: Chance) -> None:
@@ -33,11 +31,10 @@ def knock_out(t: Tournament, victim: Entry, chance: Chance) -> None:
     if not hunters:
         forfeit(t, victim, chance)
         return
-    worth = _draw(t, chance) if _is(t, BountyKind.MYSTERY) else victim.bounty
+    worth = _draw(t, chance) if t.envelopes else on_head(t, victim)
     shares = []
     for hunter, part in zip(hunters, apportion(worth, [1] * len(hunters)), strict=True):
-        can_carry = _is(t, BountyKind.PROGRESSIVE) and not (hunter.finish or hunter.bust)
-        added = part // 2 if can_carry else 0
+        added = 0 if hunter.finish or hunter.bust else t.format.carried(part)
         shares.append(BountyShare(hunter.id, part - added, added))
     t.record(KnockedOut(victim.id, tuple(shares)))
     for share in shares:
@@ -52,28 +49,20 @@ def forfeit(t: Tournament, entry: Entry, chance: Chance) -> None:
 
 
 def publish_envelopes(t: Tournament) -> None:
-    if _is(t, BountyKind.MYSTERY) and not t.envelopes_published and prizes.in_the_money(t):
-        t.record(EnvelopesPublished(tuple(envelopes(pool(t), t.left))))
+    due = not t.envelopes_published and prizes.in_the_money(t)
+    if due and (envelopes := t.format.envelopes(pool(t), t.left)):
+        t.record(EnvelopesPublished(tuple(envelopes)))
 
 
 def hand_back(t: Tournament) -> None:
-    """At the end, those left collect their own bounties, or share the envelopes that remain."""
+    """At the end, to those who are left."""
     survivors = t.alive()
-    amounts = [entry.bounty for entry in survivors]
-    if _is(t, BountyKind.MYSTERY):
-        amounts = apportion(pool(t), [1] * len(survivors))
+    amounts = t.format.handed_back([entry.bounty for entry in survivors], pool(t))
     for entry, amount in zip(survivors, amounts, strict=True):
         prizes.pay(t, entry, LineKind.BOUNTY, amount, f"entry {entry.id}")
 
 
-def _is(t: Tournament, kind: BountyKind) -> bool:
-    return t.settings.bounty is not None and t.settings.bounty.kind is kind
-
-
 def _draw(t: Tournament, chance: Chance) -> Money:
-    """Before the money there are no envelopes, and a knockout wins nothing."""
-    if not t.envelopes:
-        return 0
     index = chance.randrange(len(t.envelopes))
     amount = t.envelopes[index]
     t.record(EnvelopeDrawn(index))

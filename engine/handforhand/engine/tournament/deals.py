@@ -104,8 +104,8 @@ def _require_time_for_a_deal(t: Tournament, by: PlayerId | None) -> None:
     require_running(t)
     if by is not None:
         live_entry(t, by)
-    if t.settings.satellite:
-        raise CannotDeal("a satellite's prizes are seats")
+    if why := t.format.bar_to_deals():
+        raise CannotDeal(why)
     if not t.prizes:
         raise CannotDeal("the prizes are not final while entries or chips can be bought")
     if t.left > MOST_SEATS:

@@ -28,7 +28,7 @@ from handforhand.engine.units import Millis, Money
 def is_decided(t: Tournament) -> bool:
     dealt_away = t.deal and t.deal.stage is DealStage.STRUCK and not t.deal.left_to_play_for
     nobody_has_chips = not t.chips and not windows.rebuys_open(t)
-    return t.left <= max(1, t.seats_to_win) or nobody_has_chips or bool(dealt_away)
+    return t.left <= t.format.left_at_the_end(t) or nobody_has_chips or bool(dealt_away)
 
 
 def finish(t: Tournament, now: Millis, chance: Chance) -> None:

@@ -12,6 +12,7 @@ from handforhand.engine.tournament import bounties, hands, prizes, seating, wind
 from handforhand.engine.tournament.entry import Entry, SeatPrize
 from handforhand.engine.tournament.events.awards import PrizesSet, SeatPrizeChanged
 from handforhand.engine.tournament.events.entries import DropCause, MoveDropped, Placed
+from handforhand.engine.tournament.formats.format import Onward
 from handforhand.engine.tournament.state import Phase, Tournament
 from handforhand.engine.units import EntryId, Millis, Money
 
@@ -32,9 +33,8 @@ def standings(t: Tournament, start: int = 0) -> Iterator[Entry]:
 
 def won(t: Tournament, entry: Entry) -> Money:
     """By its place, a deal or a settlement, with the value of any seat."""
-    satellite = t.settings.satellite
-    claimed = satellite.seat_value if satellite and entry.seat_prize is SeatPrize.CLAIMED else 0
-    return entry.account.prize + entry.account.seat + claimed
+    claimed = _claimed_by(t, entry)
+    return entry.account.prize + entry.account.seat + (claimed.value if claimed else 0)
 
 
 def paid(t: Tournament) -> int:
@@ -85,9 +85,9 @@ def eliminate(t: Tournament, now: Millis, chance: Chance) -> None:
 
 def share_next_places(t: Tournament, tied: Sequence[Entry]) -> None:
     amounts = apportion(prizes.next_places(t, len(tied)), [1] * len(tied))
-    satellite = t.settings.satellite
-    if satellite and t.left <= t.seats_to_win and min(amounts) >= satellite.seat_value:
-        amounts = [amount - satellite.seat_value for amount in amounts]
+    seat = t.format.onward()
+    if seat and t.left <= t.seats_to_win and min(amounts) >= seat.value:
+        amounts = [amount - seat.value for amount in amounts]
         for entry in tied:
             t.record(SeatPrizeChanged(entry.id, SeatPrize.CLAIMED))
     award(t, tied, amounts)
@@ -105,13 +105,18 @@ def award(t: Tournament, tied: Sequence[Entry], amounts: Sequence[Money]) -> Non
 
 def settle_seat(t: Tournament, entry_id: EntryId, accepted: bool) -> None:
     """The target has answered. A seat that it refused becomes its value."""
-    entry, satellite = t.entries[entry_id], t.settings.satellite
-    if satellite and entry.seat_prize is SeatPrize.CLAIMED:
+    entry = t.entries[entry_id]
+    if seat := _claimed_by(t, entry):
         kind = LineKind.SEAT if accepted else LineKind.PRIZE
-        prizes.pay(t, entry, kind, satellite.seat_value, f"seat in {satellite.target}")
+        prizes.pay(t, entry, kind, seat.value, f"seat in {seat.target}")
         t.record(
             SeatPrizeChanged(entry.id, SeatPrize.TAKEN if accepted else SeatPrize.PAID_IN_CASH)
         )
+
+
+def _claimed_by(t: Tournament, entry: Entry) -> Onward | None:
+    """A seat that it has won, and for which the target has not answered yet."""
+    return t.format.onward() if entry.seat_prize is SeatPrize.CLAIMED else None
 
 
 def _paid_off_the_list(t: Tournament) -> bool:

@@ -48,7 +48,7 @@ def of_move(t: Tournament, player: PlayerId) -> Premises:
 def of_disqualify(t: Tournament, player: PlayerId) -> Premises:
     """Not the very place that they would take, which every elimination changes."""
     left_after = t.left - len(t.to_expel) - 1
-    decisive = left_after <= prizes.paid_places(t), left_after <= max(1, t.seats_to_win)
+    decisive = left_after <= prizes.paid_places(t), left_after <= t.format.left_at_the_end(t)
     return {"entry": live_entry(t, player).id, "field": decisive}
 
 

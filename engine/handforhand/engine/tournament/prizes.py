@@ -27,12 +27,8 @@ def paid_places(t: Tournament) -> int:
     """Until the prizes are fixed, this is quick to work out and may be a little high."""
     if t.prizes:
         return len(t.prizes)
-    settings, entries = t.settings, len(t.entries)
-    if settings.satellite:
-        places = -(-pool(t) // settings.satellite.seat_value)
-    else:
-        places = settings.payouts.most_places(entries)
-    return max(1, min(places, entries))
+    entries = len(t.entries)
+    return max(1, min(t.format.most_places(pool(t), entries), entries))
 
 
 def in_the_money(t: Tournament) -> bool:
@@ -52,13 +48,7 @@ def as_they_stand(t: Tournament) -> PrizesSet:
 
 
 def for_a_field(settings: Settings, money: Money, entries: int, unplaced: int) -> PrizesSet:
-    seats = 0
-    if satellite := settings.satellite:
-        seats = min(money // satellite.seat_value, unplaced)
-        rest = money - seats * satellite.seat_value
-        prizes = [satellite.seat_value] * seats + ([rest] if rest or not seats else [])
-    else:
-        prizes = settings.payouts.divide(money, entries, settings.buy_in)
+    prizes, seats = settings.format.prizes(money, entries, unplaced, settings.buy_in)
     return PrizesSet(_topped_up(prizes[:unplaced], sum(prizes[unplaced:])), seats)
 
 

@@ -13,6 +13,7 @@ from handforhand.engine.phrases import Text
 from handforhand.engine.purchases import Till
 from handforhand.engine.rules import Blinds
 from handforhand.engine.tournament.entry import Account, Bust, Entry
+from handforhand.engine.tournament.formats.format import Format
 from handforhand.engine.tournament.layout import Layout
 from handforhand.engine.tournament.settings import Settings
 from handforhand.engine.units import MOST_CHIPS, Chips, EntryId, Millis, Money, PlayerId
@@ -212,6 +213,10 @@ class Tournament:
     @property
     def room_for_chips(self) -> Chips:
         return MOST_CHIPS - self.chips - self.chips_due
+
+    @property
+    def format(self) -> Format:
+        return self.settings.format
 
     def alive(self) -> list[Entry]:
         """Everyone without a place, the chip leader first."""

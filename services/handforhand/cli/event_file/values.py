@@ -9,14 +9,18 @@ from google.protobuf.descriptor import FieldDescriptor
 
 from handforhand.cli import amounts
 from handforhand.cli.wording import MONEY
+from handforhand.engine.declaring import settings_within
 from handforhand.engine.refusals import InvalidField
+from handforhand.engine.tournament.settings import Settings
 
 WHOLE: Final = 10_000  # basis points
 
 # The API takes 0 in these for "the default", which nobody who writes `max_count = 0` means.
-_NEVER_ZERO: Final = (
-    "starting_stack table_size min_entries max_entries chips level max_count paid_basis_points"
-)
+_NEVER_ZERO: Final = {
+    each.name
+    for each in settings_within(Settings)
+    if each.has_default and each.between and each.between[0] != 0
+}
 
 
 class Written(float):
@@ -84,7 +88,7 @@ def _require_whole(field: FieldDescriptor, key: str, value: object) -> None:
         raise InvalidField(key, f"cannot be negative, and is {value:,}")
     if value >= 2 ** (31 if field.type == field.TYPE_INT32 else 63):
         raise InvalidField(key, "is far too large")
-    if value == 0 and field.name in _NEVER_ZERO.split():
+    if value == 0 and field.name in _NEVER_ZERO:
         raise InvalidField(key, "cannot be 0: leave it out for the default")
 
 

@@ -30,10 +30,8 @@ def _tournament() -> typer.Typer:
     group.add("The lobby", lobby.tables, lobby.prizes, log.log, watch=watching.watch_tournament)
     group.add("Players", entering.register, entering.unregister, entering.rebuy)
     group.add("Players", entering.decline_rebuy, entering.add_on, entering.sit_out, entering.sit_in)
-    group.add("The clock", directing.start, directing.pause, directing.resume, directing.set_clock)
-    group.add("The clock", directing.replace_steps, directing.close_registration)
-    group.add("The floor", directing.move, directing.disqualify, directing.correct_stack)
-    group.add("The floor", directing.void_hand, directing.announce, directing.cancel)
+    for panel, commands in directing.PANELS.items():
+        group.add(panel, *commands)
     group.add("The books", *_BOOKS, archives.delete)
     deal = Group("deal", finding.tournament, help="Share the prizes that are left.")
     deal.add(None, deals.propose, deals.accept, deals.reject)

@@ -1,6 +1,6 @@
 """The director's commands. Each is recorded with its reason, and each can be previewed."""
 
-from typing import Annotated
+from typing import Annotated, Final
 
 import typer
 
@@ -11,6 +11,7 @@ from handforhand.cli.remote.arguments import HandNumber, Player, TableNumber
 from handforhand.cli.remote.desk import Desk
 from handforhand.cli.remote.effects import direct, show_effect
 from handforhand.cli.remote.orders import Why, give_for
+from handforhand.cli.remote.wiring import Command
 from handforhand.engine.refusals import InvalidField, require_between
 from handforhand.v1 import director_service_pb2 as pb
 from handforhand.v1.table_pb2 import TABLE_STATE_STOPPED, Table
@@ -219,3 +220,9 @@ async def cancel(
     request = pb.CancelTournamentRequest(tournament_id=tournament.id, cancellation=how)
     done = f"It is cancelled and {'refunded' if refund else 'settled'}."
     await direct(desk, why, lambda c: c.director.CancelTournament, request, done)
+
+
+PANELS: Final[dict[str, tuple[Command, ...]]] = {  # of the help, in its order
+    "The clock": (start, pause, resume, set_clock, replace_steps, close_registration),
+    "The floor": (move, disqualify, correct_stack, void_hand, announce, cancel),
+}

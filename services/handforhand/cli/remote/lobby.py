@@ -4,15 +4,16 @@ import copy
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Final
+from typing import Annotated, Any
 
 import typer
 
-from handforhand.cli import amounts, currencies, event_file
+from handforhand.cli import currencies, event_file
 from handforhand.cli.printing import counted, money, say
-from handforhand.cli.remote import arguments, finding, listings, words
+from handforhand.cli.remote import arguments, finding, listings, setting_flags, words
 from handforhand.cli.remote.desk import Desk
 from handforhand.cli.remote.overview import entry_cost, print_overview
+from handforhand.cli.remote.setting_flags import option
 from handforhand.client import intents
 from handforhand.engine.refusals import InvalidField
 from handforhand.v1 import tournament_service_pb2 as pb
@@ -20,49 +21,22 @@ from handforhand.v1.table_pb2 import TABLE_STATE_STOPPED, Table, TableState
 from handforhand.v1.table_service_pb2 import GetTableRequest, ListTablesRequest
 from handforhand.v1.tournament_pb2 import DEAL_STATE_STRUCK, Tournament
 
-_SETTINGS: Final = "Settings, over the file's"
 
-
-def _setting(help: str, metavar: str | None = None) -> Any:
-    return typer.Option(help=help, metavar=metavar, rich_help_panel=_SETTINGS)
-
-
+@setting_flags.taken_by
 async def create(
     desk: Desk,
     file: Annotated[
         str,
         typer.Argument(help="An EVENT.toml; or a sheet of blinds; or turbo, regular or deep."),
     ] = "regular",
-    name: Annotated[str | None, _setting("What it is called.")] = None,
-    buy_in: Annotated[str | None, _setting(f"For the prize pool. {amounts.HELP}", "AMOUNT")] = None,
-    fee: Annotated[str | None, _setting("For the house.", "AMOUNT")] = None,
-    guarantee: Annotated[str | None, _setting("The least prize pool.", "AMOUNT")] = None,
-    currency: Annotated[str | None, _setting("Such as EUR.")] = None,
-    stack: Annotated[int | None, _setting("The starting stack, in chips.", "CHIPS")] = None,
-    table_size: Annotated[int | None, _setting("Seats at each table.")] = None,
-    structure: Annotated[str | None, _setting("A sheet of blinds, or a preset.")] = None,
+    *,
+    structure: Annotated[str | None, option("A sheet of blinds, or a preset.")] = None,
     level_minutes: Annotated[
         float | None,
-        _setting("The length of a preset's levels, or of those to which a sheet gives none.", "M"),
+        option("The length of a preset's levels, or of those to which a sheet gives none.", "M"),
     ] = None,
-    late_registration_levels: Annotated[
-        int | None, _setting("Register until this level ends.")
-    ] = None,
-    max_re_entries: Annotated[int | None, _setting("How often a player may enter again.")] = None,
-    max_entries: Annotated[int | None, _setting("The most entries.")] = None,
-    start_time: Annotated[
-        str | None, _setting('As "2030-01-31 19:30", 19:30 or "in 10 min".')
-    ] = None,
-    target: Annotated[str | None, _setting("Make it a satellite to this tournament.")] = None,
-    seats_refundable: Annotated[
-        bool | None,
-        typer.Option(
-            "--seats-refundable/--no-seats-refundable",
-            help="Let a satellite's winner unregister from this one, for the seat's value.",
-            show_default="not",
-            rich_help_panel=_SETTINGS,
-        ),
-    ] = None,
+    target: Annotated[str | None, option("Make it a satellite to this tournament.")] = None,
+    **flags: Any,
 ) -> None:
     """Open a tournament for registration.
 
@@ -72,23 +46,8 @@ async def create(
 
     handforhand tournament create turbo --name Quick --buy-in 20.00 --start-time "in 10 min"
     """
-    flags = {
-        "name": name,
-        "buy_in": buy_in,
-        "fee": fee,
-        "guarantee": guarantee,
-        "currency": currency,
-        "starting_stack": stack,
-        "table_size": table_size,
-        "structure": structure,
-        "level_minutes": level_minutes,
-        "late_registration_levels": late_registration_levels,
-        "max_re_entries": max_re_entries,
-        "max_entries": max_entries,
-        "start_time": start_time,
-        "seats_refundable": seats_refundable,
-    }
-    path, keys = Path(file), {key: value for key, value in flags.items() if value is not None}
+    path = Path(file)
+    keys = setting_flags.as_keys(flags | {"structure": structure, "level_minutes": level_minutes})
     if event_file.is_one(file):
         desk.wording.file, desk.wording.overridden = file, keys
         settings = event_file.load(path, keys)
@@ -100,7 +59,7 @@ async def create(
             raise InvalidField("--target", "must name the tournament whose seats this one awards")
         settings.satellite.target_tournament_id = (await finding.tournament(desk, target)).id
     request = pb.CreateTournamentRequest(settings=settings)
-    intent = _intent(request, file, start_time)
+    intent = _intent(request, file, flags["start_time"])
     if not desk.outbox.recall(intent) and 0 < settings.start_time.seconds < time.time():
         raise InvalidField("start_time", f"is in the past: {words.when(settings.start_time)}")
     response = await desk.send(desk.client.tournaments.CreateTournament, request, intent)

@@ -5,7 +5,7 @@ from typing import Final
 
 from handforhand.cli import times
 from handforhand.cli.printing import counted, money, say
-from handforhand.cli.remote import listings, words
+from handforhand.cli.remote import listings, setting_flags, words
 from handforhand.cli.remote.words import when, word
 from handforhand.v1 import game_pb2
 from handforhand.v1.settings_pb2 import AddOn, BountyKind, Payouts, Rebuy, TournamentSettings
@@ -70,11 +70,8 @@ def _prices(settings: TournamentSettings) -> Facts:
     if settings.HasField("bounty"):
         kind = word(BountyKind, settings.bounty.kind)
         yield "  its bounty", f"{money(settings.bounty.amount, currency)}, {kind}"
-    yield "Guarantee", words.cash(settings.guarantee, currency)
     yield "Prizes", _own_prizes(settings.payouts, currency)
-    if settings.late_registration_levels:
-        yield "Late entries", f"through level {settings.late_registration_levels}"
-    yield "Re-entries", words.figure(settings.max_re_entries)
+    yield from setting_flags.lines(settings)
     if settings.HasField("rebuy"):
         limits = f"through level {settings.rebuy.level}, at most {settings.rebuy.max_count:,}"
         yield "Rebuys", f"{_offer(settings.rebuy, currency)}, {limits}"

@@ -12,7 +12,7 @@ from handforhand.engine.refusals import InvalidField
 from handforhand.engine.tournament.settings import Settings
 from handforhand.engine.units import MOST_AT_ONCE, Chips
 from handforhand.v1.settings_pb2 import TournamentSettings
-from handforhand.views import requests
+from handforhand.views import terms
 
 _USUAL_FIELD: Final = 27
 _BUY_INS_TO_A_SEAT: Final = 10
@@ -29,7 +29,7 @@ def settings(
     flags = {"table_size": table_size, "starting_stack": stack, "level_minutes": level_minutes}
     given = _read(source, flags)
     _price_the_seat(given, seat_value)
-    understood = requests.tournament_settings(given)
+    understood = terms.read_tournament(given)
     try:
         understood.check()
     except InvalidField as fault:

@@ -110,10 +110,7 @@ function face(tournament) {
 /** @param {Known} tournament */
 function beforeTheStart({ settings, progress }) {
   const first = h("p", null, "Level 1: ", h("b", null, blindsAndAnte(settings.steps[0]?.blinds)));
-  if (progress.startMissed) {
-    const caption = "Start missed: waiting for the director";
-    return dial(caption, countdown(millis(settings.steps[0]?.duration)), false, first);
-  }
+  if (progress.startMissed) return dial("Waiting for the director", "Delayed", false, first);
   if (settings.startTime) {
     const caption = `Starts ${dateAndTime(settings.startTime)}`;
     return dial(caption, countdown(until(settings.startTime)), false, first);

@@ -1,0 +1,124 @@
+"""A setting is declared once, on its field.
+
+Its checks follow from that here, its place in the API in `views/translation.py`, and its key in an
+event file, its flag and its line in `tournament show` in the command.
+"""
+
+import dataclasses
+from collections.abc import Callable, Iterator
+from dataclasses import MISSING, dataclass, replace
+from enum import Enum
+from functools import cache
+from types import NoneType
+from typing import Any, Final, TypeAlias, get_args, get_type_hints
+
+from handforhand.engine.refusals import require_between
+
+Bound: TypeAlias = int | Callable[[Any], int]  # a function is given the field's own dataclass
+
+_KEY: Final = "setting"
+
+
+class Unit(Enum):
+    NONE = "none"
+    MONEY = "money"
+    MILLIS = "millis"
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    """Of `tournament create`."""
+
+    help: str
+    metavar: str | None = None
+    name: str = ""  # if not the setting's
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """A line of `tournament show`, unless the value is 0, false or empty."""
+
+    label: str
+    words: str = "{}"
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    name: str = ""  # in the API, the event file and refusals. By default, the field's
+    between: tuple[Bound, Bound] | None = None
+    unit: Unit = Unit.NONE
+    check: Callable[[str, Any], None] | None = None  # given the name in full, and the value
+    # A default that is worked out. It is given the whole event: the fields above this one, and
+    # those beside it that were given. The rest are None.
+    otherwise: Callable[[Any], object] | None = None
+    flag: Flag | None = None
+    shown: Shown | None = None
+    attribute: str = ""
+    hint: Any = None  # without any `| None`
+    optional: bool = False
+    default: Any = dataclasses.field(default_factory=lambda: MISSING)
+
+    @property
+    def has_default(self) -> bool:
+        return self.default is not MISSING or self.otherwise is not None
+
+
+def setting(
+    default: Any = MISSING,
+    *,
+    name: str = "",
+    between: tuple[Bound, Bound] | None = None,
+    unit: Unit = Unit.NONE,
+    check: Callable[[str, Any], None] | None = None,
+    otherwise: Callable[[Any], object] | None = None,
+    flag: Flag | None = None,
+    shown: Shown | None = None,
+) -> Any:
+    """For a field that has more to say than its type and its default."""
+    declared = Setting(name, between, unit, check, otherwise, flag, shown)
+    return dataclasses.field(default=default, metadata={_KEY: declared})
+
+
+@cache
+def settings_of(terms: Any) -> tuple[Setting, ...]:
+    """Of a dataclass, in order."""
+    hints, found = get_type_hints(terms), []
+    for field in dataclasses.fields(terms):
+        if field.init:
+            hint, declared = hints[field.name], field.metadata.get(_KEY, Setting())
+            optional = NoneType in get_args(hint)
+            found.append(
+                replace(
+                    declared,
+                    name=declared.name or field.name,
+                    attribute=field.name,
+                    hint=get_args(hint)[0] if optional else hint,
+                    optional=optional,
+                    default=field.default,
+                )
+            )
+    return tuple(found)
+
+
+def settings_within(terms: Any) -> Iterator[Setting]:
+    """With those of its parts."""
+    for each in settings_of(terms):
+        yield each
+        if dataclasses.is_dataclass(each.hint):
+            yield from settings_within(each.hint)
+
+
+def check(terms: Any, within: str = "") -> None:
+    """A bound that depends on another setting is checked after the others."""
+    declared = settings_of(terms.__class__)
+    for each in sorted(declared, key=lambda each: any(map(callable, each.between or ()))):
+        name, value = within + each.name, getattr(terms, each.attribute)
+        if value is None:
+            continue
+        if each.between:
+            least, most = (bound(terms) if callable(bound) else bound for bound in each.between)
+            require_between(name, value, least, most, " ms" * (each.unit is Unit.MILLIS))
+        if each.check:
+            each.check(name, value)
+        if dataclasses.is_dataclass(value):
+            check(value, f"{name}.")
