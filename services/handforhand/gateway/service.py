@@ -22,6 +22,7 @@ from handforhand.kinds import KINDS
 from handforhand.runtime.monitoring.vitals import Vitals
 from handforhand.runtime.process.node import Node
 from handforhand.runtime.process.running import Process
+from handforhand.runtime.process.tasks import until_done
 from handforhand.runtime.rpc import serving
 from handforhand.runtime.rpc.methods import PUBLIC
 
@@ -38,7 +39,7 @@ class Gateway:
     @classmethod
     async def start(cls, node: Node) -> "Gateway":
         auth, router, actions = Auth(node), Router(node), Actions(node)
-        await auth.refresh()
+        await until_done(0.5, auth.refresh)
         node.tasks.repeat(0.5, auth.refresh)
         limiter = Limiter(node.settings.limits, node.clock.elapsed)
         node.tasks.repeat(BURST_SECONDS, limiter.forget_the_idle)

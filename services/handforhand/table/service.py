@@ -20,7 +20,8 @@ def keeping_tables(node: Node) -> Iterator[Keeping]:
     journals = keeping.keep(TABLES)
     journals.on_damage = Damage(journals, node).found
     dealer = Dealer(journals, node, node.chance)
-    keeping.answer_with(dealer, Standalone(journals, node.chance), Inspection(journals))
+    standalone = Standalone(journals, node.chance, node.replicas)
+    keeping.answer_with(dealer, standalone, Inspection(journals))
     with keeping.firing(journals, dealer.on_alarm):
         yield keeping
 

@@ -13,7 +13,7 @@ from handforhand.engine.phrases import phrase
 from handforhand.engine.purchases import Purchase, PurchaseDecided, Verdict
 from handforhand.engine.room import guests, premises
 from handforhand.engine.room.state import Room
-from handforhand.engine.table import host
+from handforhand.engine.table import host, play
 from handforhand.engine.table.host import room_of
 from handforhand.engine.table.state import Table
 from handforhand.engine.units import Millis
@@ -21,6 +21,7 @@ from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.runtime.journal.journals import Journals
 from handforhand.runtime.journal.receipts import once
 from handforhand.runtime.journal.store import JournalDamaged
+from handforhand.runtime.process.replicas import Replicas
 from handforhand.runtime.rpc.callers import sign_if_staff, signature
 from handforhand.v1 import director_service_pb2, ledger_pb2, ledger_service_pb2, play_service_pb2
 from handforhand.v1 import table_service_pb2 as pb
@@ -35,6 +36,7 @@ M = TypeVar("M", bound=Message)
 class Standalone:
     journals: Journals[Table]
     chance: Chance
+    replicas: Replicas
 
     async def create_table(
         self, request: pb.CreateTableRequest, caller: Caller
@@ -191,6 +193,7 @@ class Standalone:
         self, id: str, request: Any, caller: Caller, command: Callable[[Table, Millis], M]
     ) -> M:
         def and_proceed(table: Table, now: Millis) -> M:
+            play.allow_for(table, self.replicas.outage(), now)
             try:
                 return command(table, now)
             finally:  # a table stored in format 1 may be full of absentees whom nothing times yet

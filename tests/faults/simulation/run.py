@@ -83,8 +83,8 @@ async def _play(timeline, luck, outcome):
     await getattr(weather, kind)(_WEATHER_SECONDS)
     tournament.hurried = table.hurried = True
     await asyncio.wait([playing], timeout=_SECONDS_TO_END)
-    require(playing.done(), "liveness: an event has not ended")
     events = [tournament, table, *[target] * bool(target)]
+    require(playing.done(), "liveness: an event has not ended")
     await _let_streams_catch_up(events)
 
     checks = [promises.money_is_in_one_place, promises.commands_take_effect_once]

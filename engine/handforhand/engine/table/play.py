@@ -31,8 +31,6 @@ from handforhand.engine.units import SECOND, EntryId, Millis, PlayerId
 # A deadline noticed this late means that the server was down, and the player could not act.
 OUTAGE: Final[Millis] = 2 * SECOND
 MOST_EXTENSIONS: Final = 3
-# No outage puts a turn's start further ahead than this. Only a clock that has gone back does.
-_FURTHEST_START: Final[Millis] = 25 * SECOND
 
 
 class StaleTurn(NotNow):
@@ -119,7 +117,7 @@ def allow_for(table: Table, outage: Outage, now: Millis) -> None:
         return
     began = turn.bank_starts_at - table.order.action_time
     cut_off = outage.until > began and (outage.total or turn.extensions < MOST_EXTENSIONS)
-    if began > now + _FURTHEST_START:
+    if began > max(now, outage.until) + OUTAGE:
         _time_turn(table, turn.number, max(now, outage.until), turn.extensions)
     elif cut_off and now >= turn.bank_starts_at:
         _time_turn(table, turn.number, max(now, outage.until), turn.extensions + (not outage.total))

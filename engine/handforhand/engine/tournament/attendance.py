@@ -43,6 +43,10 @@ def count(t: Tournament, connected: int, now: Millis) -> None:
 
 
 def resume_if_due(t: Tournament, now: Millis) -> None:
+    if t.absence:
+        latest = now + (COUNTDOWN if t.absence.back else LONGEST_PAUSE)
+        if t.absence.resume_at > latest + SECOND:  # the time of day has been set back
+            t.record(AbsenceSet(replace(t.absence, resume_at=latest)))
     if t.absence and t.absence.resume_at <= now:
         why = phrase("players_back") if t.absence.back else phrase("waited_five_minutes")
         desk.resume(t, now, Signature(_SERVER, why))

@@ -12,7 +12,7 @@ from handforhand.engine.tournament import prizes
 from handforhand.engine.tournament.events.awards import DealChanged, PrizesSet
 from handforhand.engine.tournament.refusals import live_entry, require_running
 from handforhand.engine.tournament.state import Deal, DealKind, DealShare, DealStage, Tournament
-from handforhand.engine.units import MINUTE, Millis, Money, PlayerId
+from handforhand.engine.units import MINUTE, SECOND, Millis, Money, PlayerId
 
 TIME_TO_ANSWER: Final[Millis] = 5 * MINUTE
 
@@ -93,6 +93,8 @@ def review(t: Tournament, now: Millis) -> None:
             t.record(DealChanged(offer))
     elif deal.expires_at <= now or stacks != priced_for:
         lapse(t)
+    elif deal.expires_at > now + TIME_TO_ANSWER + SECOND:  # the time of day has been set back
+        t.record(DealChanged(replace(deal, expires_at=now + TIME_TO_ANSWER)))
 
 
 def lapse(t: Tournament) -> None:

@@ -46,6 +46,8 @@ def allow_for(t: Tournament, halted_until: Millis, now: Millis) -> None:
     """Nobody could play until then, so the time since the clock was last read does not count."""
     if t.clock.since is not None and halted_until - t.clock.since > SECOND:
         _make_up_for_outage(t, now)
+    elif t.phase is Phase.RUNNING and hands.rebuy_offer_was_cut_short(t, halted_until, now):
+        hands.renew_rebuy_offers(t, now)
 
 
 def proceed(t: Tournament, now: Millis, chance: Chance) -> None:

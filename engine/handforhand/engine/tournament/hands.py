@@ -40,6 +40,8 @@ _STAGGER: Final[Millis] = 40
 
 
 def schedule(t: Tournament, now: Millis) -> None:
+    if t.hand_for_hand and _is_due_too_late(t, now):
+        put_off(t, now)
     if _held(t) or mid_round(t):
         return
     ready = sorted(number for _, number in t.layout.resting.irange((t.layout.least_to_deal, 0)))
@@ -181,6 +183,12 @@ def renew_rebuy_offers(t: Tournament, now: Millis) -> None:
             t.record(Busted(entry.id, replace(entry.bust, rebuy_by=rebuy_by + delay)))
 
 
+def rebuy_offer_was_cut_short(t: Tournament, halted_until: Millis, now: Millis) -> bool:
+    """Whether one is about to lapse that an outage fell in."""
+    first = next(t.busted.irange((1, 0, 0)), None)
+    return first is not None and first[0] - TIME_TO_REBUY < halted_until and first[0] <= now
+
+
 def rebuy_offers_are_too_long(t: Tournament, now: Millis) -> bool:
     """As they are once the time of day has been set back. A renewal at most doubles one."""
     first = next(t.busted.irange((1, 0, 0)), None)
@@ -202,6 +210,12 @@ def watch_the_bubble(t: Tournament) -> None:
         t.record(HandForHandSet(on))
         for number in sorted(t.layout.due):  # the first round is only the hands under way
             t.record(HandScheduled(number, None))
+
+
+def _is_due_too_late(t: Tournament, now: Millis) -> bool:
+    """As is a voided hand that was ordered before the time of day was set back."""
+    latest = now + t.settings.timing.hand_pause + len(t.layout.tables) * _STAGGER + SECOND
+    return any((t.layout.tables[number].deal_at or 0) > latest for number in t.layout.due)
 
 
 def _stagger(t: Tournament, tables: list[int], first_at: Millis) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, Final, Generic, TypeVar
 
 from handforhand.engine.refusals import NotNow
@@ -34,6 +34,10 @@ class NewerFormat(NotNow):
         )
 
 
+class _CommitsMissing(Exception):
+    pass
+
+
 class Copy(Generic[S]):
     def __init__(self, journal: str, kind: Kind[S, Any], state: S) -> None:
         self.journal, self.kind, self.state = journal, kind, state
@@ -43,6 +47,16 @@ class Copy(Generic[S]):
 
     @classmethod
     async def load(cls, store: JournalStore, journal: str, kind: Kind[S, Any]) -> "Copy[S]":
+        """Commits are missing only if two readings say so: a failover may come between pages."""
+        with suppress(_CommitsMissing):
+            return await cls._read(store, journal, kind)
+        try:
+            return await cls._read(store, journal, kind)
+        except _CommitsMissing:
+            raise JournalDamaged(journal, "commits are missing") from None
+
+    @classmethod
+    async def _read(cls, store: JournalStore, journal: str, kind: Kind[S, Any]) -> "Copy[S]":
         # The head is read last, so that it covers the snapshot.
         snapshot, head = await asyncio.gather(store.snapshot(journal), store.head(journal))
         if head.deleted:
@@ -59,7 +73,7 @@ class Copy(Generic[S]):
         except HistoryLost:
             if await store.snapshot(journal) != snapshot or (await store.head(journal)).deleted:
                 raise  # another replica has just done that
-            raise JournalDamaged(journal, "commits are missing") from None
+            raise _CommitsMissing from None
         return copy
 
     @classmethod

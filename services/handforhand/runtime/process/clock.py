@@ -15,7 +15,7 @@ import structlog
 
 from handforhand.engine.units import SECOND, Millis
 from handforhand.runtime.process.registry import Registry, TimeMarks
-from handforhand.runtime.process.tasks import Tasks
+from handforhand.runtime.process.tasks import Tasks, until_done
 from handforhand.runtime.rpc.failures import Unavailable
 
 _SYNC_SECONDS: Final = 0.5
@@ -43,11 +43,7 @@ class Clock:
 
     async def start(self, tasks: Tasks) -> None:
         """Waits for the store. Until then there is no time to ask for."""
-        while True:
-            with suppress(Unavailable):
-                await self.sync()
-                break
-            await asyncio.sleep(_SYNC_SECONDS)
+        await until_done(_SYNC_SECONDS, self.sync)
         tasks.repeat(_SYNC_SECONDS, self.sync)
 
     async def sync(self) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import contextvars
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from typing import Any
 
 import structlog
@@ -37,6 +38,14 @@ class Tasks:
         self._running.discard(task)
         if not task.cancelled() and (error := task.exception()):
             log.error("background task failed", exc_info=error)
+
+
+async def until_done(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+    """For what a process cannot start without, though the store may be failing just then."""
+    while True:
+        with suppress(Unavailable):
+            return await chore()
+        await asyncio.sleep(seconds)
 
 
 async def _repeat(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
