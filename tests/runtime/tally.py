@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from handforhand.engine.refusals import Missing, NotNow
 from handforhand.runtime.journal.journals import Journals
 from handforhand.runtime.journal.keeping import Keeping
-from handforhand.runtime.journal.kind import Consequences, Kind, Traces
+from handforhand.runtime.journal.kind import Consequences, Kind
 from handforhand.runtime.process.node import Node
 from handforhand.runtime.process.running import connect
 from handforhand.runtime.process.settings import ServiceSettings
@@ -64,10 +64,11 @@ def new_kind():
             Broadcast(shared=bytes(1000)), tally.alarms
         ),
         report=lambda *_: None,
+        created_at=lambda tally: None,
         keeper=lambda tally: tally,
         has_ended=lambda tally: not tally.total,
         require_archivable=lambda tally: None,
-        traces=lambda id, tally: Traces(0),
+        chapter=None,
         audit=None,
     )
 

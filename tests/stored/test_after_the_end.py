@@ -199,7 +199,7 @@ async def test_a_deletion_that_stopped_half_way_is_finished_by_another(
     async with another_replica(own.redis_url, TOURNAMENTS) as (node, _):
         monkeypatch.setattr(node.store, "clear_alarms", crash)
         with pytest.raises(StoreUnavailable):
-            await erasure.erase(node, KINDS, id, Traces(0, [f"{id}-1"]))
+            await erasure.erase(node, KINDS, id, 0, Traces([f"{id}-1"]))
     with refused("BEING_DELETED"):
         await midway.audit(room, id)
     await room.archive.DeleteEvent(archive.DeleteEventRequest(event_id=id))

@@ -14,6 +14,7 @@ from handforhand.engine.tournament.events.course import PauseSet
 from handforhand.engine.units import MINUTE, SECOND
 from handforhand.kinds.tournament import TOURNAMENTS
 from handforhand.records import tournaments as records
+from handforhand.runtime.journal import upkeep
 from handforhand.simulation.venue import OPENING_TIME
 from handforhand.store.v1.tournament_events_pb2 import TournamentEvents
 from handforhand.views import books, tournaments
@@ -68,6 +69,7 @@ def test_a_directive_is_worded_when_it_is_read_and_not_when_it_is_stored(command
     story.do(command, story.now)
     events = story.events[before:]
     kept = TOURNAMENTS.consequences(ID, story.t, events, story.now).kept
+    kept += upkeep.to_keep(TOURNAMENTS, story.t, events, story.now, is_first=False)
     stored = records.encode_events(events)
     assert said not in repr([stored, kept])
     (directed,) = (event for event in records.decode_events(stored) if isinstance(event, Directed))

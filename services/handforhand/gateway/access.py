@@ -9,6 +9,7 @@ from handforhand.engine.text import require_name
 from handforhand.gateway.limits import require_small
 from handforhand.gateway.tokens import Grant
 from handforhand.internal.v1.internal_pb2 import Caller
+from handforhand.kinds import check_id
 from handforhand.runtime.rpc.callers import role_name
 from handforhand.runtime.rpc.failures import PermissionDenied
 from handforhand.runtime.rpc.methods import Method
@@ -120,7 +121,7 @@ def admit(method: Method, request: Any, grant: Grant) -> None:
     field, id = ids.named_in(request)
     if id or not rule.any_event:
         if field:
-            ids.checked(field, id)
+            check_id(field, id)
         if grant.event_id and ids.event_of(id) != grant.event_id:
             raise WrongEvent(grant)
     if rule.player_field:

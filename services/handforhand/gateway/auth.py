@@ -7,11 +7,12 @@ from typing import Final
 from handforhand.engine.refusals import InvalidField
 from handforhand.gateway import tokens
 from handforhand.gateway.tokens import Grant, Signer, TokenExpired, TokenInvalid
+from handforhand.kinds import check_id
 from handforhand.runtime.process.node import Node
 from handforhand.runtime.rpc.failures import Unauthenticated
 from handforhand.runtime.rpc.serving import Metadata
 from handforhand.v1 import auth_service_pb2 as pb
-from handforhand.views import ids, wire
+from handforhand.views import wire
 
 _MINTED_ROLES: Final = (pb.ROLE_DIRECTOR, pb.ROLE_PLAYER, pb.ROLE_OBSERVER, pb.ROLE_AUDIT)
 _TOKENS_REMEMBERED: Final = 2**15  # those that were good: checking a signature is slow
@@ -67,7 +68,7 @@ class Auth:
         if request.role == pb.ROLE_PLAYER and not request.subject:
             raise InvalidField("subject", "is required for a player: it is their player id")
         if request.event_id:
-            ids.checked("event_id", request.event_id)
+            check_id("event_id", request.event_id)
         seconds = request.lifetime.seconds if request.HasField("lifetime") else tokens.DAY_SECONDS
         grant = Grant.new(request.role, request.subject, request.event_id, seconds)
         return pb.CreateTokenResponse(

@@ -4,6 +4,13 @@ from typing import Final
 
 from handforhand.kinds.table import TABLES
 from handforhand.kinds.tournament import TOURNAMENTS
-from handforhand.runtime.journal.kind import SomeKind
+from handforhand.runtime.journal.kind import SomeKind, kind_of
+from handforhand.views import ids
 
 KINDS: Final[tuple[SomeKind, ...]] = (TABLES, TOURNAMENTS)
+
+
+def check_id(field: str, id: str) -> None:
+    """Refuses one that nothing here could have."""
+    ids.checked(field, id)
+    kind_of(id, KINDS)

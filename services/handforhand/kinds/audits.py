@@ -13,6 +13,7 @@ from handforhand.records import archives, audit_trail, books
 from handforhand.records.archives import UnreadableArchive
 from handforhand.runtime.journal.kind import SomeKind, kind_of
 from handforhand.store.v1.archive_pb2 import ArchivePage
+from handforhand.views.ids import EventNotFound
 
 
 class ArchiveAudit:
@@ -22,7 +23,10 @@ class ArchiveAudit:
         self._whole = False
 
     def read(self, page: ArchivePage) -> None:
-        kind = kind_of(page.event_id, self._kinds)
+        try:
+            kind = kind_of(page.event_id, self._kinds)
+        except EventNotFound:
+            raise UnreadableArchive("its kind of event is unknown to this version") from None
         if self._audit is None:
             self.event_id = page.event_id
             self._audit = kind.audit()

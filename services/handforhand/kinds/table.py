@@ -17,10 +17,10 @@ from handforhand.engine.table.state import Table
 from handforhand.engine.units import Millis
 from handforhand.records import audit_trail
 from handforhand.records import tables as records
-from handforhand.runtime.journal import books, collections, feed, keeping
+from handforhand.runtime.journal import collections, feed
 from handforhand.runtime.journal.archives import NotEnded
-from handforhand.runtime.journal.history import Appended, Listing, Numbered
-from handforhand.runtime.journal.kind import Consequences, Kind, Traces
+from handforhand.runtime.journal.history import Numbered
+from handforhand.runtime.journal.kind import Consequences, Kind
 from handforhand.runtime.monitoring import metrics
 from handforhand.views import feed_items, ids, table_events
 
@@ -40,18 +40,8 @@ def _consequences(
             hand_id = ids.within(id, table.last_hand).encode()
             after.kept.append(Numbered(collections.HAND_IDS, table.room.hands, hand_id))
     after.fallback = play.without_its_hand(table, events)
-    if table.closed:
-        after.alarms = [*after.alarms, keeping.compaction(now)]
     if room := table.room:
-        if chapter := audit_trail.of_room(events, table.last_hand, now):
-            after.kept.append(Appended(collections.AUDIT_TRAIL, [chapter]))
-        after.kept += books.to_keep(events, now)
         after.kept += feed.elements(id, feed_items.of_room(id, room.settings, events, now), now)
-        if table.closed or isinstance(events[0], facts.RoomOpened):
-            after.kept += [
-                Listing(TABLES.directory, room.opened_at),
-                Listing(TABLES.open_directory, room.opened_at, listed=not table.closed),
-            ]
     return after
 
 
@@ -87,7 +77,7 @@ def _require_archivable(table: Table) -> None:
 TABLES: Final[Kind[Table, TableEvent]] = Kind(
     name="table",
     service="table",
-    has_id=lambda id: not ids.is_tournament(id),
+    has_id=ids.is_table,
     directory="tables",
     open_directory="open-tables",
     commits_kept=128,  # at 400 bytes each, the logs are most of what a big field has in Redis
@@ -100,9 +90,10 @@ TABLES: Final[Kind[Table, TableEvent]] = Kind(
     encode_message=records.MESSAGE.encode,
     consequences=_consequences,
     report=_report,
+    created_at=lambda table: table.room.opened_at if table.room else None,
     keeper=room_of,
     has_ended=lambda table: table.closed,
     require_archivable=_require_archivable,
-    traces=lambda id, table: Traces(room_of(table).opened_at),
+    chapter=lambda table, events, now: audit_trail.of_room(events, table.last_hand, now),
     audit=RoomAudit,
 )

@@ -17,7 +17,7 @@ from handforhand.engine.units import Millis
 from handforhand.records import audit_trail
 from handforhand.records import tournaments as records
 from handforhand.records.archives import ENTRY
-from handforhand.runtime.journal import books, collections, directories, feed, keeping
+from handforhand.runtime.journal import collections, directories, feed
 from handforhand.runtime.journal.archives import NotEnded
 from handforhand.runtime.journal.history import Appended, Listing, Numbered
 from handforhand.runtime.journal.kind import Consequences, Kind, Traces
@@ -40,16 +40,11 @@ def _consequences(
     after = Consequences[Tournament](
         tournament_events.broadcast(id, t, events, now), alarms(t, events)
     )
-    after.kept += books.to_keep(events, now)
-    if chapter := audit_trail.of_tournament(events, now):
-        after.kept.append(Appended(collections.AUDIT_TRAIL, [chapter]))
     after.kept += _log_lines(id, t, events, now)
     after.kept += feed.elements(id, feed_items.of_tournament(id, t, events, now), now)
     if sampled := history.sample_after(t, events, now):
         slot, sample = sampled
         after.kept.append(Numbered(collections.SAMPLES, slot, sample.SerializeToString()))
-    if t.over:
-        after.alarms = [*after.alarms, keeping.compaction(now)]
     for event in events:
         match event:
             case tables.HandRecorded(table, result):
@@ -58,11 +53,6 @@ def _consequences(
             case entries.Registered(_, player) | entries.Unregistered(_, player):
                 entered = player in t.by_player
                 after.kept.append(Listing(directories.entered_by(player), t.created_at, entered))
-            case course.Created() | course.Ended():
-                after.kept += [
-                    Listing(TOURNAMENTS.directory, t.created_at),
-                    Listing(TOURNAMENTS.open_directory, t.created_at, listed=not t.over),
-                ]
     return after
 
 
@@ -119,7 +109,7 @@ def _require_archivable(t: Tournament) -> None:
 
 def _traces(id: str, t: Tournament) -> Traces:
     its_tables = [ids.within(id, number) for number in range(1, t.layout.opened + 1)]
-    return Traces(t.created_at, its_tables, list(map(directories.entered_by, t.by_player)))
+    return Traces(its_tables, list(map(directories.entered_by, t.by_player)))
 
 
 def _entries(t: Tournament, numbers: Sequence[int]) -> list[bytes]:
@@ -142,11 +132,13 @@ TOURNAMENTS: Final[Kind[Tournament, TournamentEvent]] = Kind(
     encode_message=records.MESSAGE.encode,
     consequences=_consequences,
     report=_report,
+    created_at=lambda t: t.created_at,
     keeper=lambda t: t,
     has_ended=lambda t: t.over,
     require_archivable=_require_archivable,
-    traces=_traces,
+    chapter=lambda t, events, now: audit_trail.of_tournament(events, now),
     audit=TournamentAudit,
+    traces=_traces,
     last_entry=lambda t: t.last_entry,
     entries=_entries,
 )

@@ -22,7 +22,7 @@ def keeping_tables(node: Node) -> Iterator[Keeping]:
     dealer = Dealer(journals, node, node.chance)
     standalone = Standalone(journals, node.chance, node.replicas)
     keeping.answer_with(dealer, standalone, Inspection(journals))
-    with keeping.firing(journals, dealer.on_alarm):
+    with keeping.firing(journals, dealer.on_alarm), keeping.the_rest_for("table"):
         yield keeping
 
 

@@ -26,7 +26,7 @@ def keeping_tournaments(node: Node, publish: Publish) -> Iterator[Keeping]:
     internal = InternalCalls(journals, node.chance, node, Scheduler(node, publish))
     groups = Lobby, Scoreboard, Inspection, Players, Deals, Director
     keeping.answer_with(internal, *(group(journals, node.chance, node) for group in groups))
-    with keeping.firing(journals, internal.on_alarm):
+    with keeping.firing(journals, internal.on_alarm), keeping.the_rest_for("tournament"):
         yield keeping
 
 

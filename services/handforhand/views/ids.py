@@ -4,6 +4,8 @@ t0123456789abcdef       a tournament       s0123456789abcdef       a standalone 
 t0123456789abcdef-3     its table 3
 t0123456789abcdef-3-41  hand 41 there      s0123456789abcdef-41    its hand 41
 …-41-7                  that hand's turn 7
+
+Each further kind of event has a first letter of its own.
 """
 
 import re
@@ -18,7 +20,7 @@ _STANDALONE: Final = "s[0-9a-f]{16}"
 _TABLE: Final = f"(?:{_TOURNAMENT}{_NUMBER}|{_STANDALONE})"
 _FORMS: Final = {
     "tournament_id": re.compile(_TOURNAMENT),
-    "event_id": re.compile(f"{_TOURNAMENT}|{_STANDALONE}"),
+    "event_id": re.compile("[a-z][0-9a-f]{16}"),
     "hand_id": re.compile(_TABLE + _NUMBER),
     "turn_id": re.compile(_TABLE + _NUMBER + _NUMBER),
     "table_id": re.compile(_TABLE),
@@ -103,8 +105,14 @@ def is_tournament(id: str) -> bool:
     return in_tournament(id) and id == event_of(id)
 
 
+def is_table(id: str) -> bool:
+    return id.startswith("s") or (in_tournament(id) and id != event_of(id))
+
+
 def for_logs(id: str) -> dict[str, str]:
     """The id and those above it, each under its own name."""
+    if id and not id.startswith(("s", "t")):
+        return {"event_id": id}
     names = ("tournament_id", "table_id", "hand_id")[0 if in_tournament(id) else 1 :]
     parts = id.split("-")
     return {name: "-".join(parts[: n + 1]) for n, name in enumerate(names[: len(parts)])}

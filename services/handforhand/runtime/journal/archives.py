@@ -87,14 +87,14 @@ class Archives:
     ) -> pb.DeleteEventResponse:
         event, journals = request.event_id, self.journals_of(request.event_id)
 
-        def condemn(state: object, now: Millis) -> Traces:
+        def condemn(state: object, now: Millis) -> tuple[Millis, Traces]:
             journals.kind.require_archivable(state)
             signature(caller).sign(journals.kind.keeper(state), "delete")
-            return journals.kind.traces(event, state)
+            return journals.kind.created_at(state) or 0, journals.kind.traces(event, state)
 
-        traces = await journals.run(event, condemn)
+        created_at, traces = await journals.run(event, condemn)
         # It goes on though the caller's deadline passes.
-        await asyncio.shield(erasure.erase(self.node, self.kinds, event, traces))
+        await asyncio.shield(erasure.erase(self.node, self.kinds, event, created_at, traces))
         log.info("event deleted", by=signature(caller).by, **ids.for_logs(event))
         return pb.DeleteEventResponse()
 

@@ -1,18 +1,15 @@
-"""The books of an event, kept and served alike for every kind."""
+"""The books of an event, served alike for every kind."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Final, TypeVar
 
-from handforhand.engine.directives import Directed
-from handforhand.engine.ledger import Booked
 from handforhand.engine.phrases import phrase
 from handforhand.engine.units import Millis
 from handforhand.internal.v1 import internal_pb2 as internal
 from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.records import books as records
 from handforhand.runtime.journal.collections import DIRECTIVES, HAND_IDS, LEDGER
-from handforhand.runtime.journal.history import Numbered
 from handforhand.runtime.journal.journals import Journals
 from handforhand.runtime.journal.kind import Keeper
 from handforhand.runtime.process.node import Node
@@ -24,16 +21,6 @@ from handforhand.views import books, paging
 T = TypeVar("T")
 
 _MOST_HANDS_ON_A_PAGE: Final = 200
-
-
-def to_keep(events: Sequence[object], now: Millis) -> Iterator[Numbered]:
-    for event in events:
-        if isinstance(event, Booked):
-            line = records.DatedLine(event.line, now)
-            yield Numbered(LEDGER, event.line.number, records.LINE.encode(line))
-        elif isinstance(event, Directed):
-            directive = records.DatedDirective(event, now)
-            yield Numbered(DIRECTIVES, event.number, records.DIRECTIVE.encode(directive))
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ from contextlib import contextmanager, suppress
 from typing import Any, Final, Generic, TypeVar
 
 from handforhand.engine.refusals import NotNow
-from handforhand.engine.units import Millis
+from handforhand.engine.units import HOUR, Millis
 from handforhand.runtime.alarms.firing import Alarms
+from handforhand.runtime.journal import upkeep
 from handforhand.runtime.journal.commits import FORMAT, START, Commit, HistoryLost
 from handforhand.runtime.journal.kind import Kind, S
 from handforhand.runtime.journal.store import (
@@ -21,6 +22,9 @@ from handforhand.runtime.journal.store import (
 )
 from handforhand.store.v1.journal_pb2 import Alarm
 
+COMPACT: Final = "compact"  # the alarm that each commit after a journal's end sets
+
+_LOG_KEPT: Final[Millis] = HOUR  # after the end, for streams that resume late
 _LEAST_BYTES_BETWEEN_SNAPSHOTS: Final = 16_000  # a log is trimmed only at a snapshot
 _LARGE_SNAPSHOT: Final = 100_000  # bytes: about 2,000 entries
 
@@ -57,6 +61,8 @@ class Copy(Generic[S]):
 
     @classmethod
     async def _read(cls, store: JournalStore, journal: str, kind: Kind[S, Any]) -> "Copy[S]":
+        if not kind.has_id(journal):  # or another kind's records would pass for damaged ones
+            raise kind.missing(journal)
         # The head is read last, so that it covers the snapshot.
         snapshot, head = await asyncio.gather(store.snapshot(journal), store.head(journal))
         if head.deleted:
@@ -120,15 +126,20 @@ class Copy(Generic[S]):
         self._pass(commit)
         changes.commits.append(commit)
         changes.kept += after.kept
-        for alarm in after.alarms:
-            stored = Alarm(
-                journal=self.journal,
-                name=alarm.name,
-                due=alarm.due or now,
-                position=str(commit.position),
-                message=self.kind.encode_message(alarm.message) if alarm.message else b"",
+        changes.kept += upkeep.to_keep(self.kind, self.state, events, now, commit.previous == START)
+
+        def set_alarm(name: str, due: Millis, message: bytes) -> None:
+            position = str(commit.position)
+            alarm = Alarm(
+                journal=self.journal, name=name, due=due, position=position, message=message
             )
-            changes.alarms[alarm.name] = alarms.to_set(stored)
+            changes.alarms[name] = alarms.to_set(alarm)
+
+        for alarm in after.alarms:
+            message = self.kind.encode_message(alarm.message) if alarm.message else b""
+            set_alarm(alarm.name, alarm.due or now, message)
+        if self.kind.has_ended(self.state):
+            set_alarm(COMPACT, now + _LOG_KEPT, COMPACT.encode())
         if after.fallback:
             changes.fallback = sealed(self.kind.encode_state(after.fallback))
         return events

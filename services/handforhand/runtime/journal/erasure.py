@@ -7,6 +7,7 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from typing import Final, TypeVar
 
+from handforhand.engine.units import Millis
 from handforhand.runtime.journal import collections, feed
 from handforhand.runtime.journal.history import Listing
 from handforhand.runtime.journal.kind import SomeKind, Traces, kind_of
@@ -17,11 +18,13 @@ T = TypeVar("T")
 _AT_ONCE: Final = 100
 
 
-async def erase(node: Node, kinds: Sequence[SomeKind], event: str, traces: Traces) -> None:
+async def erase(
+    node: Node, kinds: Sequence[SomeKind], event: str, created_at: Millis, traces: Traces
+) -> None:
     store, history, kind = node.store, node.history, kind_of(event, kinds)
 
     def listings(*directories: str) -> list[Listing]:
-        return [Listing(directory, traces.created_at) for directory in directories]
+        return [Listing(directory, created_at) for directory in directories]
 
     # The feed is told before it loses anything.
     await store.condemn(event, feed.notice_of_deletion(event, node.clock.now()))

@@ -1,30 +1,22 @@
 """A service that keeps journals: it has their alarms, and answers what every kind answers alike."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from typing import Any, Final
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from typing import Any
 
-from handforhand.engine.alarms import Alarm, Wake
 from handforhand.engine.refusals import Missing
-from handforhand.engine.units import HOUR, Millis
+from handforhand.engine.units import Millis
 from handforhand.runtime.alarms.deliveries import Deliveries
 from handforhand.runtime.alarms.firing import Alarms, Handler
 from handforhand.runtime.journal.archives import Archives
 from handforhand.runtime.journal.books import Books
+from handforhand.runtime.journal.copy import COMPACT
 from handforhand.runtime.journal.journals import Journals
 from handforhand.runtime.journal.kind import Kind, S, SomeKind, kind_of
 from handforhand.runtime.process.node import Node
 from handforhand.runtime.rpc import serving
 from handforhand.store.v1 import journal_pb2
-
-LOG_KEPT: Final[Millis] = HOUR  # after the end, for streams that resume late
-
-_COMPACT: Final = "compact"
-
-
-def compaction(now: Millis) -> Alarm[Wake]:
-    """For the commit that ends a journal."""
-    return Alarm(_COMPACT, Wake(), now + LOG_KEPT)
 
 
 class Keeping:
@@ -47,7 +39,7 @@ class Keeping:
     @contextmanager
     def firing(self, journals: Journals[Any], handler: Handler) -> Iterator[None]:
         async def on_alarm(alarm: journal_pb2.Alarm) -> Millis | None:
-            if alarm.name != _COMPACT:
+            if alarm.name != COMPACT:
                 return await handler(alarm)
             with suppress(Missing):
                 await journals.compact(alarm.journal)
@@ -56,5 +48,21 @@ class Keeping:
         with journals.alarms.firing(on_alarm):
             yield
 
+    @contextmanager
+    def the_rest_for(self, service: str) -> Iterator[None]:
+        """Keeps the service's other kinds, which need no more than their declarations."""
+        with ExitStack() as stack:
+            for kind in self._kinds:
+                if kind.service == service and kind.name not in self._kept:
+                    journals = self.keep(kind)
+                    stack.enter_context(self.firing(journals, partial(_act_on, journals)))
+            yield
+
     def _journals_of(self, id: str) -> Journals[Any]:
         return self._kept[kind_of(id, self._kinds).name]
+
+
+async def _act_on(journals: Journals[Any], alarm: journal_pb2.Alarm) -> None:
+    await journals.run(
+        alarm.journal, lambda state, now: journals.kind.on_alarm(state, alarm.message, now)
+    )

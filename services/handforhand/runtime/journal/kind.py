@@ -12,6 +12,7 @@ from handforhand.engine.refusals import Refusal
 from handforhand.engine.units import Millis
 from handforhand.runtime.journal.history import Kept
 from handforhand.store.v1.journal_pb2 import Broadcast
+from handforhand.views.ids import EventNotFound
 
 E = TypeVar("E")  # the union of a kind's events
 
@@ -43,7 +44,7 @@ class Keeper(TakesDirection, Protocol):
 
 @dataclass(slots=True)
 class Consequences(Generic[S]):
-    """All that is committed along with a command's events."""
+    """What is committed along with a command's events, besides what `upkeep` adds."""
 
     broadcast: Broadcast
     alarms: Sequence[Alarm[object]]
@@ -55,7 +56,6 @@ class Consequences(Generic[S]):
 class Traces:
     """Where an event has written, besides its own journal and its kind's directories."""
 
-    created_at: Millis
     parts: Sequence[str] = ()  # other journals that go with it
     directories: Sequence[str] = ()
 
@@ -79,11 +79,16 @@ class Kind(Generic[S, E]):
     consequences: Callable[[str, S, Sequence[E], Millis], Consequences[S]]
     report: Callable[[str, S, Sequence[E]], None]  # logs events, once they are stored
 
+    created_at: Callable[[S], Millis | None]  # None if it is only a part of an event
     keeper: Callable[[S], Keeper]
     has_ended: Callable[[S], bool]
     require_archivable: Callable[[S], None]  # refuses unless it may be exported and deleted
-    traces: Callable[[str, S], Traces]
+    chapter: Callable[[S, Sequence[E], Millis], bytes]  # for its audit; empty if none is needed
     audit: Callable[[], Audit[E]]
+
+    # Acts on an alarm's message, unless its service has a handler for this kind.
+    on_alarm: Callable[[S, bytes, Millis], None] = lambda state, message, now: None
+    traces: Callable[[str, S], Traces] = lambda id, state: Traces()
     last_entry: Callable[[S], int] = lambda state: 0  # in its standings, if it has any
     entries: Callable[[S, Sequence[int]], list[bytes]] = lambda state, numbers: []
 
@@ -92,4 +97,7 @@ SomeKind: TypeAlias = Kind[Any, Any]
 
 
 def kind_of(journal: str, kinds: Sequence[SomeKind]) -> SomeKind:
-    return next(kind for kind in kinds if kind.has_id(journal))
+    for kind in kinds:
+        if kind.has_id(journal):
+            return kind
+    raise EventNotFound(journal)
