@@ -12,9 +12,9 @@ from handforhand.export.played import Played
 from handforhand.export.pokerstars.endings import Envelopes
 from handforhand.export.pokerstars.writer import Writer
 from handforhand.v1.ledger_pb2 import LEDGER_KIND_BOUNTY
-from handforhand.v1.settings_pb2 import BOUNTY_KIND_MYSTERY
 from handforhand.v1.table_pb2 import HandHistory
 from handforhand.v1.tournament_pb2 import Tournament
+from handforhand.views.terms import read_tournament
 
 
 async def write_phh(source: Source, file: BinaryIO) -> int:
@@ -71,8 +71,10 @@ async def write_pokerstars(source: Source, file: BinaryIO) -> int:
 async def _envelopes(source: Source) -> Envelopes:
     """As far as the ledger may be read. Any other bounty follows from the hand itself."""
     event = source.event
-    mystery = isinstance(event, Tournament) and event.settings.bounty.kind == BOUNTY_KIND_MYSTERY
-    if not (mystery and source.reads_the_ledger):
+    if not (isinstance(event, Tournament) and source.reads_the_ledger):
+        return {}
+    format = read_tournament(event.settings).format
+    if format.on_head(format.stake()) == format.stake():
         return {}
     return {
         (line.entry_id, int(line.reference.removeprefix("entry "))): line.amount

@@ -6,10 +6,10 @@ from typing import TypeAlias
 
 from handforhand.engine.hand.events import PotAwarded
 from handforhand.engine.money.split import apportion
+from handforhand.engine.tournament.formats.format import Format
 from handforhand.engine.units import EntryId, Money, Seat
 from handforhand.export.played import Played
 from handforhand.export.pokerstars.words import Currency, ordinal
-from handforhand.v1.settings_pb2 import BOUNTY_KIND_PROGRESSIVE
 from handforhand.v1.tournament_pb2 import Entry, Tournament
 
 Envelopes: TypeAlias = Mapping[tuple[EntryId, EntryId], Money]  # won by the first, for the second
@@ -18,6 +18,7 @@ Envelopes: TypeAlias = Mapping[tuple[EntryId, EntryId], Money]  # won by the fir
 @dataclass(frozen=True, slots=True)
 class Endings:
     tournament: Tournament
+    format: Format
     standings: Mapping[EntryId, Entry]
     envelopes: Envelopes
     currency: Currency
@@ -42,12 +43,11 @@ class Endings:
         """It adds to the hunters' `heads`."""
         pots = [e for e in played.hand.log if isinstance(e, PotAwarded) and victim in e.contenders]
         hunters, cash = [share.seat for share in pots[-1].shares], self.currency.briefly
-        if self.tournament.settings.bounty.kind == BOUNTY_KIND_PROGRESSIVE:
+        parts = apportion(heads[victim], [1] * len(hunters))
+        if any(map(self.format.carried, parts)):
             how = "eliminating" if len(hunters) == 1 else "splitting the elimination of"
-            for seat, part in zip(
-                hunters, apportion(heads[victim], [1] * len(hunters)), strict=True
-            ):
-                heads[seat] += (added := part // 2)
+            for seat, part in zip(hunters, parts, strict=True):
+                heads[seat] += (added := self.format.carried(part))
                 yield (
                     f"{names[seat]} wins {cash(part - added)} for {how} {names[victim]} and their "
                     f"own bounty increases by {cash(added)} to {cash(heads[seat])}"

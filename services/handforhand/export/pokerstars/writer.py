@@ -15,6 +15,7 @@ from handforhand.v1 import table_pb2
 from handforhand.v1.settings_pb2 import TournamentSettings
 from handforhand.v1.table_pb2 import Table
 from handforhand.v1.tournament_pb2 import Entry, Tournament
+from handforhand.views.terms import read_tournament
 
 _EASTERN: Final = ZoneInfo("America/New_York")  # the time that trackers go by
 _GAME: Final = "Hold'em No Limit"
@@ -31,7 +32,8 @@ class Writer:
         self._names, self._last_hands = Names(), dict[EntryId, int]()
         self._endings = None
         if isinstance(event, Tournament):
-            self._endings = Endings(event, standings, envelopes, self._currency)
+            format = read_tournament(event.settings).format
+            self._endings = Endings(event, format, standings, envelopes, self._currency)
 
     def foresee(self, hand: int, dealt_in: Iterable[table_pb2.Seat]) -> None:
         """To be told of all the event's hands, in order, before any is written."""
