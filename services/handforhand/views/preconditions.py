@@ -6,24 +6,14 @@ from itertools import zip_longest
 from typing import Any, Final
 
 from handforhand.engine.refusals import NotNow
+from handforhand.engine.room import premises as room_premises
+from handforhand.engine.tournament import premises as tournament_premises
 
 _NO_PART_OF_THE_COMMAND: Final = ("request_id", "reason", "validate_only", "precondition")
 _CHANGES: Final = {
     "request": "the preview was of another command",
-    "start": "the tournament has started",
-    "level": "another level or break has begun",
-    "steps": "the levels have been edited",
-    "pause": "play was resumed or paused again",
-    "entries": "somebody has entered or withdrawn",
-    "purchases": "other purchases are waiting for approval",
-    "entry": "the player has gone out and entered again",
-    "seat": "the player has another seat, or another move is pending",
-    "field": "fewer players are left, so that it now decides prizes",
-    "stack": "the player's stack has changed",
-    "stacks": "the stacks have changed",
-    "ledger": "money has been paid or won",
-    "players": "somebody has sat down or left",
-    "hand": "another hand is under way",
+    **tournament_premises.CHANGES,
+    **room_premises.CHANGES,
 }
 
 

@@ -1,9 +1,15 @@
 """What the preview of a director's command at a standalone table rests on."""
 
 from collections.abc import Collection
+from typing import Final
 
 from handforhand.engine.room.state import Room
 from handforhand.engine.units import Seat
+
+CHANGES: Final = {  # a refusal's words for each premise that a tournament does not have
+    "players": "somebody has sat down or left",
+    "hand": "another hand is under way",
+}
 
 
 def of_close(room: Room, in_hand: Collection[Seat]) -> dict[str, object]:

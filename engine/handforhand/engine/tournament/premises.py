@@ -5,7 +5,7 @@ command does not bear on, so that a director can confirm one while a thousand ta
 """
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import Final, TypeAlias
 
 from handforhand.engine import structure
 from handforhand.engine.tournament import prizes, windows
@@ -15,6 +15,21 @@ from handforhand.engine.tournament.state import Deal, Tournament, Window
 from handforhand.engine.units import Millis, PlayerId
 
 Premises: TypeAlias = dict[str, object]  # by the name that a refusal gives when one has changed
+
+CHANGES: Final = {  # and its words for that
+    "start": "the tournament has started",
+    "level": "another level or break has begun",
+    "steps": "the levels have been edited",
+    "pause": "play was resumed or paused again",
+    "entries": "somebody has entered or withdrawn",
+    "purchases": "other purchases are waiting for approval",
+    "entry": "the player has gone out and entered again",
+    "seat": "the player has another seat, or another move is pending",
+    "field": "fewer players are left, so that it now decides prizes",
+    "stack": "the player's stack has changed",
+    "stacks": "the stacks have changed",
+    "ledger": "money has been paid or won",
+}
 
 
 def of_start(t: Tournament) -> Premises:
