@@ -54,8 +54,8 @@ chaos: $(DEV) ## Play through 200 faults and check every promise (SEED=7), then 
 simulate-faults: $(DEV) ## Simulate the whole system under seeded faults (SEEDS=100 FIRST=1 ARGS=--trace)
 	@$(BIN)/python -m tests.faults.simulation $(SEEDS) $(FIRST) $(ARGS)
 
-sabotage: $(DEV) ## Take out each promise's mechanism in turn, and check that its test fails
-	$(BIN)/python -m tests.faults.sabotage
+sabotage: $(DEV) ## Take out each promise's mechanism in turn, and check that its test and a seed fail
+	$(BIN)/python -m tests.faults.sabotage $(ARGS)
 
 bench: $(DEV) ## Measure the engine, and a server with 10,000 players: about 10 minutes
 	$(BIN)/python -m benchmarks.engine

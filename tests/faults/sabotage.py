@@ -1,15 +1,20 @@
-"""Takes each mechanism out of a copy of the source, and checks that its test then fails."""
+"""Takes each mechanism out of a copy of the source. Its test must fail, and so must a seed."""
 
+import argparse
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).parents[2]
 ENGINE, SERVICES = "engine/handforhand/engine", "services/handforhand"
+SIMULATION = "tests/faults/simulation"
+MOST_SEEDS = 100
 
 
 class Sabotage(NamedTuple):
@@ -18,6 +23,8 @@ class Sabotage(NamedTuple):
     old: str
     new: str
     test: str
+    twin: tuple[str, str, str] | None = None  # the same, where the simulation stands in for Redis
+    simulated_by: str = ""  # a test, where no seed would do
 
 
 SABOTAGES = [
@@ -31,23 +38,25 @@ SABOTAGES = [
     Sabotage(
         "1. Stored: a warm copy is believed without a look at the head",
         f"{SERVICES}/runtime/journal/journals.py",
-        "return await log.read_head(self._store, copy.keys) == head",
+        "return (await self._store.head(copy.journal)).position == head",
         "return True",
         "tests/runtime/test_journals.py::test_a_stale_copy_neither_reads_nor_refuses",
     ),
     Sabotage(
         "1. Stored: no waiting for replicas",
-        f"{SERVICES}/runtime/journal/commits.py",
+        f"{SERVICES}/runtime/redis/commit.py",
         "durable=True",
         "durable=False",
         "tests/faults/test_many_machines.py::test_waiting_for_a_replica_loses_nothing_in_a_failover",
+        (f"{SIMULATION}/memory.py", "@durable\n    def commit", "@writes\n    def commit"),
     ),
     Sabotage(
         "2. One place: no check of the head",
-        f"{SERVICES}/runtime/journal/commits.py",
+        f"{SERVICES}/runtime/redis/commit.py",
         "if position ~= ARGV[1] and",
         "if false and",
         "tests/runtime/test_journals.py::test_two_replicas_take_turns_and_lose_no_command",
+        (f"{SIMULATION}/memory.py", "its.position != head or ", ""),
     ),
     Sabotage(
         "2. One place: a lent stack is changed at once",
@@ -87,7 +96,7 @@ SABOTAGES = [
     Sabotage(
         "4. Cards: the audit role need not wait for the end",
         f"{SERVICES}/runtime/journal/books.py",
-        "caller.role == ROLE_AUDIT and self.has_ended(state)",
+        "caller.role == ROLE_AUDIT and journals.kind.has_ended(state)",
         "caller.role == ROLE_AUDIT",
         "tests/e2e/test_privacy.py",
     ),
@@ -100,7 +109,7 @@ SABOTAGES = [
     ),
     Sabotage(
         "5. Streams: a cursor's commit is not checked",
-        f"{SERVICES}/runtime/journal/commits.py",
+        f"{SERVICES}/runtime/journal/store.py",
         "        raise HistoryLost",
         "        pass",
         "tests/e2e/test_streams.py::test_a_cursor_whose_history_is_gone_gets_a_fresh_snapshot_that_says_so",
@@ -111,40 +120,71 @@ SABOTAGES = [
         "[t.entries[entry] for _, entry in t.by_stack.islice(0, min(left, _LEADERS))]",
         "t.alive()[: min(left, _LEADERS)]",
         "tests/engine/tournament/test_cost.py",
+        simulated_by=f"{SIMULATION}/test_cost.py",
     ),
     Sabotage(
         "Outages: a turn's deadline is not extended",
         f"{ENGINE}/table/play.py",
-        "if outage.until > began and",
-        "if False and",
+        "cut_off = outage.until > began and",
+        "cut_off = False and",
         "tests/faults/test_outages.py::test_an_outage_over_a_deadline_folds_nobody_and_is_not_on_the_clock",
     ),
 ]
 
 
-def is_noticed(sabotage, copy):
-    source = (ROOT / sabotage.file).read_text()
-    assert source.count(sabotage.old) == 1, f"{sabotage.file} has changed: mend {sabotage.what!r}"
-    (copy / sabotage.file).write_text(source.replace(sabotage.old, sabotage.new))
+@contextmanager
+def changed(copy, file, old, new):
+    source = (copy / file).read_text()
+    if source.count(old) != 1:
+        raise LookupError(f"{file} has changed: mend the sabotage of {old!r}")
+    (copy / file).write_text(source.replace(old, new))
+    yield
+    (copy / file).write_text(source)
+
+
+def run(copy, where, *arguments):
     first_on_the_path = {
         "PYTHONPATH": f"{copy}/engine:{copy}/services",
         "PYTHONDONTWRITEBYTECODE": "1",
     }
-    pytest = [sys.executable, "-m", "pytest", "-x", "--timeout=90", sabotage.test]
-    ran = subprocess.run(pytest, cwd=ROOT, env=os.environ | first_on_the_path, capture_output=True)
-    (copy / sabotage.file).write_text(source)
-    return ran.returncode == 1 and b" failed" in ran.stdout
+    command, env = [sys.executable, "-m", *arguments], os.environ | first_on_the_path
+    return subprocess.run(command, cwd=where, env=env, capture_output=True, text=True)
+
+
+def fails(copy, test):
+    ran = run(copy, ROOT, "pytest", "-x", "--timeout=90", test)
+    return ran.returncode == 1 and " failed" in ran.stdout and test
+
+
+def by_its_test(sabotage, copy):
+    with changed(copy, sabotage.file, sabotage.old, sabotage.new):
+        return fails(copy, sabotage.test)
+
+
+def by_the_simulation(sabotage, copy):
+    with changed(copy, *sabotage.twin or (sabotage.file, sabotage.old, sabotage.new)):
+        if sabotage.simulated_by:
+            return fails(copy, sabotage.simulated_by)
+        ran = run(copy, copy, "tests.faults.simulation", str(MOST_SEEDS), "--stop")
+    found = re.search("^Seed .* FAILED.*", ran.stdout, re.MULTILINE)
+    return found and found[0][:200]
 
 
 def main():
-    unnoticed = 0
+    judges = {"tests": by_its_test, "simulation": by_the_simulation}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--by", choices=judges, help="only one of the two")
+    parser.add_argument("--only", default="", help="those whose description matches this")
+    asked, unnoticed = parser.parse_args(), 0
     with tempfile.TemporaryDirectory() as copy:
-        for root in "engine", "services":
+        for root in "engine", "services", "tests/faults":
             shutil.copytree(ROOT / root, Path(copy, root))
-        for sabotage in SABOTAGES:
-            noticed = is_noticed(sabotage, Path(copy))
-            unnoticed += not noticed
-            print("caught   " if noticed else "UNNOTICED", sabotage.what, flush=True)
+        for sabotage in (each for each in SABOTAGES if re.search(asked.only, each.what)):
+            print(sabotage.what, flush=True)
+            for name in [asked.by] if asked.by else judges:
+                how = judges[name](sabotage, Path(copy))
+                unnoticed += not how
+                print(f"    caught by {how}" if how else f"    UNNOTICED by the {name}", flush=True)
     sys.exit(unnoticed)
 
 

@@ -1,10 +1,13 @@
 """A relay on loopback that can lose a reply or a request and cut the line, or let it go dead."""
 
 import asyncio
+import re
 import threading
 from contextlib import suppress
 
 from handforhand.launcher.ports import LOOPBACK
+
+_TIME = re.compile(rb"(?<=\*2\r\n\$10\r\n)\d{10}(?=\r\n)")  # as Redis tells it
 
 
 class Wire:
@@ -13,6 +16,7 @@ class Wire:
     def __init__(self):
         self.replies_to_lose = 0
         self.request_to_lose = b""  # the next that holds these bytes
+        self.clock_shift = 0  # seconds, added to the time that Redis tells
         self._deaths = 0
         self._muting, self._cuts = b"", True
         self.muted, self._answered = threading.Event(), False
@@ -70,6 +74,8 @@ class Wire:
                 if not replies and self.request_to_lose and self.request_to_lose in data:
                     self.request_to_lose = b""
                     break
+                if replies and self.clock_shift:
+                    data = _TIME.sub(lambda time: b"%d" % (int(time[0]) + self.clock_shift), data)
                 sink.write(data)
                 await sink.drain()
         if self._deaths == born:

@@ -167,6 +167,8 @@ class Tournament(Event):
                 await self._cancel()
         elif state == pb.TOURNAMENT_STATE_PAUSED:
             await self._direct(desk.ResumeTournamentRequest(**self._on))
+        elif state not in ENDED:
+            await self._answer_the_deal()  # which a failover may have brought back
         return state in ENDED
 
     def _any_table(self):
@@ -204,12 +206,18 @@ class Tournament(Event):
 
     async def _deal(self):
         kind = self.luck.choice((pb.DEAL_KIND_ICM, pb.DEAL_KIND_CHIP_CHOP))
-        proposed = await self.director.attempt(lobby.ProposeDealRequest(**self._on, kind=kind))
-        if proposed:
-            await asyncio.sleep(2 * self.luck.random())
+        if await self.director.attempt(lobby.ProposeDealRequest(**self._on, kind=kind)):
+            while await self._answer_the_deal():  # noqa: ASYNC110
+                await asyncio.sleep(1)
+
+    async def _answer_the_deal(self):
+        """Whether one was open."""
+        deal = (await self.director.call(lobby.GetTournamentRequest(**self._on))).tournament.deal
+        if deal.state == pb.DEAL_STATE_OFFERED:
             for player in self.players.values():
-                answer = {"deal_id": proposed.deal.id, "accept": self.luck.random() < 0.7}
+                answer = {"deal_id": deal.id, "accept": self.luck.random() < 0.8}
                 self.spawn(player.attempt(lobby.AnswerDealRequest(**self._on, **answer)))
+        return deal.state in (pb.DEAL_STATE_PROPOSED, pb.DEAL_STATE_OFFERED)
 
     async def _cancel(self):
         how = self.luck.choice((desk.CANCELLATION_REFUND, desk.CANCELLATION_SETTLE))
