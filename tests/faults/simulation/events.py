@@ -51,11 +51,12 @@ class Event:
         self.operator = Client(world, auth.ROLE_OPERATOR, f"{name}.operator")
         self.director = Client(world, auth.ROLE_DIRECTOR, f"{name}.director")
         self.auditor = Client(world, auth.ROLE_AUDIT, f"{name}.auditor")
-        self.watcher, self.players = Watcher(self, f"{name}.watcher"), {}
+        self.watchers, self.players = [], {}
         self.hurried = False  # nobody meddles any more, and everyone goes all in
         self.directed = []  # reason, when it was sent, when it was acknowledged
+        self.glances = []  # who looked, when, and the table that they were shown
         self.early_hands = []  # as the auditor was shown them before the end
-        self.readings = []  # when asked, when answered, how many directives there were
+        self.readings = []  # when asked, when answered, the reasons of the directives
         self.timing = {
             "action_time": seconds(action_seconds),
             "time_bank": seconds(1),
@@ -67,7 +68,7 @@ class Event:
 
     async def run(self):
         """Until it has ended, which it must once it is hurried."""
-        self.spawn(self.watcher.watch())
+        await self._watch()
         if "approval_time" in self.timing:
             self.spawn(self._approve())
         while not self.hurried:
@@ -76,6 +77,9 @@ class Event:
         await asyncio.gather(*self._errands)
         while not await self._wind_up():  # noqa: ASYNC110
             await asyncio.sleep(1)
+
+    def clients(self):
+        return *self.watchers, *self.players.values()
 
     def _player(self, name):
         if name not in self.players:
@@ -103,7 +107,18 @@ class Event:
             await asyncio.sleep(0.7)
 
     def _whims(self):
-        return [self._sit_out, self._sit_in, self._void, self._peek, self._read, self._read]
+        looks = [self._watch, self._glance, self._peek, self._read, self._read]
+        return [self._sit_out, self._sit_in, self._void, *looks]
+
+    async def _watch(self):
+        if len(self.watchers) < 2:
+            self.watchers.append(Watcher(self, f"{self.name}.watcher{len(self.watchers)}"))
+            self.spawn(self.watchers[-1].watch())
+
+    async def _glance(self):
+        viewer = self.luck.choice(self.clients())
+        if seen := await viewer.attempt(tables.GetTableRequest(table_id=self._any_table())):
+            self.glances.append((viewer.name, self.luck.now(), seen.table))
 
     async def _sit_out(self):
         player = self._anyone()

@@ -6,6 +6,7 @@ from collections import Counter
 
 from handforhand.kinds.audits import ArchiveAudit
 from handforhand.records import archives
+from handforhand.runtime.journal.keeping import LOG_KEPT
 from handforhand.v1 import ledger_service_pb2 as ledger
 from handforhand.v1 import table_pb2 as pb
 from handforhand.v1 import table_service_pb2 as tables
@@ -52,14 +53,11 @@ class Record:
     def seats(self, hand_id):
         return {s.seat: s for s in self.hands[hand_id].events[0].hand_started.seats if s.dealt_in}
 
-    def clients(self):
-        return self.event.watcher, *self.event.players.values()
-
 
 def money_is_in_one_place(record):
     require(not sum(line.amount for line in record.lines), "2: the ledger does not sum to zero")
     require(len({line.id for line in record.lines}) == len(record.lines), "2: a line's id repeats")
-    for _, message in record.event.watcher.messages:
+    for _, message in record.event.watchers[0].messages:
         events = () if record.event.is_table else message.tournament.events
         require(not any(e.table_stopped for e in events), "2: a table was stopped")
 
@@ -85,7 +83,7 @@ def commands_take_effect_once(record):
 
 
 def actions_are_stored_once(record):
-    taken, away = {}, set()
+    taken = {}
     for id, hand in record.hands.items():
         seats, turns = record.seats(id), itertools.count(1)
         away = {seat.seat for seat in seats.values() if seat.away}
@@ -122,11 +120,13 @@ def cards_are_private(record):
             allowed = not seat.cards or seat.player_id == viewer or seat.seat in shown
             require(allowed, "4:", viewer, "saw the cards of", seat.player_id, "in", hand_id)
 
-    for client in record.clients():
+    for client in record.event.clients():
         for at, message in client.messages:
             started = (e.hand_started for e in _table_events(message) if e.HasField("hand_started"))
             for table in message.snapshot.table, *started:
                 look(client.name, at, table.hand.id, table.seats)
+    for viewer, at, table in record.event.glances:
+        look(viewer, at, table.hand.id, table.seats)
     for at, hands in record.event.early_hands:
         for hand in hands:
             for first in hand.events[:1]:
@@ -134,15 +134,17 @@ def cards_are_private(record):
 
 
 def streams_are_whole(record):
-    for client in record.clients():
+    # A log is also dropped an hour after its end, by the store's clock.
+    may_be_gone = record.store.losses or 1000 * record.store.set_forward >= LOG_KEPT
+    for client in record.event.clients():
         snapshots = [n for n, (_, m) in enumerate(client.messages) if m.HasField("snapshot")]
         for number in snapshots[1:]:
             says_so = client.messages[number][1].snapshot.history_lost
-            require(says_so and record.store.losses, "5: a stream began again:", client.name)
+            require(says_so and may_be_gone, "5: a stream began again:", client.name)
         # What came before the last snapshot may have been rolled back, as that one said.
         messages = [message for _, message in client.messages[snapshots[-1] :]]
         _tells_each_hand(record, client, messages)
-        if client is record.event.watcher and not record.event.is_table:
+        if client in record.event.watchers and not record.event.is_table:
             events = [event for message in messages for event in message.tournament.events]
             told = [e.hand_recorded.hand_id for e in events if e.HasField("hand_recorded")]
             due = list(record.hands)[messages[0].snapshot.tournament.progress.hands :]
@@ -193,26 +195,22 @@ def _tells_each_hand(record, client, messages):
             seat = record.seats(hole.hand_id)[hole.seat]
             same = seat.player_id == client.name and seat.cards == hole.cards
             require(same, "1: the cards of", client.name, "changed in", hole.hand_id)
-    first = messages[0].snapshot.table.hand.number if messages[0].snapshot.HasField("table") else 0
-    from_the_start = len(messages) == len(client.messages) and not first
+    first = messages[0].snapshot
+    joined_late = first.history_lost or first.tournament.progress.hands or first.table.hand.id
     for id, hand in record.hands.items():
         dealt_in = any(seat.player_id == client.name for seat in record.seats(id).values())
         if id in told:
             heard, due = _essentials(told[id]), _essentials(hand.events)
-            whole = heard == (due if dealt_in else due[: len(heard)])
+            whole = heard == (due if dealt_in or record.event.is_table else due[: len(heard)])
             require(whole, "5: a gap or a repeat for", client.name, "in", id)
-        elif dealt_in and from_the_start and _joined_before_any_hand(messages[0].snapshot):
-            require(False, "5:", client.name, "was not told of", id)
-
-
-def _joined_before_any_hand(snapshot):
-    return not snapshot.tournament.progress.hands and not snapshot.table.hand.id
+        else:
+            require(joined_late or not dealt_in, "5:", client.name, "was not told of", id)
 
 
 def _voided(record):
     """Or left unfinished by the end of the event."""
     voided = set()
-    for client in record.clients():
+    for client in record.event.clients():
         for _, message in client.messages:
             voided |= {event.hand_voided.hand_id for event in _table_events(message)}
             if hasattr(message, "tournament"):

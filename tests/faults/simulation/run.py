@@ -104,7 +104,7 @@ async def _play(timeline, luck, outcome):
 
 
 async def _let_streams_catch_up(events):
-    clients = [client for event in events for client in (event.watcher, *event.players.values())]
+    clients = [client for event in events for client in event.clients()]
     ended_at = events[0].luck.now()
     for _ in range(120):
         await asyncio.sleep(0.25)

@@ -24,6 +24,7 @@ class Server:
         self.memory, self.connections = Memory(), []
         self.up, self.life = True, 0
         self.writes, self.replicated = [], 0
+        self.set_forward = 0  # seconds, in all
         self.losses = []  # from when to when commits were lost
 
     def time(self):

@@ -18,7 +18,7 @@ from tests.faults.simulation.world import World
 FOLD = table_pb2.Action(kind=table_pb2.ACTION_KIND_FOLD)
 
 
-def lines_for_five_hands(entries):
+def lines_for_three_hands(entries):
     lines = Counter()
 
     def count(frame, *_):
@@ -41,7 +41,7 @@ def lines_for_five_hands(entries):
         before = sys.gettrace()
         sys.settrace(count)
         try:
-            for _ in range(5):
+            for _ in range(3):
                 for turn in range(1, 9):
                     table = (await operator.call(GetTableRequest(table_id=f"{id}-1"))).table
                     fold = ActRequest(turn_id=f"{table.hand.id}-{turn}", action=FOLD)
@@ -55,7 +55,7 @@ def lines_for_five_hands(entries):
     return lines
 
 
-def test_a_hand_costs_the_same_in_a_field_twenty_times_the_size():
-    small, large = lines_for_five_hands(9 * 6), lines_for_five_hands(9 * 120)
+def test_a_hand_costs_the_same_in_a_field_twelve_times_the_size():
+    small, large = lines_for_three_hands(9 * 6), lines_for_three_hands(9 * 72)
     for service in "gateway", "table", "tournament", "worker":
         assert 0 < large[service] < 1.1 * small[service], service

@@ -117,4 +117,5 @@ class Weather:
         step = self._luck.choice(STEPS) * self._luck.choice((-1, 1))
         self._luck.inject("clock set back" if step < 0 else "clock set forward", step)
         self._world.store.epoch += step
+        self._world.store.set_forward += max(0, step)
         self.stepped_at.append(self._luck.now())

@@ -1,0 +1,55 @@
+"""What seeds have found, each brought about directly: a seed's story changes with the code."""
+
+import asyncio
+
+from handforhand.gateway.auth import Auth
+from handforhand.runtime.journal.commits import START
+from handforhand.runtime.journal.copy import Copy, sealed
+from handforhand.runtime.journal.store import Changes
+from handforhand.runtime.process.replicas import BEAT_SECONDS
+from tests.faults.simulation.luck import Luck
+from tests.faults.simulation.run import in_a_world
+from tests.faults.simulation.store import Connection, Server
+from tests.faults.simulation.world import World
+from tests.runtime.contracts.writing import commits_after
+from tests.runtime.tally import new_kind
+
+
+def test_a_gateway_starts_though_the_store_fails_as_it_asks_what_is_revoked(monkeypatch):
+    async def story(timeline, luck, outcome):
+        world, refresh = World(timeline, luck), Auth.refresh
+
+        async def as_the_store_stops(auth):
+            if not world.store.life:
+                world.store.stop()
+            await refresh(auth)
+
+        monkeypatch.setattr(Auth, "refresh", as_the_store_stops)
+        await asyncio.sleep(1)
+        assert not world.store.up
+        world.store.start()
+        await asyncio.sleep(1 + BEAT_SECONDS)
+        assert len(world.store.memory.heartbeats("gateway")) == 2
+
+    outcome = in_a_world(1, story)
+    assert not outcome.failure, outcome.failure
+
+
+async def test_a_failover_in_the_middle_of_a_load_is_not_damage():
+    loop, kind = asyncio.get_running_loop(), new_kind()
+    server = Server(loop, Luck(), 0)
+    store = Connection(server, loop.time)
+    kept, lost = (each._replace(events=sealed(b"[1]")) for each in commits_after(START, 2))
+    await store.commit("j", START, Changes(kind.name, [kept]))
+    server.replicated = len(server.writes)
+    await store.commit("j", kept.position, Changes(kind.name, [lost]))
+    read = store.commits
+
+    async def and_fail_over(journal, first):
+        page = await read(journal, first)
+        server.lose_last(60)
+        return page
+
+    store.commits = and_fail_over
+    copy = await Copy.load(store, "j", kind)
+    assert (copy.position, copy.state.total) == (kept.position, 1)
