@@ -24,6 +24,7 @@ FORMATS = {
     "mystery": {"bounty": {"kind": "BOUNTY_KIND_MYSTERY", "amount": 301}},
     "satellite": {"buy_in": 450},
     "sit-and-go": {"start_when_full": True},
+    "scheduled": {},
 }
 ENDED = (pb.TOURNAMENT_STATE_FINISHED, pb.TOURNAMENT_STATE_CANCELLED)
 
@@ -155,6 +156,8 @@ class Tournament(Event):
             settings["satellite"] = {"target_tournament_id": target}
         if format == "sit-and-go":
             settings["max_entries"] = self._size
+        if format == "scheduled":
+            settings["start_time"] = {"seconds": int(self.world.store.time()) + 4}
         request = lobby.CreateTournamentRequest(settings=settings)
         self.id = (await self.operator.call(request)).tournament.id
         self._on = {"tournament_id": self.id}
@@ -164,7 +167,7 @@ class Tournament(Event):
         players = [self._player(f"{self.name}.p{number}") for number in range(self._size)]
         await asyncio.gather(*(p.attempt(lobby.RegisterRequest(**self._on)) for p in players))
         await asyncio.sleep(1 if "approval_time" in self.timing else 0)
-        if format != "sit-and-go":
+        if format not in ("sit-and-go", "scheduled"):
             await self._direct(desk.StartTournamentRequest(**self._on))
 
     async def _has_ended(self):

@@ -6,7 +6,7 @@ from collections import Counter
 
 from handforhand.kinds.audits import ArchiveAudit
 from handforhand.records import archives
-from handforhand.runtime.journal.keeping import LOG_KEPT
+from  import LOG_KEPT
 from handforhand.v1 import ledger_service_pb2 as ledger
 from handforhand.v1 import table_pb2 as pb
 from handforhand.v1 import table_service_pb2 as tables
