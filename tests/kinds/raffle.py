@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from handforhand import kinds
 from handforhand.engine.alarms import wake_at
-from handforhand.engine.audit.course import Audit
+from handforhand.engine.audit.chapters import Audit
 from handforhand.engine.ledger import Booked, LineKind, book
 from handforhand.engine.purchases import Till
 from handforhand.runtime.journal.archives import NotEnded

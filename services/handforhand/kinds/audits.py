@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from google.protobuf.message import DecodeError
 
-from handforhand.engine.audit.course import Audit, Chapter
+from handforhand.engine.audit.chapters import Audit, Chapter
 from handforhand.engine.audit.findings import Findings
 from handforhand.engine.table.events import TableEvent
 from handforhand.kinds import KINDS

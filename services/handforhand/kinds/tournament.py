@@ -22,7 +22,7 @@ from handforhand.runtime.journal.archives import NotEnded
 from handforhand.runtime.journal.history import Appended, Listing, Numbered
 from handforhand.runtime.journal.kind import Consequences, Kind, Traces
 from handforhand.v1.tournament_service_pb2 import LOG_TOPIC_UNSPECIFIED
-from handforhand.views import feed_items, history, ids, tournament_events
+from handforhand.views import feed_items, ids, samples, tournament_events
 from handforhand.views.log import lines as log_lines
 from handforhand.views.phrases import worded
 
@@ -42,7 +42,7 @@ def _consequences(
     )
     after.kept += _log_lines(id, t, events, now)
     after.kept += feed.elements(id, feed_items.of_tournament(id, t, events, now), now)
-    if sampled := history.sample_after(t, events, now):
+    if sampled := samples.sample_after(t, events, now):
         slot, sample = sampled
         after.kept.append(Numbered(collections.SAMPLES, slot, sample.SerializeToString()))
     for event in events:

@@ -4,12 +4,13 @@ from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from functools import partial
 from random import Random
-from typing import Any, Final, TypeAlias
+from typing import Final, TypeAlias
 
 from handforhand.engine import structure
 from handforhand.engine.purchases import Purchase
 from handforhand.engine.refusals import Refusal
 from handforhand.engine.tournament import cashier, desk, windows
+from handforhand.engine.tournament.events import TournamentEvent
 from handforhand.engine.tournament.events.course import ClockCause, ClockSet, Started
 from handforhand.engine.tournament.events.entries import Busted, Placed
 from handforhand.engine.tournament.state import Phase, Tournament, Window
@@ -47,7 +48,7 @@ class Crowd:
         for player in queue[on_time:]:
             self._buy_after(self._lateness(), _enter, player)
 
-    def react(self, events: Sequence[Any]) -> None:
+    def react(self, events: Sequence[TournamentEvent]) -> None:
         t = self._venue.tournament
         for event in events:
             match event:

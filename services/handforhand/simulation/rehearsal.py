@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from random import Random
-from typing import Any, Final
+from typing import Final
 
 from handforhand.client.bots import Bot, plausible
 from handforhand.engine.hand.state import Hand
@@ -13,6 +13,7 @@ from handforhand.engine.table import play
 from handforhand.engine.table.state import Table
 from handforhand.engine.tournament import places
 from handforhand.engine.tournament.alarms import ToTable
+from handforhand.engine.tournament.events import TournamentEvent
 from handforhand.engine.tournament.events.tables import HandRecorded
 from handforhand.engine.tournament.settings import Settings
 from handforhand.engine.units import Millis, PlayerId
@@ -22,7 +23,7 @@ from handforhand.simulation.names import bot_names
 from handforhand.simulation.sight import Sight
 from handforhand.simulation.streams import Streams
 from handforhand.simulation.timeline import Finish, Timeline
-from handforhand.simulation.venue import Venue
+from handforhand.simulation.venue import Message, Venue
 from handforhand.v1 import tournament_pb2 as pb
 from handforhand.views import histories, ids, requests, tournaments
 
@@ -60,14 +61,14 @@ class Rehearsal(Venue):
         standings = [tournaments.entry(_ID, t, entry) for entry in places.standings(t)]
         return tournaments.tournament(_ID, t, self.now), standings
 
-    def after_tournament(self, events: Sequence[Any]) -> None:
+    def after_tournament(self, events: Sequence[TournamentEvent]) -> None:
         self.timeline.observe(self.tournament, self.now)
         self._crowd.react(events)
         for event in events:
             if isinstance(event, HandRecorded):
                 self.after_hand(event.table)
 
-    def deliver(self, owner: int, message: Any) -> None:
+    def deliver(self, owner: int, message: Message) -> None:
         match message:
             case ToTable(number, Order() as order):
                 self._play_ahead(number, order)

@@ -4,22 +4,25 @@ import heapq
 import itertools
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, Final, TypeVar
+from typing import Final, TypeAlias, TypeVar
 
 from handforhand.engine.alarms import Alarm, Wake
 from handforhand.engine.chance import Chance
 from handforhand.engine.orders import Order, Recall, Result
 from handforhand.engine.table import alarms as table_alarms
 from handforhand.engine.table import play
+from handforhand.engine.table.events import TableEvent
 from handforhand.engine.table.state import Table
 from handforhand.engine.tournament import alarms as tournament_alarms
 from handforhand.engine.tournament import flow, hands, places
 from handforhand.engine.tournament.alarms import NextHand, SeatClaim, ToTable
+from handforhand.engine.tournament.events import TournamentEvent
 from handforhand.engine.tournament.settings import Settings
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import Millis
 
 T = TypeVar("T")
+Message: TypeAlias = tournament_alarms.TournamentMessage | table_alarms.TableMessage
 
 OPENING_TIME: Final[Millis] = 1_000_000_000_000  # any moment would do
 
@@ -36,13 +39,13 @@ class Venue:
         self.tables: dict[int, Table] = {}
         self._agenda: list[tuple[Millis, int, Callable[[], object]]] = []
         self._serials = itertools.count()
-        self._alarms: dict[tuple[int, str], Alarm[Any]] = {}
+        self._alarms: dict[tuple[int, str], Alarm[Message]] = {}
         flow.create(self.tournament, settings, self.now)
 
-    def after_tournament(self, events: Sequence[Any]) -> None:
+    def after_tournament(self, events: Sequence[TournamentEvent]) -> None:
         pass
 
-    def after_table(self, number: int, events: Sequence[Any]) -> None:
+    def after_table(self, number: int, events: Sequence[TableEvent]) -> None:
         pass
 
     def at(self, moment: Millis, happening: Callable[[], object]) -> None:
@@ -71,7 +74,7 @@ class Venue:
             self._set(number, table_alarms.alarms(table, events))
             self.after_table(number, events)
 
-    def deliver(self, owner: int, message: Any) -> None:
+    def deliver(self, owner: int, message: Message) -> None:
         """`owner` is the table whose alarm it was, or 0 for the tournament's."""
         match message:
             case Wake() if owner != _TOURNAMENT:
@@ -89,12 +92,12 @@ class Venue:
             case SeatClaim(entry=entry):
                 self.command(lambda t: places.settle_seat(t, entry, accepted=True))
 
-    def _set(self, owner: int, alarms: Sequence[Alarm[Any]]) -> None:
+    def _set(self, owner: int, alarms: Sequence[Alarm[Message]]) -> None:
         for alarm in alarms:
             self._alarms[owner, alarm.name] = alarm
             if alarm.message:
                 self.at(alarm.due, partial(self._fire, owner, alarm))
 
-    def _fire(self, owner: int, alarm: Alarm[Any]) -> None:
-        if self._alarms[owner, alarm.name] is alarm:
+    def _fire(self, owner: int, alarm: Alarm[Message]) -> None:
+        if self._alarms[owner, alarm.name] is alarm and alarm.message:
             self.deliver(owner, alarm.message)

@@ -23,7 +23,7 @@ from handforhand.v1 import table_service_pb2
 from handforhand.v1 import tournament_service_pb2 as pb
 from handforhand.v1.auth_service_pb2 import ROLE_AUDIT, ROLE_DIRECTOR, ROLE_OPERATOR
 from handforhand.v1.ledger_pb2 import Directive
-from handforhand.views import books, history, paging, tournaments
+from handforhand.views import books, paging, samples, tournaments
 
 _NAMES_AT_ONCE: Final = 1000
 _SAMPLES_AT_ONCE: Final = 40
@@ -92,11 +92,11 @@ class Scoreboard(Servicer):
 
         response = await self.journals.run(id, whose)
         kept = self.node.history
-        slots = history.thinned(await kept.numbers(id, collections.SAMPLES))
+        slots = samples.thinned(await kept.numbers(id, collections.SAMPLES))
         for start in range(0, len(slots), _SAMPLES_AT_ONCE):
             some = slots[start : start + _SAMPLES_AT_ONCE]
             for sample in filter(None, await kept.numbered(id, collections.SAMPLES, some)):
-                history.add(response, Sample.FromString(sample))
+                samples.add(response, Sample.FromString(sample))
         return response
 
     async def list_log_lines(

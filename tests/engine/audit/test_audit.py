@@ -5,12 +5,14 @@ from dataclasses import replace
 
 import pytest
 
+from handforhand.engine.directives import Directed
 from handforhand.engine.hand import events as hand
 from handforhand.engine.ledger import Booked, LineKind
 from handforhand.engine.table.events import OrderTaken
 from handforhand.engine.tournament.entry import Finish, SeatPrize
 from handforhand.engine.tournament.events import awards, course, entries, tables
 from handforhand.engine.tournament.state import DealStage, Phase
+from handforhand.views.phrases import worded
 from tests.engine.audit.recording import RecordedEvent
 
 SEEDS = range(80)
@@ -26,6 +28,16 @@ def test_honest_events_of_every_format_pass(events):
         found, t = event.record.audit(), event.tournament
         assert found.discrepancies == [], seed
         assert (found.hands, found.actions, found.ledger_lines) == (t.hands, t.actions, t.lines)
+
+
+def test_a_correction_that_format_1_signed_with_a_sentence_passes(events):
+    def corrects(event):
+        return event.command == "correct_stack"
+
+    record = copy.deepcopy(next(e.record for e in events if e.record.places_of(Directed, corrects)))
+    for among, at in record.places_of(Directed, corrects):
+        among[at] = replace(among[at], detail=worded(among[at].detail))
+    assert record.audit().discrepancies == []
 
 
 def more(field, by=1):

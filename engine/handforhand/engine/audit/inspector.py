@@ -3,7 +3,7 @@
 from typing import TypeAlias
 
 from handforhand.engine.audit.accounts import Accounts
-from handforhand.engine.audit.course import Chapter
+from handforhand.engine.audit.chapters import Chapter
 from handforhand.engine.audit.findings import Findings, Subject, an_entry
 from handforhand.engine.directives import Directed
 from handforhand.engine.phrases import Text

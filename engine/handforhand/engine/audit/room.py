@@ -6,7 +6,7 @@ from typing import assert_never
 
 from handforhand.engine import button
 from handforhand.engine.audit import hands
-from handforhand.engine.audit.course import Audit, Chapter
+from handforhand.engine.audit.chapters import Audit, Chapter
 from handforhand.engine.audit.findings import Subject, a_hand, an_entry
 from handforhand.engine.directives import Directed
 from handforhand.engine.hand.state import OfHand, Setup

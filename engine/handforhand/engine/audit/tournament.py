@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from handforhand.engine.audit.awards import Awards
-from handforhand.engine.audit.course import Audit
+from handforhand.engine.audit.chapters import Audit
 from handforhand.engine.audit.findings import Subject, an_entry
 from handforhand.engine.audit.inspector import TournamentChapter
 from handforhand.engine.audit.places import Places

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from handforhand.engine.alarms import Alarm
-from handforhand.engine.audit.course import Audit
+from handforhand.engine.audit.chapters import Audit
 from handforhand.engine.directives import TakesDirection
 from handforhand.engine.purchases import Till
 from handforhand.engine.refusals import Refusal
