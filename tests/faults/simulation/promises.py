@@ -4,9 +4,9 @@ import io
 import itertools
 from collections import Counter
 
+from handforhand.engine.units import HOUR
 from handforhand.kinds.audits import ArchiveAudit
 from handforhand.records import archives
-from  import LOG_KEPT
 from handforhand.v1 import ledger_service_pb2 as ledger
 from handforhand.v1 import table_pb2 as pb
 from handforhand.v1 import table_service_pb2 as tables
@@ -135,7 +135,7 @@ def cards_are_private(record):
 
 def streams_are_whole(record):
     # A log is also dropped an hour after its end, by the store's clock.
-    may_be_gone = record.store.losses or 1000 * record.store.set_forward >= LOG_KEPT
+    may_be_gone = record.store.losses or 1000 * record.store.set_forward >= HOUR
     for client in record.event.clients():
         snapshots = [n for n, (_, m) in enumerate(client.messages) if m.HasField("snapshot")]
         for number in snapshots[1:]:
