@@ -166,6 +166,8 @@ def by_the_simulation(sabotage, copy):
         if sabotage.simulated_by:
             return fails(copy, sabotage.simulated_by)
         ran = run(copy, copy, "tests.faults.simulation", str(MOST_SEEDS), "--stop")
+    if not ran.stdout:
+        raise RuntimeError(f"the simulation did not run: {ran.stderr}")
     found = re.search("^Seed .* FAILED.*", ran.stdout, re.MULTILINE)
     return found and found[0][:200]
 

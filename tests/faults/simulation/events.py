@@ -186,7 +186,7 @@ class Tournament(Event):
         elif state == pb.TOURNAMENT_STATE_PAUSED:
             await self._direct(desk.ResumeTournamentRequest(**self._on))
         elif state not in ENDED:
-            await self._answer_the_deal()  # which a failover may have brought back
+            await self._answer_the_deal()
         return state in ENDED
 
     def _any_table(self):
@@ -225,7 +225,7 @@ class Tournament(Event):
     async def _deal(self):
         kind = self.luck.choice((pb.DEAL_KIND_ICM, pb.DEAL_KIND_CHIP_CHOP))
         if await self.director.attempt(lobby.ProposeDealRequest(**self._on, kind=kind)):
-            while await self._answer_the_deal():  # noqa: ASYNC110
+            while not self.hurried and await self._answer_the_deal():  # noqa: ASYNC110
                 await asyncio.sleep(1)
 
     async def _answer_the_deal(self):
