@@ -103,16 +103,16 @@ PYTHON
 }
 
 install_chromium() {
-  if offered chromium; then
-    from_apt chromium
+  if offered chromium-headless-shell; then
+    from_apt chromium-headless-shell
     return
   fi
   # Ubuntu has it only as a snap, which needs a service.
   echo "Installing Playwright's Chromium into .tools"
   forbid_services
   as_root "$python" -m playwright install-deps chromium
-  PLAYWRIGHT_BROWSERS_PATH=$tools/playwright "$python" -m playwright install --no-shell chromium
-  ln -sf "$tools"/playwright/chromium-*/chrome-linux*/chrome "$tools/bin/chromium"
+  PLAYWRIGHT_BROWSERS_PATH=$tools/playwright "$python" -m playwright install --only-shell chromium
+  ln -sf "$tools"/playwright/chromium_headless_shell-*/*/*headless?shell "$tools/bin/chromium-headless-shell"
 }
 
 # It is unpacked, since installing the package would set up a server.
@@ -135,7 +135,7 @@ rm -rf "$tools/downloads"
 from_apt curl jq wget fonts-dejavu-core fonts-inter \
   golang-go protobuf-compiler libprotobuf-dev protoc-gen-go protoc-gen-go-grpc \
   golang-google-grpc-dev golang-google-protobuf-dev golang-github-golang-protobuf-1-5-dev
-have chromium || install_chromium
+have chromium-headless-shell || install_chromium
 { have prometheus && have promtool; } || install_prometheus
 have_recent_node || from_conda_forge 'nodejs>=22,<23' node npm npx
 have grpcurl || from_conda_forge grpcurl grpcurl

@@ -1,28 +1,42 @@
 """Real Chromium against the real stack. Any complaint in a browser's console fails the test."""
 
+import inspect
+
 import pytest
 from playwright.async_api import async_playwright, expect
 
 from tests.e2e.cardroom import Cardroom, operator_token
 from tests.tools import require
-from tests.web.devices import PATIENCE_MS, Devices
+from tests.web.devices import PATIENCE_MS, Devices, fixture
 
 expect.set_options(timeout=PATIENCE_MS)
 
 
-@pytest.fixture
+def pytest_itemcollected(item):
+    """The tests here share a loop, so that they can share a browser. Each has its own profiles."""
+    if inspect.iscoroutinefunction(item.function):
+        item.add_marker(pytest.mark.asyncio(loop_scope="session"), append=False)
+
+
+@fixture
 async def room(stack):
     async with Cardroom(stack.address, operator_token(stack.secret)) as operator:
         yield operator
 
 
-@pytest.fixture
-async def devices(stack):
-    """`await devices.open(token, "table/ID")` gives a page in a browser profile of its own."""
+@fixture(scope="session")
+async def browser():
+    program = require("chromium-headless-shell", "chromium")  # the first costs a fifth as much
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=require("chromium"))
-        opened = Devices(browser, stack.http_url)
-        yield opened
-        complaints = list(opened.complaints)
-        await browser.close()
+        yield await playwright.chromium.launch(executable_path=program)
+
+
+@fixture
+async def devices(browser, stack):
+    """`await devices.open(token, "table/ID")` gives a page in a browser profile of its own."""
+    opened = Devices(browser, stack.http_url)
+    yield opened
+    complaints = list(opened.complaints)
+    for context in browser.contexts:
+        await context.close()
     assert complaints == []

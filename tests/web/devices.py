@@ -1,8 +1,13 @@
 """Browsers as people hold them, each watched for anything that it should not do."""
 
 from contextlib import asynccontextmanager
+from functools import partial
+
+import pytest_asyncio
 
 PATIENCE_MS = 60_000
+
+fixture = partial(pytest_asyncio.fixture, loop_scope="session")  # for those that are async
 
 DESKTOP = {"viewport": {"width": 1366, "height": 820}}
 PHONE = {"viewport": {"width": 390, "height": 720}, "is_mobile": True, "has_touch": True}

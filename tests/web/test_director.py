@@ -4,7 +4,6 @@ import csv
 import io
 from datetime import UTC, datetime, timedelta
 
-import pytest
 from playwright.async_api import expect
 
 from handforhand.cli.export.sheets import as_text
@@ -13,6 +12,7 @@ from handforhand.v1 import settings_pb2
 from tests.e2e.cardroom import level, operator_token, refused, rest, seconds
 from tests.web import desk
 from tests.web.desk import button, drop, fill, region
+from tests.web.devices import fixture
 
 SHEET = "Level;SB;BB;Ante;Minutes\n1;25;50;0;15\n2;50;100;100;15\nBreak;;;;10\n3;100;200;200;20\n"
 AWKWARD_NAMES = {
@@ -24,7 +24,7 @@ AWKWARD_NAMES = {
 }
 
 
-@pytest.fixture
+@fixture
 async def director(room):
     return await room.token(auth.ROLE_DIRECTOR, "dana")
 

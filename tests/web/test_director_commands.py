@@ -1,6 +1,5 @@
 """Every command from the desk: its preview changes nothing, and confirming it does."""
 
-import pytest
 from playwright.async_api import expect
 
 from handforhand.v1 import auth_service_pb2 as auth
@@ -13,9 +12,10 @@ from handforhand.v1.director_service_pb2 import (
 from handforhand.v1.play_service_pb2 import ActRequest, SitOutRequest
 from tests.e2e.cardroom import eventually, level, operator_token, prompt_of, rest, seconds, to_act
 from tests.web.desk import button, confirm, fill, give, preview, region
+from tests.web.devices import fixture
 
 
-@pytest.fixture
+@fixture
 async def open_desk(devices, room):
     """Each command that is confirmed there must carry its preview's precondition."""
     token = await room.token(auth.ROLE_DIRECTOR, "dana")

@@ -2,13 +2,13 @@
 
 import asyncio
 
-import pytest
 from playwright.async_api import expect
 
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1.game_pb2 import ANTE_KIND_BIG_BLIND, ANTE_KIND_EACH
 from handforhand.v1.tournament_service_pb2 import ListTournamentsRequest
 from tests.web.desk import button, drop, fill, region, submit_tournament
+from tests.web.devices import fixture
 
 AMOUNTS = "Amounts, from first place down"
 SHEET = """Starting stack: 30,000
@@ -63,7 +63,7 @@ READ = """async ([kind, currency, text]) => {
 }"""
 
 
-@pytest.fixture
+@fixture
 async def page(devices, room):
     return await devices.open(await room.token(auth.ROLE_DIRECTOR, "dana"), "director/new")
 

@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.async_api import expect
 
 from handforhand.v1 import auth_service_pb2 as auth
@@ -13,12 +12,12 @@ from handforhand.v1.table_service_pb2 import CreateTableRequest, LeaveTableReque
 from handforhand.v1.tournament_service_pb2 import BuyRebuyRequest
 from tests.e2e.cardroom import level, prompt_of, rest, seconds, to_act
 from tests.web.desk import ROSTER, button, confirm, drop, fill, preview, region
-from tests.web.devices import PHONE
+from tests.web.devices import PHONE, fixture
 
 SHEET = "Level,SB,BB,Ante (each),Minutes\n1,5,10,1,9\nBreak,,,,6\n2,10,20,2,9\n3,15,30,3,9\n"
 
 
-@pytest.fixture
+@fixture
 async def open_desk(devices, room):
     devices.expect_failure("status of 400")
     token = await room.token(auth.ROLE_DIRECTOR, "dana")

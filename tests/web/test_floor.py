@@ -15,7 +15,7 @@ from tests.faults.fleet import fleet_in
 from tests.faults.test_attention import lose_alarms
 from tests.faults.test_damage import change_one_bit
 from tests.web.desk import button, confirm, fill, preview, region
-from tests.web.devices import PHONE
+from tests.web.devices import PHONE, fixture
 from tests.web.people import started
 
 CALM = "Nothing needs attention."
@@ -34,7 +34,7 @@ def stack(tmp_path_factory):
         yield fleet
 
 
-@pytest.fixture
+@fixture
 async def page(devices, room, stack):
     stack.wait_until_whole()
     await room.concerns("")  # the gateway is listening
@@ -114,7 +114,7 @@ def frozen(fleet, name):
     return fleet.processes.frozen(name)
 
 
-@pytest.fixture
+@fixture
 async def director(devices, room, stack):
     for failure in "503", "net::ERR_":
         devices.expect_failure(failure)

@@ -2,7 +2,6 @@
 
 import asyncio
 
-import pytest
 from playwright.async_api import expect
 
 from handforhand.engine.tournament import cashier, flow
@@ -20,11 +19,11 @@ from handforhand.views import ids
 from tests.cli.terminal import Terminal
 from tests.e2e.cardroom import eventually
 from tests.web.desk import give, region
-from tests.web.devices import PHONE
+from tests.web.devices import PHONE, fixture
 from tests.web.people import Person
 
 
-@pytest.fixture
+@fixture
 async def missed(room, stack, redis_url):
     """Stored three days ago to start an hour later, with one entry. Its alarm is still to fire."""
     id, ann = ids.new_tournament(None), await Person.invited(room, "Ann")

@@ -1,6 +1,5 @@
 """One intent is paid for once, whatever becomes of the replies."""
 
-import pytest
 from playwright.async_api import expect
 
 from handforhand.v1.play_service_pb2 import SitOutRequest
@@ -8,7 +7,7 @@ from handforhand.v1.tournament_pb2 import TOURNAMENT_STATE_PAUSED
 from handforhand.v1.tournament_service_pb2 import BuyRebuyRequest
 from tests.e2e.cardroom import no_small_blind
 from tests.e2e.test_standalone import open_table, sit
-from tests.web.devices import DESKTOP, PHONE
+from tests.web.devices import DESKTOP, PHONE, fixture
 from tests.web.people import Person, duel, started
 
 COMMAND = """async ([method, request]) => {
@@ -37,7 +36,7 @@ window.fetch = async (url, options) => {
 STOP_THE_PICTURE = "() => { const at = performance.now(); performance.now = () => at; }"
 
 
-@pytest.fixture
+@fixture
 async def heads_up(room, devices):
     """Both on phones, in a tournament where a full stack may rebuy too."""
     terms = {"steps": [no_small_blind(100)], "buy_in": 500, "rebuy": {"level": 1}}
