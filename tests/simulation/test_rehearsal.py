@@ -95,7 +95,7 @@ def test_milestones_come_when_the_field_has_fallen_to_their_size():
     def first_time_with(players):
         return next(elapsed for elapsed, left in timeline.field_sizes if left <= players)
 
-    assert timeline.milestones[Milestone.BUBBLE_BURSTS].elapsed == first_time_with(3)
+    assert timeline.milestones[Milestone.BUBBLE_BURSTS].elapsed == first_time_with(4)
     assert first_time_with(6) <= timeline.milestones[Milestone.FINAL_TABLE].elapsed
     assert timeline.milestones[Milestone.END].elapsed == first_time_with(1)
     assert all(level.average_stack == 30_000 // level.players_left for level in timeline.levels)
