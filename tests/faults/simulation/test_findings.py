@@ -7,6 +7,9 @@ from handforhand.runtime.journal.commits import START
 from handforhand.runtime.journal.copy import Copy, sealed
 from handforhand.runtime.journal.store import Changes
 from handforhand.runtime.process.replicas import BEAT_SECONDS
+from handforhand.v1 import table_service_pb2 as tables
+from handforhand.v1.auth_service_pb2 import ROLE_OPERATOR
+from tests.faults.simulation.clients import Client
 from tests.faults.simulation.luck import Luck
 from tests.faults.simulation.run import in_a_world
 from tests.faults.simulation.store import Connection, Server
@@ -30,6 +33,24 @@ def test_a_gateway_starts_though_the_store_fails_as_it_asks_what_is_revoked(monk
         world.store.start()
         await asyncio.sleep(1 + BEAT_SECONDS)
         assert len(world.store.memory.heartbeats("gateway")) == 2
+
+    outcome = in_a_world(1, story)
+    assert not outcome.failure, outcome.failure
+
+
+def test_a_step_back_does_not_drop_the_log_of_an_event_that_has_just_ended():
+    async def story(timeline, luck, outcome):
+        world = World(timeline, luck)
+        operator = Client(world, ROLE_OPERATOR, "operator")
+        settings = {"name": "Brief", "blinds": {"big_blind": 2}, "min_buy_in": 40, "max_buy_in": 40}
+        id = (await operator.call(tables.CreateTableRequest(settings=settings))).table.id
+        for player in "ann", "bob":
+            await operator.call(tables.SitDownRequest(table_id=id, player_id=player, chips=40))
+        await operator.call(tables.CloseTableRequest(table_id=id))
+        for step, log_is_whole in (-600, True), (600 + 3600, False):
+            world.store.epoch += step
+            await asyncio.sleep(3)
+            assert (world.store.memory.commits(id, 1)[0].previous == START) == log_is_whole
 
     outcome = in_a_world(1, story)
     assert not outcome.failure, outcome.failure

@@ -1,6 +1,7 @@
 """The faults of one run."""
 
 import asyncio
+from functools import partial
 
 from handforhand.runtime.journal.history import shard_of
 from handforhand.runtime.process.replicas import SERVICES
@@ -49,13 +50,14 @@ class Weather:
         self.blackouts.append((began, luck.now()))
 
     async def outages(self, seconds):
-        """One at a time, each longer than a turn."""
+        """One at a time, each longer than a turn, and some ending just as its bank runs out."""
         luck, until = self._luck, self._luck.now() + seconds
+        blows = [self._crash, self._freeze, self._stop_service, self._restart_store]
+        blows = [*luck.sample(blows, 4), partial(self._freeze, among=["gateway-1", "gateway-2"])]
         while luck.now() < until:
             await asyncio.sleep(luck.uniform(1, 4))
             began = luck.now()
-            blow = luck.choice((self._crash, self._freeze, self._stop_service, self._restart_store))
-            await blow(luck.uniform(7, 10))
+            await blows.pop()(luck.uniform(4.5, 7))
             self.blackouts.append((began, luck.now() + 20))  # a frozen gateway's clients take 15 s
             await asyncio.sleep(6)
 
@@ -89,8 +91,8 @@ class Weather:
         for name in names:
             self._world.start(name)
 
-    async def _freeze(self, seconds):
-        self._luck.inject("freeze", name := self._luck.choice(NAMES))
+    async def _freeze(self, seconds, among=NAMES):
+        self._luck.inject("freeze", name := self._luck.choice(among))
         machine = self._world.processes[name].machine
         machine.freeze()
         await asyncio.sleep(seconds)

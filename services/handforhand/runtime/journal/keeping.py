@@ -41,8 +41,9 @@ class Keeping:
         async def on_alarm(alarm: journal_pb2.Alarm) -> Millis | None:
             if alarm.name != COMPACT:
                 return await handler(alarm)
-            with suppress(Missing):
-                await journals.compact(alarm.journal)
+            if not journals.alarms.is_early(alarm):
+                with suppress(Missing):
+                    await journals.compact(alarm.journal)
             return None
 
         with journals.alarms.firing(on_alarm):
