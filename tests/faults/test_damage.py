@@ -70,7 +70,9 @@ async def test_a_tournaments_other_tables_play_on(fleet, room):
             assert await told_next(stream) == [STOPPED]
 
         await room.director.VoidHand(VoidHandRequest(hand_id=stopped.hand.id))
-        assert await told_next(seat) == [voided(broken)]
+        first, *rest = await told_next(seat)
+        assert first == voided(broken)
+        assert not rest or rest[0].HasField("hand_started")  # if its order came before the recall
     again = await room.dealt(broken.id, after=broken.hand.number)
     assert again.seats == broken.seats
     await room.play_out(id, players)

@@ -50,6 +50,7 @@ class Order:
     posting: tuple[Seat, ...] = ()  # those who post a big blind out of turn, to come in
     ordered_at: Millis = 0  # tells it from an order of the same number that a failover lost
     dead_blinds: tuple[DeadBlind, ...] = ()
+    last_counted: int | None = None  # at this table: a later hand is void, recalled or not
 
     def setup(self) -> Setup:
         stakes = tuple(Stake(s.seat, s.entry, s.stack) for s in self.sitters if s.dealt_in)

@@ -113,3 +113,33 @@ def test_a_result_names_who_won_the_pot_that_held_each_player_s_last_chips():
     story.play("all-in", "all-in", "call", "call")
     beaten_by = {outcome.entry: outcome.beaten_by for outcome in play.result(story.table).outcomes}
     assert beaten_by == {1: (), 2: (1,), 3: (1,), 4: ()}
+
+
+def salvaged(story):
+    story.table = play.without_its_hand(story.table, story.table.history)
+
+
+def ended(story):
+    story.play("fold", "fold")
+
+
+@pytest.mark.parametrize("become", [salvaged, ended])
+@pytest.mark.parametrize("recalled_first", [False, True])
+def test_a_void_hand_is_told_once_whether_the_next_order_or_the_recall_comes_first(
+    become, recalled_first
+):
+    story = TableStory(order())
+    stakes = story.table.hand.setup.stakes
+    become(story)
+    events = story.recall(Recall(1)) if recalled_first else []
+    events += story.take(replace(order(hand=2), last_counted=0)) + story.recall(Recall(1))
+    assert events[0] == Recalled(1, 1, False, stakes)
+    assert not any(isinstance(event, Recalled) for event in events[1:])
+
+
+@pytest.mark.parametrize("become", [salvaged, ended])
+def test_a_hand_that_counted_is_not_voided_by_the_next_order(become):
+    story = TableStory(order())
+    become(story)
+    events = story.take(replace(order(hand=2), last_counted=1))
+    assert not any(isinstance(event, Recalled) for event in events)

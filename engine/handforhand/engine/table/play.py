@@ -46,7 +46,8 @@ class Paused(NotNow):
 def take_order(table: Table, order: Order, now: Millis, chance: Chance) -> None:
     """Even a closed table takes a newer order: only a rolled-back tournament sends one."""
     if order.hand > table.last_hand:
-        if table.playing:
+        uncounted = order.last_counted is not None and order.last_counted < table.last_hand
+        if table.playing or uncounted:  # the order may have overtaken its recall
             recall(table, Recall(table.last_hand))
         table.record(OrderTaken(order, now))
         dealer.deal(_hand(table), shuffled_deck(chance))

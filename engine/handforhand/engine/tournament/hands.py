@@ -88,6 +88,7 @@ def open_order(t: Tournament, number: int) -> Order | None:
         sitters=tuple(_sitter(t, entry) for _, entry in sorted(table.seats.items())),
         paused=t.paused,
         ordered_at=hand.ordered_at,
+        last_counted=table.last_hand.number if table.last_hand else 0,
     )
 
 
