@@ -137,3 +137,9 @@ def test_a_bot_sees_just_what_the_server_would_show_its_player(rules, as_guests)
     rehearsal.play()
     assert any(len(spot.table.hand.pots) > 1 for spot, _ in kept)
     assert all(spot.table == shown for spot, shown in kept)
+
+
+def test_a_guest_takes_the_place_of_a_bot_whose_name_differs_only_by_case():
+    guest = bot_names(1)[0].title()
+    rehearsal = Rehearsal(event(), 3, "seed", {guest: plausible(Random(1))})
+    assert sorted(rehearsal.bots) == sorted([guest, *bot_names(3)[1:]])

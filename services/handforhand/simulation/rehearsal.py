@@ -11,6 +11,7 @@ from handforhand.engine.hand.state import Hand
 from handforhand.engine.orders import Order
 from handforhand.engine.table import play
 from handforhand.engine.table.state import Table
+from handforhand.engine.text import folded
 from handforhand.engine.tournament import places
 from handforhand.engine.tournament.alarms import ToTable
 from handforhand.engine.tournament.events import TournamentEvent
@@ -37,7 +38,8 @@ class Rehearsal(Venue):
         """The same `seed` gives the same run. `guests` take the places of as many usual bots."""
         super().__init__(replace(settings, start_at=None), Random(f"cards {seed}"))
         self._random = Random(f"people {seed}")
-        names = [name for name in bot_names(players) if name not in guests]
+        taken = set(map(folded, guests))
+        names = [name for name in bot_names(players) if name not in taken]
         usual = {name: plausible(self._random) for name in names[: players - len(guests)]}
         self.bots, self._guests = {**usual, **guests}, guests
         self._crowd = Crowd(self, self._random, guests)

@@ -101,7 +101,7 @@ class AtATable:
             return f"{self.player}: {words.waiting(sale.purchase)}."
         paid = money(chips, self.table.settings.currency)
         seated = f"{self.player} has seat {sale.seat.seat} at {called} for {paid}"
-        waits = " It waits for the big blind." * sale.seat.owes_blind
+        waits = " In a game of three or more, it waits for the big blind." * sale.seat.owes_blind
         return f"{seated}, with {chips:,} chips.{waits}"
 
     async def _most_allowed(self) -> int:
