@@ -6,8 +6,15 @@ import pytest
 
 from tests.faults.simulation.run import simulate
 
+SEEDS = {
+    "steps of the clock": 6,
+    "outages": 20,
+    "found: a gateway died as it started": 15,
+    "found: a step back dropped a log": 90,
+}
 
-@pytest.mark.parametrize("seed", [1, 2, 6])
+
+@pytest.mark.parametrize("seed", SEEDS.values(), ids=SEEDS)
 def test_every_promise_is_kept(seed):
     outcome = simulate(seed)
     assert not outcome.failure, outcome.failure
