@@ -94,6 +94,17 @@ def test_a_third_column_does_not_make_a_list_of_a_table(text, names):
     assert rosters.read(text).names == names
 
 
+@pytest.mark.parametrize(
+    "text", ["username,name\nann1,Ann Lee", "User name,First name,Last name\nann1,Ann,Lee"]
+)
+def test_a_username_is_the_id_and_does_not_displace_the_name(text):
+    assert rosters.read(text).names == {"ann1": "Ann Lee"}
+
+
+def test_a_username_is_not_taken_for_a_last_name():
+    assert rosters.read("username,first name\nann1,Ann").names == {"ann1": "Ann"}
+
+
 def test_namesakes_are_listed_with_a_warning_that_names_both():
     roster = rosters.read("id,name\n7,Ann Lee\n8,ann lee")
     assert list(roster.names) == ["7", "8"]

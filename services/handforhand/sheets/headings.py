@@ -1,13 +1,12 @@
 """What each column holds, going by its heading."""
 
 import re
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
-from typing import Final
+from typing import Final, NamedTuple
 
 from handforhand.engine.units import HOUR, MINUTE, SECOND, Millis
-from handforhand.sheets import amounts
+from handforhand.sheets import values
 from handforhand.sheets.languages import english
 from handforhand.sheets.rows import Row
 
@@ -62,8 +61,7 @@ _UNITS: Final = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Heading:
+class Heading(NamedTuple):
     text: str
     role: Role
     unit: Millis | None = None  # of a bare number
@@ -81,12 +79,20 @@ def heading(text: str) -> Heading:
     return Heading(text, _role(words), unit)
 
 
+def headings(header: Row) -> list[Heading]:
+    """A column is set aside if another says it better: beside the blinds, `BB` is a depth."""
+    found = [heading(cell) for cell in header.cells]
+    roles = {each.role for each in found}
+    spare = {Role.TIME} if Role.LENGTH in roles else set()
+    if Role.BLINDS in roles:
+        spare |= {Role.BLINDS} if roles >= BLIND_ROLES else {Role.SMALL, Role.BIG}
+    return [each._replace(role=Role.ASIDE) if each.role in spare else each for each in found]
+
+
 def is_header(row: Row) -> bool:
     """Names the blinds and one thing more, or one blind alone: `Blinds` by itself is a title."""
     roles = [heading(cell).role for cell in row.filled]
-    if BLIND_ROLES.isdisjoint(roles):
-        return False
-    if any(amounts.is_chips(cell) or amounts.is_blinds(cell) for cell in row.filled):
+    if BLIND_ROLES.isdisjoint(roles) or any(map(values.is_amount, row.filled)):
         return False
     return len(roles) - roles.count(Role.UNKNOWN) > 1 or Role.BIG in roles or Role.SMALL in roles
 
@@ -113,10 +119,6 @@ def _role(words: frozenset[str]) -> Role:
         return Role.LEVEL
     if words <= {"type", "kind"}:
         return Role.KIND
-    return _time_role(words, units)
-
-
-def _time_role(words: frozenset[str], units: frozenset[str]) -> Role:
     about_time = words & (_TIME | _LENGTH | units)
     for role, names in ((Role.START, _START), (Role.END, _END), (Role.ELAPSED, _ELAPSED)):
         if words & names and (about_time or words <= names | _LEVEL | {"at"}):

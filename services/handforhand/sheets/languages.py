@@ -1,10 +1,10 @@
 """French, Spanish and German words in English, so that the rest need know only that."""
 
 import re
+import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Final
-
-from handforhand.sheets.rows import plain
 
 # In lower case and without accents. An underscore is a space.
 _FOREIGN: Final = {
@@ -59,12 +59,26 @@ _IN_A_COMPOUND: Final = re.compile(
 )
 
 
+def plain(text: str) -> str:
+    """In lower case and without accents."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFD", text.lower())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
 @lru_cache(maxsize=4096)
 def english(text: str) -> str:
     """Word for word, in lower case, and with `camelCase` and `Kaffeepause` as two words."""
     parted = re.sub(r"(?<=[a-z])(?=[A-Z][a-zA-Z])|_", " ", text)
     parted = _IN_A_COMPOUND.sub(" ", plain(parted).casefold())
     return _WORD.sub(lambda found: _ENGLISH[found[0]], parted)
+
+
+def says(pattern: str, spelling: Callable[[str], str] = english) -> Callable[[str], bool]:
+    """A test of whether a text has the pattern in it, whatever its language."""
+    search = re.compile(pattern).search
+    return lambda text: bool(search(spelling(text)))
 
 
 def in_any(*meanings: str) -> str:

@@ -5,9 +5,7 @@ An id keeps its case, its zeros and its accents: it must match the operator's ow
 
 import csv
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from itertools import takewhile
 from typing import Final, NamedTuple, TypeAlias
 
@@ -15,7 +13,8 @@ from handforhand.engine.decoding import decode
 from handforhand.engine.refusals import InvalidField, Malformed
 from handforhand.engine.text import folded, require_person
 from handforhand.engine.units import PlayerId
-from handforhand.sheets.rows import plain, quoted
+from handforhand.sheets.languages import plain
+from handforhand.sheets.rows import quoted
 
 MOST_PLAYERS: Final = 20_000
 
@@ -25,20 +24,17 @@ _WHO: Final = (
     "(?:player|user|member|membership|account|card|customer|joueur|membre|jugador|socio|spieler"
     "|mitglieds?)"
 )
-_HEADINGS: Final = {
-    meaning: re.compile(words)
-    for meaning, words in {
-        "id": rf"{_WHO}?(?:ids?|identifiant)|(?:id|no?|numero)(?:de)?{_WHO}|licen[cs]e"
-        rf"|{_WHO}(?:no|nr|num|number|nummer|code|#)",
-        "login": "username|login|handle|nickname|screenname|pseudo|alias|usuario|apodo"
-        "|benutzername|spitzname",
-        "email": "e?mail(?:address|adresse)?|courriel|correo(?:electronico)?",
-        "name": rf"(?:{_WHO}|display|full)?name[sn]?|players?|member|joueurs?|nom|nomcomplet"
-        "|jugador(?:es)?|nombre(?:completo|yapellidos?)|spieler|teilnehmer",
-        "first": "first|(?:first|given|fore|vor)name|prenom|nombres?",
-        "last": "last|(?:last|family|sur|nach|familien)name|nomdefamille|apellidos?",
-    }.items()
-}
+_HEADING: Final = re.compile(  # the first that fits: a `username` is a login, and no name
+    rf"(?P<id>{_WHO}?(?:ids?|identifiant)|(?:id|no?|numero)(?:de)?{_WHO}|licen[cs]e"
+    rf"|{_WHO}(?:no|nr|num|number|nummer|code|#))"
+    "|(?P<login>username|login|handle|nickname|screenname|pseudo|alias|usuario|apodo"
+    "|benutzername|spitzname)"
+    "|(?P<email>e?mail(?:address|adresse)?|courriel|correo(?:electronico)?)"
+    rf"|(?P<name>(?:{_WHO}|display|full)?name[sn]?|players?|member|joueurs?|nom|nomcomplet"
+    "|jugador(?:es)?|nombre(?:completo|yapellidos?)|spieler|teilnehmer)"
+    "|(?P<first>first|(?:first|given|fore|vor)name|prenom|nombres?)"
+    "|(?P<last>last|(?:last|family|sur|nach|familien)name|nomdefamille|apellidos?)"
+)
 _INVISIBLE: Final = " \t\u00a0\u202f\u3000\u200b\u200e\u200f\u2060\ufeff"
 _RULE: Final = re.compile(r"[\s|+:]*[-=]{3}[-=\s|+:]*|sep=.|\s*```\w*\s*")
 _EMAIL: Final = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
@@ -53,6 +49,8 @@ _ROUNDED: Final = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 _BROKEN_CELL: Final = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|#+)")
 _TOTAL: Final = re.compile(r"(?:grand )?(?:totals?|count)(?: players)?[ :]+\d[\d ,.]*(?:players)?")
 
+# Those of the id, then those of the name. Several are joined, as a first name and a last are.
+_Columns: TypeAlias = tuple[list[int], list[int]]
 # That a cell is an id, and not a name.
 _Signs: TypeAlias = tuple[Callable[[str], object], ...]
 _SURE_SIGNS: Final[_Signs] = (_EMAIL.fullmatch, str.isdigit)
@@ -65,8 +63,7 @@ class UnreadableRoster(Malformed):
         self.line = line
 
 
-@dataclass(frozen=True, slots=True)
-class Roster:
+class Roster(NamedTuple):
     names: dict[PlayerId, str]  # in the order of the lines
     warnings: list[str]
 
@@ -77,11 +74,6 @@ class _Line(NamedTuple):
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
-
-
-class _Columns(NamedTuple):
-    id: Sequence[int]  # several are joined, as a first name and a last are
-    name: Sequence[int]
 
 
 def text_of(content: bytes) -> str:
@@ -99,7 +91,7 @@ def read(text: str) -> Roster:
     for line in lines:
         player, name = (" ".join(filter(None, map(line.cell, where))) for where in columns)
         name = " ".join(name.split()) or player
-        if _is_a_total(line):
+        if _TOTAL.fullmatch(plain(" ".join(filter(None, line.cells))[:60])):
             warnings.append(f"line {line.number} looks like a total, and was left out")
             continue
         _check(player, name, line.number)
@@ -126,10 +118,6 @@ def read(text: str) -> Roster:
     if (more := len(warnings) - _MOST_WARNINGS) > 0:
         warnings[_MOST_WARNINGS:] = [f"and {more:,} more"]
     return Roster(names, warnings)
-
-
-def _is_a_total(line: _Line) -> bool:
-    return bool(_TOTAL.fullmatch(plain(" ".join(filter(None, line.cells))[:60])))
 
 
 def _check(player: PlayerId, name: str, line: int) -> None:
@@ -165,7 +153,7 @@ def _lines(text: str) -> list[_Line]:
 
 
 def _split(texts: list[str]) -> Iterator[tuple[int, list[str]]]:
-    filled = [text.strip() for text in texts if text.strip()]
+    filled = list(filter(None, map(str.strip, texts)))
     if all(map(_ADDRESSED.fullmatch, filled)):
         for number, text in enumerate(texts, start=1):
             for name, address in re.findall(r"([^<>]+)<([^<>]+)>", text.rstrip()):
@@ -200,12 +188,9 @@ def _layout(lines: list[_Line], by_tabs: bool, warnings: list[str]) -> tuple[_Co
             body = [line for line in lines[at + 1 :] if line.cells != header.cells]
             if len(header.cells) == len(body) == 1 and len(body[0].cells) > 2:
                 body = _one_to_a_line(body[0], by_tabs)
-            for line in body:
-                if len(line.cells) > len(header.cells) and not by_tabs:
-                    cause = (
-                        "there are more cells than headings: put quotes round a name with a comma"
-                    )
-                    raise UnreadableRoster(cause, line.number)
+            if not by_tabs and (wide := [n for n, cells in body if len(cells) > len(header.cells)]):
+                advice = "put quotes round a name with a comma"
+                raise UnreadableRoster(f"there are more cells than headings: {advice}", wide[0])
             return columns, body
     titles = _titles(lines)
     warnings += [f"line {n} looks like a title, and was left out" for n, *_ in titles]
@@ -213,10 +198,8 @@ def _layout(lines: list[_Line], by_tabs: bool, warnings: list[str]) -> tuple[_Co
     if len(body) == 1:
         body = _one_to_a_line(body[0], by_tabs)
     elif not by_tabs and _may_be_a_wrapped_list(body):
-        cause = (
-            "these may be several players, or one player's details: put one player on each line, "
-            'or add a first line such as "id, name, club"'
-        )
+        advice = 'put one player on each line, or add a first line such as "id, name, club"'
+        cause = f"these may be several players, or one player's details: {advice}"
         raise UnreadableRoster(cause, next(line.number for line in body if len(line.cells) > 2))
     return _guessed(body, warnings), body
 
@@ -238,11 +221,8 @@ def _may_be_a_wrapped_list(lines: list[_Line]) -> bool:
         return False
     pairs = [line.cells[:2] for line in lines if len(line.cells) > 1]
     signs: _Signs = (*_SURE_SIGNS, *_HINTS, re.compile(" ").search)
-    return not any(
-        {(bool(sign(first)), bool(sign(second))) for first, second in pairs} == {unlike}
-        for sign in signs
-        for unlike in ((True, False), (False, True))
-    )
+    sides = ({bool(sign(first)) - bool(sign(second)) for first, second in pairs} for sign in signs)
+    return not any(side in ({1}, {-1}) for side in sides)  # no sign keeps to one side
 
 
 def _one_to_a_line(line: _Line, by_tabs: bool) -> list[_Line]:
@@ -263,35 +243,28 @@ def _one_to_a_line(line: _Line, by_tabs: bool) -> list[_Line]:
 
 
 def _named_by(header: _Line) -> _Columns | None:
-    found: dict[str, list[int]] = {}
+    found: dict[str | None, list[int]] = {}
     for column, cell in enumerate(header.cells):
-        word = re.sub(r"\(.*\)|[^a-z0-9#]", "", plain(cell[:60]))
-        for meaning, heading in _HEADINGS.items():
-            if heading.fullmatch(word):
-                found.setdefault(meaning, [column])
-    if not found:
-        return None
+        if word := _HEADING.fullmatch(re.sub(r"\(.*\)|[^a-z0-9#]", "", plain(cell[:60]))):
+            found.setdefault(word.lastgroup, [column])
     name = found.get("name") or found.get("last", [])
     if "first" in found:  # beside a first name, "name" may be the last
         name = found["first"] + (found.get("last") or name)
     login = found.get("login", [])
-    return _Columns(found.get("id") or login or found.get("email") or name, name or login)
+    id = found.get("id") or login or found.get("email") or name
+    return (id, name or login) if found else None
 
 
 def _guessed(lines: list[_Line], warnings: list[str]) -> _Columns:
-    filled = Counter(column for line in lines for column, cell in enumerate(line.cells) if cell)
-    used = sorted(filled)
+    used = sorted({column for line in lines for column, cell in enumerate(line.cells) if cell})
     if len(used) < 2:
-        return _Columns(used, used)
-
-    def all_are(column: int, test: Callable[[str], object]) -> bool:
-        return all(test(line.cell(column)) for line in lines)
-
+        return used, used
     first, second = used[:2]
-    if any(all_are(second, sign) and not all_are(first, sign) for sign in _SURE_SIGNS):
+    shown = ([all(sign(line.cell(n)) for line in lines) for n in used[:2]] for sign in _SURE_SIGNS)
+    if [False, True] in shown:  # only the second column has a sign throughout
         first, second = second, first
     warnings.append(
         f"there is no header, so column {first + 1} was read as the id and column {second + 1} as "
         'the name: if that is wrong, add a first line such as "name, id"'
     )
-    return _Columns([first], [second])
+    return [first], [second]

@@ -2,42 +2,30 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 from handforhand.engine.refusals import Malformed
 from handforhand.engine.units import Millis
 
 MOST_ROWS: Final = 2000
 MOST_COLUMNS: Final = 128
-_MOST_CELLS: Final = 20_000
+MOST_CELLS: Final = 20_000
 _LONGEST_CELL: Final = 300
-_PUNCTUATION: Final = str.maketrans(
-    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
-    | dict.fromkeys("\u2018\u2019\u2032", "'")
-)
+_DASHES_AND_APOSTROPHES: Final = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212\u2018\u2019\u2032"
+_PUNCTUATION: Final = str.maketrans(_DASHES_AND_APOSTROPHES, "-" * 7 + "'" * 3)
 
 
 class UnreadableSheet(Malformed):
     def __init__(self, cause: str, place: str = "", name: str = "") -> None:
         where = ", ".join(part for part in (name, place) if part)
         super().__init__(f"{where}: {cause}" if where else cause)
-        self.cause = cause
-        self.place = place
+        self.cause, self.place = cause, place
 
 
 class Unclear(Exception):
     """The cause of a refusal, raised where the row is not known."""
-
-
-@contextmanager
-def at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except Unclear as unclear:
-        raise UnreadableSheet(str(unclear), place) from None
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +37,10 @@ class Row:
 
     @classmethod
     def of(cls, place: str, cells: Iterable[str], spans: tuple[range, ...] = ()) -> "Row":
-        tidied = [_tidy(cell) for cell in cells]
+        tidied = [cell and _tidy(cell) for cell in cells]
         while tidied and not tidied[-1]:
             tidied.pop()
-        if len(tidied) > MOST_COLUMNS:
-            raise UnreadableSheet(f"there are more than {MOST_COLUMNS} columns", place)
+        require_at_most(MOST_COLUMNS, "columns", len(tidied), place)
         return cls(place, tuple(tidied), spans[: len(tidied)])
 
     def cell(self, column: int) -> str:
@@ -68,24 +55,19 @@ class Row:
         return " | ".join(self.filled)
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
+class Table(NamedTuple):
     title: str  # of the worksheet or the JSON list, where a file can hold several
     rows: list[Row]
     level_duration: Millis | None = None  # a setting beside a JSON list
 
 
-def require_few_cells(rows: Iterable[Row]) -> None:
-    if sum(len(row.filled) for row in rows) > _MOST_CELLS:
-        raise UnreadableSheet(f"there are more than {_MOST_CELLS:,} filled cells")
+def numbered(grid: Iterable[Iterable[str]], word: str = "row") -> list[Row]:
+    return [Row.of(f"{word} {number}", cells) for number, cells in enumerate(grid, start=1)]
 
 
-def plain(text: str) -> str:
-    """In lower case and without accents."""
-    if text.isascii():
-        return text.lower()
-    letters = unicodedata.normalize("NFD", text.lower())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+def require_at_most(most: int, things: str, count: int, place: str = "") -> None:
+    if count > most:
+        raise UnreadableSheet(f"there are more than {most:,} {things}", place)
 
 
 def quoted(text: str) -> str:
@@ -94,8 +76,6 @@ def quoted(text: str) -> str:
 
 def _tidy(cell: str) -> str:
     """Without emphasis, footnote marks, odd spaces or anything invisible."""
-    if not cell:
-        return cell
     text = " ".join(cell.split())[:_LONGEST_CELL]
     text = re.sub(r"[\u00b9\u00b2\u00b3\u2070-\u2079\u2020\u2021]", "", text)
     text = unicodedata.normalize("NFKC", text).translate(_PUNCTUATION)

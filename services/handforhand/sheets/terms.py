@@ -1,4 +1,4 @@
-"""What a sheet says beside its steps: who pays the ante, and the starting stack."""
+"""What a sheet says beside its steps: their lengths, who pays the ante, the starting stack."""
 
 import re
 from collections.abc import Iterator
@@ -7,12 +7,19 @@ from itertools import pairwise
 from typing import Final
 
 from handforhand.engine.rules import AnteKind
-from handforhand.engine.units import MOST_AT_ONCE, Chips
-from handforhand.sheets import amounts, notes
+from handforhand.engine.units import HOUR, MINUTE, MOST_AT_ONCE, SECOND, Chips, Millis
+from handforhand.sheets import notes, values
+from handforhand.sheets.drafts import Sheet
+from handforhand.sheets.headings import Role, heading
 from handforhand.sheets.languages import english
-from handforhand.sheets.lines import Line
 from handforhand.sheets.rows import Row, Unclear, quoted
 
+_ABOUT_LEVELS: Final = re.compile(r"\b(levels?|rounds?|blinds?)\b")
+_ABOUT_SOMETHING_ELSE: Final = re.compile(
+    r"\b(total|late|reg|registration|tournament|estimated|approx|rebuys?|bank|action|warning)\b"
+)
+_LONGEST_UNNAMED_LEVEL: Final[Millis] = 90 * MINUTE  # a longer `Duration` is the event's
+_DENIAL: Final = re.compile(r"\b(no|not|none|without|false|off)\b|:$")
 _BETWEEN: Final = r"(?:[^a-z]|\b(?:type|kind|mode|paid|posted|is|are|by|from|for|of|the)\b)+"
 _PAYERS: Final = {
     AnteKind.BIG_BLIND: re.compile(
@@ -40,22 +47,64 @@ _OTHER_CHIPS: Final = re.compile(r"re-?buy|re-?entry|add[ -]?on|bonus|average|to
 _LIKELY_DEPTHS: Final = range(10, 2001)  # big blinds
 
 
-def ante_kind(lines: list[Line], remarks: list[Row], warnings: list[str]) -> AnteKind | None:
+def level_length(rows: list[Row]) -> Millis | None:
+    """From `Levels: 20 minutes` and the like, or else `Duration: 20`, if the notes agree."""
+    said = [each for each in _clauses(rows) if not _ABOUT_SOMETHING_ELSE.search(each)]
+    said = [each for each in said if not notes.names_a_break(each)]
+    if any(re.search(r"(level|round)s? \d+ ?(-|\+|to |a |on)\D*\d", each) for each in said):
+        return None  # it holds for some levels only
+    unnamed = _only_length([each for each in said if re.match(r"\W*(duration|length|min)", each)])
+    named = _only_length(list(filter(_ABOUT_LEVELS.search, said)))
+    return named or (unnamed if unnamed and unnamed <= _LONGEST_UNNAMED_LEVEL else None)
+
+
+def break_length(rows: list[Row]) -> Millis | None:
+    about_breaks = (clause for clause in _clauses(rows) if "break" in clause)
+    return _only_length([re.split(r"every|after", each)[0] for each in about_breaks])
+
+
+def _clauses(rows: list[Row]) -> list[str]:
+    """In English. An unquoted 30,000 has become two cells, and is joined again."""
+    lines = (re.sub(r"(?<=\d) (?=\d{3}\b)", ",", english(" ".join(row.filled))) for row in rows)
+    return [clause for line in lines for clause in re.split(r"[;,.] | [-|] ", line)]
+
+
+def _only_length(said: list[str]) -> Millis | None:
+    lengths: set[Millis] = set()
+    for clause in said:
+        labelled = re.fullmatch(r"(\D{1,60}?)\W{1,9}((\d{1,8})(?:\.\d{1,6}|:[0-5]\d)?)", clause)
+        if labelled and (label := heading(labelled[1])).role in (Role.LENGTH, Role.BREAK):
+            figure = int(labelled[3])
+            unit = label.unit or next((u for u in (MINUTE, SECOND) if figure * u <= 4 * HOUR), 1)
+            lengths.add(values.length(labelled[2], unit, MINUTE if figure >= 3 else HOUR))
+        else:
+            lengths.update(map(values.length, values.lengths_in(clause)))
+    return lengths.pop() if len(lengths) == 1 else None
+
+
+def ante_kind(sheet: Sheet) -> AnteKind | None:
     """By the words at the antes, or else by the notes, or else by the antes' size."""
-    anted = [(line, line.blinds) for line in lines if line.blinds and line.blinds.ante]
-    noted = _payers([each for each in notes.clauses(remarks) if not notes.denies(each)])
+    anted = [(each.row, each.blinds) for each in sheet.levels if each.blinds and each.blinds.ante]
+    noted = _payers([each for each in _clauses(sheet.remarks) if not _DENIAL.search(each)])
     if not anted:
         if noted:
-            warnings.append("the sheet speaks of an ante, but no level has one")
+            sheet.warnings.append("the sheet speaks of an ante, but no level has one")
         return None
-    named = _payers([english(text) for line, _ in anted for text in line.about_ante]) or noted
+    at_the_antes = [
+        english(f"{above.text}: {text}")
+        for row, _ in anted
+        for text, above in zip(row.cells, row.headings, strict=False)
+        if above.role in (Role.ANTE, Role.PAYER, Role.BLINDS) and not values.is_nothing(text)
+    ]
+    named = _payers(at_the_antes) or noted
     if len(named) == 1:
         return named.pop()
     if all(4 * blinds.ante <= blinds.big for _, blinds in anted):
         return AnteKind.EACH
     if all(2 * blinds.ante >= blinds.big for _, blinds in anted):
         return AnteKind.BIG_BLIND
-    warnings.append("it is unclear who pays the antes: head them 'BB ante' or 'Ante (each player)'")
+    advice = "head them 'BB ante' or 'Ante (each player)'"
+    sheet.warnings.append(f"it is unclear who pays the antes: {advice}")
     return None
 
 
@@ -70,7 +119,7 @@ def starting_stack(
     labelled = {text: place for place, text in _labelled(rows)}
     found = _stacks(list(labelled), _CALLED_SO, big_blind)
     if not labelled:
-        about_the_start = [each for each in notes.clauses(titles) if not _OTHER_CHIPS.search(each)]
+        about_the_start = [each for each in _clauses(titles) if not _OTHER_CHIPS.search(each)]
         likely = _stacks(about_the_start, _HINTED, big_blind)
         found = {stack for stack in likely if stack // big_blind in _LIKELY_DEPTHS}
     if len(found) == 1 and big_blind <= min(found) <= MOST_AT_ONCE:
@@ -95,7 +144,5 @@ def _stacks(texts: list[str], forms: tuple[str, ...], big_blind: Chips) -> set[C
     for text in map(english, texts):
         found = filter(None, (re.search(form, text) for form in forms))
         with suppress(Unclear, ValueError):
-            stacks.add(
-                max(amounts.chips(each[1]) * (big_blind if each[2] else 1) for each in found)
-            )
+            stacks.add(max(values.chips(each[1]) * (big_blind if each[2] else 1) for each in found))
     return stacks

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice, zip_longest
 from typing import Final
 
-from handforhand.sheets import amounts, notes, times
+from handforhand.sheets import rows, terms, values
 from handforhand.sheets.headings import BLIND_ROLES, Role, heading
 from handforhand.sheets.rows import MOST_COLUMNS, MOST_ROWS, Row, Table, UnreadableSheet, quoted
 
@@ -14,14 +14,13 @@ _DEEPEST: Final = 6
 _MOST_LISTS: Final = 32
 _COLUMNS: Final = BLIND_ROLES | {Role.LEVEL, Role.ANTE, Role.LENGTH}
 
-
-def is_json(text: str) -> bool:
-    return bool(re.match(r"""\s*(```json\s+|//.*\n)?(\{|\[\s*([{\["'\]]|$))""", text))
+is_json = re.compile(r"""\s*(```json\s+|//.*\n)?(\{|\[\s*([{\["'\]]|$))""").match
 
 
 def tables(text: str) -> list[Table]:
-    unfenced = text.replace("```json", "").replace("```", "")
-    found = list(_lists(_parse(unfenced), "", [], depth=0))
+    value = _parse(text.replace("```json", "").replace("```", ""))
+    alone = isinstance(value, dict) and _is_a_level(value)
+    found = list(_lists([value] if alone else value, "", [], depth=0))
     if not found:
         raise UnreadableSheet("the JSON has no list of levels")
     if len(found) > _MOST_LISTS:
@@ -32,17 +31,17 @@ def tables(text: str) -> list[Table]:
 def _parse(text: str) -> object:
     """One value, or one to a line."""
     decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
-    values, position, spaces = [], 0, re.compile(r"\S")
+    found, position, spaces = [], 0, re.compile(r"\S")
     try:
         while start := spaces.search(text, position):
             value, position = decoder.raw_decode(text, start.start())
-            values.append(value)
+            found.append(value)
     except json.JSONDecodeError as error:
         cause = f"this is not valid JSON: {error.msg.lower()} (column {error.colno})"
         raise UnreadableSheet(cause, f"line {error.lineno}") from None
     except (RecursionError, ValueError):
         raise UnreadableSheet("the JSON nests too deeply or has too long a number") from None
-    return values[0] if len(values) == 1 else values
+    return found[0] if len(found) == 1 else found
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
@@ -58,19 +57,14 @@ def _lists(value: object, path: str, titles: list[Row], depth: int) -> Iterator[
     if depth > _DEEPEST:
         return
     if isinstance(value, dict):
-        if not depth and _names_blinds(value):
-            yield _table(path, [value], [])
-            return
         titles = titles + list(islice(_settings(value), MOST_COLUMNS))
-        if columns := _side_by_side(value):
-            items = [dict(zip(columns, row, strict=True)) for row in zip_longest(*columns.values())]
+        if items := _side_by_side(value):
             yield from _lists(items, path, titles, depth + 1)
             return
         for key, each in value.items():
             yield from _lists(each, f"{path}.{key}" if path else key, titles, depth + 1)
     elif isinstance(value, list) and value:
-        if len(value) > MOST_ROWS:
-            raise UnreadableSheet(f"there are more than {MOST_ROWS:,} rows")
+        rows.require_at_most(MOST_ROWS, "rows", len(value))
         if all(map(_holds_a_list, value)):
             for number, each in enumerate(value, start=1):
                 yield from _lists(each, f"{path}[{number}]", titles, depth + 1)
@@ -87,48 +81,41 @@ def _settings(item: dict[str, object]) -> Iterator[Row]:
             yield Row.of(quoted(key), ["a separate list of breaks"])
 
 
-def _side_by_side(item: dict[str, object]) -> dict[str, list[object]]:
-    """Lists such as `blinds` and `antes`, each of which is a column."""
+def _side_by_side(item: dict[str, object]) -> list[dict[str, object]]:
+    """The rows of lists such as `blinds` and `antes`, each of which is a column."""
     lists = {key: each for key, each in item.items() if isinstance(each, list) and each}
     columns = {key: each for key, each in lists.items() if heading(key).role in _COLUMNS}
-    return (
-        columns
-        if len(columns) > 1 and not isinstance(next(iter(columns.values()))[0], dict)
-        else {}
-    )
+    if len(columns) < 2 or isinstance(next(iter(columns.values()))[0], dict):
+        return []
+    return [dict(zip(columns, row, strict=True)) for row in zip_longest(*columns.values())]
 
 
-def _names_blinds(item: dict[str, object]) -> bool:
+def _is_a_level(item: dict[str, object]) -> bool:
     scalars = (key for key, each in item.items() if not isinstance(each, dict | list))
     return not _holds_a_list(item) and any(heading(key).role in BLIND_ROLES for key in scalars)
 
 
 def _holds_a_list(item: object) -> bool:
     """Of rows: a pair of blinds is a list too, but only of numbers."""
-    if not isinstance(item, dict):
-        return False
-    lists = (each for each in item.values() if isinstance(each, list))
+    fields = item.values() if isinstance(item, dict) else ()
+    lists = (each for each in fields if isinstance(each, list))
     return any(isinstance(inner, dict | list) for each in lists for inner in each)
 
 
 def _table(title: str, items: list[object], titles: list[Row]) -> Table:
-    length = notes.stated_level_length(titles)
+    length = terms.level_length(titles)
     flattened = [dict(_fields(item)) if isinstance(item, dict) else item for item in items]
     keys = list({key: None for item in flattened if isinstance(item, dict) for key in item})
-    rows = [*titles, Row.of("the keys", keys)]
+    found = [*titles, Row.of("the keys", keys)]
     for number, item in enumerate(flattened, start=1):
         if isinstance(item, dict):
             cells = [item.get(key, "") for key in keys]
         else:
             cells = [_text(each) for each in (item if isinstance(item, list) else [item])]
-            if length and len(cells) <= 3 and all(map(_is_an_amount, cells)):
-                cells.append(times.spoken(length))  # so that a third number is the ante
-        rows.append(Row.of(f"row {number}", cells))
-    return Table(title, rows, length)
-
-
-def _is_an_amount(text: str) -> bool:
-    return amounts.is_chips(text) or amounts.is_blinds(text)
+            if length and len(cells) <= 3 and all(map(values.is_amount, cells)):
+                cells.append(values.spoken(length))  # so that a third number is the ante
+        found.append(Row.of(f"row {number}", cells))
+    return Table(title, found, length)
 
 
 def _fields(item: dict[str, object]) -> Iterator[tuple[str, str]]:

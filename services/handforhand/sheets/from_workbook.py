@@ -10,12 +10,13 @@ from xml.etree import ElementTree
 import openpyxl
 from openpyxl.utils.cell import coordinate_to_tuple
 
-from handforhand.sheets.rows import MOST_COLUMNS, MOST_ROWS, Row, Table, UnreadableSheet, quoted
+from handforhand.sheets import rows
+from handforhand.sheets.rows import MOST_COLUMNS, MOST_ROWS, Table, UnreadableSheet, quoted
 
 _MOST_UNPACKED_BYTES: Final = 8 * 2**20
 _MOST_WORKSHEETS: Final = 32
 _MOST_MERGED_CELLS: Final = 50_000
-_LAST_DAY_OF_A_DURATION: Final = 1904  # Excel counts times from 1900 or 1904
+_LAST_EPOCH: Final = 1904  # Excel counts times from 1900 or 1904
 
 
 def tables(content: bytes) -> list[Table]:
@@ -27,8 +28,7 @@ def tables(content: bytes) -> list[Table]:
                 io.BytesIO(content), read_only=True, data_only=True, keep_links=False
             )
             visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            if len(visible) > _MOST_WORKSHEETS:
-                raise UnreadableSheet(f"there are more than {_MOST_WORKSHEETS} worksheets")
+            rows.require_at_most(_MOST_WORKSHEETS, "worksheets", len(visible))
             return [_table(archive, sheet, alone=len(visible) == 1) for sheet in visible]
     except UnreadableSheet:
         raise
@@ -62,9 +62,8 @@ def _table(archive: zipfile.ZipFile, sheet: Any, *, alone: bool) -> Table:
     root = ElementTree.fromstring(archive.read(sheet._worksheet_path))
     _mark_unsaved_formulas(grid, root)
     _fill_merges_down(grid, root)
-    prefix = "" if alone else f"worksheet {quoted(sheet.title)}, "
-    rows = [Row.of(f"{prefix}row {number}", cells) for number, cells in enumerate(grid, start=1)]
-    return Table(sheet.title, rows)
+    word = "row" if alone else f"worksheet {quoted(sheet.title)}, row"
+    return Table(sheet.title, rows.numbered(grid, word))
 
 
 def _mark_unsaved_formulas(grid: list[list[str]], root: ElementTree.Element) -> None:
@@ -85,16 +84,13 @@ def _fill_merges_down(grid: list[list[str]], root: ElementTree.Element) -> None:
             continue
         below = grid[top:bottom]
         merged += len(below)
-        if merged > _MOST_MERGED_CELLS:
-            raise UnreadableSheet(f"there are more than {_MOST_MERGED_CELLS:,} merged cells")
+        rows.require_at_most(_MOST_MERGED_CELLS, "merged cells", merged)
         for cells in filter(any, below):
             cells[left - 1] = grid[top - 1][left - 1]
 
 
 def _text(value: object, number_format: str | None) -> str:
-    if isinstance(value, datetime) and (
-        value.year <= _LAST_DAY_OF_A_DURATION or value.time() != time()
-    ):
+    if isinstance(value, datetime) and (value.year <= _LAST_EPOCH or value.time() != time()):
         value = value.time()
     if isinstance(value, date):
         return f"{value:%Y-%m-%d}"
