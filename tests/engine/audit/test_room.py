@@ -8,6 +8,7 @@ from handforhand.engine.button import Positions
 from handforhand.engine.room import guests, lineup
 from handforhand.engine.room.state import RoomSettings
 from handforhand.engine.rules import Blinds
+from handforhand.engine.units import HOUR
 from tests.engine.audit.archived_room import ArchivedRoom
 from tests.engine.tournament.story import FirstOfEverything
 
@@ -60,3 +61,11 @@ def test_a_buy_in_is_held_to_what_its_player_left_with(terms, chips, problems, m
     story = after_one_hand(terms).leave("C")
     monkeypatch.setattr(guests, "buy_in_limits", lambda *_: (1, 1_000_000))
     assert story.sit("C", chips=chips).close_and_audit() == problems
+
+
+def test_a_hold_that_ran_out_stays_over_when_the_clock_is_set_back():
+    story = after_one_hand(replace(TERMS, return_time=HOUR)).leave("C")
+    story.now += 2 * HOUR
+    story.leave("A")
+    story.now -= 2 * HOUR
+    assert story.sit("C", chips=400).close_and_audit() == []

@@ -88,8 +88,9 @@ async def _play(timeline, luck, outcome):
     await _let_streams_catch_up(events)
 
     checks = [promises.money_is_in_one_place, promises.commands_take_effect_once]
-    # Where one node alone rolls back, a table and its tournament may remember different hands.
-    if not (failovers == "of one node" and world.store.losses):
+    # Where a table alone has rolled back, it and its tournament may remember different hands.
+    stray_result = world.had_a_stray_result and not world.store.waits_for_replicas
+    if not (stray_result or (failovers == "of one node" and world.store.losses)):
         checks += promises.audit_is_clean, promises.actions_are_stored_once
         checks += promises.cards_are_private, promises.streams_are_whole
         if kind != "storm":

@@ -7,7 +7,7 @@ import pytest
 from tests.faults.simulation.run import simulate
 
 SEEDS = {
-    "steps of the clock": 6,
+    "found: steps of the clock misled an audit": 157,
     "outages": 20,
     "found: a gateway died as it started": 15,
     "found: a step back dropped a log": 90,

@@ -23,7 +23,8 @@ class RoomAudit(Audit[TableEvent]):
         super().__init__()
         self._chips: dict[EntryId, Chips] = {}
         self._at_the_deal: dict[EntryId, Chips] = {}
-        self._cashed_out: dict[PlayerId, tuple[Chips, Millis]] = {}
+        self._cashed_out: dict[PlayerId, Chips] = {}
+        self._held_until: dict[PlayerId, Millis] = {}  # to what they left with
         self._last_hand: Setup | None = None
         self._opened = False
 
@@ -57,7 +58,11 @@ class RoomAudit(Audit[TableEvent]):
     def _book(self, line: Line, at: Millis) -> None:
         if line.kind is LineKind.CASH_OUT:
             self.accounts.owe(line.entry, line.kind, self._chips.pop(line.entry, 0))
-            self._cashed_out[line.player] = line.amount, at
+            self._cashed_out[line.player] = line.amount
+            # As the table does, so a hold stays over if the clock is then set back.
+            self._held_until = {player: end for player, end in self._held_until.items() if end > at}
+            # A table that was opened in format 1 has no return time on record.
+            self._held_until[line.player] = at + (self._settings.return_time or 0)
         elif line.kind in (LineKind.BUY_IN, LineKind.REBUY):
             if line.kind is LineKind.BUY_IN:
                 self._admit(line, at)
@@ -70,12 +75,12 @@ class RoomAudit(Audit[TableEvent]):
         self.accounts.open(line.entry, line.player)
         self._chips[line.entry] = 0
         settings, chips, problem = self._settings, -line.amount, ""
-        left_with, left_at = self._cashed_out.pop(line.player, (0, 0))
+        left_with = self._cashed_out.pop(line.player, 0)
+        held_until = self._held_until.pop(line.player, 0)
         if not settings.least_buy_in <= chips <= settings.most_buy_in:
             if not chips == left_with > settings.most_buy_in:
                 problem = "is outside the table's limits"
-        # A table that was opened in format 1 has no return time on record.
-        elif chips < left_with and at < left_at + (settings.return_time or 0):
+        elif chips < left_with and at < held_until:
             problem = f"is less than the {left_with} that it had just left with"
         if problem:
             where = an_entry(line.entry, line.player)
