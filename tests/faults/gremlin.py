@@ -10,6 +10,7 @@ from handforhand.engine.tournament.alarms import ToTable
 from handforhand.internal.v1 import internal_pb2 as internal
 from handforhand.records import tables as table_records
 from handforhand.records import tournaments as records
+from handforhand.runtime.journal.copy import COMPACT
 from handforhand.runtime.journal.history import SHARDS
 from handforhand.runtime.process.replicas import SERVICES
 from handforhand.runtime.redis import keys
@@ -80,8 +81,9 @@ class Gremlin:
 
     async def repeat(self, _):
         for body, service in list(self.overheard.items())[-60:]:
-            with suppress(Unavailable):
-                await self.deliver(service, Alarm.FromString(body))
+            if (alarm := Alarm.FromString(body)).name != COMPACT:  # which goes to no other process
+                with suppress(Unavailable):
+                    await self.deliver(service, alarm)
 
     async def deliver(self, service, alarm):
         peers, journal = self.node.peers, alarm.journal

@@ -79,13 +79,15 @@ async def flooding(channel, token, id, callers=50):
 
 async def test_too_many_calls_are_refused_with_a_time_to_retry_and_the_sdk_waits(room, channel):
     id, token = await room.create(), await room.token(auth.ROLE_OBSERVER)
-    get, served = TournamentServiceStub(channel).GetTournament, 0
-    with pytest.raises(grpc.aio.AioRpcError) as caught:
-        async with asyncio.timeout(PATIENCE):
-            while await get(lobby.GetTournamentRequest(tournament_id=id), metadata=bearer(token)):
-                served += 1
-    refusal, retry = errors.from_status(caught.value), RetryInfo()
-    status = Status.FromString(caught.value.trailing_metadata()["grpc-status-details-bin"])
+    get, outcomes = TournamentServiceStub(channel).GetTournament, []
+    request = lobby.GetTournamentRequest(tournament_id=id)
+    async with asyncio.timeout(PATIENCE):
+        while not (refused := [each for each in outcomes if isinstance(each, Exception)]):
+            calls = (get(request, metadata=bearer(token)) for _ in range(OBSERVER_STREAMS // 2))
+            outcomes += await asyncio.gather(*calls, return_exceptions=True)
+    served = len(outcomes) - len(refused)
+    refusal, retry = errors.from_status(refused[0]), RetryInfo()
+    status = Status.FromString(refused[0].trailing_metadata()["grpc-status-details-bin"])
     assert any(detail.Unpack(retry) for detail in status.details)
     assert served >= BURST
     assert (refusal.code, refusal.reason) == (grpc.StatusCode.RESOURCE_EXHAUSTED, "RATE_LIMITED")

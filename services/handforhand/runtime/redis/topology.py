@@ -10,7 +10,8 @@ from redis.exceptions import RedisError, ResponseError
 from handforhand.runtime.redis.location import Address, Location
 from handforhand.runtime.redis.pipeline import StoreUnavailable, Word
 
-_ASK_SECONDS: Final = 1
+_ASK_SECONDS: Final = 1  # during play, when the next server may know better
+_FIRST_ASK_SECONDS: Final = 5  # a busy machine may take over a second for its first TLS handshake
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,35 +42,38 @@ async def discover(location: Location, known: Topology | None) -> Topology:
     ask = _ask_sentinel if location.sentinel_name else _ask_server
     for candidate in candidates:
         try:
-            return await ask(location, candidate)
+            return await ask(location, candidate, _ASK_SECONDS if known else _FIRST_ASK_SECONDS)
         except (RedisError, OSError) as error:
             failure = error
     raise StoreUnavailable(failure)
 
 
-async def _ask_sentinel(location: Location, sentinel: Address) -> Topology:
+async def _ask_sentinel(location: Location, sentinel: Address, seconds: float) -> Topology:
     login = {"username": None, "password": location.sentinel_password, "db": 0}
     question = "SENTINEL", "GET-MASTER-ADDR-BY-NAME", location.sentinel_name
-    primary = await _ask(location, sentinel, question, **login)
+    primary = await _ask(location, sentinel, question, seconds, **login)
     if primary is None:
         raise ResponseError(f"the sentinels watch nothing called {location.sentinel_name!r}")
     return Topology.of_one((primary[0].decode(), int(primary[1])))
 
 
-async def _ask_server(location: Location, server: Address) -> Topology:
-    if b"cluster_enabled:1" not in await _ask(location, server, ("INFO", "cluster")):
+async def _ask_server(location: Location, server: Address, seconds: float) -> Topology:
+    if b"cluster_enabled:1" not in await _ask(location, server, ("INFO", "cluster"), seconds):
         return Topology.of_one(server)
+    slots = await _ask(location, server, ("CLUSTER", "SLOTS"), seconds)
     ranges = [
         (last, (host.decode() if host else server[0], port))  # null behind a load balancer
-        for _, last, (host, port, *_), *_ in await _ask(location, server, ("CLUSTER", "SLOTS"))
+        for _, last, (host, port, *_), *_ in slots
     ]
     if not ranges:
         raise ResponseError("the cluster has no slots assigned yet")
     return Topology(tuple(sorted(ranges)), is_cluster=True)
 
 
-async def _ask(location: Location, server: Address, command: tuple[str, ...], **login: Any) -> Any:
-    patience = {"socket_timeout": _ASK_SECONDS, "socket_connect_timeout": _ASK_SECONDS}
+async def _ask(
+    location: Location, server: Address, command: tuple[str, ...], seconds: float, **login: Any
+) -> Any:
+    patience = {"socket_timeout": seconds, "socket_connect_timeout": seconds}
     connection = location.connection(server, **patience, **login)
     try:
         await connection.send_command(*command)
