@@ -23,10 +23,10 @@ READINGS = 12
 
 
 async def bytes_of_records(url: str) -> int:
-    """Hands, the chronicle, the ledger and all else that is on a shelf."""
+    """Hands, the audit trail, the ledger and every other collection."""
     async with Redis.from_url(url) as redis:
-        shelves = {key async for key in redis.scan_iter("hfh:*:shelf:*", count=500)}
-        return sum([await redis.memory_usage(key, samples=0) or 0 for key in shelves])
+        collections = {key async for key in redis.scan_iter("hfh:*:shelf:*", count=500)}
+        return sum([await redis.memory_usage(key, samples=0) or 0 for key in collections])
 
 
 def print_row(*cells: object) -> None:
