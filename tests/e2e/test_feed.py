@@ -105,7 +105,7 @@ async def test_an_open_feed_tells_news_has_heartbeats_and_ends_with_its_token(ro
     await until(feed, lambda message: message.caught_up)
     id = await room.create()
     await until(feed, lambda message: of(message.items, id) == ["event_opened"])
-    await until(feed, has("heartbeat"))
+    assert (await until(feed, has("heartbeat"))).heartbeat.HasField("outage_time")
     await room.auth.RevokeToken(auth.RevokeTokenRequest(token_id=minted.token_id))
     with refused("TOKEN_REVOKED"):
         await until(feed, lambda _: False)

@@ -70,3 +70,17 @@ async def test_firing_an_old_alarm_does_not_clear_its_replacement(redis_url, kin
         await running.journals.run(journal, add(1))
         bodies = keys.alarm_bodies(shard_of(journal), kind.name)
         assert await running.node.redis.call("HLEN", bodies) == 1
+
+
+async def test_a_damaged_alarm_holds_up_no_other(redis_url, kind, journal):
+    async def hang(alarm):
+        await asyncio.Event().wait()
+
+    async with replica(redis_url, kind, hang) as doomed:
+        await doomed.journals.run(journal, add(1, Alarm("bad", "x"), Alarm("good", "hello")))
+        bodies = keys.alarm_bodies(shard_of(journal), kind.name)
+        await doomed.node.redis.call("HSET", bodies, f"{journal} bad", b"\xff")
+        (readable,) = await doomed.node.store.alarms_to_claim(kind.name, 2**50)
+    fired = asyncio.Queue()
+    async with replica(redis_url, kind, fired.put):
+        assert await fired.get() == readable.alarm

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from typing import Final
 
 from handforhand.gateway.auth import Auth
+from handforhand.gateway.streams import heartbeat
 from handforhand.gateway.streams.stream import QUIET_SECONDS
 from handforhand.gateway.tokens import Grant
 from handforhand.runtime.journal.feed import Reader
 from handforhand.runtime.process.node import Node
 from handforhand.v1.feed_service_pb2 import WatchFeedRequest, WatchFeedResponse
-from handforhand.v1.stream_pb2 import Heartbeat
-from handforhand.views import wire
 
 _LOOK_SECONDS: Final = 0.2
 
@@ -36,7 +35,7 @@ class BackOffice:
             news = bool(message.items) or not caught_up
             if news or clock.elapsed() - sent_at >= QUIET_SECONDS:
                 if not news:
-                    message.heartbeat.CopyFrom(Heartbeat(time=wire.timestamp(clock.now())))
+                    message.heartbeat.CopyFrom(heartbeat.now(self.node))
                 yield message
                 caught_up, sent_at = message.caught_up, clock.elapsed()
             if message.caught_up:

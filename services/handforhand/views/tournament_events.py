@@ -151,8 +151,8 @@ def told(id: str, t: Tournament, event: TournamentEvent) -> Iterator[Told]:
                 yield _reached(pb.MILESTONE_BREAK_BEGAN if rests else pb.MILESTONE_LEVEL_BEGAN)
             elif event.cause is not course.ClockCause.TICK:
                 yield _reached(pb.MILESTONE_CLOCK_CHANGED)
-        case course.StartMissed(missed):
-            yield _reached(pb.MILESTONE_START_MISSED if missed else pb.MILESTONE_CLOCK_CHANGED)
+        case course.StartMissed():
+            yield _reached(pb.MILESTONE_START_MISSED)
         case course.Started():
             yield _reached(pb.MILESTONE_STARTED)
         case course.StepsChanged():

@@ -29,7 +29,7 @@ def test_past_the_grace_it_waits_for_good_and_sets_no_alarm(late):
     event = woken(late).wait(1000 * HOUR)
     assert (event.t.phase, event.t.wake_at) == (Phase.REGISTERING, None)
     assert has_missed_its_start(event.t, event.now)
-    assert event.events.count(StartMissed(True)) == 1
+    assert event.events.count(StartMissed()) == 1
 
 
 def test_a_command_that_comes_before_the_alarm_does_not_start_it():
@@ -61,11 +61,11 @@ def test_its_director_cancels_it():
     assert not has_missed_its_start(event.t, event.now)
 
 
-def test_a_clock_that_is_put_back_to_before_the_start_restores_the_schedule():
+def test_it_goes_on_asking_for_its_director_when_the_clock_is_put_back_to_before_its_start():
     event = woken(72 * HOUR)
     event.now = START - HOUR
-    assert not has_missed_its_start(event.t, event.now)
-    assert event.enter("C").wait(HOUR).t.started_at == START
+    assert has_missed_its_start(event.t, event.now)
+    assert event.enter("C").wait(2 * HOUR).t.phase is Phase.REGISTERING
 
 
 def test_a_clock_that_is_put_back_into_the_grace_starts_nothing():

@@ -12,16 +12,16 @@ GRACE: Final[Millis] = 2 * MINUTE  # enough for a restart, and its players are s
 
 
 def has_missed_its_start(t: Tournament, now: Millis) -> bool:
-    """Then only a director starts it, unless the clock is put back to before its time."""
+    """Then only a director starts it, even if the clock is put back."""
     start_at = t.settings.start_at
     if t.phase is not Phase.REGISTERING or start_at is None:
         return False
-    return now >= start_at if t.start_missed else now > start_at + GRACE
+    return t.start_missed or now > start_at + GRACE
 
 
 def start_if_due(t: Tournament, now: Millis) -> None:
-    if (missed := has_missed_its_start(t, now)) != t.start_missed:
-        t.record(StartMissed(missed))
+    if (missed := has_missed_its_start(t, now)) and not t.start_missed:
+        t.record(StartMissed())
     settings = t.settings
     full = settings.start_when_full and len(t.entries) >= settings.most_entries
     if not missed and (full or (settings.start_at is not None and settings.start_at <= now)):

@@ -4,6 +4,9 @@ import asyncio
 from collections.abc import Awaitable, Iterable, Sequence
 from typing import Final, TypeVar
 
+import structlog
+from google.protobuf.message import DecodeError
+
 from handforhand.engine.units import Millis
 from handforhand.runtime.journal.history import SHARDS, shard_of
 from handforhand.runtime.journal.store import SetAlarm
@@ -43,6 +46,8 @@ redis.call('ZREM', KEYS[1], unpack(ARGV))
 redis.call('HDEL', KEYS[2], unpack(ARGV))
 """)
 
+log = structlog.get_logger()
+
 
 def writes(kind: str, shard: int, set_alarm: SetAlarm) -> list[Command]:
     (times, bodies), (alarm, claim_at) = _keys(kind, shard), set_alarm
@@ -62,7 +67,7 @@ class RedisAlarms:
             if not await self._redis.call("ZCOUNT", both[0], 0, now):  # which needs no write
                 return []
             bodies = await self._redis.run(_CLAIM, both, [now, until])
-            return list(map(Alarm.FromString, filter(None, bodies)))
+            return list(filter(None, map(_decoded, bodies)))
 
         return await _from_those_that_answer(map(claim, range(SHARDS)))
 
@@ -77,8 +82,8 @@ class RedisAlarms:
                 "ZRANGEBYSCORE", times, 0, by, "WITHSCORES", "LIMIT", 0, _MOST_LOOKED_AT
             )
             found = await self._redis.call("HMGET", bodies, *flat[::2]) if flat else ()
-            pairs = zip(found, flat[1::2], strict=True)
-            return [SetAlarm(Alarm.FromString(body), int(at)) for body, at in pairs if body]
+            pairs = zip(map(_decoded, found), flat[1::2], strict=True)
+            return [SetAlarm(alarm, int(at)) for alarm, at in pairs if alarm]
 
         return await _from_those_that_answer(map(look, range(SHARDS)))
 
@@ -101,6 +106,15 @@ async def _from_those_that_answer(shards: Iterable[Awaitable[list[T]]]) -> list[
         if len(errors) == len(parts) or not isinstance(error, Unavailable):
             raise error
     return [each for part in parts if isinstance(part, list) for each in part]
+
+
+def _decoded(body: bytes | None) -> Alarm | None:
+    """One that is damaged must not hold up the others."""
+    try:
+        return Alarm.FromString(body) if body else None
+    except DecodeError:
+        log.error("alarm damaged", begins=(body or b"")[:60])
+        return None
 
 
 def _keys(kind: str, shard: int) -> list[Word]:

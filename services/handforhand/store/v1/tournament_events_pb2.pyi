@@ -332,16 +332,12 @@ Global___Created: _TypeAlias = Created  # noqa: Y015
 class StartMissed(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
-    MISSED_FIELD_NUMBER: _builtins.int
-    missed: _builtins.bool
     def __init__(
         self,
-        *,
-        missed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["missed", b"missed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -33,10 +33,8 @@ class Created:
 
 @dataclass(frozen=True, slots=True)
 class StartMissed:
-    missed: bool  # False when the clock has been put back
-
     def apply(self, t: Tournament) -> None:
-        t.start_missed = self.missed
+        t.start_missed = True
 
 
 @dataclass(frozen=True, slots=True)
