@@ -14,6 +14,7 @@ from handforhand.engine.directives import Signature
 from handforhand.engine.orders import Recall
 from handforhand.engine.refusals import Missing
 from handforhand.engine.table import play
+from handforhand.engine.units import HOUR
 from handforhand.kinds import KINDS
 from handforhand.kinds.table import TABLES
 from handforhand.kinds.tournament import TOURNAMENTS
@@ -26,6 +27,7 @@ from handforhand.runtime.process.running import connect
 from handforhand.runtime.process.settings import ServiceSettings
 from handforhand.runtime.redis import keys
 from handforhand.runtime.redis.pipeline import StoreUnavailable
+from handforhand.store.v1.journal_pb2 import Alarm
 from handforhand.v1 import archive_service_pb2 as archive
 from handforhand.v1 import play_service_pb2 as playing
 from handforhand.v1 import table_service_pb2 as tables
@@ -224,8 +226,17 @@ async def test_a_standalone_table_is_compacted_audited_and_deleted(room, cli, re
 
     its = keys.JournalKeys(id)
 
-    async def compacted():  # an hour passes
-        redis.zadd(keys.alarm_times(its.shard, "table"), {f"{id} compact": 1}, xx=True)
+    name, bodies = f"{id} compact", keys.alarm_bodies(its.shard, "table")
+
+    async def set_at_the_end():
+        return redis.hget(bodies, name)
+
+    alarm = Alarm.FromString(await eventually(set_at_the_end))
+    alarm.due -= HOUR  # which so has passed
+    redis.hset(bodies, name, alarm.SerializeToString())
+    redis.zadd(keys.alarm_times(its.shard, "table"), {name: alarm.due})
+
+    async def compacted():
         return redis.xlen(its.log) == 2
 
     await eventually(compacted)
