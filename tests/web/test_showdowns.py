@@ -57,7 +57,7 @@ async def test_the_winners_of_the_main_pot_and_of_a_side_pot_both_stand_out(devi
     )
     assert [len(await labels(bright(page, seat))) for seat in (1, 2, 3)] == [2, 2, 0]
     await page.get_by_role("button", name="Step back").tap()
-    await expect(page.locator(".outcome p")).to_have_text("A wins the main pot")
+    await expect(page.locator(".outcome p")).to_have_text(["A wins the main pot"])
     await expect(page.locator(".caption")).to_contain_text("A wins 900 from the main pot")
     await page.get_by_role("button", name="Step back").tap()
     await expect(page.locator(".side-pot")).to_have_text(["Main 900", "Side 800"])
