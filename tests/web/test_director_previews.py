@@ -1,6 +1,7 @@
 """What the desk previews is what happens, and what does not happen is reported."""
 
 import re
+import uuid
 
 from playwright.async_api import expect
 
@@ -162,8 +163,9 @@ async def test_a_link_that_is_tried_does_not_take_over_the_directors_next_tab(de
     desk = await devices.open(await room.token(auth.ROLE_DIRECTOR, "dana"), "director")
     await expect(desk.get_by_role("heading", name="Director")).to_be_visible()
     trial = await desk.context.new_page()
-    for role, heading in (auth.ROLE_PLAYER, "Welcome, ann"), (auth.ROLE_OBSERVER, "Floor"):
-        await trial.goto(f"{devices.url}/#/join/{await room.token(role, 'ann')}")
+    who = uuid.uuid4().hex  # in no event, or the link would lead to that
+    for role, heading in (auth.ROLE_PLAYER, f"Welcome, {who}"), (auth.ROLE_OBSERVER, "Floor"):
+        await trial.goto(f"{devices.url}/#/join/{await room.token(role, who)}")
         await expect(trial.get_by_role("heading", name=heading)).to_be_visible()
         await trial.reload()
         await expect(trial.get_by_role("heading", name=heading)).to_be_visible()
