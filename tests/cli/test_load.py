@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from typer.testing import CliRunner
 
 from handforhand.cli.main import app
@@ -21,9 +22,11 @@ def test_it_starts_a_server_and_reports_what_that_cost(tmp_path):
     assert min(report["server_cpu_seconds"], report["server_rss_bytes"]) > 0
 
 
-def test_it_loads_another_server_whose_cost_it_cannot_know(stack, tmp_path):
+@pytest.mark.parametrize("transport", ["grpc", "browser"])
+def test_it_loads_another_server_whose_cost_it_cannot_know(stack, tmp_path, transport):
     server = ["--server", stack.address, "--token", operator_token(stack.secret)]
-    report = json.loads(run("load", *CROWD, *server, cwd=tmp_path).stdout)
+    report = json.loads(run("load", *CROWD, *server, "--transport", transport, cwd=tmp_path).stdout)
+    assert report.keys() > KEYS
     assert (report["errors"], report["server_cpu_seconds"]) == (0, None)
     assert report["actions"] > 0
 

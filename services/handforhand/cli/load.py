@@ -3,7 +3,8 @@
 import signal
 import tempfile
 from contextlib import ExitStack
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +15,11 @@ from handforhand.cli.printing import fail, print_json, print_table, reporting_re
 
 if TYPE_CHECKING:
     from handforhand.load.run import Report
+
+
+class Transport(StrEnum):
+    GRPC = "grpc"
+    BROWSER = "browser"
 
 
 def load(
@@ -28,6 +34,10 @@ def load(
             min=0, help="Seconds between a player's reconnections, on average; 0 is never."
         ),
     ] = 300,
+    transport: Annotated[
+        Transport,
+        typer.Option(help="Players are programs, 50 to a connection, or each is the web app."),
+    ] = Transport.GRPC,
     server: Annotated[
         str | None,
         typer.Option(
@@ -35,6 +45,12 @@ def load(
             help="Load this gateway, with its operator's token. It gets a free tournament, "
             "cancelled at the end.",
             show_default="start a server here",
+        ),
+    ] = None,
+    url: Annotated[
+        str | None,
+        typer.Option(
+            help="Where browsers find that gateway's web app.", show_default="its public URL"
         ),
     ] = None,
     token: options.Token = None,
@@ -59,7 +75,11 @@ def load(
     from handforhand.load.run import Plan, measure
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    plan = Plan(players, seconds, think, reconnect_every)
+    if url and not (server and transport != Transport.GRPC):
+        fail("--url is for browsers at another server: give --server and --transport browser too")
+    if url and not url.startswith(("http://", "https://")):
+        fail("--url must start with http:// or https://")
+    plan = Plan(players, seconds, think, reconnect_every, transport, url or "")
     try:
         with ExitStack() as running, reporting_refusals():
             pids: list[int] = []
@@ -70,6 +90,7 @@ def load(
                 stack = running.enter_context(LocalStack(Path(directory)))
                 server, pids, secret = stack.address, list(stack.pids().values()), stack.secret
                 token, tls, tls_ca = None, False, None
+                plan = replace(plan, url=stack.http_url)
             address = credentials.address_of(server)
             operator = credentials.for_server(address, token, data_dir, secret)
             report = uvloop.run(measure(Gateway(address, tls, tls_ca), operator, plan, pids))

@@ -4,13 +4,15 @@ import asyncio
 import math
 import random
 import time
-from contextlib import suppress
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, Protocol
+
+from google.protobuf.message import Message
 
 from handforhand.client.witness import Deal, Witness
-from handforhand.load.http2 import UNAVAILABLE, Connection
+from handforhand.load.http2 import UNAVAILABLE, Reader
 from handforhand.load.meter import Meter
+from handforhand.runtime.rpc import methods
 from handforhand.v1 import table_pb2 as pb
 from handforhand.v1.play_service_pb2 import (
     ActRequest,
@@ -22,7 +24,6 @@ from handforhand.v1.play_service_pb2 import (
 )
 
 _PLAY: Final = "/handforhand.v1.PlayService/Play"
-_PROOF: Final = "/handforhand.v1.PlayService/GetDealProof"
 _PATIENCE_SECONDS: Final = 60
 _SHARE_WHO_CHECK: Final = 0.1  # all contribute seeds
 
@@ -42,28 +43,42 @@ class Habits:
     give_up: bool = False
 
 
-@dataclass(slots=True)
-class _Proof:
-    """The answer to one call."""
+class Calls(Protocol):
+    """A way to the gateway. Messages come and go as protobuf, whatever is on the wire."""
 
-    deal: Deal
-    meter: Meter
+    async def open(self, path: str, token: str, first: bytes, reader: Reader) -> int: ...
 
-    def heard(self, encoded: bytes) -> None:
-        if (found := self.deal.judge(GetDealProofResponse.FromString(encoded))).is_alarming:
-            self.meter.failed(f"a deal failed its check: {found.why}")
+    def send(self, stream: int, message: bytes) -> None: ...
+
+    def finish(self, stream: int) -> None: ...
+
+    def cancel(self, stream: int) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class _Reply:
+    """The answer to one call: None if it failed."""
+
+    def __init__(self) -> None:
+        self.come: asyncio.Future[bytes | None] = asyncio.Future()
+        self._message: bytes | None = None
+
+    def heard(self, message: bytes) -> None:
+        self._message = message
 
     def ended(self, status: int, details: str) -> None:
-        if status:
-            self.meter.failed("a deal's proof did not come")
+        if not self.come.done():
+            self.come.set_result(None if status else self._message)
 
 
 class Player:
     def __init__(
-        self, connection: Connection, token: str, event_id: str, habits: Habits, meter: Meter
+        self, connection: Calls, token: str, event_id: str, habits: Habits, meter: Meter
     ) -> None:
         self.connected = asyncio.Event()
-        self._connection, self._token, self._event_id = connection, token, event_id
+        self._connection, self._token = connection, token
+        self._join = FollowRequest(event_id=event_id)
         self._habits, self._meter = habits, meter
         self._stream, self._cursor, self._heard_at = 0, "", time.monotonic()
         self._unanswered = b""
@@ -87,7 +102,14 @@ class Player:
             await asyncio.sleep(random.uniform(0.1, 1))
 
     def heard(self, encoded: bytes) -> None:
-        message, self._heard_at = PlayResponse.FromString(encoded), time.monotonic()
+        self._heard_at = time.monotonic()
+        self._take_in(PlayResponse.FromString(encoded))
+
+    def ended(self, status: int | None, details: str) -> None:
+        if not self._ending.done():
+            self._ending.set_result((status, details))
+
+    def _take_in(self, message: PlayResponse) -> None:
         self._cursor = message.cursor or self._cursor
         if self._checks or message.HasField("prompt") or message.HasField("hole_cards"):
             for deal in self._witness.take_in(message):
@@ -110,15 +132,12 @@ class Player:
         if self._heard_at >= self._reconnect_at and not self._unanswered:
             self._reconnect()
 
-    def ended(self, status: int | None, details: str) -> None:
-        if not self._ending.done():
-            self._ending.set_result((status, details))
-
     async def _follow(self) -> tuple[int | None, str]:
         """Gives the stream's status, or None if the player hung up."""
         self._ending: asyncio.Future[tuple[int | None, str]] = asyncio.Future()
         self._reconnect_at = self._next_reconnection()
-        join = PlayRequest(join=FollowRequest(event_id=self._event_id, cursor=self._cursor))
+        join = PlayRequest(join=self._join)
+        join.join.cursor = self._cursor
         try:
             self._stream = await self._connection.open(
                 _PLAY, self._token, join.SerializeToString(), self
@@ -133,12 +152,23 @@ class Player:
             self._hang_up()
 
     async def _check(self, deal: Deal) -> None:
-        request = GetDealProofRequest(hand_id=deal.record.hand_id).SerializeToString()
-        with suppress(OSError):  # the player's own stream reports it
-            proof = _Proof(deal, self._meter)
+        proof = await self._call(GetDealProofRequest(hand_id=deal.record.hand_id))
+        if proof and (found := deal.judge(GetDealProofResponse.FromString(proof))).is_alarming:
+            self._meter.failed(f"a deal failed its check: {found.why}")
+
+    async def _call(self, request: Message) -> bytes | None:
+        method, reply = methods.taking(type(request)), _Reply()
+        try:
             self._connection.finish(
-                await self._connection.open(_PROOF, self._token, request, proof)
+                await self._connection.open(
+                    method.path, self._token, request.SerializeToString(), reply
+                )
             )
+        except OSError:  # the player's own stream reports it
+            return None
+        if (answer := await reply.come) is None:
+            self._meter.failed(f"{method.name} had no answer")
+        return answer
 
     def _reconnect(self) -> None:
         self._reconnect_at = self._next_reconnection()

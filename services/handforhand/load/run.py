@@ -15,16 +15,21 @@ from typing import Final
 import psutil
 
 from handforhand.client import Client, NotAllowedNow
+from handforhand.load.browser import Site
+from handforhand.load.fetch import Fetcher
 from handforhand.load.http2 import Connection, Gateway
 from handforhand.load.meter import Meter, percentile
-from handforhand.load.player import Habits, Player
-from handforhand.runtime.process import garbage
+from handforhand.load.page import Page
+from handforhand.load.player import Calls, Habits, Player
+from handforhand.runtime.process import garbage, open_files
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import director_service_pb2 as desk
 from handforhand.v1 import tournament_service_pb2 as lobby
+from handforhand.v1.invitation_service_pb2 import IssueInvitationRequest
 from handforhand.v1.settings_pb2 import TournamentSettings
 
 PLAYERS_ON_A_CONNECTION: Final = 50
+BROWSERS: Final[dict[str, Callable[[Site], Calls]]] = {"browser": Fetcher}
 
 _USHERS: Final = 4  # so that the services are busy at once, and not in turn
 _ENTERED_ON_A_TOKEN: Final = 1000
@@ -39,6 +44,8 @@ class Plan:
     seconds: float
     think: float = 3
     reconnect_every: float = 300
+    transport: str = "grpc"  # or one of BROWSERS
+    url: str = ""  # of the web app, if not the one that the server gives its players
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,8 +128,13 @@ async def field_in_play(
 
         registrar = lru_cache(1)(lambda batch: operator.with_token(token()))
 
+        browser = BROWSERS.get(plan.transport)
+        site = browser and Site(plan.url or await _public_url(operator, id), gateway.ca)
+
         async def enter(number: int, connection: Connection) -> Player:
             theirs = await _register(registrar(number // _ENTERED_ON_A_TOKEN), id, f"load-{number}")
+            if browser and site:
+                return Page(held.enter_context(closing(browser(site))), theirs, id, habits, meter)
             return Player(connection, theirs, id, habits, meter)
 
         _say(f"Entering and connecting {plan.players:,} players")
@@ -140,14 +152,15 @@ async def crowd(
 ) -> AsyncIterator[None]:
     """Once entered, every player is connected, and plays when asked."""
     garbage.keep_pauses_short()
-    with ExitStack() as connections:
+    open_files.allow_many_connections()
+    with ExitStack() as opened:
         async with asyncio.TaskGroup() as playing:
             tasks: list[asyncio.Task[None]] = []
             firsts = iter(range(0, size, PLAYERS_ON_A_CONNECTION))
 
             async def usher() -> None:
                 for first in firsts:
-                    connection = connections.enter_context(closing(Connection(gateway)))
+                    connection = opened.enter_context(closing(Connection(gateway)))
                     numbers = range(first, min(size, first + PLAYERS_ON_A_CONNECTION))
                     players = await asyncio.gather(*(enter(n, connection) for n in numbers))
                     tasks.extend(playing.create_task(player.play()) for player in players)
@@ -174,6 +187,12 @@ async def _register(operator: Client, id: str, name: str) -> str:
     minting = auth.CreateTokenRequest(role=auth.ROLE_PLAYER, subject=name, event_id=id)
     await operator.tournaments.Register(lobby.RegisterRequest(tournament_id=id, player_id=name))
     return (await operator.auth.CreateToken(minting)).token
+
+
+async def _public_url(operator: Client, id: str) -> str:
+    """From an invitation that lets in nobody."""
+    request = IssueInvitationRequest(event_id=id, max_guests=0)
+    return (await operator.invitations.IssueInvitation(request)).invitation.url.partition("/#")[0]
 
 
 async def _cancel(director: Client, id: str) -> None:

@@ -1,0 +1,70 @@
+"""A player at the web app's Play page, with all that the page asks for beside its stream.
+
+It follows `web/play/page.js`, `play/lookups.js`, `fairness/witness.js` and `felt/elsewhere.js`.
+"""
+
+import asyncio
+import secrets
+from typing import Final
+
+from handforhand.load.meter import Meter
+from handforhand.load.player import Calls, Habits, Player
+from handforhand.v1.auth_service_pb2 import GetCallerRequest, GetCallerResponse
+from handforhand.v1.play_service_pb2 import PlayResponse
+from handforhand.v1.table_service_pb2 import GetTableRequest, ListTablesRequest
+from handforhand.v1.tournament_service_pb2 import (
+    GetEntryRequest,
+    ListTournamentsRequest,
+    ListTournamentsResponse,
+)
+
+_LOOK_SECONDS: Final = 0.05  # on average, until the page notices that it must ask
+_LIST_SECONDS: Final = 15
+_LIST_SECONDS_A_PLAYER: Final = 0.03
+
+
+class Page(Player):
+    def __init__(
+        self, connection: Calls, token: str, event_id: str, habits: Habits, meter: Meter
+    ) -> None:
+        super().__init__(connection, token, event_id, habits, meter)
+        self._checks = self._join.chat = True
+        self._join.device_id, self._join.browser_id = secrets.token_hex(16), secrets.token_hex(16)
+        self._table = self._table_seen = ""
+        self._looking: asyncio.Task[None] | None = None
+
+    async def play(self) -> None:
+        listing = asyncio.create_task(self._list_other_events())
+        try:
+            await super().play()
+        finally:
+            listing.cancel()
+
+    def _take_in(self, message: PlayResponse) -> None:
+        super()._take_in(message)
+        if is_stale := message.HasField("snapshot"):
+            self._table = message.snapshot.entry.table_id
+        self._table_seen = message.table.table_id or message.snapshot.table.id or self._table_seen
+        is_stale |= any(event.HasField("hand_ended") for event in message.table.events)
+        for event in message.tournament.events:
+            if event.HasField("entry_changed"):
+                self._table, is_stale = event.entry_changed.entry.table_id, True
+        if is_stale and (self._looking is None or self._looking.done()):
+            self._looking = asyncio.create_task(self._look_up())
+
+    async def _look_up(self) -> None:
+        await asyncio.sleep(_LOOK_SECONDS)
+        await self._call(GetEntryRequest(tournament_id=self._join.event_id))
+        if self._table not in ("", self._table_seen):
+            await self._call(GetTableRequest(table_id=self._table))
+
+    async def _list_other_events(self) -> None:
+        who = GetCallerResponse.FromString(await self._call(GetCallerRequest()) or b"").subject
+        while True:
+            entered, _ = await asyncio.gather(
+                self._call(ListTournamentsRequest(entered_by=who, open_only=True)),
+                self._call(ListTablesRequest(entered_by=who, open_only=True)),
+            )
+            listed = ListTournamentsResponse.FromString(entered or b"").tournaments
+            field = max((each.progress.players_left for each in listed), default=0)
+            await asyncio.sleep(max(_LIST_SECONDS, field * _LIST_SECONDS_A_PLAYER))
