@@ -36,13 +36,13 @@ DIRECTING = f"""{WATCHING} {BUYING} {BOOKS} {OVERSEEING} CreateTournament StartT
     RemoveFromSeries CreateRecurrence UpdateRecurrence StopRecurrence SkipDate ChangeDate
     RestoreDate OpenDate IssueInvitation GetInvitation ReplaceInvitation ApproveGuest DeclineGuest
     IssuePersonalLinks ReissuePersonalLink UpdateMetadata AdjournTournament PenalisePlayer
-    LiftPenalty AmendResult AdjustLedger"""
+    LiftPenalty AmendResult AdjustLedger MarkPaid"""
 WEBHOOKS = """CreateWebhook GetWebhook ListWebhooks ListWebhookAttempts PauseWebhook ResumeWebhook
     ReplayWebhook RotateWebhookSecret DeleteWebhook"""
 # What a limited token gets from those that span events is tested with each of them.
 OF_NO_EVENT = f"""ListTournaments GetCaller GetAttention GetHeartbeat {PLANNING} {BY_A_CODE}
     GetOwnLink SettleUp GetPlayer ListPlayers ListPlayerResults GetSeries ListSeriesStandings
-    GetVersion GetPublicKey RenewToken"""
+    GetVersion GetPublicKey RenewToken MarkPaid"""
 MAY_CALL = {
     auth.ROLE_OBSERVER: WATCHING,
     auth.ROLE_AUDIT: f"{WATCHING} {BOOKS} {OVERSEEING} ExportEvent StartReview ReportPairs",

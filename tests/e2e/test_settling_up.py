@@ -5,7 +5,7 @@ from collections import Counter
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import director_service_pb2 as desk
 from handforhand.v1 import table_service_pb2 as tables
-from handforhand.v1.ledger_service_pb2 import SettleUpRequest
+from handforhand.v1.ledger_service_pb2 import MarkPaidRequest, SettleUpRequest
 from tests.e2e.cardroom import eventually, refused
 from tests.e2e.seasons import evening, series_of
 
@@ -54,6 +54,8 @@ async def test_events_and_a_series_settle_together_each_once_and_in_any_order(ro
     whole = await settled(room, series, first, table, table)
     assert (whole.currency, whole.left_out_event_ids) == ("EUR", [coming])
     assert paid(whole) == paid(await settled(room, second, first))
+    await room.ledger.MarkPaid(MarkPaidRequest(event_ids=[table]))
+    assert (await settled(room, table)).paid_event_ids == [table]
     left = Counter()
     for line in await room.lines(first) + await room.lines(second) + await room.lines(table):
         left[line.player_id] += line.amount
@@ -74,6 +76,36 @@ async def test_events_and_a_series_settle_together_each_once_and_in_any_order(ro
         await settled(guest, first, second)
     with refused("WRONG_EVENT"):
         await settled(await room.acting_as(auth.ROLE_DIRECTOR, "dee", event_id=first), series)
+
+
+async def test_an_evening_that_is_paid_is_not_paid_again_with_its_series(room):
+    first, second = await evening(room, "abc"), await evening(room, "cba", buy_in=777)
+    series, seen = await series_of(room, first, second), await settled(room, first)
+    whole = await settled(room, series)
+    await room.ledger.MarkPaid(MarkPaidRequest(event_ids=[first], precondition=seen.precondition))
+    rest = await settled(room, series)
+    assert (paid(rest), rest.paid_event_ids) == (paid(await settled(room, second)), [first])
+
+    late = desk.AdjustLedgerRequest(
+        tournament_id=first, player_id="c", from_player_id="b", amount=5, reason="A bounty"
+    )
+    await room.director.AdjustLedger(late)
+    assert paid(await settled(room, first)) == [("b", "c", 5)]
+    stale = MarkPaidRequest(event_ids=[series], precondition=rest.precondition)
+    with refused("PREVIEW_OUTDATED"):
+        await room.ledger.MarkPaid(stale)
+    with refused("WRONG_EVENT"):
+        director = await room.acting_as(auth.ROLE_DIRECTOR, event_id=second)
+        await director.ledger.MarkPaid(MarkPaidRequest(event_ids=[second, first]))
+    for _ in range(2):
+        await room.ledger.MarkPaid(MarkPaidRequest(event_ids=[series]))
+    assert paid(await settled(room, series)) == []
+    assert [each.command for each in await room.directives(second)].count("mark_paid") == 1
+
+    await room.ledger.MarkPaid(MarkPaidRequest(event_ids=[series], unpaid=True))
+    due = {each.player_id: each.amount for each in (await settled(room, series)).balances}
+    moved = {"a": 0, "b": -5, "c": 5}
+    assert due == {each.player_id: each.amount + moved[each.player_id] for each in whole.balances}
 
 
 async def test_what_cannot_be_settled_is_refused(room):

@@ -2,7 +2,7 @@
 
 from handforhand.history.adoption import renew
 from handforhand.v1 import director_service_pb2 as desk
-from handforhand.v1.ledger_service_pb2 import SettleUpRequest
+from handforhand.v1.ledger_service_pb2 import MarkPaidRequest, SettleUpRequest
 from handforhand.v1.player_service_pb2 import ListPlayerResultsRequest
 from tests.e2e.cardroom import feed_from, refused
 from tests.e2e.seasons import evening, leaderboard, series_of
@@ -67,6 +67,18 @@ async def test_an_event_is_amended_after_it_has_moved_to_history(house):
     lines = await house.select("SELECT count(*), sum(amount) FROM ledger_lines")
     assert lines == [(len(await room.lines(id)), 0)]
     assert {player: await result_of(room, player) for player in nets} == nets
+    assert (await midway.audit(room, id)).discrepancies == []
+
+
+async def test_what_has_been_paid_stays_paid_in_history(house):
+    room = house.room
+    id = await evening(room, "abc")
+    await house.move()
+    await room.ledger.MarkPaid(MarkPaidRequest(event_ids=[id]))
+    await adjust(room, id, "c", 7)
+    await house.move()
+    (due,) = (await room.ledger.SettleUp(SettleUpRequest(event_ids=[id]))).payments
+    assert (due.from_player_id, due.to_player_id, due.amount) == ("", "c", 7)
     assert (await midway.audit(room, id)).discrepancies == []
 
 

@@ -22,7 +22,7 @@ from handforhand.runtime.journal.journals import Contended
 from handforhand.runtime.journal.kind import kind_of
 from handforhand.runtime.process.one_at_a_time import OneAtATime
 from handforhand.v1.ledger_pb2 import LEDGER_KIND_SEAT
-from handforhand.v1.ledger_service_pb2 import ListLedgerLinesRequest
+from handforhand.v1.ledger_service_pb2 import ListDirectivesRequest, ListLedgerLinesRequest
 from handforhand.v1.table_pb2 import TABLE_STATE_CLOSED
 from handforhand.v1.tournament_pb2 import TOURNAMENT_STATE_UNSPECIFIED, TournamentState
 from handforhand.v1.tournament_service_pb2 import ListStandingsRequest
@@ -35,6 +35,10 @@ _MOST_LINES: Final = 500_000  # in one ledger
 _MOST_ROWS_KEPT: Final = 300_000
 _READ_AT_ONCE: Final = 4
 _PAGE: Final = 1000
+
+# Directives. The detail of the first is the id of the last ledger line that has been paid.
+MARK_PAID: Final = "mark_paid"
+MARK_UNPAID: Final = "mark_unpaid"
 
 
 class TooManyResults(NotNow):
@@ -69,8 +73,12 @@ class Places:
 
 @dataclass(frozen=True, slots=True)
 class Totals:
+    """Of the lines that have not been marked as paid. Those that have been sum to zero."""
+
     net: Counter[PlayerId]
     seats: Counter[PlayerId]
+    last_paid: str  # the ids of two lines, or empty
+    last_line: str
 
 
 class Outcomes:
@@ -101,15 +109,26 @@ class Outcomes:
         async def read() -> Totals:
             if any(await self._node.history.numbered(event.id, LEDGER, [_MOST_LINES + 1])):
                 raise TooManyResults
-            totals = Totals(Counter(), Counter())
+            net, seats = Counter[PlayerId](), Counter[PlayerId]()
+            last_paid, last_line = await self._last_paid(event), ""
             async for page in self.pages(event, ListLedgerLinesRequest(event_id=event.id)):
                 for line in page.lines:
-                    totals.net[line.player_id] += line.amount
+                    net[line.player_id] += line.amount
                     if line.kind == LEDGER_KIND_SEAT:
-                        totals.seats[line.player_id] += line.amount
-            return totals
+                        seats[line.player_id] += line.amount
+                    if (last_line := line.id) == last_paid:
+                        net, seats = Counter(dict.fromkeys(net, 0)), Counter()
+            return Totals(net, seats, last_paid, last_line)
 
         return await self._memo.recall(("totals", event), read, lambda totals: len(totals.net))
+
+    async def _last_paid(self, event: Event) -> str:
+        line = ""
+        async for page in self.pages(event, ListDirectivesRequest(event_id=event.id)):
+            for directive in page.directives:
+                if directive.command in (MARK_PAID, MARK_UNPAID):
+                    line = directive.detail
+        return line
 
     async def names(
         self, players: Iterable[PlayerId], events: Sequence[Event]
@@ -157,7 +176,9 @@ class Outcomes:
         return await self._memo.recall((id, head.position), read, lambda event: 0)
 
     async def pages(
-        self, event: Event, request: ListStandingsRequest | ListLedgerLinesRequest
+        self,
+        event: Event,
+        request: ListStandingsRequest | ListLedgerLinesRequest | ListDirectivesRequest,
     ) -> AsyncIterator[Any]:
         service, request.page_size = kind_of(event.id, KINDS).service, _PAGE
         while True:

@@ -89,6 +89,7 @@ RULES: Final = {
         Rule(_BOOKKEEPERS | _PLAYER, PlayerField.FILTER, any_event=True, of_many_events=True),
         "SettleUp",
     ),
+    **_all(Rule(_DIRECTORS, any_event=True, of_many_events=True), "MarkPaid"),
     **_all(
         Rule(_BOOKKEEPERS | _PLAYER, PlayerField.ACTOR, any_event=True),
         "GetPlayer ListPlayerResults",

@@ -11,17 +11,20 @@ from handforhand.engine.tournament.refusals import SeatsUnsettled
 from handforhand.engine.units import Money, PlayerId
 from handforhand.gateway.access import WrongEvent
 from handforhand.gateway.leaderboards import read_series
-from handforhand.gateway.outcomes import Event, Outcomes, Totals
+from handforhand.gateway.outcomes import MARK_PAID, MARK_UNPAID, Event, Outcomes, Totals
 from handforhand.gateway.routing import Router
 from handforhand.gateway.tokens import Grant
+from handforhand.internal.v1.internal_pb2 import RecordDirectiveRequest
 from handforhand.kinds import KINDS, profiles
 from handforhand.kinds.series import SERIES
 from handforhand.runtime.journal.archives import BeingDeleted
 from handforhand.runtime.journal.kind import kind_of
+from handforhand.runtime.process.guest_lists import digest
 from handforhand.v1 import ledger_pb2
 from handforhand.v1 import ledger_service_pb2 as pb
 from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
 from handforhand.views import ids, paging, stages
+from handforhand.views.preconditions import PreviewOutdated
 from handforhand.views.series import read_ids
 
 
@@ -62,9 +65,8 @@ class Settlements:
 
     async def settle_up(self, request: pb.SettleUpRequest, grant: Grant) -> pb.SettleUpResponse:
         events, left_out = await self._events(read_ids("event_ids", request.event_ids), grant)
-        totals = await asyncio.gather(*map(self.outcomes.totals, events))
-        books = dict(zip(events, totals, strict=True))
-        currency, rows = _currency_of(books), sum(len(its.net) for its in totals)
+        books = await self._books(events)
+        currency, rows = _currency_of(books), sum(len(its.net) for its in books.values())
         whole = await self.outcomes.worked_out(events, rows, lambda: _settled(books))
         parties, due = list(whole.balances), whole.payments
         if player := request.player_id:
@@ -98,7 +100,31 @@ class Settlements:
             event_ids=[event.id for event in events],
             left_out_event_ids=left_out,
             next_page_token=page.next_token,
+            paid_event_ids=[event.id for event, totals in books.items() if totals.last_paid],
+            precondition=_precondition(books),
         )
+
+    async def mark_paid(self, request: pb.MarkPaidRequest, grant: Grant) -> pb.MarkPaidResponse:
+        """Each event takes its own mark. If this is cut short, a repeat makes the rest."""
+        events, _ = await self._events(read_ids("event_ids", request.event_ids), grant)
+        books = await self._books(events)
+        if request.precondition not in ("", _precondition(books)):
+            raise PreviewOutdated("ledger")
+        command = MARK_UNPAID if request.unpaid else MARK_PAID
+        for event, totals in books.items():
+            if (line := "" if request.unpaid else totals.last_line) != totals.last_paid:
+                mark = RecordDirectiveRequest(
+                    request_id=request.request_id, event_id=event.id, command=command, detail=line
+                )
+                await self.router.ask_keeper(event.id, mark, grant)
+        return pb.MarkPaidResponse()
+
+    async def _books(self, events: tuple[Event, ...]) -> dict[Event, Totals]:
+        totals = await asyncio.gather(*map(self.outcomes.totals, events))
+        books = dict(zip(events, totals, strict=True))
+        if any(event.leads_to and its.net.total() for event, its in books.items()):
+            raise SeatsUnsettled
+        return books
 
     async def _events(self, named: list[str], grant: Grant) -> tuple[tuple[Event, ...], list[str]]:
         """Those to settle, the earliest first, and the ids of those that their series leave out."""
@@ -148,12 +174,14 @@ def _currency_of(books: dict[Event, Totals]) -> str:
     return next((event.currency for event in with_money or books), "")
 
 
+def _precondition(books: dict[Event, Totals]) -> str:
+    return digest(*sorted(totals.last_line for totals in books.values() if totals.last_line))
+
+
 def _settled(books: dict[Event, Totals]) -> _Settlement:
     net, seats = Counter[PlayerId](), Counter[PlayerId]()
     included = {event.id for event in books}
     for event, totals in books.items():
-        if event.leads_to and totals.net.total():
-            raise SeatsUnsettled
         net.update(totals.net)
         if event.leads_to not in included:
             seats.update(totals.seats)

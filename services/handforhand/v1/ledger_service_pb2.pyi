@@ -260,17 +260,23 @@ class SettleUpResponse(_message.Message):
     EVENT_IDS_FIELD_NUMBER: _builtins.int
     LEFT_OUT_EVENT_IDS_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    PAID_EVENT_IDS_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
     currency: _builtins.str
     """Of every amount."""
     next_page_token: _builtins.str
     """Empty on the last page."""
+    precondition: _builtins.str
+    """For `MarkPaid`."""
     @_builtins.property
     def payments(self) -> _containers.RepeatedCompositeFieldContainer[_ledger_pb2.Payment]:
         """Over all pages, fewer than there are parties who owe or are owed."""
 
     @_builtins.property
     def balances(self) -> _containers.RepeatedCompositeFieldContainer[_ledger_pb2.Balance]:
-        """Of everyone in the ledgers, the biggest winner first. Over all pages they sum to zero."""
+        """What is still due, of everyone in the ledgers, the biggest winner first. Over all pages they
+        sum to zero.
+        """
 
     @_builtins.property
     def event_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -279,6 +285,12 @@ class SettleUpResponse(_message.Message):
     @_builtins.property
     def left_out_event_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The tournaments of a series that are left out, since they have not ended or were deleted."""
+
+    @_builtins.property
+    def paid_event_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those of `event_ids` that have been marked as paid. Only their later lines count, such as an
+        amendment's.
+        """
 
     def __init__(
         self,
@@ -289,14 +301,71 @@ class SettleUpResponse(_message.Message):
         event_ids: _abc.Iterable[_builtins.str] | None = ...,
         left_out_event_ids: _abc.Iterable[_builtins.str] | None = ...,
         next_page_token: _builtins.str = ...,
+        paid_event_ids: _abc.Iterable[_builtins.str] | None = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["balances", b"balances", "currency", b"currency", "event_ids", b"event_ids", "left_out_event_ids", b"left_out_event_ids", "next_page_token", b"next_page_token", "payments", b"payments"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["balances", b"balances", "currency", b"currency", "event_ids", b"event_ids", "left_out_event_ids", b"left_out_event_ids", "next_page_token", b"next_page_token", "paid_event_ids", b"paid_event_ids", "payments", b"payments", "precondition", b"precondition"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SettleUpResponse: _TypeAlias = SettleUpResponse  # noqa: Y015
+
+@_typing.final
+class MarkPaidRequest(_message.Message):
+    """Marks events as paid, as far as their ledgers go now."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    EVENT_IDS_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
+    UNPAID_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    """Makes a retry safe: see `CreateTournamentRequest.request_id`."""
+    precondition: _builtins.str
+    """From `SettleUp`. If a ledger has grown since, or another of a series' tournaments has ended,
+    nothing is done, and the call fails with `PREVIEW_OUTDATED`. Default: no check.
+    """
+    unpaid: _builtins.bool
+    """Takes back every mark of these events, so that their whole ledgers are due. Default: false."""
+    @_builtins.property
+    def event_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """As `SettleUpRequest.event_ids`."""
+
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        event_ids: _abc.Iterable[_builtins.str] | None = ...,
+        precondition: _builtins.str = ...,
+        unpaid: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_ids", b"event_ids", "precondition", b"precondition", "request_id", b"request_id", "unpaid", b"unpaid"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MarkPaidRequest: _TypeAlias = MarkPaidRequest  # noqa: Y015
+
+@_typing.final
+class MarkPaidResponse(_message.Message):
+    """The marks are stored."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MarkPaidResponse: _TypeAlias = MarkPaidResponse  # noqa: Y015
 
 @_typing.final
 class ListPurchasesRequest(_message.Message):

@@ -50,6 +50,11 @@ class LedgerServiceStub:
                 request_serializer=handforhand_dot_v1_dot_ledger__service__pb2.SettleUpRequest.SerializeToString,
                 response_deserializer=handforhand_dot_v1_dot_ledger__service__pb2.SettleUpResponse.FromString,
                 _registered_method=True)
+        self.MarkPaid = channel.unary_unary(
+                '/handforhand.v1.LedgerService/MarkPaid',
+                request_serializer=handforhand_dot_v1_dot_ledger__service__pb2.MarkPaidRequest.SerializeToString,
+                response_deserializer=handforhand_dot_v1_dot_ledger__service__pb2.MarkPaidResponse.FromString,
+                _registered_method=True)
         self.ListPurchases = channel.unary_unary(
                 '/handforhand.v1.LedgerService/ListPurchases',
                 request_serializer=handforhand_dot_v1_dot_ledger__service__pb2.ListPurchasesRequest.SerializeToString,
@@ -92,8 +97,16 @@ class LedgerServiceServicer:
 
     def SettleUp(self, request, context):
         """Says who pays whom, so that the ledgers of events that have ended are all settled. The same
-        events always give the same payments, in whatever order they are named. A player sees only
-        their own part.
+        events always give the same payments, in whatever order they are named. What has been marked
+        as paid is left out. A player sees only their own part.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def MarkPaid(self, request, context):
+        """Records that the payments of `SettleUp` have been made, so that no later settlement asks for
+        them again. It is a directive of each event, and changes no ledger.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -146,6 +159,11 @@ def add_LedgerServiceServicer_to_server(servicer, server):
                     servicer.SettleUp,
                     request_deserializer=handforhand_dot_v1_dot_ledger__service__pb2.SettleUpRequest.FromString,
                     response_serializer=handforhand_dot_v1_dot_ledger__service__pb2.SettleUpResponse.SerializeToString,
+            ),
+            'MarkPaid': grpc.unary_unary_rpc_method_handler(
+                    servicer.MarkPaid,
+                    request_deserializer=handforhand_dot_v1_dot_ledger__service__pb2.MarkPaidRequest.FromString,
+                    response_serializer=handforhand_dot_v1_dot_ledger__service__pb2.MarkPaidResponse.SerializeToString,
             ),
             'ListPurchases': grpc.unary_unary_rpc_method_handler(
                     servicer.ListPurchases,
@@ -250,6 +268,33 @@ class LedgerService:
             '/handforhand.v1.LedgerService/SettleUp',
             handforhand_dot_v1_dot_ledger__service__pb2.SettleUpRequest.SerializeToString,
             handforhand_dot_v1_dot_ledger__service__pb2.SettleUpResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def MarkPaid(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/handforhand.v1.LedgerService/MarkPaid',
+            handforhand_dot_v1_dot_ledger__service__pb2.MarkPaidRequest.SerializeToString,
+            handforhand_dot_v1_dot_ledger__service__pb2.MarkPaidResponse.FromString,
             options,
             channel_credentials,
             insecure,

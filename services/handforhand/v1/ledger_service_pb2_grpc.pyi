@@ -39,8 +39,12 @@ class LedgerServiceStub:
     """Reads one player's lines in all events, oldest first. It needs a staff token for all events."""
     SettleUp: _grpc.UnaryUnaryMultiCallable[_ledger_service_pb2.SettleUpRequest, _ledger_service_pb2.SettleUpResponse]
     """Says who pays whom, so that the ledgers of events that have ended are all settled. The same
-    events always give the same payments, in whatever order they are named. A player sees only
-    their own part.
+    events always give the same payments, in whatever order they are named. What has been marked
+    as paid is left out. A player sees only their own part.
+    """
+    MarkPaid: _grpc.UnaryUnaryMultiCallable[_ledger_service_pb2.MarkPaidRequest, _ledger_service_pb2.MarkPaidResponse]
+    """Records that the payments of `SettleUp` have been made, so that no later settlement asks for
+    them again. It is a directive of each event, and changes no ledger.
     """
     ListPurchases: _grpc.UnaryUnaryMultiCallable[_ledger_service_pb2.ListPurchasesRequest, _ledger_service_pb2.ListPurchasesResponse]
     """Lists the purchases that wait for approval, oldest first. A player sees only their own."""
@@ -66,8 +70,12 @@ class LedgerServiceAsyncStub(LedgerServiceStub):
     """Reads one player's lines in all events, oldest first. It needs a staff token for all events."""
     SettleUp: _aio.UnaryUnaryMultiCallable[_ledger_service_pb2.SettleUpRequest, _ledger_service_pb2.SettleUpResponse]  # type: ignore[assignment]
     """Says who pays whom, so that the ledgers of events that have ended are all settled. The same
-    events always give the same payments, in whatever order they are named. A player sees only
-    their own part.
+    events always give the same payments, in whatever order they are named. What has been marked
+    as paid is left out. A player sees only their own part.
+    """
+    MarkPaid: _aio.UnaryUnaryMultiCallable[_ledger_service_pb2.MarkPaidRequest, _ledger_service_pb2.MarkPaidResponse]  # type: ignore[assignment]
+    """Records that the payments of `SettleUp` have been made, so that no later settlement asks for
+    them again. It is a directive of each event, and changes no ledger.
     """
     ListPurchases: _aio.UnaryUnaryMultiCallable[_ledger_service_pb2.ListPurchasesRequest, _ledger_service_pb2.ListPurchasesResponse]  # type: ignore[assignment]
     """Lists the purchases that wait for approval, oldest first. A player sees only their own."""
@@ -108,8 +116,18 @@ class LedgerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_ledger_service_pb2.SettleUpResponse, _abc.Awaitable[_ledger_service_pb2.SettleUpResponse]]:
         """Says who pays whom, so that the ledgers of events that have ended are all settled. The same
-        events always give the same payments, in whatever order they are named. A player sees only
-        their own part.
+        events always give the same payments, in whatever order they are named. What has been marked
+        as paid is left out. A player sees only their own part.
+        """
+
+    @_abc_1.abstractmethod
+    def MarkPaid(
+        self,
+        request: _ledger_service_pb2.MarkPaidRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_ledger_service_pb2.MarkPaidResponse, _abc.Awaitable[_ledger_service_pb2.MarkPaidResponse]]:
+        """Records that the payments of `SettleUp` have been made, so that no later settlement asks for
+        them again. It is a directive of each event, and changes no ledger.
         """
 
     @_abc_1.abstractmethod

@@ -36,6 +36,10 @@ def test_a_season_is_scored_printed_settled_and_deleted_by_name(cli):
     due = [(each["from"], each["to"], each["amount"]) for each in payments]
     assert due == [("house", "=ann", 900), ("house", "", 200)]
     assert "house (player house)   (the house)   2.00 USD" in cli.text(f"settle-up {season}")
+    assert "2.00 USD" in cli.text(f"settle-up {played} --paid")
+    assert cli.json(f"settle-up {season}")["payments"] == []
+    assert cli.json(f"settle-up {season} --unpaid")["payments"] == payments
+    assert "only one of" in cli.refusal(f"settle-up {season} --paid --player house")
     assert "has not ended" in cli.refusal(f"settle-up {coming}")
 
     assert "so give an id" in cli.refusal(f"series remove {season} {night}")

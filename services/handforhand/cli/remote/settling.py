@@ -12,7 +12,7 @@ from handforhand.cli.remote.json_form import json_form
 from handforhand.engine.refusals import Missing, Refusal
 from handforhand.engine.text import folded
 from handforhand.engine.tournament.formats.stages import LAST
-from handforhand.v1.ledger_service_pb2 import SettleUpRequest, SettleUpResponse
+from handforhand.v1.ledger_service_pb2 import MarkPaidRequest, SettleUpRequest, SettleUpResponse
 from handforhand.views.stages import id_of
 
 _THE_HOUSE: Final = "(the house)"
@@ -24,28 +24,39 @@ async def settle_up(
         list[str], typer.Argument(help="Tournaments, standalone tables or series, by id or name.")
     ],
     player: Annotated[str, typer.Option(help="Only this player's part.")] = "",
+    paid: Annotated[
+        bool, typer.Option("--paid", help="Record that these payments have been made.")
+    ] = False,
+    unpaid: Annotated[
+        bool, typer.Option("--unpaid", help="Take back every such record of these events.")
+    ] = False,
 ) -> None:
     """Say who pays whom, in fewer payments than there are parties.
 
-    A series stands for those of its tournaments that have ended. With --json, `from` and `to` are
-    players' ids, the house's is empty, and `amount` is in minor units.
+    A series stands for those of its tournaments that have ended. What has been recorded with --paid
+    is not asked for again. With --json, `from` and `to` are players' ids, the house's is empty, and
+    `amount` is in minor units.
 
     Example: handforhand settle-up "Friday Night" "Side Game"
     """
-    found = dict([await _find(desk, named) for named in events])
-    request, client = (
-        SettleUpRequest(event_ids=found, player_id=player, page_size=1000),
-        desk.client,
-    )
+    if paid + unpaid + bool(player) > 1:
+        raise Refusal("give only one of --paid, --unpaid and --player: a record is of everyone's")
+    found, client = dict([await _find(desk, named) for named in events]), desk.client
+    if unpaid:
+        await client.ledger.MarkPaid(MarkPaidRequest(event_ids=found, unpaid=True))
+    request = SettleUpRequest(event_ids=found, player_id=player, page_size=1000)
     whole, *rest = [page async for page in client.pages(client.ledger.SettleUp, request)]
     for page in rest:
         whole.payments.extend(page.payments)
         whole.balances.extend(page.balances)
+    if paid:
+        mark = MarkPaidRequest(event_ids=found, precondition=whole.precondition)
+        await client.ledger.MarkPaid(mark)
     facts = json_form(whole)
     del facts["next_page_token"]
     for payment in facts["payments"]:
         payment["from"], payment["to"] = payment.pop("from_player_id"), payment.pop("to_player_id")
-    desk.tell(facts, lambda: _print(whole, found))
+    desk.tell(facts, lambda: _print(whole, found, paid))
 
 
 async def _find(desk: Desk, named: str) -> tuple[str, str]:
@@ -60,7 +71,7 @@ async def _find(desk: Desk, named: str) -> tuple[str, str]:
     raise Missing(f"there is no tournament, standalone table or series {named!r}")
 
 
-def _print(settled: SettleUpResponse, titles: dict[str, str]) -> None:
+def _print(settled: SettleUpResponse, titles: dict[str, str], is_paid: bool) -> None:
     called, currency = _labels(settled), settled.currency
     say(f"For {', '.join(f'{name} ({id})' for id, name in titles.items())}.", "")
     if settled.payments:
@@ -69,14 +80,15 @@ def _print(settled: SettleUpResponse, titles: dict[str, str]) -> None:
             for each in settled.payments
         )
         print_table(("From", "To", "Amount"), rows, text=("From", "To"))
+        note("these are now recorded as paid" if is_paid else "once all have paid, add --paid")
     else:
         say("Nobody has anything to pay.")
     for each in settled.balances:
         if each.seats:
             worth = money(each.seats, currency)
             note(f"{called[each.player_id]} is paid {worth} for a seat, and owes it in its event")
-    if (events := len({id_of(id, LAST) for id in settled.event_ids})) > 1:
-        note(f"this is for {events} events, if none has been settled by itself")
+    if events := len({id_of(id, LAST) for id in settled.paid_event_ids}):
+        note(f"left out: what has been paid for {counted(events, 'event')}")
     if left_out := len(settled.left_out_event_ids):
         note(f"left out, as not ended or deleted: {counted(left_out, 'tournament')}")
 
