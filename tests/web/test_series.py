@@ -55,7 +55,12 @@ async def test_a_director_makes_a_season_and_a_player_reads_it_and_settles_up(ro
     await desk.get_by_role("button", name="With other events…").click()
     await dialog.get_by_label(f"Week 1 {tag}").check()
     await dialog.get_by_role("button", name="Show who pays whom").click()
-    await expect(desk.get_by_text("For 2 events together, if none")).to_be_visible()
+    await expect(desk.get_by_text("For 2 events together.")).to_be_visible()
+    for label in "Mark as paid", "Mark as unpaid":
+        await desk.get_by_role("button", name=label).click()
+        await dialog.get_by_role("button", name=label).click()
+        await expect(dialog).to_have_count(0)
+    await expect(desk.get_by_role("group", name="Who pays whom")).to_contain_text("=Zoë <b>")
 
     token = await room.token(auth.ROLE_PLAYER, third, event_id=week_1)
     phone = await devices.open(token, "series", PHONE, locale="fr-FR")

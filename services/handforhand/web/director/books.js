@@ -60,7 +60,7 @@ export function booksPanel(readings, eventId) {
       !identity()?.eventId &&
       busyButton("With other events…", () => settleSeveral(readings.signal, [eventId]), "small");
     return [
-      settlement?.show((settled) => paymentsSection(settled, withOthers)),
+      settlement?.show((settled) => paymentsSection(settled, () => readings.refresh(), withOthers)),
       section(
         "Ledger",
         busyButton("Download the ledger", () => save(name, eventId, readings.signal), "small"),

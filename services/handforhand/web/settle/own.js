@@ -4,7 +4,7 @@ import { explain, isAbort } from "../api/errors.js";
 import { h, live } from "../ui/dom.js";
 import { money } from "../ui/format.js";
 import { rich, t } from "../words/t.js";
-import { partiesOf } from "./parties.js";
+import { partiesOf, whatItCovers } from "./parties.js";
 import { readSettlement } from "./reading.js";
 
 /**
@@ -36,10 +36,11 @@ export function ownPart(eventIds, signal) {
 
 /** @param {v1.SettleUpResponse} settled as a player is given it */
 export function ownPanel(settled) {
-  const { balances, payments, currency, eventIds } = settled;
+  const { balances, payments, currency } = settled;
   const [{ playerId = "", amount = "0", seats = "0" } = {}] = balances;
   const [net, party] = [BigInt(amount), partiesOf(settled)];
-  if (!net) return panel(h("p", null, t("settle.level")));
+  const covers = h("small.muted", null, whatItCovers(settled));
+  if (!net) return panel(h("p", null, t("settle.level")), covers);
   const total = { amount: money(net < 0n ? -net : net, currency) };
   /** @param {v1.Payment} payment */
   const line = ({ fromPlayerId, toPlayerId, amount }) =>
@@ -60,7 +61,7 @@ export function ownPanel(settled) {
     h("div", { role: "list" }, payments.map(line)),
     seats !== "0" &&
       h("small.muted", null, t("settle.ownSeats", { amount: money(seats, currency) })),
-    h("small.muted", null, t("settle.covers", { count: eventIds.length })),
+    covers,
   );
 }
 

@@ -10,14 +10,19 @@ import { balancesSection, paymentsSection } from "./whole.js";
 
 /** @param {import("../shell/router.js").Page} page */
 export async function open({ root, args, signal, setTitle }) {
-  const settled = await readSettlement(args, signal);
+  let settled = await readSettlement(args, signal);
   root.classList.add("staff");
-  live(root, () => {
+  const redraw = live(root, () => {
     setTitle(t("settle.title"));
     if (isPlayer()) return ownPanel(settled);
     return [
       masthead(t("settle.title"), t("settle.share")),
-      h(".columns", null, paymentsSection(settled), balancesSection(settled)),
+      h(".columns", null, paymentsSection(settled, readAgain), balancesSection(settled)),
     ];
-  })();
+  });
+  async function readAgain() {
+    settled = await readSettlement(args, signal);
+    redraw();
+  }
+  redraw();
 }

@@ -1,4 +1,4 @@
-// Those who pay and are paid.
+// Those who pay and are paid, and for what.
 
 import { h } from "../ui/dom.js";
 import { badge, name } from "../ui/parts.js";
@@ -32,3 +32,9 @@ export function party(id, known, isShared = false) {
     isUnclear && [" ", h("small.muted", null, rich("settle.playerId", { id: name(id) }))],
   );
 }
+
+/** @param {v1.SettleUpResponse} settled */
+export const whatItCovers = ({ eventIds, paidEventIds }) => [
+  t("settle.covers", { count: eventIds.length }),
+  paidEventIds.length > 0 && [" ", t("settle.paid", { count: paidEventIds.length })],
+];

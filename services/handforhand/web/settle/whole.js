@@ -1,18 +1,25 @@
 // Everyone's payments and balances, for those who keep the books.
 
+import { command } from "../api/calls.js";
+import { identity } from "../api/session.js";
 import { button, dataTable, nothing, section, twoLines } from "../staff/layout.js";
+import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { decimals, money } from "../ui/format.js";
 import { saveCsv } from "../ui/spreadsheet.js";
 import { t } from "../words/t.js";
-import { partiesOf } from "./parties.js";
+import { partiesOf, whatItCovers } from "./parties.js";
 
 /** More would take a phone seconds to draw. The file has them all. */
 const MOST_SHOWN = 200;
 
-/** @param {v1.SettleUpResponse} settled @param {import("../ui/dom.js").Child[]} tools */
-export function paymentsSection(settled, ...tools) {
-  const { payments, currency, eventIds, leftOutEventIds } = settled;
+/**
+ * @param {v1.SettleUpResponse} settled
+ * @param {() => unknown} readAgain called once a mark has been made or taken back
+ * @param {import("../ui/dom.js").Child[]} tools
+ */
+export function paymentsSection(settled, readAgain, ...tools) {
+  const { payments, currency, leftOutEventIds } = settled;
   const party = partiesOf(settled);
   return section(
     t("settle.payments"),
@@ -21,6 +28,7 @@ export function paymentsSection(settled, ...tools) {
       null,
       tools,
       payments.length > 0 && button(t("series.csv"), () => save(settled), "small"),
+      identity()?.role !== "ROLE_AUDIT" && markButton(settled, readAgain),
     ),
     payments.length
       ? dataTable(
@@ -41,10 +49,22 @@ export function paymentsSection(settled, ...tools) {
     h(
       "small.muted",
       null,
-      t("settle.covers", { count: eventIds.length }),
+      whatItCovers(settled),
       leftOutEventIds.length > 0 && [" ", t("settle.leftOut", { count: leftOutEventIds.length })],
     ),
   );
+}
+
+/** Marks the payments as made, or if none is left, offers to take that back.
+ * @param {v1.SettleUpResponse} settled @param {() => unknown} readAgain */
+function markButton({ payments, eventIds, paidEventIds, precondition }, readAgain) {
+  const unpaid = !payments.length;
+  if (unpaid && !paidEventIds.length) return undefined;
+  const title = t(unpaid ? "settle.markUnpaid" : "settle.markPaid");
+  const body = h("p", null, t(unpaid ? "settle.aboutUnpaid" : "settle.aboutPaid"));
+  const submit = () =>
+    command("LedgerService/MarkPaid", { eventIds, precondition, unpaid }).finally(readAgain);
+  return button(title, () => ask({ title, body, confirm: title, submit }), "small");
 }
 
 /** @param {v1.SettleUpResponse} settled */

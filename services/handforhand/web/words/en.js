@@ -978,14 +978,19 @@ export const en = {
   "settle.house": "The house",
   "settle.playerId": "(player {id})",
   "settle.nothing": "Nobody has anything to pay.",
-  "settle.balances": "Won and lost",
+  "settle.balances": "Balances",
   "settle.net": "Net",
   "settle.seats": "with {amount} for a seat",
   "settle.more": { one: "And {count} more.", other: "And {count} more." },
-  "settle.covers": {
-    one: "For {count} event alone, if it has not been settled yet.",
-    other: "For {count} events together, if none of them has been settled by itself.",
+  "settle.covers": { one: "For {count} event.", other: "For {count} events together." },
+  "settle.paid": {
+    one: "What has been paid for {count} event is left out.",
+    other: "What has been paid for {count} events is left out.",
   },
+  "settle.markPaid": "Mark as paid",
+  "settle.aboutPaid": "Once all these payments have been made, no other list asks for them again.",
+  "settle.markUnpaid": "Mark as unpaid",
+  "settle.aboutUnpaid": "All that was won and lost in these events will be due again.",
   "settle.leftOut": {
     one: "{count} more has not ended, or was deleted.",
     other: "{count} more have not ended, or were deleted.",

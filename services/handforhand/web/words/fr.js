@@ -259,6 +259,8 @@ export const fr = {
   "command.lift_penalty": "Pénalité levée",
   "command.amend_result": "Résultat rectifié",
   "command.adjust_ledger": "Comptes ajustés",
+  "command.mark_paid": "Marqué comme payé",
+  "command.mark_unpaid": "Marqué comme impayé",
 
   "deal.DEAL_KIND_ICM": "Selon l’ICM",
   "deal.DEAL_KIND_CHIP_CHOP": "Selon les jetons",
@@ -1117,14 +1119,19 @@ export const fr = {
   "settle.house": "La maison",
   "settle.playerId": "(joueur {id})",
   "settle.nothing": "Personne n’a rien à payer.",
-  "settle.balances": "Gains et pertes",
+  "settle.balances": "Soldes",
   "settle.net": "Solde",
   "settle.seats": "dont {amount} pour un ticket",
   "settle.more": { one: "Et {count} autre.", other: "Et {count} autres." },
-  "settle.covers": {
-    one: "Pour {count} partie seulement, si elle n’a pas déjà été réglée.",
-    other: "Pour {count} parties réunies, si aucune n’a déjà été réglée à part.",
+  "settle.covers": { one: "Pour {count} partie.", other: "Pour {count} parties réunies." },
+  "settle.paid": {
+    one: "Ce qui a été payé pour {count} partie n’est plus compté.",
+    other: "Ce qui a été payé pour {count} parties n’est plus compté.",
   },
+  "settle.markPaid": "Marquer comme payé",
+  "settle.aboutPaid": "Une fois tous ces paiements faits, aucune autre liste ne les redemande.",
+  "settle.markUnpaid": "Marquer comme impayé",
+  "settle.aboutUnpaid": "Tous les gains et toutes les pertes de ces parties seront de nouveau dus.",
   "settle.leftOut": {
     one: "{count} autre n’est pas terminée, ou a été supprimée.",
     other: "{count} autres ne sont pas terminées, ou ont été supprimées.",
