@@ -9,12 +9,14 @@ beat here, and each answers only calls that name its badge, which no other proce
 import asyncio
 import contextlib
 import hashlib
+import math
 import secrets
 from typing import Final
 
 from handforhand.engine.timing import Outage
 from handforhand.engine.units import SECOND, Millis
 from handforhand.runtime.process.clock import Clock
+from handforhand.runtime.process.lateness import MOST_ALLOWED, Lateness
 from handforhand.runtime.process.registry import Registry
 from handforhand.runtime.process.tasks import Tasks
 from handforhand.runtime.rpc.failures import Unavailable
@@ -23,6 +25,7 @@ SERVICES: Final = ("table", "tournament", "worker", "gateway")
 BEAT_SECONDS: Final = 0.25
 
 _SILENT_AFTER: Final[Millis] = 1500
+_OVERDUE_AFTER: Final[Millis] = 600  # it was written up to a beat ago, and read up to a beat ago
 _FORGOTTEN_AFTER: Final[Millis] = 60 * SECOND
 # How long after a replica's last heartbeat its players may still be cut off. A client takes up to
 # 15 s to notice that its gateway has frozen.
@@ -48,7 +51,9 @@ class Replicas:
     def __init__(self, registry: Registry, clock: Clock) -> None:
         self._registry, self._clock = registry, clock
         self.nonce = secrets.token_hex(8)
+        self.lateness = Lateness(registry, clock)
         self._me: tuple[str, str] | None = None
+        self._beat_due = math.inf  # as `Clock.elapsed` counts
         self._beats: dict[str, dict[str, Millis]] = {service: {} for service in SERVICES}
         self._unheard: dict[str, Millis] | None = None  # as first read, and the same ever since
         self._failed_at: dict[str, Millis] = {}
@@ -61,7 +66,7 @@ class Replicas:
     async def start(self, tasks: Tasks) -> None:
         with contextlib.suppress(Unavailable):
             await self._beat()
-        tasks.repeat(BEAT_SECONDS, self._beat)
+        tasks.repeat(BEAT_SECONDS, self._timed_beat)
 
     async def join(self, service: str, address: str) -> None:
         self._me = service, address
@@ -136,6 +141,17 @@ class Replicas:
             return Outage(self._time_of_day(max(now, self._cut_off_until)), total=True)
         return Outage(self._time_of_day(self._cut_off_until))
 
+    def allowance_since(self, moment: Millis) -> Millis:
+        """For a turn that began then: its prompt may have been late, and so may its action.
+
+        A replica that is overdue with its heartbeat has not been able to say how late it is.
+        """
+        now = self._clock.steady()
+        ages = (now - beat for service in _RECOVERY for beat in self._beats[service].values())
+        unheard = max((age for age in ages if _OVERDUE_AFTER < age <= _SILENT_AFTER), default=0)
+        worst = self.lateness.worst_since(moment + self._clock.set_back)
+        return 2 * min(max(worst, unheard), MOST_ALLOWED)
+
     async def hear_from_all_since(self, moment: Millis) -> None:
         """Or know that they have fallen silent. Until then, `outage` may not know of one."""
         moment += self._clock.set_back
@@ -153,12 +169,26 @@ class Replicas:
             now - self._read_at > _SILENT_AFTER or self._registry.failed_at >= self._began_reading
         )
 
+    async def _timed_beat(self) -> None:
+        service, lateness = self._me[0] if self._me else "", self.lateness
+        due, self._beat_due = self._beat_due, math.inf  # an outage is not lateness
+        if service in _RECOVERY:  # before the beat, so that whoever hears that has heard this
+            lateness.note_delay(self._clock.elapsed() - due)
+        await self._beat()
+        lateness.note_beat(self._clock.elapsed() - due)
+        if service in _RECOVERY:
+            lateness.note_delay(self._clock.elapsed() - due)
+        self._beat_due = self._clock.elapsed() + BEAT_SECONDS
+
     async def _beat(self) -> None:
         registry, now, began = self._registry, self._clock.steady(), self._clock.elapsed()
         me = self._me
-        own = [registry.beat(*me, now, now - _FORGOTTEN_AFTER)] if me else []
-        answers = await asyncio.gather(*own, *map(registry.heartbeats, SERVICES))
-        for service, beats in zip(SERVICES, answers[len(own) :], strict=True):
+        own = []
+        if me:
+            own = [*self.lateness.reports(me[0]), registry.beat(*me, now, now - _FORGOTTEN_AFTER)]
+        heard = [self.lateness.hear()] if me and me[0] in _RECOVERY else []
+        answers = await asyncio.gather(*own, *map(registry.heartbeats, SERVICES), *heard)
+        for service, beats in zip(SERVICES, answers[len(own) :], strict=False):
             self._beats[service] = beats or {}
         if me:  # the read may have come first, and a slow store must not pass for our own silence
             self._beats[me[0]][me[1]] = now
