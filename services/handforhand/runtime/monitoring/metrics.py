@@ -98,6 +98,7 @@ LOOP_LAG: Final = Timing(_EVERY_SERVICE, "loop_lag", "How late the event loop ra
 READY: Final = Reading("ready", "1 while /readyz says so.")
 REDIS_UP: Final = Reading("redis_up", "1 if Redis has answered every command of the last 5 s.")
 REPLICAS: Final = Reading("replicas", "Replicas that this one has just heard from.", "of")
+OVERLOADED: Final = Reading("overloaded", "1 while it holds back spectators or new entries.")
 PLAYERS: Final = Reading("players_connected", "Players with a stream open at this gateway.")
 STREAMS: Final = Reading("streams", "Streams that are open at this gateway.", "role")
 OPEN_EVENTS: Final = Reading("open_events", "Tournaments and tables that have not ended.", "kind")

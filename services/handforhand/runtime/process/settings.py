@@ -194,6 +194,20 @@ class Monitoring:
         addresses.listed,
         hidden=True,
     )
+    own_port: int | None = _port(
+        "--own-metrics-port",
+        "Monitoring",
+        "Serve this process's metrics alone here, on loopback, for its siblings.",
+        least=1,
+        hidden=True,
+    )
+    process: str = flag(
+        "--process-name",
+        "",
+        "Monitoring",
+        "A label for its metrics, where one target has several replicas of a service.",
+        hidden=True,
+    )
 
 
 def _player_id(text: str) -> tuple[str, str]:
@@ -347,6 +361,13 @@ class ServiceSettings:
         "Where players' browsers find the web app, for join links.",
         addresses.base_url,
         show_default="where HTTP listens",
+    )
+    shares_ports: bool = flag(
+        "--share-ports",
+        False,
+        "HTTP",
+        "Listen beside the other gateways of one `serve`, which sees that nobody else does.",
+        hidden=True,
     )
     health_at: tuple[str, int] | None = None  # for probes that cannot speak TLS
     service: str = ""  # which one this process is
