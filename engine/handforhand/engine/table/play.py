@@ -100,10 +100,12 @@ def act(
     action: Action,
     now: Millis,
     offering: Offering | None = None,
+    allowance: Millis = 0,
 ) -> None:
     """An action that was already taken on that turn succeeds again, and moves no chip.
 
-    Its offering counts even then, since the dealer may have acted in the player's place.
+    Its offering counts even then, since the dealer may have acted in the player's place. The
+    `allowance` is for the server's own lateness, and is not taken from the time bank.
     """
     sitter = table.sitter(player)
     if table.order is None or hand != table.order.hand or table.turn is None:
@@ -118,7 +120,7 @@ def act(
         raise Paused
     else:
         dealer.act(_hand(table), sitter.seat, action)
-        _charge_time_bank(table, sitter.entry, now)
+        _charge_time_bank(table, sitter.entry, now - allowance)
         _carry_on(table, now)
     if offering:
         decks.contribute(table, sitter, turn, offering)
