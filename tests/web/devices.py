@@ -36,7 +36,7 @@ class Devices:
         context.set_default_timeout(PATIENCE_MS)
         await context.add_init_script(REPORT_VIOLATIONS)
         context.on("console", self._logged)
-        context.on("weberror", lambda thrown: self.complaints.append(thrown.error.stack))
+        context.on("weberror", self._thrown)
         context.on("request", self._requested)
         page = await context.new_page()
         await page.goto(f"{self.url}/#/join/{token}/{path}" if token else f"{self.url}/#/{path}")
@@ -62,6 +62,9 @@ class Devices:
         is_expected = line.startswith("Failed to load") and any(t in line for t in self._expected)
         if message.type == "error" and not is_expected:
             self.complaints.append(line)
+
+    def _thrown(self, thrown):
+        self.complaints.append(thrown.error.stack or thrown.error.message)
 
     def _requested(self, request):
         if not request.url.removeprefix("blob:").startswith(f"{self.url}/") or "?" in request.url:

@@ -13,6 +13,8 @@ from tests.web.people import Person, act, last_hand
 MARKUP = '<img id="made" src=x onerror="alert(1)">'
 WIDE = "W" * 99  # a letter short of the longest name
 FITS = "document.documentElement.scrollWidth <= document.documentElement.clientWidth"
+FILES = """performance.getEntriesByType("resource").map(({ name }) => new URL(name).pathname)
+  .filter((path) => /[.](js|css)$/.test(path))"""
 
 
 async def test_signing_in_and_out_and_a_link_that_was_cut_short(room, devices):
@@ -39,6 +41,40 @@ async def test_an_address_that_leads_nowhere_says_so(room, devices):
         await page.goto(f"{devices.url}/#/{path}")
         await page.reload()
         await expect(page.get_by_role("alert").get_by_role("heading")).to_have_text("Not found")
+
+
+async def test_a_page_loads_in_a_handful_of_requests(room, devices):
+    page = await devices.open(await room.token(auth.ROLE_DIRECTOR), "director/new")
+    await expect(page.locator(".page-director form")).to_be_visible()
+    assert sorted(await page.evaluate(FILES)) == [
+        *("/director/page.css", "/director/page.js", "/shell/main.js", "/shell/shell.css")
+    ]
+
+
+async def test_a_part_that_is_lost_or_of_another_version_is_never_half_used(room, devices):
+    devices.expect_failure("/floor/page.js")
+    page = await devices.open(await room.token(auth.ROLE_OBSERVER), "nowhere")
+    await expect(page.get_by_role("heading", name="There is no such page")).to_be_visible()
+
+    async def upgraded(route):
+        text = await (await route.fetch()).text()
+        body = text.replace('version !== "', 'version !== "new')
+        await route.fulfill(body=body, content_type="text/javascript")
+
+    async def go_to_the_floor(answer, age):
+        await page.goto(f"{devices.url}/#/nowhere")
+        await page.reload()
+        await page.route("**/floor/page.js", answer, times=1)
+        await page.evaluate(f"performance.now = () => {age}; location.hash = '/floor'")
+
+    for answer, complaint in (lambda route: route.abort(), "fetch"), (upgraded, "out of date"):
+        await go_to_the_floor(answer, age=0)
+        await page.get_by_role("button", name="Try again").click()
+        await expect(page.locator(".page-floor")).to_be_visible()
+        assert complaint in devices.complaints.pop()
+
+    await go_to_the_floor(upgraded, age=60_000)  # an older tab reloads by itself
+    await expect(page.locator(".page-floor")).to_be_visible()
 
 
 async def test_the_theme_follows_the_device_until_one_is_chosen(devices):

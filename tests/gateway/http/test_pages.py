@@ -8,11 +8,14 @@ import pytest
 from handforhand.gateway.http.files import WEB, pages_in
 
 
-def test_every_file_of_the_app_is_served_as_it_is(curl):
+async def test_every_file_of_the_app_is_served(curl):
     files = [file for file in WEB.rglob("*") if file.suffix in (".html", ".js", ".css", ".svg")]
     assert len(files) > 10
+    served = pages_in(WEB)
     for file in files:
-        assert curl.get(f"/{file.relative_to(WEB)}").body == file.read_bytes()
+        path = f"/{file.relative_to(WEB)}"
+        assert curl.get(path).body == (await served[path]({})).body
+    assert curl.get("/icon.svg").body == (WEB / "icon.svg").read_bytes()
     page = curl.get("/")
     assert page.body == (WEB / "index.html").read_bytes()
     assert page.headers["content-type"] == "text/html; charset=utf-8"
@@ -40,11 +43,11 @@ def test_a_browser_must_ask_whether_its_copy_is_current(curl):
 
 
 async def test_a_changed_file_is_sent_again(tmp_path):
-    (tmp_path / "app.js").write_text("one")
-    copy = {"if-none-match": (await pages_in(tmp_path)["/app.js"]({})).headers["etag"]}
-    assert (await pages_in(tmp_path)["/app.js"](copy)).status == 304
-    (tmp_path / "app.js").write_text("two")
-    assert (await pages_in(tmp_path)["/app.js"](copy)).body == b"two"
+    (tmp_path / "app.css").write_text("one")
+    copy = {"if-none-match": (await pages_in(tmp_path)["/app.css"]({})).headers["etag"]}
+    assert (await pages_in(tmp_path)["/app.css"](copy)).status == 304
+    (tmp_path / "app.css").write_text("two")
+    assert (await pages_in(tmp_path)["/app.css"](copy)).body == b"two"
 
 
 @pytest.mark.parametrize("path", ["/../gateway/door.py", "/%2e%2e/gateway/door.py", "/ui/", "/%00"])

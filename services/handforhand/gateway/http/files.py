@@ -2,11 +2,13 @@
 
 import gzip
 import hashlib
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from http import HTTPStatus
 from pathlib import Path
 from typing import Final
 
+from handforhand.gateway.http import joining
 from handforhand.runtime.rpc.http.asgi import Headers, Page, Reply
 
 WEB: Final = Path(__file__).parents[2] / "web"
@@ -26,10 +28,20 @@ _TYPES: Final = {
 
 
 def pages_in(directory: Path) -> dict[str, Page]:
-    pages: dict[str, Page] = {
-        f"/{path.relative_to(directory).as_posix()}": File(path).get
+    paths = {
+        path.relative_to(directory).as_posix(): path
         for path in directory.rglob("*")
         if path.suffix in _TYPES and path.is_file()
+    }
+    scripts, styles = (
+        {name: path.read_text("utf-8") for name, path in paths.items() if path.suffix == suffix}
+        for suffix in (".js", ".css")
+    )
+    modules = joining.Modules(scripts)
+    joins = {name: partial(modules.joined, name) for name in scripts}
+    joins |= {name: partial(joining.stylesheet, name, styles) for name in styles}
+    pages: dict[str, Page] = {
+        f"/{name}": File(path, joins.get(name)).get for name, path in paths.items()
     }
     if "/index.html" in pages:
         pages["/"] = pages["/index.html"]
@@ -39,9 +51,10 @@ def pages_in(directory: Path) -> dict[str, Page]:
 class File:
     """A browser may keep it, but asks each time whether it has changed."""
 
-    def __init__(self, path: Path) -> None:
-        self._body, self._type = path.read_bytes(), _TYPES[path.suffix]
-        self._tag = f'"{hashlib.blake2b(self._body, digest_size=12).hexdigest()}"'
+    def __init__(self, path: Path, join: Callable[[], str] | None = None) -> None:
+        """`join` gives the text to serve in the file's place, when it is first asked for."""
+        self._type = _TYPES[path.suffix]
+        self._content = join or path.read_bytes()
 
     async def get(self, request: Headers) -> Reply:
         headers = {"etag": f"W/{self._tag}", "cache-control": "no-cache", "vary": "accept-encoding"}
@@ -53,5 +66,13 @@ class File:
         return Reply(HTTPStatus.OK, self._body, headers)
 
     @cached_property
+    def _body(self) -> bytes:
+        return self._content if isinstance(self._content, bytes) else self._content().encode()
+
+    @cached_property
+    def _tag(self) -> str:
+        return f'"{hashlib.blake2b(self._body, digest_size=12).hexdigest()}"'
+
+    @cached_property
     def _zipped(self) -> bytes:
-        return gzip.compress(self._body, mtime=0)
+        return gzip.compress(self._body, compresslevel=6, mtime=0)

@@ -74,6 +74,7 @@ export async function route() {
   } catch (error) {
     if (signal.aborted || isAbort(error)) return;
     visit.abort();
+    if (isOutOfDate(error)) return location.reload();
     const notice = document.createElement("div");
     const retry = error instanceof ApiError ? route : () => location.reload();
     live(notice, () => failed(error, retry))();
@@ -81,6 +82,12 @@ export async function route() {
     if (!(error instanceof ApiError)) reportError(error);
   }
 }
+
+/** Whether the server was upgraded since this tab loaded. A tab that has only just loaded is not
+ * told so, or it might reload for as long as old and new gateways serve side by side.
+ * @param {unknown} error */
+const isOutOfDate = (error) =>
+  error instanceof Error && error.cause === "upgrade" && performance.now() > 10_000;
 
 /** @param {string} name @param {Page} page */
 async function show(name, page) {
