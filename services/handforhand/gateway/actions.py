@@ -31,6 +31,7 @@ class Actions:
             raise
         finally:
             metrics.ACTION_SECONDS.observe(seconds := self._node.clock.elapsed() - began)
+            self._node.replicas.lateness.note_delay(seconds)
             if seconds > SLOW_SECONDS:
                 self._slow.note(request.turn_id, seconds, spent, refusal)
         return ActResponse()

@@ -79,7 +79,8 @@ class Dealer:
         def act(table: Table, now: Millis) -> None:
             host.allow_for(table, self.node.replicas.outage(), now)
             action, offering = requests.action(request.action), requests.offering(request)
-            play.act(table, caller.subject, hand, turn, action, now, offering)
+            allowance = self._allowance(table, now)
+            play.act(table, caller.subject, hand, turn, action, now, offering, allowance)
             host.proceed(table, now, self.chance)
 
         await self.journals.run(table_id, act)
@@ -177,8 +178,26 @@ class Dealer:
             host.proceed(table, now, self.chance)
 
         if await self.journals.run(alarm.journal, out_of_time):
-            await self.node.replicas.hear_from_all_since(at_least)
+            await self._wait_for_late_actions(alarm.journal, at_least)
         await self.journals.run(alarm.journal, wake)
+
+    async def _wait_for_late_actions(self, table_id: str, deadline: Millis) -> None:
+        """One that was sent in time may still be in a queue."""
+        waited = 0
+        while True:
+            await self.node.replicas.hear_from_all_since(deadline + waited)
+            allowance = await self.journals.run(table_id, self._allowance)
+            if allowance <= waited:
+                return
+            await self.node.clock.sleep_until(min(deadline, self.node.clock.now()) + allowance)
+            waited = allowance
+
+    def _allowance(self, table: Table, now: Millis) -> Millis:
+        """For the server's lateness, once the turn would cost its player something."""
+        turn, order = table.turn, table.order
+        if not (turn and order and play.deadline(table)) or now < turn.bank_starts_at:
+            return 0
+        return self.node.replicas.allowance_since(turn.bank_starts_at - order.action_time)
 
 
 def _named(names: Sequence[str]) -> Cards:

@@ -14,6 +14,7 @@ from handforhand.gateway.actions import Actions
 from handforhand.gateway.auth import Auth
 from handforhand.gateway.devices import Devices
 from handforhand.gateway.limits import JOIN_SECONDS, JoinOverdue, Limiter
+from handforhand.gateway.overload import can_wait
 from handforhand.gateway.routing import Router
 from handforhand.gateway.streams import heartbeat
 from handforhand.gateway.streams.channel import Channels
@@ -73,6 +74,10 @@ class Streams:
         self, requests: AsyncIterator[pb.PlayRequest], grant: Grant
     ) -> AsyncGenerator[bytes, None]:
         return _messages(self._joined(requests, grant))
+
+    def spectators(self) -> list[Stream]:
+        """Those that a busy server may end, the oldest first."""
+        return [s for s, grant in self._open.items() if s.only_watches and can_wait(grant)]
 
     def end_all(self) -> None:
         self._stopping = True

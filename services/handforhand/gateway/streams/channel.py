@@ -161,6 +161,10 @@ class Channel:
         self._ready.set()
 
     def _spread(self, news: News) -> None:
+        lateness = self._node.replicas.lateness
+        lateness.note("news", seconds := (self._node.clock.steady() - news.at) / 1000)
+        if news.notices:  # any of which may be a prompt
+            lateness.note_delay(seconds)
         for key in "", *news.notices:
             for follower in self.followers.get(key, ()):
                 follower.push(news)

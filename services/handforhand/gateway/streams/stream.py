@@ -46,6 +46,10 @@ class Stream:
         self._listener: Grant | None = None  # if it asked for chat
         self._hearing: tuple[Conversation, Ear] | None = None
 
+    @property
+    def only_watches(self) -> bool:
+        return not self._player
+
     def with_chat(self, listener: Grant) -> None:
         self._listener = listener
 

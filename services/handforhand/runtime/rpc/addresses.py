@@ -49,10 +49,10 @@ def with_password(url: str, password: str) -> str:
     return f"{found[1]}{found[2] or ''}:{quote(password, safe='')}@{found[3]}" if found else url
 
 
-def bind(host: str, port: int) -> socket.socket:
+def bind(host: str, port: int, shared: bool = False) -> socket.socket:
     family, *_, where = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
     both = host == "::" and socket.has_dualstack_ipv6()
-    return socket.create_server(where, family=family, dualstack_ipv6=both)
+    return socket.create_server(where, family=family, dualstack_ipv6=both, reuse_port=shared)
 
 
 def subscriber(host: str) -> str:

@@ -1,5 +1,6 @@
 """Calling another service."""
 
+import asyncio
 from typing import Any, Protocol
 
 from google.protobuf.message import Message
@@ -45,11 +46,13 @@ class Peers:
     async def _send(self, service: str, journal: str, call: Call) -> bytes:
         address = self._replicas.choose(service, journal)
         await self._replicas.require_heard(service, address)
+        began = asyncio.get_running_loop().time()
         try:
             answer = await self.network.send(address, call)
         except NoAnswer as silence:
             self._replicas.suspect(address)
             raise ServiceDown(service, silence.key_refused) from None
+        self._replicas.lateness.note(service, asyncio.get_running_loop().time() - began)
         if spent := stages.measured():
             spent["journal"] += answer.journal_seconds
             spent["engine"] += answer.engine_seconds

@@ -1,12 +1,14 @@
 """How the table and tournament services take calls: in batches, on a stream from each peer."""
 
 from collections.abc import AsyncIterator, Callable
-from typing import Any
+from random import Random
+from typing import Any, Final
 
 import grpc
 
 from handforhand.internal.v1 import relay_pb2 as pb
 from handforhand.runtime.monitoring import stages, tracing
+from handforhand.runtime.process.lateness import ServerBusy
 from handforhand.runtime.process.node import Node
 from handforhand.runtime.process.replicas import ServiceDown
 from handforhand.runtime.rpc import failures, links, serving
@@ -14,6 +16,9 @@ from handforhand.runtime.rpc.failures import Unauthenticated, Unavailable
 from handforhand.runtime.rpc.link import LARGEST_BATCH, RELAY, in_messages
 from handforhand.runtime.rpc.methods import Method
 from handforhand.runtime.rpc.outbox import Outbox
+
+# A caller that gives up and asks again leaves its first call waiting here.
+MOST_UNDER_WAY: Final = 20_000
 
 
 class UnknownCall(Unavailable):
@@ -26,10 +31,14 @@ class Answerer:
         self._by_name: dict[str, tuple[Method, Callable[..., Any]]] = {
             method.name: (method, handler) for method, handler in handlers.items()
         }
+        self._under_way = 0
 
     async def answer(self, call: pb.Call, send: Callable[[pb.Answer], None]) -> None:
         request, answer, spent = None, pb.Answer(serial=call.serial), stages.measure()
+        self._under_way += 1
         try:
+            if self._under_way > MOST_UNDER_WAY:
+                raise ServerBusy(Random())
             if call.method not in self._by_name:
                 raise UnknownCall(call.method)
             method, handler = self._by_name[call.method]
@@ -40,6 +49,8 @@ class Answerer:
             if request is not None:
                 serving.name_in_logs(request)
             answer.failure.CopyFrom(failures.failure_of(error))
+        finally:
+            self._under_way -= 1
         answer.journal_seconds = spent["journal"]
         answer.engine_seconds = spent["engine"]
         answer.commit_seconds = spent["commit"]

@@ -41,7 +41,6 @@ _OPTIONS: Final = [
     *KEEPALIVE,
     ("grpc.http2.min_ping_interval_without_data_ms", 1000),
     ("grpc.keepalive_permit_without_calls", 1),
-    ("grpc.so_reuseport", 0),  # or two servers would share a port in silence
     # With the defaults, a third of a burst of 5,000 new streams fails.
     ("grpc.server.max_pending_requests", 100_000),
     ("grpc.server.max_pending_requests_hard_limit", 100_000),
@@ -84,6 +83,7 @@ def create(
     authenticate: Authenticate,
     largest: int = LARGEST_MESSAGE,
     measure: Measure = lambda size, caller: None,
+    shares_port: bool = False,
 ) -> grpc.aio.Server:
     services: dict[str, dict[str, Any]] = defaultdict(dict)
     port = GrpcPort()
@@ -92,6 +92,7 @@ def create(
     generic = [grpc.method_handlers_generic_handler(*service) for service in services.items()]
     options = [
         *_OPTIONS,
+        ("grpc.so_reuseport", int(shares_port)),  # by default, two servers share one in silence
         ("grpc.max_receive_message_length", largest),
         (
             "grpc.max_allowed_incoming_connections",
@@ -107,13 +108,13 @@ def services_of(server: grpc.aio.Server) -> tuple[str, ...]:
     return _SERVICES[server]
 
 
-def bare() -> grpc.aio.Server:
+def bare(shares_port: bool = False) -> grpc.aio.Server:
     """For the health check alone."""
 
     async def anyone(arrival: Arrival) -> None:
         pass
 
-    return create({}, anyone, LARGEST_METADATA)
+    return create({}, anyone, LARGEST_METADATA, shares_port=shares_port)
 
 
 def listen(
