@@ -29,11 +29,14 @@ class EventEnded(NotNow):
 class WholeStore:
     def __init__(self, live: LiveStore, database: Database) -> None:
         self._live, self._database = live, database
-        self.waits_for_replicas, self.fallback = live.waits_for_replicas, live.fallback
-        self.mend = live.mend
+        self.fallback, self.mend = live.fallback, live.mend
         self.follow, self.unfollow, self.condemn = live.follow, live.unfollow, live.condemn
         self.claim_alarms, self.settle_alarm = live.claim_alarms, live.settle_alarm
         self.alarms_to_claim, self.clear_alarms = live.alarms_to_claim, live.clear_alarms
+
+    @property
+    def waits_for_replicas(self) -> bool:
+        return self._live.waits_for_replicas
 
     async def commit(self, journal: str, head: Position, changes: Changes) -> bool:
         if await self._live.commit(journal, head, changes):

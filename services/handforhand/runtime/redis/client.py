@@ -32,6 +32,7 @@ from handforhand.runtime.redis.topology import Topology, brief_connection, disco
 _LOOK_AROUND_SECONDS: Final = 0.25
 _TOPOLOGY_KEPT_SECONDS: Final = 1
 _QUIET_SECONDS: Final = 5  # between warnings
+_COUNT_REPLICAS_SECONDS: Final = 1
 
 log = structlog.get_logger()
 
@@ -55,6 +56,7 @@ class Redis:
         self._logs_failures = False  # whoever only checks is told by an exception
         self._terms = Terms(wait_for_replicas, durability_elsewhere)
         self._servers: dict[Address, Info] = {}  # as each was when it was last checked
+        self._replicas_wanted: dict[Address, int] = {}
         self._redirects = Redirects(self._send, self._look_soon, self._failed)
 
     async def open(self) -> None:
@@ -68,6 +70,7 @@ class Redis:
                 self._failed(error)
                 await asyncio.sleep(_LOOK_AROUND_SECONDS)
         self._logs_failures = True
+        self._tasks.repeat(_COUNT_REPLICAS_SECONDS, self._count_replicas)
         if self._finds_its_primaries:
             self._tasks.repeat(_LOOK_AROUND_SECONDS, self._look_around)
 
@@ -122,11 +125,24 @@ class Redis:
     ) -> Any:
         """A `durable` script is answered only once the replicas that we wait for have it."""
         home, rest = self.topology.home_of(keys[0]), (len(keys), *keys, *arguments)
-        replicas = self.wait_for_replicas if durable else 0
+        replicas = self._replicas_at(home) if durable else 0
         try:
             return await self._post(home, ("EVALSHA", script.sha, *rest), replicas)
         except NoScriptError:
             return await self._post(home, ("EVAL", script.source, *rest), replicas)
+
+    @property
+    def waits_for_replicas(self) -> bool:
+        return any(self._replicas_wanted.values())
+
+    def _replicas_at(self, primary: Address) -> int:
+        return self._replicas_wanted.get(primary, self._terms.wait_for_replicas)
+
+    async def _count_replicas(self) -> None:
+        primaries = list(self.topology.primaries)
+        found = await asyncio.gather(*(self._post(p, ("INFO", "replication")) for p in primaries))
+        wanted = map(self._terms.replicas_wanted, map(parsed, found))
+        self._replicas_wanted = dict(zip(primaries, wanted, strict=True))
 
     @property
     def _finds_its_primaries(self) -> bool:
@@ -150,7 +166,8 @@ class Redis:
         return call.reply
 
     async def _check(self, primary: Address, connection: Connection) -> None:
-        self._servers[primary] = await self._terms.check_primary(connection)
+        info = self._servers[primary] = await self._terms.check_primary(connection)
+        self._replicas_wanted[primary] = self._terms.replicas_wanted(info)
 
     def _redirected(self, primary: Address, calls: list[Call]) -> None:
         by_slot = defaultdict(list)

@@ -4,6 +4,7 @@ So a replica that takes over, or a server that comes back with other settings, i
 terms as the one that was there at the start.
 """
 
+import re
 from dataclasses import dataclass
 from typing import Any, Final, TypeAlias
 
@@ -18,6 +19,7 @@ Info: TypeAlias = dict[str, str]
 
 _OLDEST_VERSION: Final = 7
 _DURABLE: Final = {"appendonly": "yes", "appendfsync": "always", "no-appendfsync-on-rewrite": "no"}
+_KEEPS_UP: Final = re.compile(r"state=online,.*\blag=[01]\b")  # a replica reports once a second
 _OR_ELSEWHERE: Final = (
     "or give --durability-elsewhere (HANDFORHAND_DURABILITY_ELSEWHERE=1)"
     " if something else keeps its writes"
@@ -28,6 +30,16 @@ _OR_ELSEWHERE: Final = (
 class Terms:
     wait_for_replicas: int = 0
     durability_elsewhere: bool = False
+
+    def replicas_wanted(self, info: Info) -> int:
+        """To confirm each of this primary's commits.
+
+        Unless a number is set, it is one while any keeps up. So the loss of the primary loses
+        nothing that was acknowledged, and the loss of a replica does not end play.
+        """
+        if self.wait_for_replicas or self.durability_elsewhere:
+            return self.wait_for_replicas
+        return int(any(map(_KEEPS_UP.search, info.values())))
 
     async def check_primary(self, connection: Connection) -> Info:
         info = await _info(connection)
@@ -60,7 +72,7 @@ class Terms:
     async def _forbidden(self, connection: Connection, info: Info) -> list[str]:
         calls = [*rights.ALWAYS]
         calls += rights.IN_A_CLUSTER if info.get("cluster_enabled") == "1" else ()
-        calls += rights.WITH_REPLICAS if self.wait_for_replicas else ()
+        calls += rights.WITH_REPLICAS if self.replicas_wanted(info) else ()
         try:
             forbidden = await _ask(connection, ("EVAL", rights.FORBIDDEN, 0, *calls))
         except NoPermissionError:
