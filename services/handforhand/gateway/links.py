@@ -72,8 +72,8 @@ class Links:
         for start in range(0, len(request.players), _AT_ONCE):
             some = request.players[start : start + _AT_ONCE]
             response.links.extend(await asyncio.gather(*(self._issue(p, grant) for p in some)))
-        players = [link.player_id for link in response.links]
-        log.info("join links issued", by=_signed(grant), players=players)
+        digests = [profiles.id_of(link.player_id) for link in response.links]
+        log.info("join links issued", by=_signed(grant), players=digests)
         return response
 
     async def reissue_join_link(
@@ -95,7 +95,7 @@ class Links:
             await self.auth.revoke(old.token_id)
             new = self._new(old, grant).SerializeToString()
             if await self.node.registry.replace_link(player, stored, new, receipt):
-                log.info("join link reissued", by=_signed(grant), player=player)
+                log.info("join link reissued", by=_signed(grant), player=profiles.id_of(player))
                 break
         await self.auth.refresh()
         link = await self._issue(Player(player_id=player), grant)

@@ -1,6 +1,6 @@
 """Structured logs on standard error: a JSON object a line, or plain lines on a terminal.
 
-No card and no token is ever passed to a logger, and tracebacks carry no local variables.
+No card, token or player's id is ever passed to a logger, and tracebacks carry no local variables.
 """
 
 import logging
