@@ -246,10 +246,7 @@ async def test_a_personal_link_takes_one_seat_visibly_and_proves_nothing_else(
         await taker.accept(link.code)
         with refused("SEAT_REASSIGNED"):
             await until(seat, lambda _: False)
-    assert (await cards_seen(players["ann"], id), await cards_seen(taker.client, id)) == (
-        [],
-        ["ann"],
-    )
+    assert await cards_seen(players["ann"], id) == await cards_seen(taker.client, id) == []
     assert (await personal(director, id, "ann")).used
     with refused("PERSONAL_LINK_USED"):
         await Phone(stranger).accept(link.code)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from handforhand.gateway import access
+from handforhand.gateway import access, earlier_hands
 from handforhand.gateway.tokens import Grant
 from handforhand.internal.v1 import internal_pb2 as internal
 from handforhand.kinds import KINDS
@@ -56,6 +56,7 @@ class Router:
     ) -> table_service_pb2.GetTableResponse:
         player = grant.subject if grant.role == ROLE_PLAYER else ""
         seen = await self.table_snapshot(request.table_id, player)
+        earlier_hands.withhold(seen, grant)
         return table_service_pb2.GetTableResponse(
             table=seen.snapshot.table, fixed_settings=seen.fixed_settings
         )

@@ -62,6 +62,7 @@ class Grant:
     is_provided: bool = False  # by the identity provider, or renewed from one that was
     provider_key: str = field(default="", repr=False)  # that signed it, in place of a secret
     name: str = ""  # that the provider gave
+    came_after: tuple[tuple[str, int], ...] = ()  # a personal link: these hands of these events
 
     @classmethod
     def public(cls, origin: str) -> "Grant":
@@ -131,6 +132,7 @@ def claims_of(grant: Grant) -> dict[str, Any]:
     optional = {claim: getattr(grant, flag) for flag, claim in _FLAGS.items()}
     # A reader that does not expect an audience refuses it, so no key passes for its whole role.
     optional |= {"store": grant.mark, "minted": grant.minted_at, "aud": grant.calls}
+    optional |= {"after": dict(grant.came_after)}
     return claims | {name: claim for name, claim in optional.items() if claim}
 
 
@@ -138,6 +140,7 @@ def grant_of(claims: dict[str, Any]) -> Grant:
     said = claims["jti"], Role.Value(claims["role"]), claims["sub"], claims["event"], claims["exp"]
     more: dict[str, Any] = {flag: claim in claims for flag, claim in _FLAGS.items()}
     more |= {"mark": claims.get("store", ""), "minted_at": int(claims.get("minted", 0))}
+    more |= {"came_after": tuple(dict(claims.get("after", {})).items())}
     return Grant(*said, calls=tuple(claims.get("aud", ())), **more)
 
 

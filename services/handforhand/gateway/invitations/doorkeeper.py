@@ -5,6 +5,7 @@ from typing import Final
 
 from google.protobuf.message import Message
 
+from handforhand.gateway import earlier_hands
 from handforhand.gateway.auth import Auth, SeatReassigned
 from handforhand.gateway.routing import Router
 from handforhand.gateway.rules import RULES
@@ -32,7 +33,8 @@ class Doorkeeper:
 
     async def vet(self, method: Method, request: Message, grant: Grant) -> Grant:
         """The rights with which a unary call goes on, once its rule of access has allowed it."""
-        if grant.role != ROLE_PLAYER or not (event := ids.event_of(ids.named_in(request)[1])):
+        field, id = ids.named_in(request)
+        if grant.role != ROLE_PLAYER or not (event := ids.event_of(id)):
             return grant
         try:
             await self.auth.require_seat(event, grant)
@@ -40,6 +42,8 @@ class Doorkeeper:
             if ROLE_OBSERVER not in RULES[method.name].roles:
                 raise
             return replace(grant, role=ROLE_OBSERVER)
+        if field == "hand_id":
+            return earlier_hands.viewer_of(id, grant)
         if method.name not in _WAYS_IN or not grant.is_guest or grant.event_id:
             return grant
         if not await self._is_invited(event, grant.subject):

@@ -6,13 +6,14 @@ from typing import Final
 from handforhand.engine.refusals import InvalidField, NotNow
 from handforhand.engine.text import require_name
 from handforhand.engine.tournament.formats.stages import LAST
-from handforhand.gateway import tokens
+from handforhand.gateway import earlier_hands, tokens
 from handforhand.gateway.access import WrongEvent
 from handforhand.gateway.auth import Auth
 from handforhand.gateway.invitations import newcomers, sharing
 from handforhand.gateway.invitations.codes import Code
 from handforhand.gateway.invitations.venues import Venues, is_recurrence
 from handforhand.gateway.links import require_address
+from handforhand.gateway.overload import require_room
 from handforhand.gateway.routing import Router
 from handforhand.gateway.tokens import Grant, Signer
 from handforhand.kinds import profiles
@@ -91,19 +92,25 @@ class PersonalLinks:
         venue = await self._venues.find(event, code.player)
         name = (await profiles.read(self._node, code.player)).admit(request.display_name.strip())
         if not venue.name_there:
+            require_room(self._node, grant)
             await self._venues.enter(venue.id, player, name, request.chips, request.request_id)
         await self._venues.record(
             venue.whole, player, digest(code.seal), "accept_personal_link", code.player
         )
 
-        async def use(guests: GuestList) -> int:
+        every = stages.all_ids(venue.id, len(venue.seen.tournament.settings.stages))
+        dealt = {id: n for id in every if (n := await earlier_hands.last_dealt(self._node, id))}
+
+        async def use(guests: GuestList) -> PersonalLink:
             link = await guests.personal_link(code.player)
             self._token_id(code, link, key, grant)
             link.used, link.exclusive, link.token_id = True, bool(token_id), token_id
-            link.minted_at = link.minted_at or int(tokens.now() * 1000)
-            return link.minted_at
+            if not link.minted_at:
+                link.minted_at = int(tokens.now() * 1000)
+                link.came_after.update(dealt)
+            return link
 
-        minted_at = await change(self._node.registry, venue.whole, use)
+        link = await change(self._node.registry, venue.whole, use)
         response = pb.AcceptInvitationResponse(
             state=pb.GUEST_STATE_ENTERED, event_id=venue.id, player_id=code.player
         )
@@ -111,7 +118,11 @@ class PersonalLinks:
             await self._auth.note_reassigned_seat(venue.whole)
             until = int(tokens.now()) + tokens.LONGEST_SECONDS
             given = replace(
-                player, expires_at=until, mark=self._node.lineage.mark, minted_at=minted_at
+                player,
+                expires_at=until,
+                mark=self._node.lineage.mark,
+                minted_at=link.minted_at,
+                came_after=tuple(sorted(link.came_after.items())),
             )
             response.token = Signer(self._node.keyring.secrets[0]).sign(given)
         return response

@@ -186,11 +186,32 @@ Global___KeptName: _TypeAlias = KeptName  # noqa: Y015
 class PersonalLink(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class CameAfterEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     EDITION_FIELD_NUMBER: _builtins.int
     USED_FIELD_NUMBER: _builtins.int
     EXCLUSIVE_FIELD_NUMBER: _builtins.int
     TOKEN_ID_FIELD_NUMBER: _builtins.int
     MINTED_AT_FIELD_NUMBER: _builtins.int
+    CAME_AFTER_FIELD_NUMBER: _builtins.int
     edition: _builtins.int
     """The directive that last reissued it."""
     used: _builtins.bool
@@ -200,6 +221,10 @@ class PersonalLink(_message.Message):
     """The token that it gave, if it gave one."""
     minted_at: _builtins.int
     """When it first gave that."""
+    @_builtins.property
+    def came_after(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """The latest hand by then, of the event or each of its stages that had dealt one."""
+
     def __init__(
         self,
         *,
@@ -208,10 +233,11 @@ class PersonalLink(_message.Message):
         exclusive: _builtins.bool = ...,
         token_id: _builtins.str = ...,
         minted_at: _builtins.int = ...,
+        came_after: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["edition", b"edition", "exclusive", b"exclusive", "minted_at", b"minted_at", "token_id", b"token_id", "used", b"used"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["came_after", b"came_after", "edition", b"edition", "exclusive", b"exclusive", "minted_at", b"minted_at", "token_id", b"token_id", "used", b"used"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
