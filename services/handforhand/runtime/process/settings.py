@@ -293,12 +293,13 @@ class ServiceSettings:
         "Redis",
         "Acknowledge nothing until this many Redis replicas have it.",
         min=0,
+        show_default="one, while any keeps up",
     )
     durability_elsewhere: bool = flag(
         "--durability-elsewhere",
         False,
         "Redis",
-        "Accept a Redis that does not sync each write to its disk, or will not say.",
+        "Accept a Redis that may not sync each write to its disk, and wait for no replica.",
     )
     history_url: str = flag(
         "--history-url",
