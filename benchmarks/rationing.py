@@ -1,4 +1,4 @@
-"""Holding processes to a fraction of a core without root, by stopping and continuing them. Linux."""
+"""Holding processes to a fraction of a core on Linux, by stopping and continuing them."""
 
 import multiprocessing
 import os
