@@ -171,6 +171,14 @@ groups:
           summary: Over one action in a hundred takes longer than 250 ms.
           action: If commits are slow, give Redis a faster disk. If a process is busy, add a replica.
 
+      - alert: HandforhandOverloaded
+        expr: max(handforhand_overloaded) == 1
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: The server is past its capacity, so spectators and new entries are turned away.
+          action: Add cores or replicas. The logs say which service is "behind with its work". Play goes on.
+
       - alert: HandforhandCommitConflicts
         expr: |
           sum by (component) (rate(handforhand_commit_conflicts_total[5m]))

@@ -195,6 +195,23 @@ tests:
               summary: Over 100 Celery tasks are waiting, so hands are dealt late.
               action: If they wait in the broker, add a worker. If in a worker, add a tournament replica.
 
+  - name: a short rush is no overload, and one gateway's is enough
+    interval: 1m
+    input_series:
+      - series: 'handforhand_overloaded{process="gateway"}'
+        values: 0x8
+      - series: 'handforhand_overloaded{process="gateway-2"}'
+        values: 0 1 0 1x5
+    alert_rule_test:
+      - {eval_time: 1m, alertname: HandforhandOverloaded}
+      - eval_time: 5m
+        alertname: HandforhandOverloaded
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: The server is past its capacity, so spectators and new entries are turned away.
+              action: Add cores or replicas. The logs say which service is "behind with its work". Play goes on.
+
   - name: actions are slow once over 1% of them are
     interval: 1m
     input_series:

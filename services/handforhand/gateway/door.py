@@ -1,4 +1,4 @@
-"""What every call passes first: who is it, and have they asked too much?"""
+"""What every call passes first: who is it, have they asked too much, and is there room?"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from handforhand.gateway import jobs
 from handforhand.gateway.auth import Auth
 from handforhand.gateway.limits import Limiter
+from handforhand.gateway.overload import Overload
 from handforhand.gateway.provider import ProviderKeyUnknown
 from handforhand.gateway.rules import RULES
 from handforhand.gateway.tokens import Grant
@@ -27,6 +28,7 @@ _calls_of: Final = cache(metrics.CALLS.labels)
 class Door:
     auth: Auth
     limiter: Limiter
+    overload: Overload
     public_watching: bool
     trusted_proxies: Sequence[Network] = ()
 
@@ -40,6 +42,7 @@ class Door:
             raise
         await self.limiter.begin(grant, call.method.streams_responses)
         jobs.require_allowed(call.method.name, grant)
+        self.overload.admit(call.method.name, grant)
         if call.method.name in _NAMING:
             await self.auth.introduce(grant)
         return grant

@@ -12,6 +12,7 @@ from handforhand.gateway.door import Door
 from handforhand.gateway.handlers import public_handlers
 from handforhand.gateway.http.site import Site
 from handforhand.gateway.limits import BURST_SECONDS, Limiter, require_few_bytes
+from handforhand.gateway.overload import Overload
 from handforhand.gateway.reflection import add_reflection
 from handforhand.gateway.routing import Router
 from handforhand.gateway.stores import Stores
@@ -42,7 +43,8 @@ class Gateway:
         limiter = Limiter(node.settings.limits, node.clock.elapsed)
         node.tasks.repeat(BURST_SECONDS, limiter.forget_the_idle)
         streams = Streams(router, auth, actions, limiter)
-        door = Door(auth, limiter, node.settings.public_watching, node.settings.trusted_proxies)
+        overload, settings = Overload(node, streams.spectators), node.settings
+        door = Door(auth, limiter, overload, settings.public_watching, settings.trusted_proxies)
         handlers = public_handlers(auth, router, actions, streams, stores := Stores(node))
         return cls(door, handlers, streams, limiter, stores)
 
@@ -52,11 +54,16 @@ async def gateway(process: Process) -> AsyncIterator[str]:
     site = Site(process.settings)
     process = replace(process, settings=replace(process.settings, public_url=site.public_url))
     parts = await Gateway.start(process)
-    server = serving.create(parts.handlers, parts.door.let_in, measure=require_few_bytes)
+    server = serving.create(
+        parts.handlers,
+        parts.door.let_in,
+        measure=require_few_bytes,
+        shares_port=process.settings.shares_ports,
+    )
     census, vitals = Census(process.live, parts.limiter), Vitals(process)
     alarms = partial(vitals.alarms, [kind.name for kind in KINDS])
     process.monitor.read_with(census.callers, census.games, vitals.replicas, alarms)
-    process.monitor.read_with(parts.stores.readings)
+    process.monitor.read_with(parts.stores.readings, parts.door.overload.readings)
     add_reflection(server, serving.services_of(server))
     async with (
         site.serve(process, parts.handlers, parts.door),
