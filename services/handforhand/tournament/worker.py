@@ -41,10 +41,23 @@ def run_worker(settings: ServiceSettings) -> None:
 
         moves: set[Future[None]] = set()
 
+        firing: set[tuple[str, str, str]] = set()
+
+        async def fire_the_new(alarms: list[Alarm]) -> None:
+            """Repeats that waited for a slow tournament service would fill the threads, and then
+            the queue."""
+            new = {(alarm.journal, alarm.name, alarm.position): alarm for alarm in alarms}
+            new = {identity: alarm for identity, alarm in new.items() if identity not in firing}
+            firing.update(new)
+            try:
+                await fire_all(node, [*new.values()])
+            finally:
+                firing.difference_update(new)
+
         @app.task(name=FIRE, shared=False)
         def fire(*bodies: str) -> None:
             alarms = [Alarm.FromString(base64.b64decode(body)) for body in bodies]
-            asyncio.run_coroutine_threadsafe(fire_all(node, alarms), loop).result()
+            asyncio.run_coroutine_threadsafe(fire_the_new(alarms), loop).result()
 
         @app.task(name=MOVE, shared=False)
         def move_to_history(*lines: str) -> None:
