@@ -91,11 +91,16 @@ class Auth:
         return grant
 
     def require_still_valid(self, grant: Grant) -> None:
-        """At each call, and every second for each stream."""
+        """At each call, and for a stream when it expires or the `terms` change."""
         if not grant.is_public:
             if refusal := self._why_ended(grant):
                 raise refusal
             self._used[grant.id] = grant
+
+    def terms(self) -> object:
+        """While this stays equal, a token that was valid can end only by expiring."""
+        keys = *self._keyring.secrets, *self._provider.key_set.keys
+        return self.revocations, len(self._revoked), keys
 
     async def introduce(self, grant: Grant) -> None:
         """Keeps the name that the provider gave, for a player who has none."""
@@ -105,7 +110,7 @@ class Auth:
 
     async def require_seat(self, event: str, grant: Grant) -> None:
         """Refuses a player's token, if a personal link has taken their seat in this event."""
-        if listed := self._with_reassigned_seats(event):
+        if self._revoked and (listed := self._with_reassigned_seats(event)):
             link = await guest_lists.GuestList(self._registry, listed).personal_link(grant.subject)
             if link.exclusive and link.token_id != grant.id:
                 raise SeatReassigned

@@ -48,6 +48,7 @@ class Devices:
         self._registry, self._clock, self._auth = node.registry, node.clock, auth
         self._revocations = auth.revocations  # when the seats were last looked at
         self._holders: dict[str, set[_Holder]] = {}  # by event
+        self._linked: set[str] = set()  # those of the events in which a link has claimed a seat
         node.tasks.repeat(_LOOK_SECONDS, self._look)
 
     @asynccontextmanager
@@ -71,6 +72,7 @@ class Devices:
             self._holders[event].remove(holder)
             if not self._holders[event]:
                 del self._holders[event]
+                self._linked.discard(event)
 
     async def _claim(self, join: FollowRequest, holder: _Holder) -> None:
         require_line("device_id", join.device_id, LONGEST_NAME)
@@ -82,6 +84,7 @@ class Devices:
         if takeovers is None:
             raise SeatTakenOver
         holder.device, holder.takeovers = device, takeovers
+        self._linked.add(join.event_id)
 
     async def _note_browser(self, player: PlayerId, browser: str) -> None:
         require_line("browser_id", browser, LONGEST_NAME)
@@ -95,8 +98,7 @@ class Devices:
             for event in list(filter(self._auth.has_reassigned_seats, self._holders)):
                 await self._end_the_reassigned(event)
             self._revocations = revocations
-        linked = [id for id, holders in self._holders.items() if any(h.device for h in holders)]
-        await asyncio.gather(*map(self._look_in, linked))
+        await asyncio.gather(*map(self._look_in, sorted(self._linked)))
 
     async def _end_the_reassigned(self, event: str) -> None:
         async def check(holder: _Holder) -> None:

@@ -11,8 +11,10 @@ h a webhook.
 
 import re
 import secrets
+from functools import cache
 from typing import Final
 
+from google.protobuf.descriptor import Descriptor
 from google.protobuf.message import Message
 
 from handforhand.engine.refusals import InvalidField, Missing
@@ -84,10 +86,16 @@ def checked(field: str, id: str, called: str = "") -> str:
 
 def named_in(request: Message) -> tuple[str, str]:
     """The field that says where a request goes, and its value. Both are empty if it has none."""
-    fields = request.DESCRIPTOR.fields_by_name
+    field = _addressing(request.DESCRIPTOR)
+    return field, field and getattr(request, field)
+
+
+@cache
+def _addressing(request: Descriptor) -> str:
+    fields = request.fields_by_name
     if "role" in fields:  # a token's `event_id` is what it is for, not where it goes
-        return "", ""
-    return next(((name, getattr(request, name)) for name in _FORMS if name in fields), ("", ""))
+        return ""
+    return next((name for name in _FORMS if name in fields), "")
 
 
 def new_tournament(digest: str | None) -> str:

@@ -4,12 +4,11 @@ import asyncio
 from collections import defaultdict
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from functools import partial
 from typing import Final
 
 from handforhand.engine.refusals import InvalidField, Refusal
 from handforhand.engine.text import LONGEST_NAME
-from handforhand.gateway import access
+from handforhand.gateway import access, tokens
 from handforhand.gateway.actions import Actions
 from handforhand.gateway.auth import Auth
 from handforhand.gateway.devices import Devices
@@ -31,7 +30,9 @@ from handforhand.v1.tournament_service_pb2 import WatchTournamentRequest
 from handforhand.views import ids
 
 _PLAY: Final = methods.taking(pb.PlayRequest).path[1:]
+_ACT: Final = methods.taking(pb.ActRequest)
 _STREAMS_AT_ONCE: Final = 200
+_RECHECK_SECONDS: Final = 60  # so that the list of tokens shows an open stream's as in use
 # Actions that travel together share their writes, and one sync of the disk. A quiet gateway has no
 # need of that, so the wait grows with the number of streams: 10 ms for 5,000.
 _GATHERING_SECONDS_A_STREAM: Final = 2e-6
@@ -51,6 +52,7 @@ class Streams:
         self._open: dict[Stream, Grant] = {}
         self._stopping = False
         self._reported: dict[str, set[str]] = {}  # players, by tournament
+        self._checked_under: object = None
         router.node.tasks.repeat(1, self._make_the_rounds)
         router.node.tasks.repeat(presence.REPORT_SECONDS, self._report_presence)
 
@@ -117,6 +119,7 @@ class Streams:
     ) -> AsyncIterator[Stream]:
         if self._stopping:
             raise GatewayStopping
+        self._auth.require_still_valid(grant)  # `join` may come long after the call began
         self._open[stream] = grant
         try:
             async with self._devices.seat(join, grant, stream.end_with):
@@ -135,35 +138,51 @@ class Streams:
             async for request in requests:
                 if not request.HasField("act"):
                     raise InvalidField("act", "must be every message after the first")
-                await stream.answer(partial(self._result_of, request.act, grant))
+                await stream.owe_an_answer()
+                stream.answer(await self._result_of(request.act, grant))
         except Exception as error:
             stream.end_with(error)
 
     async def _result_of(self, act: pb.ActRequest, grant: Grant) -> pb.PlayResponse:
-        result = pb.ActionResult(turn_id=act.turn_id[:LONGEST_NAME])
+        response, turn_id = pb.PlayResponse(), act.turn_id
+        response.action_result.turn_id = turn_id[:LONGEST_NAME]
         try:
             await self._limiter.spend(grant)
-            access.admit(methods.taking(pb.ActRequest), act, grant)
-            await self._auth.require_seat(ids.event_of(act.turn_id), grant)
+            access.admit(_ACT, act, grant)
+            await self._auth.require_seat(ids.event_of(turn_id), grant)
             # A stream lasts for hours, so each action has its own trace, linked to the stream's.
-            with tracing.span(_PLAY, "SERVER", act.turn_id, parent="", link=tracing.current()):
+            with tracing.span(_PLAY, "SERVER", turn_id, parent="", link=tracing.current()):
                 await self._actions.act(act, grant)
         except Exception as error:
-            result.failure.CopyFrom(failures.failure_of(error))
-        return pb.PlayResponse(action_result=result)
+            response.action_result.failure.CopyFrom(failures.failure_of(error))
+        return response
 
     async def _make_the_rounds(self) -> None:
         (least, most), wait = _GATHERING_SECONDS, len(self._open) * _GATHERING_SECONDS_A_STREAM
         self._router.node.peers.network.gathering_seconds = min(wait, most) if wait >= least else 0
-        for count, (stream, grant) in enumerate(self._open.copy().items()):
+        for count, (stream, grant) in enumerate(self._in_need()):
             if count % _STREAMS_AT_ONCE == 0:
                 await asyncio.sleep(0.005)  # the actions must not wait for ten thousand heartbeats
                 now, down = self._router.node.clock.elapsed(), heartbeat.down(self._router.node)
-            stream.beat_if_due(now, down)
+            if stream.needs_a_beat(now, down):
+                stream.beat()
             try:
                 self._auth.require_still_valid(grant)
             except Refusal as refusal:
                 stream.end_with(refusal)
+
+    def _in_need(self) -> list[tuple[Stream, Grant]]:
+        """Of a heartbeat, or of a look at their token. In a field that is playing, that is few."""
+        now, down = self._router.node.clock.elapsed(), heartbeat.down(self._router.node)
+        terms, time_of_day = (self._auth.terms(), now // _RECHECK_SECONDS), tokens.now()
+        if terms != self._checked_under:
+            self._checked_under = terms
+            return list(self._open.items())
+        return [
+            (stream, grant)
+            for stream, grant in self._open.items()
+            if grant.expires_at <= time_of_day or stream.needs_a_beat(now, down)
+        ]
 
     async def _report_presence(self) -> None:
         seated: dict[str, set[str]] = defaultdict(set)
@@ -181,5 +200,8 @@ class Streams:
 async def _messages(opening: AbstractAsyncContextManager[Stream]) -> AsyncGenerator[bytes, None]:
     """Every message passes through this, so it is the only generator between Redis and gRPC."""
     async with opening as stream:
-        while message := await stream.next():
-            yield message
+        while step := stream.next():
+            if isinstance(step, bytes):
+                yield step
+            else:
+                await step

@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import Callable, Iterator
 from typing import Final, Protocol
 
+from handforhand.gateway.streams.bell import Turns
 from handforhand.gateway.streams.conversation import Conversation
 from handforhand.runtime.journal.commits import START, Commit, HistoryLost, Position
 from handforhand.runtime.journal.store import CHATTED, PAGE, JournalDamaged, read_after
@@ -19,8 +20,10 @@ from handforhand.views import ids
 SILENCE_SECONDS: Final = 5
 _RECENT: Final = 4  # commits remembered, for streams that are only a little behind
 _RECENT_IN_A_TOURNAMENT: Final = 4096
-_WOKEN_AT_ONCE: Final = 20
-_WAKE_SECONDS: Final = 0.02
+# How many streams are woken at once, and the seconds between. News for a whole field can be slow,
+# since the next action at each table brings it along anyway.
+_FIELDS_PACE: Final = (20, 0.02)
+_SPECTATORS_PACE: Final = (10, 0.002)
 _READY_SECONDS: Final = 10
 _RETRY_SECONDS: Final = 0.2
 
@@ -75,6 +78,7 @@ class Channel:
         # By the player whose notices alone they want. Those under "" want all that is shared.
         # Not sets, whose order would differ from one run of a simulation's seed to the next.
         self.followers: dict[str, dict[Follower, None]] = {}
+        self._field = Turns(*_FIELDS_PACE)
         self._node = node
         self._ready = asyncio.Event()
         self._reading = self._read_again = False
@@ -170,21 +174,13 @@ class Channel:
                 follower.push(news)
                 follower.wake()
         if news.everyone or news.last:
-            keys = [key for key in self.followers if key and key not in news.notices]
-            others = [follower for key in keys for follower in self.followers[key]]
-            for follower in others:
-                follower.push(news)
-            self._wake_in_turn(others)
+            for key, followers in self.followers.items():
+                if key and key not in news.notices:
+                    for follower in followers:
+                        follower.push(news)
+                        self._field.add(follower.wake)
         self.position, self.latest, self._heard_at = news.position, news, self._node.clock.elapsed()
         self._remember(news)
-
-    def _wake_in_turn(self, followers: list[Follower]) -> None:
-        """News for a whole field must not hold up the actions. Those bring it along anyway."""
-        for follower in followers[-_WOKEN_AT_ONCE:]:
-            follower.wake()
-        del followers[-_WOKEN_AT_ONCE:]
-        if followers:
-            asyncio.get_running_loop().call_later(_WAKE_SECONDS, self._wake_in_turn, followers)
 
     def _remember(self, news: News) -> None:
         self._recent[news.previous] = news
@@ -206,6 +202,7 @@ class Channel:
 
 class Channels:
     def __init__(self, node: Node) -> None:
+        self.spectators = Turns(*_SPECTATORS_PACE)
         self._node = node
         self._channels: dict[str, Channel] = {}
         node.tasks.repeat(1, self._check_the_silent)

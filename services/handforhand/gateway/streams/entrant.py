@@ -95,7 +95,7 @@ class EntrantStream(Stream):
         if tap := self._must_seek:
             self._must_seek = None
             return tap.read_past_the_channel()
-        return super()._reading()
+        return super()._reading() if self._taps[0].behind or self._taps[-1].behind else None
 
     def _chat(self, listener: Grant) -> bytes:
         return super()._chat(listener) if self._table else b""
@@ -113,7 +113,7 @@ class EntrantStream(Stream):
         self._table, self._after_hand = table, after_hand
 
     def _progress_if_due(self) -> bytes:
-        latest, now = self._taps[0].channel.latest, self._router.node.clock.elapsed()
+        latest, now = self._taps[0].channel.latest, self._elapsed()
         if latest is None or now - self._progress_at < QUIET_SECONDS:
             return b""
         self._progress_at = now
@@ -121,7 +121,7 @@ class EntrantStream(Stream):
 
     async def _snapshot(self) -> tuple[PlayResponse, Cursor]:
         first, cursor = await super()._snapshot()
-        self._progress_at = self._router.node.clock.elapsed()
+        self._progress_at = self._elapsed()
         table_id = first.snapshot.entry.table_id
         if not table_id:
             return first, cursor

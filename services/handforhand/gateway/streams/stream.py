@@ -5,7 +5,7 @@ joined as bytes. So a commit is encoded once, by its committer, and only the cur
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from typing import Final
 
 from handforhand.gateway.routing import Router
@@ -35,12 +35,13 @@ class Stream:
     def __init__(self, router: Router, channels: Channels, journal: str, player: str = "") -> None:
         self._router, self._channels = router, channels
         self._journal, self._player = journal, player
-        self._bell = Bell()
+        self._bell = Bell(None if player else channels.spectators)
         self._taps: list[Tap] = []
-        self._answer = b""
+        self._opening = self._answer = b""
         self._owed: asyncio.Future[None] | None = None  # done once an action's answer has gone
         self._error: Exception | None = None
-        self._sent_at = self._router.node.clock.elapsed()
+        self._elapsed = router.node.clock.elapsed
+        self._sent_at = self._elapsed()
         self._down: tuple[str, ...] = ()  # as the client was last told
         self._heartbeat_is_due = False
         self._listener: Grant | None = None  # if it asked for chat
@@ -57,48 +58,51 @@ class Stream:
         self._heartbeat_is_due = True
         self._follow_from(Cursor.parse(cursor, self._journal))
 
-    async def next(self) -> bytes:
-        """The next message. Empty when there is nothing more to tell."""
+    def next(self) -> bytes | Awaitable[None]:
+        """The next message, or what to wait for before asking again. Empty when all is told."""
+        if self._opening:
+            message, self._opening = self._opening, b""
+            return message
         if not self._taps:
-            return await self._start_afresh(history_lost=False)
-        while self._error is None:
-            # A write is most of a message's cost, so an action's update waits for its answer.
-            if self._answer or self._owed is None:
-                if part := self._next_part():
-                    return self._message(part)
-                try:
-                    if reading := self._reading():
-                        await reading
-                        continue
-                except HistoryLost:
-                    return await self._start_afresh(history_lost=True)
-                if self._answer:
-                    return self._take_answer()
-                if self._listener and (part := self._chat(self._listener)):
-                    return self._message(part)
-                if self._taps[0].exhausted:
-                    return b""
-            if self._heartbeat_is_due:
-                return self._message(self._heartbeat())
-            await self._bell.rung()
-        raise self._error
+            return self._start_afresh(history_lost=False)
+        if self._error:
+            raise self._error
+        # A write is most of a message's cost, so an action's update waits for its answer.
+        if self._answer or self._owed is None:
+            if part := self._next_part():
+                return self._message(part)
+            if reading := self._reading():
+                return self._catch_up(reading)
+            if self._answer:
+                return self._take_answer()
+            if self._listener and (part := self._chat(self._listener)):
+                return self._message(part)
+            if self._taps[0].exhausted:
+                return b""
+        if self._heartbeat_is_due:
+            return self._message(self._heartbeat())
+        return self._bell.rung()
 
-    async def answer(self, result: Callable[[], Awaitable[PlayResponse]]) -> None:
-        """Send the result of an action. The stream does not end while one is owed."""
+    async def owe_an_answer(self) -> None:
+        """Once the last has gone. The stream does not end while one is owed."""
         if self._owed:
             await self._owed
         self._owed = asyncio.get_running_loop().create_future()
-        self._answer = (await result()).SerializeToString()
+
+    def answer(self, result: PlayResponse) -> None:
+        self._answer = result.SerializeToString()
         self._bell.ring()
 
     def end_with(self, error: Exception) -> None:
         self._error = error
         self._bell.ring()
 
-    def beat_if_due(self, now: float, down: tuple[str, ...]) -> None:
-        if now - self._sent_at >= QUIET_SECONDS or down != self._down:
-            self._heartbeat_is_due = True
-            self._bell.ring()
+    def needs_a_beat(self, now: float, down: tuple[str, ...]) -> bool:
+        return now - self._sent_at >= QUIET_SECONDS or down != self._down
+
+    def beat(self) -> None:
+        self._heartbeat_is_due = True
+        self._bell.ring()
 
     def close(self) -> None:
         self._stop_hearing()
@@ -135,7 +139,7 @@ class Stream:
             conversation.leave(ear)
 
     def _message(self, part: bytes) -> bytes:
-        self._sent_at = self._router.node.clock.elapsed()
+        self._sent_at = self._elapsed()
         message = self._cursor() + part
         return message + self._take_answer() if self._answer else message
 
@@ -157,12 +161,18 @@ class Stream:
         progress = latest.progress if latest and latest.position == tap.position else b""
         return PlayResponse(heartbeat=beat).SerializeToString() + progress
 
-    async def _start_afresh(self, history_lost: bool) -> bytes:
+    async def _catch_up(self, reading: Awaitable[None]) -> None:
+        try:
+            await reading
+        except HistoryLost:
+            await self._start_afresh(history_lost=True)
+
+    async def _start_afresh(self, history_lost: bool) -> None:
         self.close()
         first, cursor = await self._snapshot()
         first.snapshot.history_lost = history_lost
         self._follow_from(cursor)
-        return self._message(first.SerializeToString())
+        self._opening = self._message(first.SerializeToString())
 
     async def _snapshot(self) -> tuple[PlayResponse, Cursor]:
         if ids.is_tournament(self._journal):

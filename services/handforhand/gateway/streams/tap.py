@@ -38,7 +38,8 @@ class Tap:
         """All that matters up to here has been taken."""
         if self.queue:
             return self.queue[0].previous
-        return self._read_to if self.behind else max(self._read_to, self.channel.position)
+        own, channels = self._read_to, self.channel.position
+        return own if self.behind or own >= channels else channels
 
     @property
     def exhausted(self) -> bool:

@@ -179,7 +179,9 @@ def _adapt(
                     if unproven:
                         port.use(context.peer())
                         unproven = False
-                    if not await _write(context, encoded(response)):
+                    try:
+                        await context.write(encoded(response))
+                    except grpc.aio.BaseError:  # the client has gone
                         return
         except Exception as error:
             await failures.abort(context, error)
@@ -187,15 +189,6 @@ def _adapt(
     if method.streams_responses:
         return grpc.stream_stream_rpc_method_handler(stream)
     return grpc.stream_unary_rpc_method_handler(reply)
-
-
-async def _write(context: Context, response: bytes) -> bool:
-    """False if the client has gone."""
-    try:
-        await context.write(response)
-    except grpc.aio.BaseError:
-        return False
-    return True
 
 
 def encoded(response: Message | bytes) -> bytes:
