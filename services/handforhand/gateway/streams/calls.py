@@ -89,6 +89,8 @@ class Streams:
     def _players_stream(self, request: pb.FollowRequest, grant: Grant) -> Stream:
         kind = EntrantStream if ids.is_tournament(request.event_id) else Stream
         stream = kind(self._router, self._channels, request.event_id, grant.subject)
+        if grant.came_after:
+            stream.without_earlier_cards(grant)
         if request.chat:
             stream.with_chat(grant)
         return stream

@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import Awaitable
 from typing import Final
 
+from handforhand.gateway import earlier_hands
 from handforhand.gateway.routing import Router
 from handforhand.gateway.streams import heartbeat
 from handforhand.gateway.streams.bell import Bell
@@ -45,6 +46,7 @@ class Stream:
         self._down: tuple[str, ...] = ()  # as the client was last told
         self._heartbeat_is_due = False
         self._listener: Grant | None = None  # if it asked for chat
+        self._latecomer: Grant | None = None  # if a personal link took the seat during play
         self._hearing: tuple[Conversation, Ear] | None = None
 
     @property
@@ -53,6 +55,9 @@ class Stream:
 
     def with_chat(self, listener: Grant) -> None:
         self._listener = listener
+
+    def without_earlier_cards(self, latecomer: Grant) -> None:
+        self._latecomer = latecomer
 
     def resume(self, cursor: str) -> None:
         self._heartbeat_is_due = True
@@ -140,6 +145,8 @@ class Stream:
 
     def _message(self, part: bytes) -> bytes:
         self._sent_at = self._elapsed()
+        if self._latecomer:
+            part = earlier_hands.withheld(part, self._latecomer)
         message = self._cursor() + part
         return message + self._take_answer() if self._answer else message
 

@@ -77,9 +77,12 @@ def reading(journal: str) -> Iterator[None]:
 class RedisJournalStore(RedisAlarms):
     def __init__(self, redis: Redis, tasks: Tasks) -> None:
         super().__init__(redis)
-        self.waits_for_replicas = bool(redis.wait_for_replicas)
         self._tasks, self._subscriber = tasks, Subscriber(redis)
         self._is_subscribing = False  # only gateways need the connections
+
+    @property
+    def waits_for_replicas(self) -> bool:
+        return self._redis.waits_for_replicas
 
     async def commit(self, journal: str, head: Position, changes: Changes) -> bool:
         with reading(journal):
