@@ -12,6 +12,8 @@ fixture = partial(pytest_asyncio.fixture, loop_scope="session")  # for those tha
 DESKTOP = {"viewport": {"width": 1366, "height": 820}}
 PHONE = {"viewport": {"width": 390, "height": 720}, "is_mobile": True, "has_touch": True}
 
+FAILURES = ("Failed to load", "WebSocket connection to")
+
 REPORT_VIOLATIONS = """
 addEventListener("securitypolicyviolation", (event) =>
   console.error(`CSP: ${event.violatedDirective} ${event.blockedURI}`));
@@ -39,6 +41,7 @@ class Devices:
         context.on("weberror", self._thrown)
         context.on("request", self._requested)
         page = await context.new_page()
+        page.on("websocket", lambda socket: self._asked_for(socket.url.replace("ws", "http", 1)))
         await page.goto(f"{self.url}/#/join/{token}/{path}" if token else f"{self.url}/#/{path}")
         return page
 
@@ -59,7 +62,7 @@ class Devices:
 
     def _logged(self, message):
         line = f"{message.text} {message.location['url']}"
-        is_expected = line.startswith("Failed to load") and any(t in line for t in self._expected)
+        is_expected = line.startswith(FAILURES) and any(t in line for t in self._expected)
         if message.type == "error" and not is_expected:
             self.complaints.append(line)
 
@@ -67,8 +70,11 @@ class Devices:
         self.complaints.append(thrown.error.stack or thrown.error.message)
 
     def _requested(self, request):
-        if not request.url.removeprefix("blob:").startswith(f"{self.url}/") or "?" in request.url:
-            self.complaints.append(f"requested {request.url}")
+        self._asked_for(request.url)
+
+    def _asked_for(self, url):
+        if not url.removeprefix("blob:").startswith(f"{self.url}/") or "?" in url:
+            self.complaints.append(f"requested {url}")
 
 
 async def middle_of(control):
