@@ -63,14 +63,15 @@ class Scheduler:
         journals, act_on = next(each for each in self._served if each[0].kind.has_id(alarm.journal))
         if not journals.alarms.is_early(alarm):
             await clock.sleep_until(alarm.due)  # the worker has a clock of its own
-        metrics.ALARM_LATENESS.observe(max(0, clock.now() - alarm.due) / 1000)
+        metrics.ALARM_LATENESS.observe(late := max(0, clock.now() - alarm.due) / 1000)
+        self._node.replicas.lateness.note("worker", late)
         await act_on(alarm)
         return FireResponse()
 
     async def _hand_over(self, alarm: Alarm) -> None:
         if not self._node.replicas.is_up("worker"):  # or repeats would pile up in the broker
             raise ServiceDown("worker")
-        slot = alarm.due // _SLOT
+        slot = max(alarm.due, self._node.clock.now()) // _SLOT  # the overdue all share a task
         if slot not in self._parcels:
             self._parcels[slot] = [], asyncio.create_task(self._send_when_full(slot))
         alarms, sending = self._parcels[slot]
