@@ -106,12 +106,16 @@ async def test_a_copy_that_is_ahead_of_a_rolled_back_server_is_dropped(
     assert await one.journals.run(journal, add(1)) == 12
 
 
-async def test_a_failed_commit_leaves_no_trace_in_memory(one, journal, redis_url):
+async def test_a_failed_commit_leaves_no_trace_in_memory(one, journal):
     assert await one.journals.run(journal, total) == 1
-    with Redis.from_url(redis_url) as redis:
-        redis.client_kill_filter(_id=await one.node.redis.call("CLIENT", "ID"))
+    connection = await one.node.redis.call("CLIENT", "ID")
+
+    def add_and_cut_the_line(tally, now):
+        add(100)(tally, now)
+        one.node.redis.call("CLIENT", "KILL", "ID", connection, "SKIPME", "no").cancel()
+
     with pytest.raises(StoreUnavailable):
-        await one.journals.run(journal, add(100))
+        await one.journals.run(journal, add_and_cut_the_line)
     assert await one.journals.run(journal, total) == 1
 
 

@@ -66,12 +66,14 @@ _COMMIT_EVEN_IF_FULL: Final = Script(f"#!lua flags=allow-oom{_BODY}")
 async def commit(redis: Redis, journal: str, head: Position, changes: Changes) -> bool:
     new_head = changes.commits[-1].position if changes.commits else head
     bases = [] if redis.topology.is_cluster else changes.rests_on
-    key_words: list[Word] = [keys.of(journal).head, *(keys.of(b.journal).log for b in bases)]
+    key_words: list[Word] = [keys.of(journal).head]
     arguments: list[Word] = [str(head), str(new_head), len(bases)]
-    arguments += (str(basis.position) for basis in bases)
-    for command, key, *rest in _writes(journal, changes):
-        key_words.append(key)
-        arguments += (len(rest), command, *rest)
+    for basis in bases:
+        key_words.append(keys.of(basis.journal).log)
+        arguments.append(str(basis.position))
+    for write in _writes(journal, changes):
+        key_words.append(write[1])
+        arguments += (len(write) - 2, write[0], *write[2:])
     adds_nothing = not (changes.commits or changes.receipts)
     script = _COMMIT_EVEN_IF_FULL if changes.even_if_full or adds_nothing else _COMMIT
     return bool(await redis.run(script, key_words, arguments, durable=True))

@@ -6,7 +6,6 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, Final, TypeAlias
 
-import hiredis
 from redis.asyncio import Connection
 from redis.exceptions import (
     AskError,
@@ -22,6 +21,7 @@ from redis.exceptions import (
 )
 
 from handforhand.runtime.process.tasks import Tasks
+from handforhand.runtime.redis.line import Line, Reader, packed
 from handforhand.runtime.redis.location import UnusableStore
 from handforhand.runtime.redis.rights import READS
 from handforhand.runtime.rpc.failures import Unavailable
@@ -74,9 +74,7 @@ def untimed(connection: Connection) -> float:
 
 
 async def send(connection: Connection, commands: list[Command]) -> None:
-    """redis-py's own packing encodes word by word in Python, at ten times the cost."""
-    pack: Callable[[Any], bytes] = hiredis.pack_command
-    await connection.send_packed_command(b"".join(map(pack, commands)))
+    await connection.send_packed_command(packed(commands))
 
 
 @dataclass(slots=True)
@@ -109,6 +107,8 @@ class Pipeline:
         self._check, self._on_failure, self._on_redirect = check, on_failure, on_redirect
         self._patience = untimed(connection)
         self._waiting: list[Call] = []
+        self._batch: list[Call] = []  # under way
+        self._line: Line | None = None
         self._sending = self._demoted = False
         self._checked_until = 0.0
 
@@ -116,49 +116,69 @@ class Pipeline:
         self._waiting.append(call)
         if not self._sending:
             self._sending = True
-            self._tasks.spawn(self._send_all())
+            call.reply.get_loop().call_soon(self._send_next)
 
     async def close(self) -> None:
         """What is under way fails."""
-        self._answer_all(self._waiting, StoreUnavailable("its primary has changed"))
+        failure = StoreUnavailable("its primary has changed")
+        self._answer_all(self._waiting, failure)
         self._waiting = []
+        if self._line:
+            self._line.fail(failure)
         await self._connection.disconnect(nowait=True)
 
-    async def _send_all(self) -> None:
+    def _send_next(self, error: Exception | None = None) -> None:
+        """`error` is how the last batch failed."""
+        if error:
+            self._answer_all(self._batch, self._as_failure(error))
+        self._batch = self._waiting[:_MOST_IN_A_PIPELINE]
+        del self._waiting[:_MOST_IN_A_PIPELINE]
+        line, self._sending = self._line, bool(self._batch)
+        if not self._batch:
+            return
+        if line and line.is_open and not self._demoted and time.monotonic() < self._checked_until:
+            self._send(line)
+        else:
+            self._tasks.spawn(self._check_and_send())
+
+    async def _check_and_send(self) -> None:
+        line, self._line = self._line, None
         try:
-            while batch := self._waiting[:_MOST_IN_A_PIPELINE]:
-                del self._waiting[: len(batch)]
-                try:
-                    async with asyncio.timeout(self._patience):
-                        await self._prepare()
-                        await self._send(batch)
-                except Exception as error:  # redis-py has several, if it is closed during a read
+            if line:
+                line.give_back()
+                if self._demoted or not line.is_open:  # a new one finds where the address leads now
                     await self._connection.disconnect(nowait=True)
-                    self._answer_all(batch, self._as_failure(error))
-        finally:
-            self._sending = False
-
-    async def _prepare(self) -> None:
-        if self._demoted:  # a new connection finds where the address leads now
             self._demoted = False
-            await self._connection.disconnect(nowait=True)
-        if not self._connection.is_connected or time.monotonic() > self._checked_until:
-            await self._check(self._connection)
+            async with asyncio.timeout(self._patience):
+                await self._check(self._connection)
             self._checked_until = time.monotonic() + _CHECKED_FOR_SECONDS
+            self._line = Line(self._connection, self._patience, self._send_next)
+        except Exception as error:  # redis-py has several, if it is closed during a read
+            await self._connection.disconnect(nowait=True)
+            self._send_next(error)
+        else:
+            self._send(self._line)
 
-    async def _send(self, batch: list[Call]) -> None:
+    def _send(self, line: Line) -> None:
         commands: list[Command] = []
-        for call in batch:
+        wanted = 0
+        for call in self._batch:
             commands += (("ASKING",), call.command) if call.asking else (call.command,)
-        if wanted := max(call.replicas for call in batch):
+            wanted = max(wanted, call.replicas)
+        if wanted:
             commands.append(("WAIT", wanted, _REPLICATION_MILLIS))
-        await send(self._connection, commands)
+        try:
+            line.ask(commands, self._read(wanted))
+        except Exception as error:
+            self._send_next(error)
+
+    def _read(self, wanted: int) -> Reader:
         held: list[tuple[Call, Any]] = []
         redirected: list[Call] = []
-        for call in batch:
+        for call in self._batch:
             if call.asking:
-                await self._read()
-            outcome = await self._read()
+                self._outcome((yield))
+            outcome = self._outcome((yield))
             # A read behind a redirected command goes round with it, and so keeps its place.
             follows = isinstance(outcome, _REDIRECTS) or (redirected and call.command[0] in READS)
             if follows and not call.again:
@@ -168,7 +188,7 @@ class Pipeline:
             else:
                 self._answer(call, outcome)
         if wanted:
-            confirmed = await self._read()
+            confirmed = self._outcome((yield))
             confirmed = 0 if isinstance(confirmed, Exception) else confirmed
             for call, outcome in held:
                 self._answer(
@@ -177,14 +197,13 @@ class Pipeline:
         if redirected:
             self._on_redirect(redirected)
 
-    async def _read(self) -> Any:
-        try:
-            return await self._connection.read_response()
-        except (NoScriptError, *_REDIRECTS) as error:
-            return error
-        except ResponseError as error:
-            self._demoted |= _is_a_replicas(error)
-            return _as_refusal(error)
+    def _outcome(self, reply: Any) -> Any:
+        if not isinstance(reply, RedisError) or isinstance(reply, (NoScriptError, *_REDIRECTS)):
+            return reply
+        if not isinstance(reply, ResponseError):  # the connection's trouble, and not the command's
+            raise reply
+        self._demoted |= _is_a_replicas(reply)
+        return _as_refusal(reply)
 
     def _as_failure(self, error: Exception) -> StoreUnavailable:
         if isinstance(error, TimeoutError):
