@@ -1,13 +1,13 @@
 """A tournament's dealings with its tables, its worker and other tournaments."""
 
 from contextlib import suppress
-from typing import Final, assert_never
+from typing import Final, TypeAlias, assert_never, cast
 
 from handforhand.engine.alarms import Wake
-from handforhand.engine.orders import Order, Recall
+from handforhand.engine.orders import Order
 from handforhand.engine.phrases import phrase
 from handforhand.engine.tournament import attendance, hands, places, tickets
-from handforhand.engine.tournament.alarms import HandOver, NextHand, SeatClaim, ToStage, ToTable
+from handforhand.engine.tournament.alarms import HandOver, NextHand, SeatClaim, ToStage
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import SECOND, Millis
 from handforhand.internal.v1 import internal_pb2 as pb
@@ -20,15 +20,19 @@ from handforhand.runtime.journal.commits import Basis, HistoryLost, Position
 from handforhand.runtime.process import presence
 from handforhand.runtime.rpc.failures import Relayed, is_missing
 from handforhand.store.v1.journal_pb2 import Alarm
+from handforhand.store.v1.orders_pb2 import Instruction
+from handforhand.store.v1.tournament_events_pb2 import TournamentMessage
 from handforhand.tournament.stages import Stages
 from handforhand.views import ids
+
+_OwnMessage: TypeAlias = Wake | NextHand | SeatClaim | ToStage | HandOver
 
 # In case a failover lost the order at the table, or the result here.
 _ORDER_AGAIN_AFTER: Final[Millis] = 15 * SECOND
 
 
 def is_timed(alarm: Alarm) -> bool:
-    return isinstance(records.MESSAGE.decode(alarm.message), Wake | NextHand)
+    return TournamentMessage.FromString(alarm.message).WhichOneof("kind") in ("wake", "next_hand")
 
 
 class InternalCalls(Stages):
@@ -72,10 +76,10 @@ class InternalCalls(Stages):
         return pb.AdmitResponse(accepted=ticket.accepted, position=str(position))
 
     async def act_on(self, alarm: Alarm) -> Millis | None:
-        id = alarm.journal
-        match message := records.MESSAGE.decode(alarm.message):
-            case ToTable(table, instruction):
-                return await self._instruct(id, table, instruction)
+        id, stored = alarm.journal, TournamentMessage.FromString(alarm.message)
+        if stored.HasField("to_table"):  # which goes on as it is, undecoded
+            return await self._instruct(id, stored.to_table.table, stored.to_table.message)
+        match message := cast(_OwnMessage, records.MESSAGE.unpack(stored)):
             case NextHand(table, scheduled_for):
                 await self._run(id, lambda t, now: hands.deal(t, table, scheduled_for, now))
             case Wake():  # like every command, this one also does whatever has fallen due
@@ -92,16 +96,15 @@ class InternalCalls(Stages):
                 assert_never(message)
         return None
 
-    async def _instruct(self, id: str, table: int, instruction: Order | Recall) -> Millis | None:
-        table_id, packed = ids.within(id, table), table_records.INSTRUCTION.pack(instruction)
-        request = pb.InstructRequest(table_id=table_id, instruction=packed)
+    async def _instruct(self, id: str, table: int, instruction: Instruction) -> Millis | None:
+        table_id = ids.within(id, table)
+        request = pb.InstructRequest(table_id=table_id, instruction=instruction)
         answer = await self.node.peers.call("table", table_id, request)
-        if isinstance(instruction, Recall):
+        if instruction.HasField("recall"):
             return None
         if answer.HasField("overtaken_by"):
-            await self._run(
-                id, lambda t, _: hands.overtaken(t, table, instruction, answer.overtaken_by)
-            )
+            order = cast(Order, table_records.INSTRUCTION.unpack(instruction))
+            await self._run(id, lambda t, _: hands.overtaken(t, table, order, answer.overtaken_by))
         return self.node.clock.now() + _ORDER_AGAIN_AFTER
 
     async def _claim(self, satellite: str, claim: SeatClaim, won_at: str) -> bool:
