@@ -38,7 +38,8 @@ def labelled(kind: Kind[S, E]) -> Kind[S, E]:
 
     def consequences(id: str, state: S, events: Sequence[E], now: Millis) -> Consequences[S]:
         after = kind.consequences(id, state, events, now)
-        if after.kept and (commit := InCommit(labels_of(state), events)):
+        is_fed = FeedElement in map(type, after.kept)
+        if is_fed and (commit := InCommit(labels_of(state), events)):
             after.kept = [
                 feed.edited(each, commit.put_on) if isinstance(each, FeedElement) else each
                 for each in after.kept

@@ -34,6 +34,11 @@ from handforhand.views import feed_items, ids, samples, stages, tournament_event
 from handforhand.views.log import lines as log_lines
 from handforhand.views.phrases import worded
 
+# The log, the feed and the samples have nothing to say of these.
+_OF_EVERY_HAND: Final = frozenset[type](
+    (tables.HandScheduled, tables.HandOrdered, tables.HandRecorded)
+)
+
 log: FilteringBoundLogger = structlog.get_logger()
 
 
@@ -45,16 +50,19 @@ class NotHandedOver(NotNow):
 def _consequences(
     id: str, t: Tournament, events: Sequence[TournamentEvent], now: Millis
 ) -> Consequences[Tournament]:
-    after = Consequences[Tournament](
+    after: Consequences[Tournament] = Consequences(
         tournament_events.broadcast(id, t, events, now), alarms(t, events)
     )
-    after.kept += _log_lines(id, t, events, now)
-    after.kept += feed.elements(id, feed_items.of_tournament(id, t, events, now), now)
-    if sampled := samples.sample_after(t, events, now):
-        slot, sample = sampled
-        after.kept.append(Numbered(collections.SAMPLES, slot, sample.SerializeToString()))
+    if not _OF_EVERY_HAND.issuperset(map(type, events)):
+        after.kept += _log_lines(id, t, events, now)
+        after.kept += feed.elements(id, feed_items.of_tournament(id, t, events, now), now)
+        if sampled := samples.sample_after(t, events, now):
+            slot, sample = sampled
+            after.kept.append(Numbered(collections.SAMPLES, slot, sample.SerializeToString()))
     for event in events:
         match event:
+            case tables.HandScheduled() | tables.HandOrdered():
+                pass
             case tables.HandRecorded(table, result):
                 hand_id = ids.within(ids.within(id, table), result.hand)
                 after.kept.append(Numbered(collections.HAND_IDS, t.hands, hand_id.encode()))
@@ -91,14 +99,17 @@ def _log_lines(
 
 
 def _report(id: str, t: Tournament, events: Sequence[TournamentEvent]) -> None:
-    def about(table: int = 0, hand: int = 0) -> FilteringBoundLogger:
-        table_id = ids.within(id, table)
-        return log.bind(**ids.for_logs(ids.within(table_id, hand) or table_id or id))
+    def about(table: int = 0) -> FilteringBoundLogger:
+        return log.bind(**ids.for_logs(ids.within(id, table) or id))
 
     for event in events:
         match event:
+            case tables.HandScheduled() | tables.HandOrdered():
+                pass
             case tables.HandRecorded(table, result):
-                about(table, result.hand).info("hand recorded", actions=result.actions)
+                table_id = ids.within(id, table)
+                hand = {"table_id": table_id, "hand_id": ids.within(table_id, result.hand)}
+                log.info("hand recorded", tournament_id=id, **hand, actions=result.actions)
             case tables.Seated(entry, table, seat, reason, from_table) if from_table:
                 about(table).info("player moved", entry=entry, seat=seat, reason=reason.value)
             case entries.Placed(tied):

@@ -33,6 +33,7 @@ from handforhand.store.v1.archive_pb2 import Chapter, HandKey
 
 _RAW_DEFLATE: Final = -12  # a small window is quicker to set up, and a hand fits in it
 _LONGEST_HAND: Final = 16 * 2**20
+_NO_WISH: Final = Wish()
 
 
 def encode_hand(history: Sequence[TableEvent]) -> bytes:
@@ -54,12 +55,13 @@ def inflated(hand: bytes) -> bytes:
 
 def of_tournament(events: Sequence[TournamentEvent], now: Millis) -> bytes:
     """Empty if nothing in the commit bears on a chip, a place or a prize."""
-    kept = [bare for event in events if (bare := _for_the_audit(event))]
-    if all(isinstance(event, Directed) for event in kept):  # they are kept with the books
+    kept = list(filter(None, map(_for_the_audit, events)))
+    if set(map(type, kept)) <= {Directed}:  # they are kept with the books
         return b""
-    counted = (event for event in kept if isinstance(event, tables.HandRecorded))
-    hands = [HandKey(table=event.table, hand=event.result.hand) for event in counted]
-    chapter = Chapter(at=now, events=tournament_records.encode_events(kept), hands=hands)
+    chapter = Chapter(at=now, events=tournament_records.encode_events(kept))
+    for event in kept:
+        if isinstance(event, tables.HandRecorded):
+            chapter.hands.add(table=event.table, hand=event.result.hand)
     return chapter.SerializeToString()
 
 
@@ -79,7 +81,7 @@ def _for_the_audit(event: TournamentEvent) -> TournamentEvent | None:
         case tables.HandScheduled() | course.WakeSet() | course.HeadsCounted():
             return None
         case tables.HandRecorded(number, result):
-            stacks = (Outcome(o.entry, o.stack, 0, Wish(), o.beaten_by) for o in result.outcomes)
+            stacks = [Outcome(o.entry, o.stack, 0, _NO_WISH, o.beaten_by) for o in result.outcomes]
             return tables.HandRecorded(number, Result(result.hand, (*stacks,), result.actions), "")
         case tables.HandOrdered() | Booked() | Directed() | PurchaseAsked() | PurchaseDecided():
             return event

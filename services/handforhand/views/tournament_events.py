@@ -37,6 +37,8 @@ Told: TypeAlias = tuple[pb.TournamentEvent, Audience]
 
 _EVERYONE: Final = None
 _WATCHERS_ONLY: Final = ()
+# These tell nothing and change no figure, so a gateway keeps the figures that it has.
+_DEALING: Final = frozenset[type]((tables.HandScheduled, tables.HandOrdered))
 _UNTOLD: Final = ("read_all_cards", "delete")  # after the end, or in a review that has been told
 _ADJOURNING: Final = {
     AdjournmentStage.FINISHING: pb.MILESTONE_ADJOURNMENT_CALLED,
@@ -51,6 +53,8 @@ _CLOSED: Final = {
 
 def broadcast(id: str, t: Tournament, events: Sequence[TournamentEvent], now: Millis) -> Broadcast:
     """`t` is as it stands after the events, which are all of one command."""
+    if _DEALING.issuperset(map(type, events)):
+        return Broadcast(hand=t.last_hand)
     all_told = [each for event in events for each in told(id, t, event)]
     for_everyone: list[int] = []
     own: dict[PlayerId, list[int]] = defaultdict(list)
@@ -68,24 +72,24 @@ def broadcast(id: str, t: Tournament, events: Sequence[TournamentEvent], now: Mi
     def part(indexes: Sequence[int]) -> bytes:
         if not indexes:
             return b""
-        chosen = [all_told[index][0] for index in sorted(indexes)]
-        update = pb.TournamentUpdate(tournament_id=id, time=wire.timestamp(now), events=chosen)
-        return PlayResponse(tournament=update).SerializeToString()
+        response = PlayResponse()
+        update = response.tournament
+        update.tournament_id, time = id, update.time
+        time.seconds, time.nanos = now // 1000, now % 1000 * 1_000_000
+        update.events.extend([all_told[index][0] for index in sorted(indexes)])
+        return response.SerializeToString()
 
     progress = PlayResponse(progress=tournaments.progress(t, now)).SerializeToString()
+    whole = Broadcast(shared=part(for_watchers), progress=progress, last=t.over, hand=t.last_hand)
+    if for_everyone:
+        whole.everyone = part(for_everyone) + progress
     notices = _notices(id, t, events)
-    for player in {**own, **notices}:
+    for player in own | notices:
         notice = notices[player]
         notice.player = player
         notice.part += part(own[player] + for_everyone) + (progress if for_everyone else b"")
-    return Broadcast(
-        shared=part(for_watchers),
-        everyone=part(for_everyone) + (progress if for_everyone else b""),
-        progress=progress,
-        notices=notices.values(),
-        last=t.over,
-        hand=t.last_hand,
-    )
+        whole.notices.append(notice)
+    return whole
 
 
 def _notices(id: str, t: Tournament, events: Sequence[TournamentEvent]) -> dict[PlayerId, Notice]:
@@ -171,12 +175,12 @@ def told(id: str, t: Tournament, event: TournamentEvent) -> Iterator[Told]:
         case tables.HandScheduled() | tables.HandOrdered() | course.WakeSet():
             pass
         case tables.HandRecorded(table, result):
-            recorded = pb.HandRecorded(
-                table_id=ids.within(id, table),
-                hand_id=ids.within(ids.within(id, table), result.hand),
-                stacks={outcome.entry: outcome.stack for outcome in result.outcomes},
-            )
-            yield pb.TournamentEvent(hand_recorded=recorded), _WATCHERS_ONLY
+            news, table_id = pb.TournamentEvent(), ids.within(id, table)
+            recorded, stacks = news.hand_recorded, news.hand_recorded.stacks
+            recorded.table_id, recorded.hand_id = table_id, ids.within(table_id, result.hand)
+            for outcome in result.outcomes:
+                stacks[outcome.entry] = outcome.stack
+            yield news, _WATCHERS_ONLY
         case tables.Seated(entry, table, seat, reason, from_table):
             move = pb.SeatChange(
                 from_table_id=ids.within(id, from_table),

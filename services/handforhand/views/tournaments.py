@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from functools import lru_cache
 from itertools import groupby
 from typing import Final
 
@@ -19,6 +20,7 @@ from handforhand.engine.tournament.stages import goes_on
 from handforhand.engine.tournament.state import (
     Adjournment,
     AdjournmentStage,
+    Clock,
     Deal,
     Phase,
     Tournament,
@@ -71,11 +73,10 @@ def progress(t: Tournament, now: Millis) -> pb.Progress:
     leaders = [t.entries[entry] for _, entry in t.by_stack.islice(0, min(left, _LEADERS))]
     selling = Window.REGISTRATION not in t.closed
     reason = t.paused_because or t.cancelled_because or (t.adjournment and t.adjournment.reason)
-    return pb.Progress(
+    figures = pb.Progress(
         state=stages.state(t),
         reason=worded(reason or ""),
         reason_phrase=_phrase(reason or ""),
-        clock=None if t.started_at is None else _clock(t, now),
         entries=len(t.entries),
         players_left=left,
         tables=len(t.layout.tables),
@@ -98,10 +99,15 @@ def progress(t: Tournament, now: Millis) -> pb.Progress:
         stopped_tables=len(t.layout.tables) - t.layout.working,
         hands=t.hands,
         actions=t.actions,
-        leaders=[
-            pb.Leader(player_id=e.player, display_name=e.name, stack=e.stack) for e in leaders
-        ],
     )
+    for leader in leaders:
+        figures.leaders.add(player_id=leader.player, display_name=leader.name, stack=leader.stack)
+    if t.started_at is not None:
+        following = structure.step_at(t.settings.steps, t.clock.step + 1)
+        figures.clock.MergeFromString(_clock_as_last_read(t.clock, following))
+        time_left, millis = figures.clock.time_left, t.clock.left_at(now)
+        time_left.seconds, time_left.nanos = millis // 1000, millis % 1000 * 1_000_000
+    return figures
 
 
 def entry(id: str, t: Tournament, of: Entry) -> pb.Entry:
@@ -273,18 +279,18 @@ def _adjournment(of: Adjournment) -> pb.Adjournment:
     return pb.Adjournment(resume_time=wire.timestamp(of.resume_at), drawn=drawn, missed=of.missed)
 
 
-def _clock(t: Tournament, now: Millis) -> pb.Clock:
-    clock = t.clock
+@lru_cache(maxsize=256)
+def _clock_as_last_read(clock: Clock, following: structure.Step) -> bytes:
+    """Every hand's result shows it, and it changes only once in many seconds."""
     return pb.Clock(
         level=clock.level,
         blinds=terms.blinds(clock.blinds),
         on_break=clock.on_break,
-        time_left=wire.duration(clock.left_at(now)),
         end_time=None if clock.since is None else wire.timestamp(clock.since + clock.left),
-        next=terms.step(structure.step_at(t.settings.steps, clock.step + 1)),
+        next=terms.step(following),
         step=clock.step,
         read_time=wire.timestamp(clock.since),
-    )
+    ).SerializeToString()
 
 
 def _entry_state(t: Tournament, of: Entry) -> "pb.EntryState.ValueType":

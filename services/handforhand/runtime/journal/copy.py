@@ -137,9 +137,9 @@ class Copy(Generic[S]):
         changes.commits.append(commit)
         changes.kept += after.kept
         changes.kept += upkeep.to_keep(self.kind, self.state, events, now, commit.previous == START)
+        position = str(commit.position)
 
         def set_alarm(name: str, due: Millis, message: bytes) -> None:
-            position = str(commit.position)
             alarm = Alarm(
                 journal=self.journal, name=name, due=due, position=position, message=message
             )
