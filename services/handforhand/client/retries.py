@@ -4,9 +4,14 @@ import asyncio
 import math
 import random
 import time
+from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Final
 
 from handforhand.client.errors import OverLimit, ServerError, Unavailable
+
+# Where a person is told of each wait, and can stop it, a busy server is waited for without limit.
+ON_BUSY: Final = ContextVar[Callable[[float], None] | None]("on_busy", default=None)
 
 _FIRST_WAIT_SECONDS: Final = 0.05
 _LONGEST_WAIT_SECONDS: Final = 1.0
@@ -27,6 +32,9 @@ class Backoff:
         now = time.monotonic()
         self._give_up_at = self._give_up_at or now + self._patience
         least = _least_wait(error)
+        if least and error.reason == "SERVER_BUSY" and (tell := ON_BUSY.get()):
+            tell(least)
+            self._give_up_at = now + least + self._patience
         if least is None or now >= self._give_up_at or now + least + self._wait >= deadline:
             raise error from None
         spread = self._wait * random.uniform(0.5, 1)  # a crowd must not return in step

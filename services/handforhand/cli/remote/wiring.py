@@ -28,6 +28,7 @@ from handforhand.cli.remote.orders import Why
 from handforhand.cli.remote.outbox import Outbox
 from handforhand.cli.wording import Wording
 from handforhand.client import Denied, ServerError, Unavailable
+from handforhand.client.retries import ON_BUSY
 from handforhand.engine.refusals import Refusal
 from handforhand.launcher.failure import LaunchFailed
 
@@ -133,6 +134,7 @@ class Group:
     ) -> None:
         address = credentials.address_of(server)
         token = credentials.for_server(address, **proofs)
+        ON_BUSY.set(lambda wait: note(f"the server is busy. Trying again in {wait:.0f} s."))
         async with Desk(address, token, as_json, tls, tls_ca, wording) as desk:
             try:
                 for name in given.keys() & _LOOKED_UP:
