@@ -95,16 +95,19 @@ class Times:
     """A store's time of day and a process's own, as a test moves them."""
 
     def __init__(self, start):
-        self.passed, self.of_day = 0, start
+        self.passed, self.of_day, self.marks, self.history = 0, start, TimeMarks(0, 0), b""
 
     async def time(self):
         return self.of_day + self.passed
 
     async def time_marks(self):
-        return TimeMarks(0, 0)
+        return self.marks
 
-    async def raise_time_marks(self, marks):
-        pass
+    async def clock_history(self):
+        return self.history
+
+    async def raise_time_marks(self, marks, history):
+        self.marks, self.history = TimeMarks(*map(max, self.marks, marks)), history
 
 
 async def test_the_final_table_is_broadcast_after_a_delay_that_no_step_shortens(house):
@@ -137,10 +140,12 @@ async def test_the_final_table_is_broadcast_after_a_delay_that_no_step_shortens(
 
     times = Times(node.clock.now() / 1000 + 1)
     clock = Clock(times, lambda: times.passed)
-    broadcasts = Broadcasts(Router(replace(node, clock=clock)))
 
-    async def shown(passed=0, step=0, number=0):
+    async def shown(passed=0, step=0, number=0, restart=False):
+        nonlocal clock
         times.passed, times.of_day = times.passed + passed, times.of_day + step
+        clock = Clock(times, lambda: times.passed - 1e5) if restart else clock
+        broadcasts = Broadcasts(Router(replace(node, clock=clock)))
         await clock.sync()
         request = GetBroadcastRequest(tournament_id=id, number=number)
         return await broadcasts.get_broadcast(request, Grant.public("here"))
@@ -149,16 +154,29 @@ async def test_the_final_table_is_broadcast_after_a_delay_that_no_step_shortens(
     assert not (await shown(passed=3600)).total_size
     assert not (await shown(step=86_400)).total_size
     assert not (await shown(passed=500, number=1)).HasField("hand")
-    latest = await shown(passed=100)
+    assert not (await shown(step=86_400, restart=True)).total_size
+    latest = await shown(passed=102)
     assert (latest.total_size, latest.hand.hand_id, latest.complete) == (2, played[1], False)
     first = (await shown(number=1)).hand
     assert first.hand_id == played[0]
     assert [len(seat.cards) for seat in first.events[0].hand_started.seats] == [2, 2]
     assert not (await shown(number=3)).HasField("hand")
 
-    clock = Clock(times, lambda: times.passed)  # a new gateway knows nothing of the step
-    broadcasts = Broadcasts(Router(replace(node, clock=clock)))
-    assert not (await shown()).total_size
+    assert (await shown(restart=True)).total_size == 2
     await room.cancel(id)
     await house.move()
     assert (await shown()).complete and (await shown(number=1)).hand == first
+
+
+async def test_a_clock_that_was_set_back_and_put_right_unseen_makes_no_hand_seem_older():
+    times = Times(1_900_000_000)
+    frozen, awake = (Clock(times, lambda: times.passed) for _ in range(2))
+    for clock in frozen, awake:
+        await clock.sync()
+    times.passed, times.of_day = 0.5, times.of_day - 3600
+    await awake.sync()
+    ended_at = awake.now()
+    times.of_day += 3600
+    for clock in frozen, Clock(times, lambda: times.passed):
+        await clock.sync()
+        assert clock.earliest_within(600_000) <= ended_at - 599_000

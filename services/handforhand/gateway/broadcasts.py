@@ -1,8 +1,10 @@
 """A final table's hands with their cards up, once each is old enough."""
 
 from dataclasses import dataclass
+from typing import Final
 
 from handforhand.engine.refusals import InvalidField, NotNow
+from handforhand.engine.units import SECOND, Millis
 from handforhand.gateway.histories import Histories
 from handforhand.gateway.routing import Router
 from handforhand.gateway.tokens import Grant
@@ -12,6 +14,9 @@ from handforhand.store.v1.review_pb2 import BroadcastHand
 from handforhand.v1 import broadcast_service_pb2 as pb
 from handforhand.v1.table_service_pb2 import HISTORY_FORMAT_EVENTS
 from handforhand.views import ids
+
+# The process that dates a hand may hear a moment late that the clock has been set forward.
+MARGIN: Final[Millis] = 2 * SECOND
 
 
 class NoBroadcast(NotNow):
@@ -33,9 +38,11 @@ class Broadcasts:
         delay, is_over = tournament.settings.broadcast_delay, tournament.HasField("end_time")
         if not (length := delay.ToMilliseconds()) or tournament.stage.next_tournament_id:
             raise NoBroadcast
+        length += MARGIN
         played = await node.history.length(id, BROADCAST)
+        await node.clock.read()  # or those hands might be dated by a clock set back unknown to us
         shown, hidden_from = 0, played + 1
-        if is_over or node.clock.has_run_for(length):
+        if node.clock.has_run_for(length):
             long_ago = node.clock.earliest_within(length)
             while (middle := (shown + hidden_from) // 2) > shown:
                 if (await self._hand(id, middle)).at < long_ago:

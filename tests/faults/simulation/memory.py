@@ -59,7 +59,7 @@ class Memory:
         self._directories = defaultdict(set)
         self._feed = [[] for _ in range(SHARDS)]
         self._last_stamps, self._database_id = {}, ""
-        self._marks = TimeMarks(0, 0)
+        self._marks, self._clock_history = TimeMarks(0, 0), b""
         self._beats = defaultdict(dict)
         self._revoked, self._revocations = {}, 0
         self._links, self._link_receipts = {}, set()
@@ -342,8 +342,12 @@ class Memory:
     def time_marks(self):
         return self._marks
 
+    def clock_history(self):
+        return self._clock_history
+
     @writes
-    def raise_time_marks(self, marks):
+    def raise_time_marks(self, marks, history):
+        self._clock_history = history
         self._marks = TimeMarks(*map(max, self._marks, marks))
 
     @writes

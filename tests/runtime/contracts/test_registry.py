@@ -11,8 +11,9 @@ async def test_it_tells_the_time_and_has_not_failed(registry):
 
 async def test_time_marks_are_never_lowered(registry):
     assert await registry.time_marks() == (0, 0)
-    await registry.raise_time_marks(TimeMarks(1_900_000_000_123, 5))
-    await registry.raise_time_marks(TimeMarks(100, 7))
+    await registry.raise_time_marks(TimeMarks(1_900_000_000_123, 5), b"first")
+    await registry.raise_time_marks(TimeMarks(100, 7), b"last")
+    assert await registry.clock_history() == b"last"
     assert await registry.time_marks() == (1_900_000_000_123, 7)
 
 

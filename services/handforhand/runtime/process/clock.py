@@ -4,9 +4,13 @@
 `steady` is `now` plus all that the clock was ever set back. Heartbeats and the times at which
 alarms are claimed use it, so that neither is left in the future. To both, a jump forward looks like
 an outage, which it may well have been: a machine that slept.
+
+A process takes up the clock's history where the last to note it left off. It cannot know how long
+ago that was, so it counts the gap as a jump forward.
 """
 
 import asyncio
+import json
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -45,12 +49,13 @@ class Clock:
         return self.now() + self.set_back
 
     def has_run_for(self, length: Millis) -> bool:
+        """With the processes before this one."""
         return self.elapsed() - self._started >= length / 1000
 
     def earliest_within(self, length: Millis) -> Millis:
         """Whatever is dated before this is truly that old, however the clock has been set since.
 
-        It knows only of what was done to the clock while this process ran, for up to a day.
+        It knows of what was done to the clock for as long as it `has_run_for`, up to a day.
         """
         then = self.elapsed() - length / 1000
         lowest = next((offset for offset, until in self._lower_offsets if until >= then), inf)
@@ -66,17 +71,37 @@ class Clock:
         tasks.repeat(_SYNC_SECONDS, self.sync)
 
     async def sync(self) -> None:
+        await self.read()
+        with suppress(Unavailable):  # a store that is full or read-only still tells the time
+            marks = TimeMarks(self.steady(), self.set_back)
+            await self._registry.raise_time_marks(marks, self._history())
+
+    async def read(self) -> None:
+        if self._started == inf and (history := await self._registry.clock_history()):
+            self._take_up(history)
         marks = await self._registry.time_marks()  # first, so that none is newer than the time
         asked = self.elapsed()
         theirs = await self._registry.time()
         # The store read its clock between these two moments. Move ours no further than that proves.
-        self._move_to(min(max(self._offset, theirs - self.elapsed()), theirs - asked))
+        offset = min(max(self._offset, theirs - self.elapsed()), theirs - asked)
+        if marks.set_back > self.set_back:  # it may have been put forward again, unseen by us
+            self._offset -= (marks.set_back - self.set_back) / 1000
+        self._move_to(offset)
         self.set_back = max(self.set_back, marks.set_back)
         if (behind := marks.latest - int(theirs * 1000) - self.set_back) > _LEAST_STEP:
             self.set_back += behind
             log.warning("the clock was set back", seconds=behind // SECOND)
-        with suppress(Unavailable):  # a store that is full or read-only still tells the time
-            await self._registry.raise_time_marks(TimeMarks(self.steady(), self.set_back))
+
+    def _history(self) -> bytes:
+        """In times of day and in ages, since `elapsed` means nothing to another process."""
+        now = self.elapsed()
+        lower = [(now + offset, now - until) for offset, until in self._lower_offsets]
+        return json.dumps([now + self._offset, now - self._started, self.set_back, lower]).encode()
+
+    def _take_up(self, history: bytes) -> None:
+        now, (time, age, self.set_back, lower) = self.elapsed(), json.loads(history)
+        self._offset, self._started = time - now, now - age
+        self._lower_offsets = deque((reading - now, now - ago) for reading, ago in lower)
 
     def _move_to(self, offset: float) -> None:
         lower, now = self._lower_offsets, self.elapsed()

@@ -31,8 +31,11 @@ class Registry(Protocol):
 
     async def time_marks(self) -> TimeMarks: ...
 
-    async def raise_time_marks(self, marks: TimeMarks) -> None:
-        """Neither is ever lowered."""
+    async def clock_history(self) -> bytes:
+        """The last that was given, if any."""
+
+    async def raise_time_marks(self, marks: TimeMarks, history: bytes) -> None:
+        """Neither mark is ever lowered."""
 
     async def beat(
         self, service: str, address: str, now: Millis, forget_before: Millis

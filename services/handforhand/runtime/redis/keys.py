@@ -10,6 +10,7 @@ from typing import Final
 from handforhand.runtime.journal.history import shard_of
 
 CLOCK: Final = "hfh:clock"
+CLOCK_HISTORY: Final = "hfh:history-of:{hfh:clock}"  # in the same slot
 LAST_BACKUP: Final = "hfh:last-backup"  # of those that the operator takes
 MACHINE: Final = "hfh:machine"
 IDENTITY: Final = "hfh:identity"

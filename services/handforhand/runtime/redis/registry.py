@@ -22,6 +22,11 @@ _ZADD: Final = Script("""#!lua flags=allow-oom
 redis.call('ZADD', KEYS[1], unpack(ARGV))
 """)
 
+_MARK_TIME: Final = Script("""#!lua flags=allow-oom
+redis.call('ZADD', KEYS[1], 'GT', ARGV[1], 'latest', ARGV[2], 'set_back')
+redis.call('SET', KEYS[2], ARGV[3])
+""")
+
 _REVOKE: Final = Script("""#!lua flags=allow-oom
 redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, ARGV[2])
 redis.call('ZADD', KEYS[1], ARGV[3], ARGV[1])
@@ -108,9 +113,11 @@ class RedisRegistry:
         latest, set_back = await self._call("ZMSCORE", keys.CLOCK, "latest", "set_back")
         return TimeMarks(int(latest or 0), int(set_back or 0))
 
-    async def raise_time_marks(self, marks: TimeMarks) -> None:
-        raised: list[Word] = ["GT", marks.latest, "latest", marks.set_back, "set_back"]
-        await self._redis.run(_ZADD, [keys.CLOCK], raised)
+    async def clock_history(self) -> bytes:
+        return bytes(await self._call("GET", keys.CLOCK_HISTORY) or b"")
+
+    async def raise_time_marks(self, marks: TimeMarks, history: bytes) -> None:
+        await self._redis.run(_MARK_TIME, [keys.CLOCK, keys.CLOCK_HISTORY], [*marks, history])
 
     async def beat(self, service: str, address: str, now: Millis, forget_before: Millis) -> None:
         key = keys.heartbeats(service)
