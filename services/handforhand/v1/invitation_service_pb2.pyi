@@ -662,7 +662,9 @@ class OpenInvitationResponse(_message.Message):
     """Whether the caller's token already plays as that player here, so that they will get no other."""
     @_builtins.property
     def tournament(self) -> _tournament_pb2.Tournament:
-        """Set for a tournament, without `settings.steps`."""
+        """Set for a tournament, without `settings.steps`. A stage has the whole event's
+        `progress.prize_pool` and `progress.entries`.
+        """
 
     @_builtins.property
     def table(self) -> _table_pb2.Table:

@@ -15,6 +15,7 @@ from handforhand.gateway.invitations.codes import Code, InvitationNotFound
 from handforhand.gateway.invitations.personal import PersonalLinks
 from handforhand.gateway.invitations.venues import Venue, Venues
 from handforhand.gateway.links import Links
+from handforhand.gateway.overload import require_room
 from handforhand.gateway.routing import Router
 from handforhand.gateway.tokens import Grant
 from handforhand.kinds import profiles
@@ -70,9 +71,12 @@ class Joining:
     async def open_invitation(
         self, request: pb.OpenInvitationRequest, grant: Grant
     ) -> pb.OpenInvitationResponse:
-        if (code := Code.read(request.code)).player:
-            return await self._personal.open(code, request.device_key, grant)
-        visit = await self._visit(code, request.device_key, grant)
+        code = Code.read(request.code)
+        opening = self._personal.open if code.player else self._open
+        return await self._venues.as_a_whole(await opening(code, request.device_key, grant))
+
+    async def _open(self, code: Code, key: str, grant: Grant) -> pb.OpenInvitationResponse:
+        visit = await self._visit(code, key, grant)
         guests, player = visit.guests, visit.player.subject if visit.player else ""
         invitee, applicant = await guests.invitee(player), await guests.applicant(player)
         told = visit.venue.described()
@@ -107,6 +111,7 @@ class Joining:
         response = pb.AcceptInvitationResponse(event_id=venue.id, player_id=player.subject)
         name = venue.name_there or visit.profile.admit(request.display_name.strip())
         if not venue.name_there:
+            require_room(self._node, grant)
             if visit.is_newcomer:
                 require_name("display_name", name)
                 self._turnstile.count(visit.host, grant)

@@ -16,7 +16,11 @@ from handforhand.v1.stream_pb2 import Snapshot
 from handforhand.v1.table_pb2 import TABLE_STATE_CLOSED, Seat
 from handforhand.v1.table_service_pb2 import GetBuyInRequest, SitDownRequest
 from handforhand.v1.tournament_pb2 import ENTRY_STATE_OUT, Alternate, Entry
-from handforhand.v1.tournament_service_pb2 import ListStandingsRequest, RegisterRequest
+from handforhand.v1.tournament_service_pb2 import (
+    ListStagesRequest,
+    ListStandingsRequest,
+    RegisterRequest,
+)
 from handforhand.views import ids, stages
 
 _Person: TypeAlias = Entry | Alternate | Seat
@@ -167,6 +171,15 @@ class Venues:
 
     async def whole_of(self, event: str) -> str:
         return (await self._look(event, "")).whole
+
+    async def as_a_whole(self, told: pb.OpenInvitationResponse) -> pb.OpenInvitationResponse:
+        """Whoever enters a stage plays against the whole event's field, and for its pool."""
+        if told.tournament.HasField("stage"):
+            request = ListStagesRequest(tournament_id=told.event_id)
+            whole = await self.router.node.peers.call("tournament", told.event_id, request)
+            progress = told.tournament.progress
+            progress.prize_pool, progress.entries = whole.prize_pool, whole.entries
+        return told
 
     async def _way_into(self, event: Venue) -> Venue:
         """An event in stages leads to the one where the player is in, or else the first on sale."""
