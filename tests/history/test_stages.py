@@ -14,6 +14,7 @@ from handforhand.views import receipts
 from tests.e2e.cardroom import PATIENCE, shove
 from tests.e2e.seasons import points, series_of
 from tests.e2e.test_stages import FLIGHTS, audited, handed_over, ids_of
+from tests.history.evenings import on_both
 from tests.history.test_amending import adjust
 
 FIELDS = ["ann", "bob"], ["ann", "cy", "dee"]
@@ -81,6 +82,7 @@ async def assert_the_views_agree(house, event, standings, lines, results, scores
     assert dict(nets) == {player: result.net for player, (result,) in results.items()}
 
 
+@on_both
 async def test_flights_and_day_2_move_to_history_and_are_amended_there(house):
     room = house.room
     *_, event = stages = await played(room)

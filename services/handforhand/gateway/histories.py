@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, Final
 
 from handforhand.engine.refusals import InvalidField
-from handforhand.gateway import access
+from handforhand.gateway import access, all_stages, earlier_hands
 from handforhand.gateway.routing import Router
 from handforhand.gateway.tokens import Grant
 from handforhand.internal.v1 import internal_pb2 as internal
@@ -42,6 +43,13 @@ class Histories:
         return pb.GetHandResponse(hand=hand)
 
     async def list_hands(self, request: pb.ListHandsRequest, grant: Grant) -> pb.ListHandsResponse:
+        if request.all_stages:
+            return await all_stages.hands(
+                self.router, request, grant, lambda asked: self._list_own(asked, grant)
+            )
+        return await self._list_own(request, grant)
+
+    async def _list_own(self, request: pb.ListHandsRequest, grant: Grant) -> pb.ListHandsResponse:
         _check(request.format)
         hand_search.check(request)
         size = paging.size(request, MOST_HANDS_ON_A_PAGE)
@@ -71,13 +79,14 @@ class Histories:
     async def read(
         self, found: internal.FindHandsResponse, format: Any, grant: Grant
     ) -> list[HandHistory]:
-        if not found.hand_ids:
-            return []
-        request = internal.ReadHandsRequest(
-            hand_ids=found.hand_ids, format=format, all_cards=found.all_cards
-        )
-        event, caller = ids.event_of(found.hand_ids[0]), access.caller_of(grant)
-        return list((await self.router.node.peers.call("table", event, request, caller)).hands)
+        hands: list[HandHistory] = []
+        for viewer, some in groupby(found.hand_ids, lambda id: earlier_hands.viewer_of(id, grant)):
+            request = internal.ReadHandsRequest(
+                hand_ids=some, format=format, all_cards=found.all_cards
+            )
+            event, caller = ids.event_of(request.hand_ids[0]), access.caller_of(viewer)
+            hands += (await self.router.node.peers.call("table", event, request, caller)).hands
+        return hands
 
     async def stored(
         self, event: str, numbers: Sequence[int], table_id: str = ""
@@ -124,7 +133,8 @@ class Histories:
         """Fills in the hands that match, and where the next page starts if this one fills up."""
         shape = paging.BackwardPage if request.newest_first else paging.Page
         numbers = shape(found.start, found.stop, found.stop).numbers
-        async with aclosing(self.stored(request.event_id, numbers, request.table_id)) as hands:
+        table_id = hand_search.table_of(request)
+        async with aclosing(self.stored(request.event_id, numbers, table_id)) as hands:
             async for number, hand_id, record in hands:
                 if hand_search.matches(request, hand_facts.of(record)):
                     found.hand_ids.append(hand_id)

@@ -9,20 +9,18 @@ from handforhand.engine.refusals import NotNow, require_between
 from handforhand.engine.review.pairs import Pair, Tally
 from handforhand.engine.review.reviewers import ReviewerEntered
 from handforhand.engine.text import LONGEST_NOTE, require_name
-from handforhand.gateway import devices
+from handforhand.gateway import all_stages, devices
 from handforhand.gateway.access import WrongEvent
 from handforhand.gateway.careers import Careers
 from handforhand.gateway.histories import Histories
 from handforhand.gateway.routing import Router
 from handforhand.gateway.tokens import Grant
-from handforhand.internal.v1.internal_pb2 import FindHandsRequest
+from handforhand.internal.v1.internal_pb2 import ExcludeReviewerRequest, FindHandsRequest
 from handforhand.kinds import check_id
 from handforhand.records import audit_trail
 from handforhand.runtime.rpc.failures import OverLimit, PermissionDenied
 from handforhand.v1 import review_service_pb2 as pb
-from handforhand.v1.tournament_service_pb2 import ListStagesRequest
 from handforhand.views import ids, wire
-from handforhand.views.stages import covers
 
 _MOST_HANDS: Final = 100_000
 _HANDS_A_MESSAGE: Final = 500
@@ -73,9 +71,12 @@ class Reviews:
             started: pb.StartReviewResponse = await router.ask_keeper(stage, there, grant)
             return started
 
-        stages = await self._stages(event, grant)
-        for stage in stages if len(stages) > 1 else ():  # so that one's refusal changes none
-            await at(stage, validate_only=True)
+        stages = await all_stages.ids_of(router, event)
+        if len(stages) > 1 and not request.validate_only:
+            for stage in stages:  # so that one's refusal changes none
+                await at(stage, validate_only=True)
+            for stage in stages:  # an entry may yet come first, and then no card must be seen
+                await router.ask_keeper(stage, ExcludeReviewerRequest(event_id=stage), grant)
         first, *_ = [await at(stage, request.validate_only) for stage in stages]
         return first
 
@@ -114,22 +115,17 @@ class Reviews:
     async def _hands_for(self, request: pb.ReportPairsRequest, grant: Grant) -> dict[str, range]:
         """Their numbers in each event or stage. The reading is recorded in each."""
         named = [request.event_id, *request.other_event_ids]
-        stages = [stage for event in named for stage in await self._stages(event, grant)]
+        router = self._router
+        stages = [each for id in named for each in await all_stages.open_to(router, id, grant)]
         hands, room = dict[str, range](), _MOST_HANDS
         for stage in dict.fromkeys(stages):
-            if room and covers(grant.event_id, stage, follows_on=False):
+            if room:
                 wanted = FindHandsRequest(event_id=stage, newest_first=True, to_search=room)
                 if not (found := await self._histories.find(wanted, grant)).all_cards:
                     raise ReviewNeeded(stage)
                 hands[stage] = range(found.start + 1, found.stop + 1)
                 room -= len(hands[stage])
         return hands
-
-    async def _stages(self, event: str, grant: Grant) -> list[str]:
-        if not ids.is_tournament(event):
-            return [event]
-        listed = await self._router.ask_keeper(event, ListStagesRequest(tournament_id=event), grant)
-        return [stage.tournament_id for stage in listed.stages] or [event]
 
 
 def _pair(pair: Pair, tally: Tally) -> pb.PlayerPair:

@@ -178,6 +178,7 @@ def _tournament_event(event: handforhand.engine.tournament.events.TournamentEven
             handforhand.engine.tournament.events.awards.DealChanged,
             handforhand.engine.tournament.events.stages.Arrived,
             handforhand.engine.tournament.events.stages.Superseded,
+            handforhand.engine.tournament.events.stages.Banned,
             handforhand.engine.tournament.events.stages.StageHeard,
             handforhand.engine.tournament.events.stages.Gathered,
             handforhand.engine.tournament.events.stages.CalledOff,

@@ -20,12 +20,12 @@ from handforhand.runtime.journal import marking
 from handforhand.runtime.journal.journals import Contended
 from handforhand.runtime.rpc import methods
 from handforhand.runtime.rpc.callers import signature
-from handforhand.tournament.servicer import Servicer
+from handforhand.tournament.stages import Stages, require_rights_to_the_event
 from handforhand.v1 import director_service_pb2 as pb
 from handforhand.views import ids, masks, preconditions, terms, tournaments, wire
 
 
-class Director(Servicer):
+class Director(Stages):
     async def update_tournament(
         self, request: pb.UpdateTournamentRequest, caller: Caller
     ) -> Message:
@@ -102,12 +102,21 @@ class Director(Servicer):
     async def disqualify_player(
         self, request: pb.DisqualifyPlayerRequest, caller: Caller
     ) -> Message:
-        return await self._direct(
+        def require(t: Tournament) -> None:
+            if t.settings.flights > 1:
+                require_rights_to_the_event(t, request.tournament_id, caller, "a disqualification")
+            require_not_over(t)
+
+        response = await self._direct(
             request,
             caller,
             lambda t, _, by: desk.disqualify(t, request.player_id, by),
             lambda t: premises.of_disqualify(t, request.player_id),
+            require=require,
         )
+        if not request.validate_only:
+            await self._spread_bans(request.tournament_id)
+        return response
 
     async def penalise_player(self, request: pb.PenalisePlayerRequest, caller: Caller) -> Message:
         player, hands, rounds = request.player_id, request.hands, request.rounds
@@ -151,12 +160,13 @@ class Director(Servicer):
         self, request: pb.CancelTournamentRequest, caller: Caller
     ) -> Message:
         how = wire.member(desk.Cancellation, request, "cancellation")
-        return await self._direct(
-            request,
-            caller,
-            lambda t, now, by: desk.cancel(t, how, now, self.chance, by),
-            lambda t: premises.of_cancel(t, how),
-        )
+
+        def cancel(t: Tournament, now: Millis, by: Signature) -> None:
+            if t.settings.flights == 1:  # the next stage has nobody but this one's players
+                require_rights_to_the_event(t, request.tournament_id, caller, "cancelling it")
+            desk.cancel(t, how, now, self.chance, by)
+
+        return await self._direct(request, caller, cancel, lambda t: premises.of_cancel(t, how))
 
     async def amend_result(self, request: pb.AmendResultRequest, caller: Caller) -> Message:
         return await self._direct(

@@ -7,17 +7,18 @@ from typing import Final
 
 from handforhand.engine.fairness import new_key
 from handforhand.engine.labels import Labelled
-from handforhand.engine.tournament import endings, flow, stages
+from handforhand.engine.tournament import bans, endings, flow, stages
 from handforhand.engine.tournament.alarms import HandOver, ToStage
 from handforhand.engine.tournament.formats.stages import LAST
 from handforhand.engine.tournament.settings import Settings
 from handforhand.engine.tournament.staging import Parcel
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import SECOND, Millis
+from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.runtime.alarms.firing import OVERDUE_AFTER
 from handforhand.runtime.journal.commits import Basis, HistoryLost, Position
 from handforhand.runtime.journal.receipts import RequestIdReused
-from handforhand.runtime.rpc.failures import Relayed, is_missing
+from handforhand.runtime.rpc.failures import PermissionDenied, Relayed, Unavailable, is_missing
 from handforhand.store.v1.journal_pb2 import Alarm
 from handforhand.tournament.servicer import Servicer
 from handforhand.v1 import tournament_pb2
@@ -26,6 +27,19 @@ from handforhand.views import stages as views
 
 # In case a failover has lost a stage, the order to call it off, or its parcels.
 _LOOK_AGAIN_AFTER: Final[Millis] = 15 * SECOND
+
+
+class WholeEventNeeded(PermissionDenied):
+    def __init__(self, what: str, event: str) -> None:
+        super().__init__(
+            f"this token is for one stage, and {what} reaches the others: it needs one for {event}"
+        )
+        self.event_id = event
+
+
+def require_rights_to_the_event(t: Tournament, id: str, caller: Caller, what: str) -> None:
+    if t.settings.stage and caller.event_id == id:
+        raise WholeEventNeeded(what, views.id_of(id, LAST))
 
 
 class Stages(Servicer):
@@ -74,6 +88,9 @@ class Stages(Servicer):
 
     async def _hand_over(self, id: str, message: HandOver) -> Millis | None:
         """The next stage says where it has got to, so this can begin again at any point."""
+        if message.bans_only:
+            await self._tell_of_bans(id, message.to)
+            return None
         target = views.id_of(id, message.to)
         number = await self.journals.run(id, lambda t, _: t.settings.stage)
         if message.to != LAST:
@@ -94,6 +111,19 @@ class Stages(Servicer):
                     break
                 await self._run_upon(Basis(id, position), target, partial(_receive, sent))
         return self.node.clock.now() + OVERDUE_AFTER
+
+    async def _spread_bans(self, id: str) -> None:
+        """Its alarms would, a moment later. Whoever hears of a ban may rely on it at once."""
+        with suppress(Unavailable):
+            for number in await self.journals.run(id, lambda t, _: bans.to_tell(t)):
+                await self._tell_of_bans(id, number)
+
+    async def _tell_of_bans(self, id: str, number: int) -> None:
+        await self._open_stage(id, number)
+        made, position = await self.journals.read(id, lambda t, _: bans.imposed_here(t))
+        with suppress(HistoryLost):
+            basis, target = Basis(id, position), views.id_of(id, number)
+            await self._run_upon(basis, target, lambda t, _: bans.hear(t, made))
 
     async def _open_stage(self, id: str, number: int) -> None:
         """`id` is that of any stage of the event."""

@@ -30,6 +30,7 @@ class ListLedgerLinesRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
+    ALL_STAGES_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     """The tournament or standalone table. Required."""
     page_size: _builtins.int
@@ -38,6 +39,10 @@ class ListLedgerLinesRequest(_message.Message):
     """A `next_page_token` or a `cursor` from an earlier response. Default: the first line."""
     player_id: _builtins.str
     """Only this player's lines, so a page may be short. Default: everyone's."""
+    all_stages: _builtins.bool
+    """For an event in stages, given any of them: the lines of all that the token is good for, stage
+    after stage, under one cursor. Default: only those of `event_id`.
+    """
     def __init__(
         self,
         *,
@@ -45,10 +50,11 @@ class ListLedgerLinesRequest(_message.Message):
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
         player_id: _builtins.str = ...,
+        all_stages: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["all_stages", b"all_stages", "event_id", b"event_id", "page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

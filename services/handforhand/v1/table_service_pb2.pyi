@@ -488,6 +488,8 @@ class ListHandsRequest(_message.Message):
     MIN_POT_FIELD_NUMBER: _builtins.int
     MAX_POT_FIELD_NUMBER: _builtins.int
     SHOWDOWN_FIELD_NUMBER: _builtins.int
+    ALL_STAGES_FIELD_NUMBER: _builtins.int
+    TABLE_NUMBER_FIELD_NUMBER: _builtins.int
     event_id: _builtins.str
     """The tournament or standalone table. Required."""
     page_size: _builtins.int
@@ -512,6 +514,14 @@ class ListHandsRequest(_message.Message):
     """Only hands whose pots paid at most these chips. Default: no limit."""
     showdown: _builtins.bool
     """Only hands that came to a showdown, or if false only those that did not. Default: both."""
+    all_stages: _builtins.bool
+    """For an event in stages, given any of them: the hands of all that the token is good for, stage
+    after stage. A page has one stage's, and so may be short. Default: only those of `event_id`.
+    """
+    table_number: _builtins.int
+    """Only hands at a tournament's table of this number, in whichever stage. Not with `table_id`.
+    Default: all.
+    """
     def __init__(
         self,
         *,
@@ -527,10 +537,12 @@ class ListHandsRequest(_message.Message):
         min_pot: _builtins.int = ...,
         max_pot: _builtins.int = ...,
         showdown: _builtins.bool | None = ...,
+        all_stages: _builtins.bool = ...,
+        table_number: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_showdown", b"_showdown", "showdown", b"showdown"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_showdown", b"_showdown", "event_id", b"event_id", "format", b"format", "level", b"level", "max_pot", b"max_pot", "min_pot", b"min_pot", "newest_first", b"newest_first", "other_player_id", b"other_player_id", "page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id", "showdown", b"showdown", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_showdown", b"_showdown", "all_stages", b"all_stages", "event_id", b"event_id", "format", b"format", "level", b"level", "max_pot", b"max_pot", "min_pot", b"min_pot", "newest_first", b"newest_first", "other_player_id", b"other_player_id", "page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id", "showdown", b"showdown", "table_id", b"table_id", "table_number", b"table_number"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__showdown: _TypeAlias = _typing.Literal["showdown"]  # noqa: Y015
     _WhichOneofArgType__showdown: _TypeAlias = _typing.Literal["_showdown", b"_showdown"]  # noqa: Y015

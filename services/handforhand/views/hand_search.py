@@ -10,7 +10,7 @@ from handforhand.v1.table_service_pb2 import ListHandsRequest
 from handforhand.views import ids
 
 _FILTERS: Final = {
-    *("player_id", "other_player_id", "table_id"),
+    *("player_id", "other_player_id", "table_id", "table_number"),
     *("level", "min_pot", "max_pot", "showdown"),
 }
 
@@ -26,10 +26,17 @@ def check(request: ListHandsRequest) -> None:
     table = request.table_id and ids.checked("table_id", request.table_id)
     if table and ids.event_of(table) != request.event_id:
         raise InvalidField("table_id", "must be one of this event's tables")
-    for field in "level", "min_pot", "max_pot":
+    if table and request.table_number:
+        raise InvalidField("table_number", "cannot go with table_id: give one of them")
+    for field in "table_number", "level", "min_pot", "max_pot":
         require_between(field, getattr(request, field), 0, MOST_CHIPS)
     if 0 < request.max_pot < request.min_pot:
         raise InvalidField("max_pot", "must be at least min_pot")
+
+
+def table_of(request: ListHandsRequest) -> str:
+    """Empty for any."""
+    return request.table_id or ids.within(request.event_id, request.table_number)
 
 
 def matches(request: ListHandsRequest, hand: HandFacts) -> bool:

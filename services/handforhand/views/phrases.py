@@ -39,6 +39,7 @@ CAUSES: Final = {  # why the server paused, resumed or cancelled a tournament, o
     "waited_five_minutes": "five minutes have passed",
     "restored": "the server was restored from a backup",
     "too_few_entries": "too few entries: there are {entries:,}, and it needs {least:,}",
+    "all_disqualified": "everybody who had qualified was disqualified",
     "stages_cancelled": "all the stages before it were cancelled",
     "chips_miscounted": "counted {counted} chips where there should be {expected}",
     "record_damaged": "its record failed a check",

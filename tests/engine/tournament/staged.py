@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
-from handforhand.engine.tournament import desk, endings, stages
+from handforhand.engine.tournament import bans, desk, endings, stages
 from handforhand.engine.tournament.formats.stages import LAST, Stage
 from handforhand.engine.tournament.settings import Bounty, BountyKind, Payouts, Settings
 from handforhand.engine.tournament.state import Tournament
@@ -66,6 +66,11 @@ class RandomStage(RecordedEvent):
             for n, parcel in enumerate([*random.sample(sent, len(sent)), *sent, *sent]):
                 receive = partial(self.command, partial(stages.receive, sent=parcel))
                 self.at(self.now + SECOND + 100 * n + random.randrange(100), receive)
+        for source in (stage.tournament for stage in earlier):
+            if number in bans.to_tell(source) and random.random() < 0.7:
+                hear = partial(bans.hear, bans=bans.imposed_here(source))
+                when = self.now + random.randrange(2 * MINUTE if number else 2 * SECOND)
+                self.at(when, partial(self.command, hear))
         if called_off:
             when = self.now + random.randrange(3 * MINUTE if number else SECOND)
             self.at(when, lambda: self.command(lambda t: endings.call_off(t, BY.reason, self.now)))

@@ -9,14 +9,17 @@ from handforhand.engine import editing
 from handforhand.engine.ledger import THE_HOUSE, LineKind
 from handforhand.engine.refusals import InvalidField
 from handforhand.engine.tournament import (
+    bans,
     cashier,
     deals,
     desk,
     edits,
     endings,
+    penalties,
     places,
     seating,
     stages,
+    tickets,
 )
 from handforhand.engine.tournament.entry import Destination
 from handforhand.engine.tournament.events.stages import Arrived
@@ -100,6 +103,77 @@ def test_a_second_stack_wins_nothing_if_the_flights_ended_short_of_the_money():
     a.begin("AB").beats("A", "B")
     b.begin("ACDE").beats("A", "CD")
     assert ranking(day_2.takes(a, b))[2] == ("A", 3, 0)
+
+
+def throws_out(flight, player, *told):
+    flight.do(desk.disqualify, player, BY)
+    for other in told:
+        other.do(bans.hear, bans.imposed_here(flight.t))
+    return flight
+
+
+def test_one_whom_a_flight_disqualifies_is_put_out_of_the_others_and_cannot_enter_again():
+    a, playing, to_come, _ = stories(HALF, HALF, HALF, late_levels=2, re_entries=1)
+    playing.begin("XCDE")
+    to_come.enter("XF")
+    throws_out(a.begin("XABG"), "X", playing, to_come, playing)
+    assert playing.beats("C", "D").places == {"X": 4, "D": 3, "E": 2, "C": 1}
+    assert net(to_come) == {"F": -100}
+    for player in "X", "x":
+        with pytest.raises(cashier.CannotReEnter, match="disqualified"):
+            to_come.enter(player)
+
+
+def test_a_disqualification_elsewhere_does_not_turn_a_satellites_seat_into_money():
+    a, b, _ = stories(HALF, HALF)
+    b.do(tickets.admit, "seat", "X", "X", 100)
+    throws_out(a.begin("XABG"), "X", b)
+    assert (b.begin("CDE").places, b.money()["X"]) == ({"X": 4}, -100)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("refunded", [False, True])
+def test_day_2_gives_nothing_to_one_disqualified_in_any_flight_though_nobody_told_it(
+    order, refunded
+):
+    payouts = Payouts(shares=(3000, 2000, 1500, 1000, 1000, 500, 500, 500))
+    a, b, c, d, day_2 = stories(HALF, HALF, HALF, HALF, payouts=payouts)
+    a.begin("XA").beats("X", "A")
+    b.begin("XB").beats("X", "B")
+    c.begin("XC").beats("C", "X")
+    throws_out(d.begin("XDEF"), "X")
+    d.do(desk.cancel, REFUND, d.now, d.chance, BY) if refunded else d.beats("D", "EF")
+    day_2.takes(*[a, b, c, d][::order])
+    assert "X" not in stacks(day_2)
+    assert {(e.disqualified, e.account.prize) for e in day_2.t.by_player["X"]} == {(True, 0)}
+    assert sum(day_2.t.prizes) == (600 if refunded else 1000)
+
+
+def test_an_event_whose_survivors_are_all_disqualified_is_refunded():
+    a, b, day_2 = stories(HALF, HALF)
+    throws_out(a.begin("XY"), "Y")
+    throws_out(b.begin("XY"), "X")
+    assert day_2.takes(a, b).t.refunded and net(a, b, day_2) == {}
+
+
+def test_a_disqualification_on_day_2_takes_back_what_a_second_stack_was_paid():
+    a, b, day_2 = stories(HALF, HALF, payouts=Payouts(shares=(4000, 3000, 2000, 1000)))
+    a.begin("XB").beats("X", "B")
+    b.begin("XCDE").beats("X", "CD")
+    assert day_2.takes(a, b).prizes["X"] == 60
+    throws_out(day_2, "X")
+    assert (day_2.t.over, net(a, b, day_2)["X"], day_2.t.account.prize) == (True, -200, 600)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_what_is_left_of_a_penalty_in_any_flight_is_served_on_day_2(order):
+    a, b, c, day_2 = stories(HALF, HALF, HALF)
+    a.begin("XA").do(penalties.give, "X", 5, 0, BY)
+    b.begin("XB").do(penalties.give, "X", 3, 0, BY)
+    a.beats("A", "X")
+    b.beats("X", "B")
+    c.begin("XCDE").beats("X", "CD")
+    assert day_2.takes(*[a, b, c][::order])["X"].penalty == 8
 
 
 def test_day_2_waits_for_its_flights_and_for_its_own_time():

@@ -28,7 +28,8 @@ class Places(Inspector):
                 self._beaten[outcome.entry] = Bust(started_with, outcome.beaten_by)
 
     def check_disqualification(self, entry: Entry, chapter: TournamentChapter) -> None:
-        if not was_directed(chapter, "disqualify", entry.player):
+        is_banned = entry.player in self.t.staging.bans
+        if not (is_banned or was_directed(chapter, "disqualify", entry.player)):
             self.fault(Subject.PLACE, entry, "no director signed its disqualification")
 
     def after_chapter(self) -> None:

@@ -48,7 +48,8 @@ class Rulings(Inspector):
 
     def check_amendment(self, amended: rulings.Amended, chapter: TournamentChapter) -> None:
         for entry in map(self.t.entries.__getitem__, amended.entries):
-            if not (self.t.over and was_directed(chapter, "amend_result", entry.player)):
+            is_signed = was_directed(chapter, "amend_result", entry.player)
+            if not (self.t.over and (is_signed or entry.player in self.t.staging.bans)):
                 self.fault(Subject.PLACE, entry, "no director signed the amendment of its result")
         for number, amount in amendments.differences(self.t, amended.entries).items():
             self.accounts.owe(number, LineKind.PRIZE, amount)

@@ -5,13 +5,13 @@ from itertools import zip_longest
 
 from handforhand.engine.audit.accounts import Accounts
 from handforhand.engine.audit.findings import Findings, Subject, an_entry
-from handforhand.engine.audit.inspector import Inspector
+from handforhand.engine.audit.inspector import Inspector, TournamentChapter, was_directed
 from handforhand.engine.ledger import LineKind
 from handforhand.engine.tournament import endings, places, stages
 from handforhand.engine.tournament.entry import Entry, Finish
 from handforhand.engine.tournament.events.stages import passage_of
 from handforhand.engine.tournament.settings import BountyKind
-from handforhand.engine.tournament.staging import Close, Report
+from handforhand.engine.tournament.staging import Ban, Close, Report
 from handforhand.engine.tournament.state import Tournament
 
 
@@ -31,6 +31,14 @@ class Stages(Inspector):
 
     def note_report(self, report: Report) -> None:
         self.accounts.owe(0, LineKind.CARRIED, -report.money)
+        for ban in report.bans:
+            if ban.player not in self.t.staging.bans:
+                self.findings.note(Subject.PLACE, _where(ban), "it was reported, and not kept")
+
+    def check_ban(self, ban: Ban, chapter: TournamentChapter) -> None:
+        is_own = ban.stage == self.t.settings.stage
+        if is_own and not was_directed(chapter, "disqualify", ban.player):
+            self.findings.note(Subject.PLACE, _where(ban), "no director signed it")
 
     def check_second_stack(self, entry: Entry) -> None:
         theirs = [other for other in self.t.by_player[entry.player] if not other.came_out]
@@ -75,6 +83,9 @@ class Stages(Inspector):
     def check_intake(self, earlier: Sequence["Stages"]) -> None:
         """Against the stages that fed it, each as its own audit left it."""
         by_number = {each.t.settings.stage: each.t for each in earlier}
+        for ban in self.t.staging.bans.values():
+            if (origin := by_number.get(ban.stage)) and origin.staging.bans.get(ban.player) != ban:
+                self.findings.note(Subject.PLACE, _where(ban), "that stage never made it")
         for number in self.t.format.fed_by():
             if source := by_number.get(number):
                 self._check_what_came(source, self._tickets.get(number, []))
@@ -102,3 +113,7 @@ class Stages(Inspector):
             compare(Subject.LEDGER, whose, "its money", found.account, due.account)
             results = [(e.player, e.came, e.knockouts, e.disqualified) for e in (found, due)]
             compare(Subject.PLACE, whose, "its result", *results)
+
+
+def _where(ban: Ban) -> str:
+    return f"the disqualification of {ban.player} in stage {ban.stage}"

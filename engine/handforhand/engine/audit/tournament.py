@@ -104,6 +104,8 @@ class TournamentAudit(Audit[TournamentEvent]):
                 self._stages.note_arrival(event.ticket)
             case stages.Superseded():
                 self._stages.check_second_stack(entry(event.entry))
+            case stages.Banned():
+                self._stages.check_ban(event.ban, chapter)
             case stages.StageHeard():
                 self._stages.note_report(event.report)
             case stages.PlayClosed():
@@ -206,5 +208,7 @@ class TournamentAudit(Audit[TournamentEvent]):
                 note(Subject.PLACE, where, "it has no place")
             if entry.seat_prize is SeatPrize.CLAIMED:
                 note(Subject.PRIZE, where, "it won a seat, and got neither the seat nor its value")
+            if entry.player in t.staging.bans and not entry.disqualified and places.won(t, entry):
+                note(Subject.PRIZE, where, "it won a prize, though its player was disqualified")
             if entry.id not in self._in_the_standings:
                 note(Subject.PLACE, where, "it is missing from the standings")

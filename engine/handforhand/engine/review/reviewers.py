@@ -53,11 +53,15 @@ class TooManyReviewers(NotNow):
         self.limit = MOST_REVIEWERS
 
 
+def exclude(game: Reviewable, reviewer: str, now: Millis) -> None:
+    """With a review that shows nothing, since it is over before it begins."""
+    _require_fit(game, reviewer)
+    if not any(each.player == reviewer for each in game.reviews):
+        game.record(ReviewStarted(reviewer, now, 0))
+
+
 def start(game: Reviewable, reviewer: str, now: Millis, by: Signature) -> ReviewStarted:
-    if any(people.has(reviewer) for people in game.everybody):
-        raise ReviewerEntered(reviewer)
-    if sum(each.player != reviewer for each in game.reviews) >= MOST_REVIEWERS:
-        raise TooManyReviewers
+    _require_fit(game, reviewer)
     by.sign(game, "start_review")
     game.record(review := ReviewStarted(reviewer, now, now + REVIEW_TIME))
     return review
@@ -70,3 +74,10 @@ def under_way(game: Reviewable, now: Millis) -> list[ReviewStarted]:
 def require_no_reviewer(game: Reviewable, player: PlayerId) -> None:
     if any(folded(each.player) == folded(player) for each in game.reviews):
         raise ReviewerCannotEnter(player)
+
+
+def _require_fit(game: Reviewable, reviewer: str) -> None:
+    if any(people.has(reviewer) for people in game.everybody):
+        raise ReviewerEntered(reviewer)
+    if sum(each.player != reviewer for each in game.reviews) >= MOST_REVIEWERS:
+        raise TooManyReviewers

@@ -13,7 +13,7 @@ from handforhand.engine.orders import Order, Recall
 from handforhand.engine.purchases import PurchaseAsked, PurchaseDecided, PurchasesPutOff
 from handforhand.engine.review.reviewers import ReviewStarted
 from handforhand.engine.silences import SilenceSet
-from handforhand.engine.tournament import hands
+from handforhand.engine.tournament import bans, hands
 from handforhand.engine.tournament.entry import SeatPrize
 from handforhand.engine.tournament.events import (
     TournamentEvent,
@@ -60,9 +60,10 @@ class ToStage:
 
 @dataclass(frozen=True, slots=True)
 class HandOver:
-    """This stage has ended, and that one is to have its parcels."""
+    """That stage is to have this one's parcels, now that it has ended, or only its bans."""
 
     to: int
+    bans_only: bool = False
 
 
 TournamentMessage: TypeAlias = Wake | NextHand | ToTable | SeatClaim | ToStage | HandOver
@@ -116,6 +117,9 @@ def _alarms(t: Tournament, event: TournamentEvent) -> Iterator[Alarm[TournamentM
         case course.Ended():
             if (following := t.format.next_stage()) is not None:
                 yield Alarm("hand_over", HandOver(following))
+        case stages.Banned(ban):
+            for stage in bans.to_tell(t) if ban.stage == t.settings.stage else ():
+                yield Alarm(f"bans:{stage}", HandOver(stage, bans_only=True))
         case stages.HandedOver():
             yield Alarm("hand_over")
         case (

@@ -45,9 +45,21 @@ def disqualify(t: Tournament, player: PlayerId, by: Signature) -> None:
         raise CannotAmend(f"{player!r} is already disqualified")
     if not any(entry.player != player and _may_win(entry) for entry in places.standings(t)):
         raise CannotAmend("that would leave nobody to win")
-    removed = tuple(entry.id for entry in theirs)
-    changes = differences(t, removed)
     by.sign(t, "amend_result", player)
+    _remove(t, theirs)
+
+
+def strike_the_banned(t: Tournament) -> None:
+    """At the end: one whom the last stage disqualified may have been paid for another entry."""
+    for player in t.staging.bans:
+        theirs = [entry for entry in t.by_player.get(player, ()) if not entry.disqualified]
+        if any(places.won(t, entry) for entry in theirs):
+            _remove(t, theirs)
+
+
+def _remove(t: Tournament, entries: Sequence[Entry]) -> None:
+    removed = tuple(entry.id for entry in entries)
+    changes = differences(t, removed)
     t.record(Amended(removed))
     for number, amount in changes.items():
         entry, reference = t.entries[number], f"amendment {t.amendments}"

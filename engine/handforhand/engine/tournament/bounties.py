@@ -44,7 +44,11 @@ def knock_out(t: Tournament, victim: Entry, chance: Chance) -> None:
 
 def forfeit(t: Tournament, entry: Entry, chance: Chance) -> None:
     """Nobody can collect the entry's bounty, so it joins the prize pool."""
-    if amount := _draw(t, chance) if t.envelopes else entry.bounty:
+    give_to_the_pool(t, entry, _draw(t, chance) if t.envelopes else entry.bounty)
+
+
+def give_to_the_pool(t: Tournament, entry: Entry, amount: Money) -> None:
+    if amount:
         t.record(BountyForfeited(entry.id, amount))
         prizes.add(t, amount)
 

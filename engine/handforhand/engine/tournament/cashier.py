@@ -7,7 +7,7 @@ from handforhand.engine.ledger import LineKind, book
 from handforhand.engine.purchases import Goods, Purchase, PurchaseDecided, Verdict
 from handforhand.engine.refusals import AlreadyInLine, NotNow
 from handforhand.engine.review.reviewers import require_no_reviewer
-from handforhand.engine.text import require_line, require_person
+from handforhand.engine.text import folded, require_line, require_person
 from handforhand.engine.tournament import hands, prizes, windows
 from handforhand.engine.tournament.entry import Entry
 from handforhand.engine.tournament.events.entries import (
@@ -182,7 +182,7 @@ def _check_entrant(t: Tournament, player: PlayerId) -> None:
         raise AlreadyRegistered(player)
     if Window.REGISTRATION in t.closed:
         raise RegistrationClosed
-    if earlier and earlier[-1].disqualified:
+    if (earlier and earlier[-1].disqualified) or folded(player) in map(folded, t.staging.bans):
         raise CannotReEnter("this player was disqualified")
     if len(earlier) > t.settings.re_entries:
         raise CannotReEnter(f"the limit is {t.settings.re_entries} for each player")

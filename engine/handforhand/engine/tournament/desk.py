@@ -12,7 +12,16 @@ from handforhand.engine.refusals import InvalidField, NoHandUnderWay, NotNow, re
 from handforhand.engine.room.guests import SeatTaken, TableFull
 from handforhand.engine.structure import LONGEST_STEP, MOST_STEPS, Step
 from handforhand.engine.text import LONGEST_NOTE, require_name
-from handforhand.engine.tournament import clock, edits, endings, hands, seating, stages, windows
+from handforhand.engine.tournament import (
+    bans,
+    clock,
+    edits,
+    endings,
+    hands,
+    seating,
+    stages,
+    windows,
+)
 from handforhand.engine.tournament.cashier import RegistrationClosed
 from handforhand.engine.tournament.entry import Destination
 from handforhand.engine.tournament.events.course import (
@@ -78,6 +87,8 @@ def start(t: Tournament, now: Millis, by: Signature | None = None) -> None:
         by.sign(t, "start")
     t.record(Started(now))
     clock.begin_step(t, structure.index_of_level(t.settings.steps, stages.first_level(t)), now)
+    for player in t.staging.bans:
+        bans.enforce(t, player)
 
 
 def pause(t: Tournament, by: Signature) -> None:
@@ -178,6 +189,7 @@ def disqualify(t: Tournament, player: PlayerId, by: Signature) -> None:
         raise LastPlayer
     by.sign(t, "disqualify", player)
     t.record(Disqualified(entry.id))
+    bans.impose(t, player)
 
 
 def correct_stack(t: Tournament, player: PlayerId, chips: Chips, by: Signature) -> None:

@@ -9,6 +9,7 @@ from handforhand.engine.money import deals as deal_maths
 from handforhand.engine.money.split import apportion
 from handforhand.engine.phrases import Text
 from handforhand.engine.tournament import (
+    amendments,
     bounties,
     cashier,
     deals,
@@ -133,3 +134,5 @@ def _end(t: Tournament, ended: Ended) -> None:
     else:
         book(t, THE_HOUSE, 0, LineKind.FEES_KEPT, -t.account.fee)
     t.record(ended)
+    if not (ended.refunded or t.staging.close):
+        amendments.strike_the_banned(t)

@@ -145,5 +145,9 @@ class Entry:
         """It is here only for its place."""
         return self.came is not None and self.came.fate is not Fate.THROUGH
 
+    def take_penalties_of(self, other: "Entry") -> None:
+        self.penalty, other.penalty = self.penalty + other.penalty, 0
+        self.warnings, other.warnings = self.warnings + other.warnings, 0
+
     def copy(self) -> "Entry":
         return replace(self, account=replace(self.account))

@@ -13,7 +13,7 @@ from handforhand.engine.labels import Labelled, Metadata
 from handforhand.engine.ledger import THE_HOUSE, LineKind, book
 from handforhand.engine.orders import Wish
 from handforhand.engine.phrases import phrase
-from handforhand.engine.tournament import bounties, endings, names, places, prizes
+from handforhand.engine.tournament import bans, bounties, endings, names, places, prizes
 from handforhand.engine.tournament.entry import Bust, Entry, Fate, Passage
 from handforhand.engine.tournament.events.stages import (
     Arrived,
@@ -37,11 +37,11 @@ def goes_on(t: Tournament, entry: Entry) -> bool:
 
 def parcel(t: Tournament, start: int) -> Parcel:
     """From a stage that has ended."""
-    stage, close = t.settings.stage, t.staging.close
+    stage, close, banned = t.settings.stage, t.staging.close, bans.imposed_here(t)
     if close is None:
-        return Parcel(stage, start, (), (), Report(stage))
+        return Parcel(stage, start, (), (), Report(stage, bans=banned))
     tickets = tuple(ticket(t, t.entries[n]) for n in t.out[start : start + TICKETS_AT_ONCE])
-    report = Report(stage, len(t.out), close.level, endings.money_held(t), t.forfeited)
+    report = Report(stage, len(t.out), close.level, endings.money_held(t), t.forfeited, banned)
     metadata = tuple(t.till.labels.of(each.player, each.id) for each in tickets)
     is_the_last = start + len(tickets) >= len(t.out)
     return Parcel(stage, start, tickets, metadata, report if is_the_last else None)
@@ -68,6 +68,7 @@ def receive(t: Tournament, sent: Parcel) -> None:
     for each, metadata in zip(sent.tickets, sent.metadata, strict=True):
         _admit(t, each, metadata)
     if sent.report:
+        bans.hear(t, sent.report.bans)
         t.record(StageHeard(sent.report))
         book(t, THE_HOUSE, 0, LineKind.CARRIED, -sent.report.money, f"stage {sent.stage}")
 
@@ -88,6 +89,9 @@ def gather(t: Tournament, now: Millis) -> None:
     if staging.called_off or not t.entries:
         why = staging.called_off_because if staging.called_off else phrase("stages_cancelled")
         endings.refund(t, why, now)
+        return
+    if t.left - staging.unplaced == len(t.to_expel):
+        endings.refund(t, phrase("all_disqualified"), now)
         return
     until = t.left - places.PLACED_AT_ONCE
     while t.left > until:
@@ -136,8 +140,12 @@ def _admit(t: Tournament, sent: Entry, metadata: Metadata) -> None:
     t.record(Arrived(replace(sent, id=t.last_entry + 1, name=name, time_bank=bank)))
     if metadata:
         t.record(Labelled(metadata, sent.player, t.last_entry))
+    if sent.player in t.staging.bans:
+        bans.enforce(t, sent.player)
     if other and not (other.came_out or sent.came_out):
         smaller = min(other, t.entries[t.last_entry], key=strength)
+        if smaller.disqualified:
+            bounties.give_to_the_pool(t, smaller, smaller.bounty)
         head = bounties.on_head(t, smaller)
         t.record(Superseded(smaller.id))
         prizes.pay(t, smaller, LineKind.BOUNTY, head, f"entry {smaller.id}")

@@ -7,7 +7,7 @@ from sortedcontainers import SortedList
 from handforhand.engine.labels import Metadata
 from handforhand.engine.phrases import Text
 from handforhand.engine.tournament.entry import Entry, Fate
-from handforhand.engine.units import Chips, EntryId, Millis, Money
+from handforhand.engine.units import Chips, EntryId, Millis, Money, PlayerId
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,14 +19,23 @@ class Close:
 
 
 @dataclass(frozen=True, slots=True)
+class Ban:
+    """A player is out of the whole event."""
+
+    player: PlayerId
+    stage: int  # which disqualified them
+
+
+@dataclass(frozen=True, slots=True)
 class Report:
-    """A stage's last word to the next. One that was refunded has only its number."""
+    """A stage's last word to the next. One that was refunded has only its number and its bans."""
 
     stage: int
     entries: int = 0
     level: int = 0
     money: Money = 0  # all that was paid in and not paid out
     forfeited: Money = 0
+    bans: tuple[Ban, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +68,7 @@ class Staging:
     chips_kept: Chips = 0  # by those who were placed with some
     chips_removed: Chips = 0
     stacks_kept: int = 0
+    bans: dict[PlayerId, Ban] = field(default_factory=dict)
 
     # Those who came out and have no place yet, the worst first. Equal but for the id is a tie.
     fallen: "SortedList[tuple[int, int, EntryId]]" = field(init=False, compare=False)

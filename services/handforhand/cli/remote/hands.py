@@ -8,7 +8,7 @@ import typer
 
 from handforhand.cli import times
 from handforhand.cli.printing import counted, note, print_table, say
-from handforhand.cli.remote import commentary
+from handforhand.cli.remote import commentary, stages
 from handforhand.cli.remote.arguments import OnePlayer, OneTable
 from handforhand.cli.remote.desk import Desk
 from handforhand.cli.remote.finding import Event
@@ -37,6 +37,8 @@ async def hands(
 ) -> None:
     """Search an event's finished hands, newest first.
 
+    An event in stages gives those of them all.
+
     Example: handforhand {group} hands Friday --player ann --other-player bob --min-pot 5000
     """
     request = pb.ListHandsRequest(
@@ -45,7 +47,8 @@ async def hands(
         page_size=min(limit, 200),
         player_id=player,
         other_player_id=other_player,
-        table_id="" if number is None else f"{event.id}-{number}",
+        table_number=number or 0,
+        all_stages=stages.is_whole(event),
         level=level,
         min_pot=min_pot,
         max_pot=max_pot,

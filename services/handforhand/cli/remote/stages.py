@@ -15,9 +15,14 @@ async def listed(desk: Desk, tournament: pb.Tournament) -> ListStagesResponse:
     return await desk.client.tournaments.ListStages(ListStagesRequest(tournament_id=tournament.id))
 
 
+def is_whole(event: Event) -> bool:
+    """Whether it stands for earlier stages too."""
+    return isinstance(event, pb.Tournament) and event.stage.kind == pb.STAGE_KIND_LAST
+
+
 async def ids_in(desk: Desk, event: Event) -> list[str]:
     """Of all its stages in order, if it is a whole event that has some. Or else its own."""
-    if isinstance(event, pb.Tournament) and event.stage.kind == pb.STAGE_KIND_LAST:
+    if isinstance(event, pb.Tournament) and is_whole(event):
         return [stage.tournament_id for stage in (await listed(desk, event)).stages]
     return [event.id]
 

@@ -8,7 +8,13 @@ from handforhand.engine.phrases import phrase
 from handforhand.engine.review import reviewers
 from handforhand.engine.review.reviewers import Reviewable
 from handforhand.engine.units import Millis
-from handforhand.internal.v1.internal_pb2 import Caller, FindHandsRequest, FindHandsResponse
+from handforhand.internal.v1.internal_pb2 import (
+    Caller,
+    ExcludeReviewerRequest,
+    ExcludeReviewerResponse,
+    FindHandsRequest,
+    FindHandsResponse,
+)
 from handforhand.runtime.journal.collections import HAND_IDS
 from handforhand.runtime.journal.journals import Journals
 from handforhand.runtime.process.node import Node
@@ -31,12 +37,20 @@ class Reviews:
         journals, by = self.journals_of(request.event_id), signature(caller, request.reason)
 
         def start(state: object, now: Millis) -> StartReviewResponse:
-            if not isinstance(game := journals.kind.keeper(state), Reviewable):
-                raise ids.EventNotFound(request.event_id)
+            game = self._game(request.event_id, state)
             review = reviewers.start(game, caller.subject, now, by)
             return StartReviewResponse(expire_time=wire.timestamp(review.until))
 
         return await journals.answer(request.event_id, request, caller, start)
+
+    async def exclude_reviewer(
+        self, request: ExcludeReviewerRequest, caller: Caller
+    ) -> ExcludeReviewerResponse:
+        id = request.event_id
+        await self.journals_of(id).run(
+            id, lambda state, now: reviewers.exclude(self._game(id, state), caller.subject, now)
+        )
+        return ExcludeReviewerResponse()
 
     async def find_hands(self, request: FindHandsRequest, caller: Caller) -> FindHandsResponse:
         journals, pager = self.journals_of(request.event_id), paging.page
@@ -67,6 +81,11 @@ class Reviews:
             stored = await self.node.history.numbered(request.event_id, HAND_IDS, page.numbers)
             found.hand_ids.extend(map(bytes.decode, filter(None, stored)))
         return found
+
+    def _game(self, id: str, state: object) -> Reviewable:
+        if not isinstance(game := self.journals_of(id).kind.keeper(state), Reviewable):
+            raise ids.EventNotFound(id)
+        return game
 
 
 def _reviews(caller: Caller, game: object, now: Millis) -> bool:

@@ -219,6 +219,7 @@ class TournamentEvent(_message.Message):
     SHARED_BREAK_SET_FIELD_NUMBER: _builtins.int
     AMENDED_FIELD_NUMBER: _builtins.int
     ADJUSTED_FIELD_NUMBER: _builtins.int
+    BANNED_FIELD_NUMBER: _builtins.int
     REVIEW_STARTED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def created(self) -> Global___Created: ...
@@ -351,6 +352,8 @@ class TournamentEvent(_message.Message):
     @_builtins.property
     def adjusted(self) -> Global___Adjusted: ...
     @_builtins.property
+    def banned(self) -> Global___Banned: ...
+    @_builtins.property
     def review_started(self) -> _review_pb2.ReviewStarted: ...
     def __init__(
         self,
@@ -420,13 +423,14 @@ class TournamentEvent(_message.Message):
         shared_break_set: Global___SharedBreakSet | None = ...,
         amended: Global___Amended | None = ...,
         adjusted: Global___Adjusted | None = ...,
+        banned: Global___Banned | None = ...,
         review_started: _review_pb2.ReviewStarted | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["absence_set", b"absence_set", "adjournment_set", b"adjournment_set", "adjusted", b"adjusted", "alternate_joined", b"alternate_joined", "alternate_left", b"alternate_left", "amended", b"amended", "announced", b"announced", "arrived", b"arrived", "booked", b"booked", "bounty_forfeited", b"bounty_forfeited", "busted", b"busted", "called_off", b"called_off", "chips_delivered", b"chips_delivered", "chips_promised", b"chips_promised", "clock_set", b"clock_set", "created", b"created", "deal_changed", b"deal_changed", "directed", b"directed", "disqualified", b"disqualified", "ended", b"ended", "envelope_drawn", b"envelope_drawn", "envelopes_published", b"envelopes_published", "gathered", b"gathered", "hand_for_hand_set", b"hand_for_hand_set", "hand_numbers_skipped", b"hand_numbers_skipped", "hand_ordered", b"hand_ordered", "hand_recorded", b"hand_recorded", "hand_scheduled", b"hand_scheduled", "hand_voided", b"hand_voided", "handed_over", b"handed_over", "heads_counted", b"heads_counted", "kind", b"kind", "knocked_out", b"knocked_out", "labelled", b"labelled", "marked", b"marked", "move_called", b"move_called", "move_dropped", b"move_dropped", "pause_set", b"pause_set", "penalty_changed", b"penalty_changed", "placed", b"placed", "play_closed", b"play_closed", "prizes_set", b"prizes_set", "purchase_asked", b"purchase_asked", "purchase_decided", b"purchase_decided", "purchases_put_off", b"purchases_put_off", "registered", b"registered", "renamed", b"renamed", "review_started", b"review_started", "seat_prize_changed", b"seat_prize_changed", "seated", b"seated", "settings_changed", b"settings_changed", "shared_break_set", b"shared_break_set", "silence_set", b"silence_set", "stage_heard", b"stage_heard", "start_missed", b"start_missed", "started", b"started", "steps_changed", b"steps_changed", "superseded", b"superseded", "table_broken", b"table_broken", "table_opened", b"table_opened", "table_stopped", b"table_stopped", "ticket_presented", b"ticket_presented", "unregistered", b"unregistered", "unseated", b"unseated", "wake_set", b"wake_set", "window_closed", b"window_closed", "wished", b"wished"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["absence_set", b"absence_set", "adjournment_set", b"adjournment_set", "adjusted", b"adjusted", "alternate_joined", b"alternate_joined", "alternate_left", b"alternate_left", "amended", b"amended", "announced", b"announced", "arrived", b"arrived", "banned", b"banned", "booked", b"booked", "bounty_forfeited", b"bounty_forfeited", "busted", b"busted", "called_off", b"called_off", "chips_delivered", b"chips_delivered", "chips_promised", b"chips_promised", "clock_set", b"clock_set", "created", b"created", "deal_changed", b"deal_changed", "directed", b"directed", "disqualified", b"disqualified", "ended", b"ended", "envelope_drawn", b"envelope_drawn", "envelopes_published", b"envelopes_published", "gathered", b"gathered", "hand_for_hand_set", b"hand_for_hand_set", "hand_numbers_skipped", b"hand_numbers_skipped", "hand_ordered", b"hand_ordered", "hand_recorded", b"hand_recorded", "hand_scheduled", b"hand_scheduled", "hand_voided", b"hand_voided", "handed_over", b"handed_over", "heads_counted", b"heads_counted", "kind", b"kind", "knocked_out", b"knocked_out", "labelled", b"labelled", "marked", b"marked", "move_called", b"move_called", "move_dropped", b"move_dropped", "pause_set", b"pause_set", "penalty_changed", b"penalty_changed", "placed", b"placed", "play_closed", b"play_closed", "prizes_set", b"prizes_set", "purchase_asked", b"purchase_asked", "purchase_decided", b"purchase_decided", "purchases_put_off", b"purchases_put_off", "registered", b"registered", "renamed", b"renamed", "review_started", b"review_started", "seat_prize_changed", b"seat_prize_changed", "seated", b"seated", "settings_changed", b"settings_changed", "shared_break_set", b"shared_break_set", "silence_set", b"silence_set", "stage_heard", b"stage_heard", "start_missed", b"start_missed", "started", b"started", "steps_changed", b"steps_changed", "superseded", b"superseded", "table_broken", b"table_broken", "table_opened", b"table_opened", "table_stopped", b"table_stopped", "ticket_presented", b"ticket_presented", "unregistered", b"unregistered", "unseated", b"unseated", "wake_set", b"wake_set", "window_closed", b"window_closed", "wished", b"wished"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["absence_set", b"absence_set", "adjournment_set", b"adjournment_set", "adjusted", b"adjusted", "alternate_joined", b"alternate_joined", "alternate_left", b"alternate_left", "amended", b"amended", "announced", b"announced", "arrived", b"arrived", "booked", b"booked", "bounty_forfeited", b"bounty_forfeited", "busted", b"busted", "called_off", b"called_off", "chips_delivered", b"chips_delivered", "chips_promised", b"chips_promised", "clock_set", b"clock_set", "created", b"created", "deal_changed", b"deal_changed", "directed", b"directed", "disqualified", b"disqualified", "ended", b"ended", "envelope_drawn", b"envelope_drawn", "envelopes_published", b"envelopes_published", "gathered", b"gathered", "hand_for_hand_set", b"hand_for_hand_set", "hand_numbers_skipped", b"hand_numbers_skipped", "hand_ordered", b"hand_ordered", "hand_recorded", b"hand_recorded", "hand_scheduled", b"hand_scheduled", "hand_voided", b"hand_voided", "handed_over", b"handed_over", "heads_counted", b"heads_counted", "kind", b"kind", "knocked_out", b"knocked_out", "labelled", b"labelled", "marked", b"marked", "move_called", b"move_called", "move_dropped", b"move_dropped", "pause_set", b"pause_set", "penalty_changed", b"penalty_changed", "placed", b"placed", "play_closed", b"play_closed", "prizes_set", b"prizes_set", "purchase_asked", b"purchase_asked", "purchase_decided", b"purchase_decided", "purchases_put_off", b"purchases_put_off", "registered", b"registered", "renamed", b"renamed", "review_started", b"review_started", "seat_prize_changed", b"seat_prize_changed", "seated", b"seated", "settings_changed", b"settings_changed", "shared_break_set", b"shared_break_set", "silence_set", b"silence_set", "stage_heard", b"stage_heard", "start_missed", b"start_missed", "started", b"started", "steps_changed", b"steps_changed", "superseded", b"superseded", "table_broken", b"table_broken", "table_opened", b"table_opened", "table_stopped", b"table_stopped", "ticket_presented", b"ticket_presented", "unregistered", b"unregistered", "unseated", b"unseated", "wake_set", b"wake_set", "window_closed", b"window_closed", "wished", b"wished"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["absence_set", b"absence_set", "adjournment_set", b"adjournment_set", "adjusted", b"adjusted", "alternate_joined", b"alternate_joined", "alternate_left", b"alternate_left", "amended", b"amended", "announced", b"announced", "arrived", b"arrived", "banned", b"banned", "booked", b"booked", "bounty_forfeited", b"bounty_forfeited", "busted", b"busted", "called_off", b"called_off", "chips_delivered", b"chips_delivered", "chips_promised", b"chips_promised", "clock_set", b"clock_set", "created", b"created", "deal_changed", b"deal_changed", "directed", b"directed", "disqualified", b"disqualified", "ended", b"ended", "envelope_drawn", b"envelope_drawn", "envelopes_published", b"envelopes_published", "gathered", b"gathered", "hand_for_hand_set", b"hand_for_hand_set", "hand_numbers_skipped", b"hand_numbers_skipped", "hand_ordered", b"hand_ordered", "hand_recorded", b"hand_recorded", "hand_scheduled", b"hand_scheduled", "hand_voided", b"hand_voided", "handed_over", b"handed_over", "heads_counted", b"heads_counted", "kind", b"kind", "knocked_out", b"knocked_out", "labelled", b"labelled", "marked", b"marked", "move_called", b"move_called", "move_dropped", b"move_dropped", "pause_set", b"pause_set", "penalty_changed", b"penalty_changed", "placed", b"placed", "play_closed", b"play_closed", "prizes_set", b"prizes_set", "purchase_asked", b"purchase_asked", "purchase_decided", b"purchase_decided", "purchases_put_off", b"purchases_put_off", "registered", b"registered", "renamed", b"renamed", "review_started", b"review_started", "seat_prize_changed", b"seat_prize_changed", "seated", b"seated", "settings_changed", b"settings_changed", "shared_break_set", b"shared_break_set", "silence_set", b"silence_set", "stage_heard", b"stage_heard", "start_missed", b"start_missed", "started", b"started", "steps_changed", b"steps_changed", "superseded", b"superseded", "table_broken", b"table_broken", "table_opened", b"table_opened", "table_stopped", b"table_stopped", "ticket_presented", b"ticket_presented", "unregistered", b"unregistered", "unseated", b"unseated", "wake_set", b"wake_set", "window_closed", b"window_closed", "wished", b"wished"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "started", "clock_set", "steps_changed", "wake_set", "window_closed", "pause_set", "hand_for_hand_set", "announced", "ended", "heads_counted", "absence_set", "registered", "unregistered", "ticket_presented", "wished", "chips_promised", "chips_delivered", "move_called", "disqualified", "busted", "placed", "table_opened", "table_broken", "seated", "unseated", "hand_scheduled", "hand_ordered", "hand_recorded", "hand_voided", "table_stopped", "hand_numbers_skipped", "prizes_set", "envelopes_published", "envelope_drawn", "knocked_out", "bounty_forfeited", "seat_prize_changed", "deal_changed", "booked", "purchase_asked", "purchase_decided", "directed", "move_dropped", "start_missed", "purchases_put_off", "marked", "labelled", "settings_changed", "alternate_joined", "alternate_left", "silence_set", "renamed", "arrived", "superseded", "stage_heard", "gathered", "called_off", "play_closed", "handed_over", "penalty_changed", "adjournment_set", "shared_break_set", "amended", "adjusted", "review_started"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "started", "clock_set", "steps_changed", "wake_set", "window_closed", "pause_set", "hand_for_hand_set", "announced", "ended", "heads_counted", "absence_set", "registered", "unregistered", "ticket_presented", "wished", "chips_promised", "chips_delivered", "move_called", "disqualified", "busted", "placed", "table_opened", "table_broken", "seated", "unseated", "hand_scheduled", "hand_ordered", "hand_recorded", "hand_voided", "table_stopped", "hand_numbers_skipped", "prizes_set", "envelopes_published", "envelope_drawn", "knocked_out", "bounty_forfeited", "seat_prize_changed", "deal_changed", "booked", "purchase_asked", "purchase_decided", "directed", "move_dropped", "start_missed", "purchases_put_off", "marked", "labelled", "settings_changed", "alternate_joined", "alternate_left", "silence_set", "renamed", "arrived", "superseded", "stage_heard", "gathered", "called_off", "play_closed", "handed_over", "penalty_changed", "adjournment_set", "shared_break_set", "amended", "adjusted", "banned", "review_started"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -1528,6 +1532,26 @@ class Superseded(_message.Message):
 Global___Superseded: _TypeAlias = Superseded  # noqa: Y015
 
 @_typing.final
+class Banned(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BAN_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def ban(self) -> _tournament_pb2.Ban: ...
+    def __init__(
+        self,
+        *,
+        ban: _tournament_pb2.Ban | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ban", b"ban"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ban", b"ban"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Banned: _TypeAlias = Banned  # noqa: Y015
+
+@_typing.final
 class StageHeard(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1890,15 +1914,18 @@ class HandOver(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TO_FIELD_NUMBER: _builtins.int
+    BANS_ONLY_FIELD_NUMBER: _builtins.int
     to: _builtins.int
+    bans_only: _builtins.bool
     def __init__(
         self,
         *,
         to: _builtins.int = ...,
+        bans_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["to", b"to"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bans_only", b"bans_only", "to", b"to"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

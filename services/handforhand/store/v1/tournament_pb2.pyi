@@ -460,6 +460,7 @@ class Staging(_message.Message):
     CHIPS_KEPT_FIELD_NUMBER: _builtins.int
     CHIPS_REMOVED_FIELD_NUMBER: _builtins.int
     STACKS_KEPT_FIELD_NUMBER: _builtins.int
+    BANS_FIELD_NUMBER: _builtins.int
     gathered_at: _builtins.int
     called_off: _builtins.bool
     called_off_because: _builtins.str
@@ -473,6 +474,8 @@ class Staging(_message.Message):
     def called_off_because_phrase(self) -> _books_pb2.Phrase: ...
     @_builtins.property
     def close(self) -> Global___Close: ...
+    @_builtins.property
+    def bans(self) -> _containers.RepeatedCompositeFieldContainer[Global___Ban]: ...
     def __init__(
         self,
         *,
@@ -486,16 +489,39 @@ class Staging(_message.Message):
         chips_kept: _builtins.int = ...,
         chips_removed: _builtins.int = ...,
         stacks_kept: _builtins.int = ...,
+        bans: _abc.Iterable[Global___Ban] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_gathered_at", b"_gathered_at", "called_off_because_phrase", b"called_off_because_phrase", "close", b"close", "gathered_at", b"gathered_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_gathered_at", b"_gathered_at", "called_off", b"called_off", "called_off_because", b"called_off_because", "called_off_because_phrase", b"called_off_because_phrase", "chips_kept", b"chips_kept", "chips_removed", b"chips_removed", "close", b"close", "gathered_at", b"gathered_at", "handed_over", b"handed_over", "intakes", b"intakes", "stacks_kept", b"stacks_kept"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_gathered_at", b"_gathered_at", "bans", b"bans", "called_off", b"called_off", "called_off_because", b"called_off_because", "called_off_because_phrase", b"called_off_because_phrase", "chips_kept", b"chips_kept", "chips_removed", b"chips_removed", "close", b"close", "gathered_at", b"gathered_at", "handed_over", b"handed_over", "intakes", b"intakes", "stacks_kept", b"stacks_kept"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__gathered_at: _TypeAlias = _typing.Literal["gathered_at"]  # noqa: Y015
     _WhichOneofArgType__gathered_at: _TypeAlias = _typing.Literal["_gathered_at", b"_gathered_at"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__gathered_at) -> _WhichOneofReturnType__gathered_at | None: ...
 
 Global___Staging: _TypeAlias = Staging  # noqa: Y015
+
+@_typing.final
+class Ban(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    STAGE_FIELD_NUMBER: _builtins.int
+    player: _builtins.str
+    stage: _builtins.int
+    def __init__(
+        self,
+        *,
+        player: _builtins.str = ...,
+        stage: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "stage", b"stage"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Ban: _TypeAlias = Ban  # noqa: Y015
 
 @_typing.final
 class Intake(_message.Message):
@@ -535,11 +561,14 @@ class Report(_message.Message):
     LEVEL_FIELD_NUMBER: _builtins.int
     MONEY_FIELD_NUMBER: _builtins.int
     FORFEITED_FIELD_NUMBER: _builtins.int
+    BANS_FIELD_NUMBER: _builtins.int
     stage: _builtins.int
     entries: _builtins.int
     level: _builtins.int
     money: _builtins.int
     forfeited: _builtins.int
+    @_builtins.property
+    def bans(self) -> _containers.RepeatedCompositeFieldContainer[Global___Ban]: ...
     def __init__(
         self,
         *,
@@ -548,10 +577,11 @@ class Report(_message.Message):
         level: _builtins.int = ...,
         money: _builtins.int = ...,
         forfeited: _builtins.int = ...,
+        bans: _abc.Iterable[Global___Ban] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entries", b"entries", "forfeited", b"forfeited", "level", b"level", "money", b"money", "stage", b"stage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bans", b"bans", "entries", b"entries", "forfeited", b"forfeited", "level", b"level", "money", b"money", "stage", b"stage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -14,7 +14,7 @@ import { chips, timeOfDay } from "../ui/format.js";
 import { name } from "../ui/parts.js";
 import { empty } from "../ui/states.js";
 import { inEachLanguage, rich, t } from "../words/t.js";
-import { filtersOf, searchForm } from "./search.js";
+import { filtersOf, searchForm, stagesIn } from "./search.js";
 
 const PAGE_SIZE = 30;
 
@@ -24,16 +24,18 @@ export async function open({ root, args: [eventId = "", which = ""], signal, set
   let rows = [];
   const isOwn = which === "mine" && isPlayer();
   const asked = new URLSearchParams(which === "mine" ? "" : which);
-  const filters = await filtersOf(eventId, asked, signal);
+  const stages = await stagesIn(eventId, signal);
+  const filters = await filtersOf(eventId, stages, asked, signal);
   if (isOwn) filters.playerId = identity()?.subject;
   let older = "";
   /** @type {{name: string, to: string} | undefined} */
   let event;
 
   async function load(pageToken = "") {
-    const { hands, nextPageToken } = await readHands({ ...filters, eventId, pageToken }, signal);
-    const more = hands.map((hand) => inEachLanguage(() => row(hand)));
+    const { hands, nextPageToken } = await readHands({ ...filters, pageToken }, signal);
+    const more = hands.map((hand) => inEachLanguage(() => row(hand, stages)));
     [rows, older] = [[...(pageToken ? rows : []), ...more], nextPageToken];
+    if (stages.length) event ??= await wholeEvent(eventId, signal);
     event ??= await eventOf(hands[0]?.events[0]?.handStarted, signal);
     redraw();
   }
@@ -72,7 +74,7 @@ export async function open({ root, args: [eventId = "", which = ""], signal, set
           tab(t("room.allHands"), !isOwn, eventId),
           tab(t("hands.mine"), isOwn, eventId, "mine"),
         ),
-      !isOwn && searchForm(eventId, asked),
+      !isOwn && searchForm(eventId, stages, asked),
       rows.length
         ? h(
             "ol.panel",
@@ -106,8 +108,14 @@ async function eventOf(table, signal) {
   return { name: (await readTerms(table, signal)).name, to };
 }
 
-/** @param {v1.HandHistory} history */
-function row({ handId, events }) {
+/** @param {string} tournamentId @param {AbortSignal} signal */
+async function wholeEvent(tournamentId, signal) {
+  const { name } = await call("TournamentService/ListStages", { tournamentId }, { signal });
+  return { name, to: href("tournament", tournamentId) };
+}
+
+/** @param {v1.HandHistory} history @param {v1.Stage[]} stages */
+function row({ handId, events }, stages) {
   const dealt = events[0]?.handStarted;
   if (!dealt?.hand) return h("li.muted", { key: handId }, t("hands.lost"));
   const scene = new Scene(dealt);
@@ -117,7 +125,8 @@ function row({ handId, events }) {
   const winner = name(first?.name ?? "");
   const others = new Set(scene.wins.map(({ seat }) => seat)).size - 1;
   const own = dealt.seats.find(({ playerId }) => isPlayer() && playerId === identity()?.subject);
-  const where = [tableName(dealt), timeOfDay(dealt.hand.startTime ?? 0)];
+  const stage = stages.find(({ tournamentId }) => tournamentId === dealt.tournamentId);
+  const where = [stage?.name, tableName(dealt), timeOfDay(dealt.hand.startTime ?? 0)];
   return h(
     "li",
     { key: handId },

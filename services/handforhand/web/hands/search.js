@@ -6,8 +6,15 @@ import { h } from "../ui/dom.js";
 import { field } from "../ui/parts.js";
 import { t } from "../words/t.js";
 
-/** @param {string} eventId @param {URLSearchParams} asked */
-export function searchForm(eventId, asked) {
+/** All of them, if it is a whole event that has some. @param {string} id @param {AbortSignal} signal */
+export async function stagesIn(id, signal) {
+  if (!isTournament(id)) return [];
+  const { stages } = await call("TournamentService/ListStages", { tournamentId: id }, { signal });
+  return stages.at(-1)?.tournamentId === id ? stages : [];
+}
+
+/** @param {string} eventId @param {v1.Stage[]} stages @param {URLSearchParams} asked */
+export function searchForm(eventId, stages, asked) {
   /** @param {SubmitEvent} event */
   function onsubmit(event) {
     event.preventDefault();
@@ -36,8 +43,18 @@ export function searchForm(eventId, asked) {
       { onsubmit },
       field(t("search.player"), text("player")),
       field(t("search.with"), text("with")),
+      stages.length > 0 &&
+        field(
+          t("stages.stage"),
+          h(
+            "select",
+            control("stage", {}),
+            h("option", { value: "" }, t("search.allStages")),
+            stages.map(({ number, name }) => h("option", { value: `${number}` }, name)),
+          ),
+        ),
       isTournament(eventId) && [
-        field(t("search.table"), number("table")),
+        field(t("search.table"), number("table", 999_999)),
         field(t("search.level"), number("level")),
       ],
       field(t("search.leastPot"), number("least", Number.MAX_SAFE_INTEGER)),
@@ -62,15 +79,19 @@ export function searchForm(eventId, asked) {
   );
 }
 
-/** @param {string} eventId @param {URLSearchParams} asked @param {AbortSignal} signal
- * @returns {Promise<v1.Draft<v1.ListHandsRequest>>} */
-export async function filtersOf(eventId, asked, signal) {
+/** @param {string} id @param {v1.Stage[]} stages @param {URLSearchParams} asked
+ * @param {AbortSignal} signal @returns {Promise<v1.Draft<v1.ListHandsRequest>>} */
+export async function filtersOf(id, stages, asked, signal) {
   /** @param {string} name */
   const whole = (name) => /^\d{1,16}$/.exec(asked.get(name) ?? "")?.[0];
+  const chosen = stages[Number(whole("stage")) - 1]?.tournamentId;
+  const searched = stages.length ? stages.map(({ tournamentId }) => tournamentId) : [id];
   return {
-    playerId: await idOf(eventId, asked.get("player") ?? "", signal),
-    otherPlayerId: await idOf(eventId, asked.get("with") ?? "", signal),
-    tableId: whole("table") && `${eventId}-${whole("table")}`,
+    eventId: chosen ?? id,
+    allStages: stages.length > 0 && !chosen,
+    playerId: await idOf(searched, asked.get("player") ?? "", signal),
+    otherPlayerId: await idOf(searched, asked.get("with") ?? "", signal),
+    tableNumber: Number(whole("table") ?? 0),
     level: Number(whole("level") ?? 0),
     minPot: whole("least"),
     maxPot: whole("most"),
@@ -79,13 +100,17 @@ export async function filtersOf(eventId, asked, signal) {
 }
 
 /** An id goes before a name. What is neither is taken for an id.
- * @param {string} id of the event @param {string} named @param {AbortSignal} signal */
-async function idOf(id, named, signal) {
+ * @param {string[]} ids of the event, or its stages @param {string} named @param {AbortSignal} signal */
+async function idOf(ids, named, signal) {
   if (!named) return "";
-  const search = { tournamentId: id, query: named, pageSize: 1000 };
-  const people = isTournament(id)
-    ? (await call("TournamentService/ListStandings", search, { signal })).entries
-    : ((await call("TableService/GetTable", { tableId: id }, { signal })).table?.seats ?? []);
+  /** @param {string} id @returns {Promise<{playerId: string, displayName: string}[]>} */
+  async function foundIn(id) {
+    const search = { tournamentId: id, query: named, pageSize: 1000 };
+    return isTournament(id)
+      ? (await call("TournamentService/ListStandings", search, { signal })).entries
+      : ((await call("TableService/GetTable", { tableId: id }, { signal })).table?.seats ?? []);
+  }
+  const people = (await Promise.all(ids.map(foundIn))).flat();
   if (people.some(({ playerId }) => playerId === named)) return named;
   const folded = named.toLowerCase();
   return people.find(({ displayName }) => displayName.toLowerCase() === folded)?.playerId ?? named;

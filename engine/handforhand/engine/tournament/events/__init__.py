@@ -60,6 +60,7 @@ TournamentEvent: TypeAlias = (
     | awards.DealChanged
     | stages.Arrived
     | stages.Superseded
+    | stages.Banned
     | stages.StageHeard
     | stages.Gathered
     | stages.CalledOff

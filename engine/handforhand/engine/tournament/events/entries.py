@@ -6,6 +6,7 @@ from enum import Enum
 from handforhand.engine.orders import Wish
 from handforhand.engine.tournament.entry import Bust, Destination, Entry, Finish
 from handforhand.engine.tournament.line import Alternate, LineExit
+from handforhand.engine.tournament.staging import turn_of
 from handforhand.engine.tournament.state import Ticket, Tournament
 from handforhand.engine.units import Chips, EntryId, Millis, Money, PlayerId
 
@@ -22,7 +23,7 @@ class Registered:
     def apply(self, t: Tournament) -> None:
         entry = Entry(self.entry, self.player, self.name, self.stack, self.time_bank, self.bounty)
         if earlier := t.latest(self.player):  # entering again is no way out of a penalty
-            entry.penalty, entry.warnings = earlier.penalty, earlier.warnings
+            entry.take_penalties_of(earlier)
         t.entries[entry.id] = entry
         t.last_entry = entry.id
         t.index(entry)
@@ -157,8 +158,15 @@ class Disqualified:
     entry: EntryId
 
     def apply(self, t: Tournament) -> None:
-        t.entries[self.entry].disqualified = True
-        t.to_expel.add(self.entry)
+        entry = t.entries[self.entry]
+        if entry.came_out:  # it waits for its place, and no longer ties for it
+            queue = t.staging.queue_of(entry)
+            queue.remove(turn_of(entry))
+            entry.disqualified = True
+            queue.add(turn_of(entry))
+        else:
+            entry.disqualified = True
+            t.to_expel.add(self.entry)
 
 
 @dataclass(frozen=True, slots=True)

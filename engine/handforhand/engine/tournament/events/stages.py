@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from handforhand.engine.phrases import Text
 from handforhand.engine.tournament.entry import Entry, Fate, Passage
-from handforhand.engine.tournament.staging import Close, Report, turn_of
+from handforhand.engine.tournament.staging import Ban, Close, Report, turn_of
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import EntryId, Millis
 
@@ -26,6 +26,7 @@ class Arrived(OfStages):
         t.last_entry = entry.id
         t.index(entry)
         t.account.take_over(entry.account)
+        _pool_penalties(t, entry)
         stage = passage_of(entry).stage
         intake = t.staging.intakes[stage] = t.staging.intake(stage)
         intake.entries += 1
@@ -46,8 +47,18 @@ class Superseded(OfStages):
         t.set_stack(entry, 0)
         t.set_bust(entry, None)
         t.unseated.remove(entry.id)
+        t.to_expel.discard(entry.id)
         t.put_the_best_last(entry)
+        _pool_penalties(t, entry)
         entry.bounty = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Banned(OfStages):
+    ban: Ban
+
+    def apply(self, t: Tournament) -> None:
+        t.staging.bans[self.ban.player] = self.ban
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,3 +107,10 @@ def passage_of(entry: Entry) -> Passage:
     if entry.came is None:
         raise ValueError(f"entry {entry.id} came from no earlier stage")
     return entry.came
+
+
+def _pool_penalties(t: Tournament, entry: Entry) -> None:
+    """What its player has yet to serve, from any flight, is on their best entry."""
+    *others, best = t.by_player[entry.player]
+    for other in others:
+        best.take_penalties_of(other)
