@@ -16,10 +16,11 @@ def main():
     asked = parser.parse_args()
     if asked.seeds < 1:
         parser.error("seeds must be at least 1")
-    faults, failed, hands = Counter(), [], 0
+    faults, reached, failed, hands = Counter(), Counter(), [], 0
     for seed in range(asked.first, asked.first + asked.seeds):
         outcome = simulate(seed)
         faults += outcome.faults
+        reached += outcome.reached
         hands += outcome.hands
         if asked.trace:
             print(*outcome.trace, sep="\n")
@@ -29,8 +30,8 @@ def main():
             if asked.stop:
                 break
     print(f"Seeds {asked.first} to {seed}: {hands:,} hands, {faults.total():,} faults")
-    for fault, count in sorted(faults.items()):
-        print(f"{count:>10,}  {fault}")
+    for what, count in *sorted(faults.items()), *sorted(reached.items()):
+        print(f"{count:>10,}  {what}")
     print("Failed:", ", ".join(map(str, failed)) or "none")
     sys.exit(bool(failed))
 

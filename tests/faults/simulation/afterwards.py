@@ -8,7 +8,7 @@ from handforhand.history import backlog
 from handforhand.kinds import KINDS
 from handforhand.runtime.journal import feed
 from handforhand.v1 import table_service_pb2 as tables
-from tests.faults.simulation import promises
+from tests.faults.simulation import integrity, promises
 from tests.faults.simulation.promises import Record, require
 
 _WEATHER_SECONDS = 8
@@ -51,6 +51,7 @@ async def see_them_moved(world, weather, records, is_stormy, is_consistent):
         if is_consistent:
             promises.audit_is_clean(after)
             promises.streams_are_whole(after)
+            integrity.searches_find_what_matches(after.event, after.hands)
 
 
 async def _audit_meanwhile(record):
@@ -63,6 +64,7 @@ async def _audit_meanwhile(record):
     while (sent_at := luck.now()) < until:
         await event.auditor.call(tables.ListHandsRequest(event_id=event.id, page_size=1))
         looks.append((sent_at, luck.now()))
+        await event.inquiries.search(event.watchers[0])
         await asyncio.sleep(luck.random())
     await event.put_right()
     return looks

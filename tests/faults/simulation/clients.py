@@ -72,6 +72,18 @@ class Client:
             pages.append(await self.call(request))
         return pages
 
+    async def last_of(self, request):
+        """The last message of a stream that ends by itself. None if it is refused."""
+        for tries in itertools.count():
+            line, last = Line(self, request), None
+            while (message := await line.read()) and not isinstance(message, Failure):
+                self._note(line.method, last := message)
+            line.hang_up()
+            if line.ended or (message and message.code not in _WORTH_REPEATING):
+                return last if line.ended else None
+            await self._back_off(tries)
+        return None
+
     async def stream(self, opening):
         """For ever: after a failover even an event that has ended may go on.
 

@@ -15,7 +15,9 @@ from handforhand.v1 import tournament_pb2 as pb
 from handforhand.v1 import tournament_service_pb2 as lobby
 from handforhand.v1.review_service_pb2 import StartReviewRequest
 from tests.faults.simulation.clients import Client
+from tests.faults.simulation.integrity import LEAST_DELAY_SECONDS, Inquiries
 from tests.faults.simulation.people import Player, Watcher
+from tests.faults.simulation.promises import require
 
 FORMATS = {
     "freezeout": {},
@@ -47,7 +49,7 @@ STEPS = [level(50), level(100), {"is_break": True, "duration": seconds(2)}, leve
 
 
 class Event:
-    is_table = False
+    is_table = is_broadcast = False
     is_whole = True  # and not an earlier stage, which is exported with the last
     earlier = ()  # the other stages, of a tournament that is its event's last
 
@@ -65,6 +67,9 @@ class Event:
         self.early_hands = []  # as the auditor was shown them before the end
         self.reviewed_hands = []  # the same for the reviewer, who may see all their cards
         self.readings = []  # when asked, when answered, the reasons of the directives
+        self.inquiries = Inquiries(self)
+        self.added_on = []  # the entry, when it was sent, when it was acknowledged
+        self.thrown_out = []  # the player, and the reason of the directive
         self.timing = {
             "action_time": seconds(action_seconds),
             "time_bank": seconds(1),
@@ -122,7 +127,7 @@ class Event:
             await asyncio.sleep(self.luck.choice((0.7, 0.7, 3)))
 
     def _whims(self):
-        looks = [self._watch, self._glance, self._peek, self._read, self._read]
+        looks = [self._watch, self._glance, self._peek, self._read, self._read, self._search]
         return [self._sit_out, self._sit_in, self._void, self._say, self._moderate, *looks]
 
     async def _say(self):
@@ -142,6 +147,10 @@ class Event:
         request = tables.ListHandsRequest(event_id=self.id, newest_first=True, page_size=2)
         if seen := await self.reviewer.attempt(request):
             self.reviewed_hands += seen.hands
+        await self.inquiries.report(self.reviewer)
+
+    async def _search(self):
+        await self.inquiries.search(self.luck.choice(self.clients()))
 
     async def _watch(self):
         if len(self.watchers) < 2:
@@ -171,6 +180,9 @@ class Event:
         request = tables.ListHandsRequest(event_id=self.id, newest_first=True, page_size=2)
         if (seen := await self.auditor.attempt(request)) and not await self._has_ended():
             self.early_hands.append((self.luck.now(), seen.hands))
+        if await self.inquiries.report(self.auditor):
+            is_due = await self._has_ended() or self.world.store.losses
+            require(is_due, "4: a report was made during play, with no review")
 
     async def _read(self):
         asked_at, request = self.luck.now(), ledger.ListDirectivesRequest(event_id=self.id)
@@ -184,6 +196,7 @@ class Tournament(Event):
         settings = self._usual_terms(format) | FORMATS[format]
         if target:
             settings["satellite"] = {"target_tournament_id": target}
+            del settings["broadcast_delay"]
         if format == "sit-and-go":
             settings["max_entries"] = self._size
         if format == "scheduled":
@@ -195,11 +208,13 @@ class Tournament(Event):
     def _usual_terms(self, name):
         terms = {"name": name, "starting_stack": 1000, "buy_in": 900, "fee": 100, "steps": STEPS}
         terms["synchronised_breaks"] = self.world.is_near_a_break
+        terms["broadcast_delay"] = seconds(LEAST_DELAY_SECONDS)
         return terms | {"table_size": self.luck.choice((3, 4, 6)), "timing": self.timing}
 
     async def _create(self, settings):
         request = lobby.CreateTournamentRequest(settings=settings)
         self.id = (await self.operator.call(request)).tournament.id
+        self.is_broadcast = request.settings.HasField("broadcast_delay")
 
     @property
     def _on(self):
@@ -213,6 +228,28 @@ class Tournament(Event):
         await asyncio.sleep(1 if "approval_time" in self.timing else 0)
         if format not in ("sit-and-go", "scheduled"):
             await self._direct(desk.StartTournamentRequest(**self._on))
+        if format == "rebuy":
+            await self._take_add_ons(players)
+        if self.is_broadcast:
+            self.spawn(self._follow_the_broadcast())
+
+    async def _take_add_ons(self, players):
+        """The director brings their break forward, since few events last until then."""
+
+        async def buy(player):
+            sent_at = self.luck.now()
+            bought = await player.attempt(lobby.BuyAddOnRequest(**self._on))
+            if bought and bought.entry.id:
+                self.added_on.append((bought.entry.id, sent_at, self.luck.now()))
+
+        await asyncio.sleep(self.luck.random())
+        await self._direct(desk.SetClockRequest(**self._on, level=2, time_left=seconds(0)))
+        await asyncio.gather(*map(buy, players * 2))
+
+    async def _follow_the_broadcast(self):
+        while not self.hurried:
+            await self.inquiries.tune_in(self.luck.choice(self.clients()))
+            await asyncio.sleep(self.luck.random())
 
     async def _has_ended(self):
         return await self._state() in ENDED
@@ -249,7 +286,7 @@ class Tournament(Event):
             self._edit(),
         ]
         if luck.random() < 0.15:
-            commands += desk.DisqualifyPlayerRequest(**whom), desk.CloseRegistrationRequest(**on)
+            commands.append(desk.CloseRegistrationRequest(**on))
         asked = luck.choice([self._registration()] * 4 + [lobby.BuyAddOnRequest(**on)] * 3)
         if luck.random() < 0.1:
             asked = lobby.UnregisterRequest(**on)
@@ -260,6 +297,7 @@ class Tournament(Event):
             luck.choice([self._pause, self._pause, self._adjourn, self.put_right]),
             self._penalise,
             self._deal,
+            *[self._disqualify] * (luck.random() < 0.1),
             *[self._cancel] * (luck.random() < 0.05),
         ]
 
@@ -280,6 +318,11 @@ class Tournament(Event):
         if await self._direct(desk.AdjournTournamentRequest(**self._on, resume_time=until)):
             await asyncio.sleep(6)  # and then the clock may have been set back
             await self._direct(desk.ResumeTournamentRequest(**self._on))
+
+    async def _disqualify(self):
+        request = desk.DisqualifyPlayerRequest(**self._on, player_id=self._anyone().name)
+        await self._direct(request)
+        self.thrown_out.append((request.player_id, request.reason))
 
     async def _penalise(self):
         whom = {**self._on, "player_id": self._anyone().name}

@@ -13,7 +13,7 @@ import structlog
 
 from handforhand.history import backlog
 from handforhand.runtime.journal.commits import COMMIT_IDS
-from tests.faults.simulation import afterwards, promises
+from tests.faults.simulation import afterwards, integrity, promises
 from tests.faults.simulation.events import FORMATS, Table, Target, Tournament
 from tests.faults.simulation.luck import Luck
 from tests.faults.simulation.machines import Machine, Timeline
@@ -39,13 +39,14 @@ class Outcome:
     plan: str = ""
     failure: str = ""
     hands: int = 0
+    reached: Counter = field(default_factory=Counter)  # of what was asked for and given
     faults: Counter = field(default_factory=Counter)
     trace: list = field(default_factory=list)
 
 
 def simulate(seed):
     # So that an open table moves its old hands, and events move within a short run.
-    with mock.patch.multiple(backlog, KEPT_LIVE=3, SWEEP_SECONDS=3):
+    with mock.patch.multiple(backlog, KEPT_LIVE=3, SWEEP_SECONDS=3), integrity.with_a_short_delay():
         return in_a_world(seed, _play)
 
 
@@ -112,16 +113,22 @@ async def _play(timeline, luck, outcome):
         checks += promises.reviews_show_finished_hands, promises.lines_are_said_once
         if kind != "storm":
             checks += promises.nobody_loses_time, promises.nothing_lapses_early
+        checks.append(integrity.add_ons_are_paid_for_once)
     records = {}
     for event in events:
         record = records[event] = await Record().read(event)
         outcome.hands += len(record.hands)
+        outcome.reached += integrity.reached_in(record)
         for check in checks:
             check(record)
         if event is target and is_consistent:
             promises.seats_are_in_one_place(records[tournament], record)
     if tournament.earlier and is_consistent:
         promises.stages_add_up(await tournament.whole(), [records[stage] for stage in stages])
+        outcome.reached += await integrity.the_disqualified_win_nothing([*map(records.get, stages)])
+    for event in events if is_consistent else ():
+        whole = stages if event in stages else [event]
+        await integrity.ask_again_and_check(records[event], [records[each] for each in whole])
     if not tables:
         await beside.stop(is_consistent)
     if kind == "steps":

@@ -22,9 +22,14 @@ class Stage(Tournament):
     def join(self, names, is_a_way_in):
         players = [self._player(name) for name in names]
         self._is_a_way_in = is_a_way_in
+        if self.is_broadcast:
+            self.spawn(self._follow_the_broadcast())
         self._opening = self.spawn(
             self._fill_and_start(players) if is_a_way_in else asyncio.sleep(0)
         )
+
+    def _whims(self):
+        return [*super()._whims(), *[self._disqualify] * 2 * self._is_a_way_in]
 
     async def _has_ended(self):
         """Its cards stay hidden for as long as its players play on."""
