@@ -881,6 +881,7 @@ export const en = {
   "search.leastPot": "Least pot",
   "search.mostPot": "Largest pot",
   "search.showdown": "Showdown",
+  "search.allStages": "All",
   "search.either": "Either way",
   "search.yes": "Yes",
   "search.no": "No",

@@ -792,6 +792,7 @@ export const fr = {
   "phrase.chips_miscounted": "{counted} jetons ont été comptés au lieu de {expected}",
   "phrase.record_damaged": "ses données n’ont pas passé un contrôle",
   "phrase.unknown": "décision du serveur",
+  "phrase.all_disqualified": "tous les qualifiés ont été disqualifiés",
   "phrase.stages_cancelled": "toutes les étapes précédentes ont été annulées",
 
   "play.forPlayers": "Cette page est réservée aux joueurs",
@@ -1022,6 +1023,7 @@ export const fr = {
   "search.leastPot": "Pot minimum",
   "search.mostPot": "Pot maximum",
   "search.showdown": "Abattage",
+  "search.allStages": "Toutes",
   "search.either": "Peu importe",
   "search.yes": "Oui",
   "search.no": "Non",
