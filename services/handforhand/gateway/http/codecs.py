@@ -2,20 +2,24 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cache
-from typing import Any, NamedTuple
+from functools import cache, partial
+from typing import Any, Final, NamedTuple
 
 from google.protobuf import json_format
 from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
 
+from handforhand.gateway.http import shared_json
 from handforhand.gateway.http.fast_json import fast_types
 from handforhand.gateway.limits import require_few_bytes, require_few_values
 from handforhand.gateway.tokens import Grant
 from handforhand.runtime.rpc import serving
 from handforhand.runtime.rpc.methods import Method
+from handforhand.v1.failure_pb2 import Failure
 from handforhand.views.wire import one_of
 
 
@@ -51,26 +55,62 @@ class Binary:
 class Json(Binary):
     """It refuses a field that it does not know, and writes out those that are zero or empty."""
 
-    def __init__(self, methods: Iterable[Method]) -> None:
-        self._fast_types = fast_types([method.response for method in methods])
+    def __init__(self, methods: Collection[Method]) -> None:
+        streamed = [method.response.DESCRIPTOR for method in methods if method.streams_responses]
+        in_parts = list(filter(shared_json.is_in_parts, streamed))
+        parts: list[Any] = [field.message_type for kind in in_parts for field in kind.fields]
+        kinds: set[type[Message]] = {Failure, *(method.response for method in methods)}
+        twins = fast_types(kinds | {GetMessageClass(part) for part in parts if part})
+        whole = {kind.DESCRIPTOR: partial(_written, twin) for kind, twin in twins.items()}
+        self._writers = whole | {kind: shared_json.sharing(kind, whole) for kind in in_parts}
 
     def name(self) -> str:
         return "json"
 
     def parse(self, method: Method, body: bytes, grant: Grant) -> Message:
+        return self.build(method, self.load(method, body, grant))
+
+    def load(self, method: Method, body: bytes, grant: Grant) -> object:
         require_few_values(body, grant)
+        try:
+            return _DECODER.decode(body.decode())
+        except (RecursionError, ValueError) as error:
+            raise _undecodable(method, error) from None
+
+    def build(self, method: Method, said: Any) -> Message:
         try:  # not by a twin, whose parser overflows the stack on deeply nested JSON
-            _require_shape(json.loads(body), method.request.DESCRIPTOR)
-            return json_format.Parse(body, method.request())
-        except RecursionError:
-            raise serving.UndecodableRequest(method, "it is nested too deeply") from None
-        except (json_format.ParseError, ValueError) as error:
-            cause = re.sub(r"^(Failed to parse \w+ field: )+", "", " ".join(str(error).split()))
-            raise serving.UndecodableRequest(method, cause.rstrip(".")) from None
+            _require_shape(said, method.request.DESCRIPTOR)
+            return json_format.ParseDict(said, method.request())
+        except Exception as error:  # Google's parser lets through whatever a strange value raises
+            raise _undecodable(method, error) from None
+
+    def writer(self, kind: type[Message]) -> shared_json.Writer:
+        return self._writers[kind.DESCRIPTOR]
 
     def encode(self, message: Answer) -> bytes:
-        said = self._fast_types[message.kind].from_binary(super().encode(message))
-        return said.to_json(always_emit_implicit=True).encode()
+        return self.writer(message.kind)(super().encode(message))
+
+
+def _written(twin: Any, message: bytes) -> bytes:
+    text: str = twin.from_binary(message).to_json(always_emit_implicit=True)
+    return text.encode()
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    if len(said := dict(pairs)) < len(pairs):
+        ((name, _),) = Counter(name for name, _ in pairs).most_common(1)
+        raise ValueError(f"it has the duplicate key {name[:60]!r}")
+    return said
+
+
+_DECODER: Final = json.JSONDecoder(object_pairs_hook=_without_repeats)
+
+
+def _undecodable(method: Method, error: Exception) -> serving.UndecodableRequest:
+    if isinstance(error, RecursionError):
+        return serving.UndecodableRequest(method, "it is nested too deeply")
+    cause = re.sub(r"^(Failed to parse \w+ field: )+", "", " ".join(str(error).split()))
+    return serving.UndecodableRequest(method, cause.rstrip("."))
 
 
 def _require_shape(said: object, kind: Any, path: str = "") -> None:
