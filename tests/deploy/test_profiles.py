@@ -90,6 +90,9 @@ def test_the_manual_leads_from_the_server_to_a_players_first_action(site):
         turn = first(messages, "prompt")["turnId"]
         players[name].call("PlayService/Act", turnId=turn, action={"kind": "ACTION_KIND_FOLD"})
         assert "DECISION_FOLD" in str(first(messages, "table"))  # so Caddy holds nothing back
+    page = players[name].with_headers({"origin": f"https://{site.domain}"})
+    with page.websocket("PlayService/Play", {"join": {"eventId": id}}) as socket:
+        assert first(socket, "snapshot")["entry"]["playerId"] == name
 
 
 def test_the_same_port_has_the_app_but_no_metrics(site):

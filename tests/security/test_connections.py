@@ -10,15 +10,19 @@ import grpc
 import pytest
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from uvicorn.protocols.http.httptools_impl import RequestResponseCycle
+from websockets.frames import Frame, Opcode
 
 from handforhand.gateway.http.call_checks import checking_form
+from handforhand.gateway.http.codecs import Json
 from handforhand.gateway.http.connect import Connect
+from handforhand.gateway.http.sockets import SocketApi
 from handforhand.gateway.tokens import Grant
 from handforhand.runtime.process.settings import Tls
 from handforhand.runtime.rpc import arriving, connections, methods, serving, tls
 from handforhand.runtime.rpc.connections import Connection, Connections
 from handforhand.runtime.rpc.failures import Unauthenticated
 from handforhand.runtime.rpc.http import server
+from handforhand.runtime.rpc.http.websocket import WebSocket
 from handforhand.v1.table_service_pb2 import WatchTableRequest, WatchTableResponse
 
 WATCH = methods.taking(WatchTableRequest)
@@ -27,6 +31,11 @@ POST = (
     f"POST {WATCH.path} HTTP/1.1\r\ncontent-type: application/connect+proto\r\n"
     "authorization: %s\r\ncontent-length: %d\r\n\r\n"
 ).encode()
+UPGRADE = (
+    f"GET {WATCH.path} HTTP/1.1\r\nconnection: upgrade\r\nupgrade: websocket\r\n"
+    f"sec-websocket-version: 13\r\nsec-websocket-key: {'A' * 22}==\r\n\r\n"
+).encode()
+PING = Frame(Opcode.PING, bytes(125)).serialize(mask=True)
 HTTP2 = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + bytes.fromhex("000000040000000000")
 
 
@@ -34,7 +43,7 @@ class Table:
     """Its stream says one thing, and then nothing until there is news."""
 
     def __init__(self):
-        self.news = asyncio.Event()
+        self.news, self.floods = asyncio.Event(), False
 
     async def let_in(self, arrival):
         if arrival.metadata.get("authorization") != "good":
@@ -43,6 +52,8 @@ class Table:
 
     async def watch_table(self, request, grant):
         yield WatchTableResponse(cursor="first")
+        while self.floods:
+            yield WatchTableResponse(cursor="x" * 10_000)
         await self.news.wait()
         yield WatchTableResponse(cursor="news")
 
@@ -61,6 +72,12 @@ class Ports:
         writer.write(sent)
         return reader, writer
 
+    async def upgrade(self, *messages):
+        reader, writer = await self.connect(self.http, UPGRADE)
+        assert b" 101 " in await reader.readuntil(b"\r\n\r\n")
+        writer.writelines(Frame(Opcode.TEXT, text).serialize(mask=True) for text in messages)
+        return reader, writer
+
     async def channel(self):
         address, alone = serving.address(self.host, self.grpc), "grpc.use_local_subchannel_pool"
         options = [(alone, 1), ("grpc.enable_http_proxy", 0)]
@@ -70,6 +87,8 @@ class Ports:
         """Gives what checks that the streams are still open."""
         stream = (await self.channel()).unary_stream(WATCH.path)(b"", metadata=TOKEN)
         reader, _ = await self.connect(self.http, POST % (b"good", 5) + bytes(5))
+        socket, _ = await self.upgrade(b'{"authorization": "good"}', b"{}")
+        await socket.readuntil(b"first")
         assert b"first" in await stream.read()
         await reader.readuntil(b"first")
 
@@ -77,6 +96,7 @@ class Ports:
             self.table.news.set()
             assert b"news" in await stream.read()
             await reader.readuntil(b"news")
+            await socket.readuntil(b"news")
 
         return hear_the_news
 
@@ -95,8 +115,9 @@ async def listen(monkeypatch):
             port = serving.listen(rpc, host, 0, tls.server_credentials(secure))
             await rpc.start()
             closing.push_async_callback(rpc.stop, None)
-            app = checking_form(handlers, Connect(handlers, table))
-            await closing.enter_async_context(server.serve(app, listener, secure))
+            app = checking_form(handlers, Connect(handlers, table, json := Json(handlers)))
+            sockets = SocketApi(handlers, table, json, ())
+            await closing.enter_async_context(server.serve(app, listener, secure, sockets=sockets))
             return Ports(table, port, listener.getsockname()[1], closing, host)
 
         yield listen
@@ -277,3 +298,48 @@ async def test_a_trailer_cannot_go_on_for_ever(listen):
     reader, _ = await ports.connect(ports.http, head + b"0\r\nx: " + b"x" * 2**20)
     await last_words(reader)
     assert not connections.of_this_process()._in_use
+
+
+def open_sockets():
+    return [each for each in gc.get_objects() if type(each) is WebSocket]
+
+
+async def test_a_socket_that_shows_no_token_is_idle_and_leaves_nothing_behind(listen, hurry):
+    ports = await listen()
+    hurry()
+    gc.collect()
+    gc.disable()
+    try:
+        reader, writer = await ports.upgrade()
+        writer.write(PING)
+        assert len(await last_words(reader)) == 127  # only its pong
+        assert open_sockets() == []
+    finally:
+        gc.enable()
+
+
+@pytest.mark.parametrize("floods", ["the server", "the client"])
+async def test_a_socket_holds_little_for_a_client_that_does_not_read(listen, floods):
+    ports = await listen()
+    ports.table.floods = floods == "the server"
+    reader, writer = await ports.upgrade(b'{"authorization": "good"}', b"{}")
+    await reader.readuntil(b"first")
+    (socket,) = (each for each in open_sockets() if not each.transport.is_closing())
+    while socket.transport.is_reading():
+        writer.write(PING * 1000)
+        await asyncio.sleep(0)
+        while not (socket.backlog or socket.transport.is_reading()):  # noqa: ASYNC110
+            await asyncio.sleep(0)
+    assert socket.backlog and socket.transport.get_write_buffer_size() < 2**17
+    ports.table.floods = False
+    ports.table.news.set()
+    heard = b""
+    while b"news" not in heard:
+        heard = heard[-4:] + await reader.read(2**20)
+    writer.transport.abort()
+
+
+async def test_a_socket_is_not_opened_in_the_middle_of_another_answer(listen):
+    ports = await listen()
+    reader, _ = await ports.connect(ports.http, POST % (b"good", 5) + bytes(5) + UPGRADE)
+    assert b" 101 " not in await last_words(reader)

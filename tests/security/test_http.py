@@ -67,8 +67,9 @@ async def test_a_flood_is_told_how_long_to_wait(curl, room):
         replies = b""
         while b"google.rpc.RetryInfo" not in replies:
             connection.sendall(head.encode() + body)
-            replies = replies[-1000:] + connection.recv(10_000)
+            replies = replies[-2000:] + connection.recv(10_000)
     assert b'"reason": "RATE_LIMITED"' in replies and b"retry_after_ms" in replies
+    assert b"retry-after: 1\r\n" in replies
 
 
 async def test_behind_a_trusted_proxy_each_address_has_its_own_limits(curl, room):

@@ -10,6 +10,8 @@ from http.client import HTTPConnection, HTTPSConnection
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from websockets.sync.client import connect
+
 from tests.e2e.cardroom import PATIENCE
 
 END_OF_STREAM = 2
@@ -40,6 +42,34 @@ def envelope(body):
 
 def encoded(request):
     return request if isinstance(request, bytes) else json.dumps(request).encode()
+
+
+@dataclass
+class Talk:
+    """On a WebSocket. Iterating gives what the server says."""
+
+    wire: object
+
+    def say(self, *messages):
+        for message in messages:
+            self.wire.send(encoded(message), text=True)
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        return json.loads(self.wire.recv(PATIENCE))
+
+    def ask(self, call, **request):
+        self.say({"call": call, "id": 7, "request": request})
+        return next(message for message in self if message.get("id") == 7)
+
+    def outcome(self):
+        """Of its start."""
+        return next(self).get("end", {}).get("failure", {}).get("reason", "OK")
+
+    def ending(self):
+        return first(self, "end").get("failure", {}).get("reason", "OK")
 
 
 @dataclass
@@ -91,6 +121,19 @@ class Curl:
         with self.stream(method, request) as messages:
             error = next(messages).get("end", {}).get("error")
         return reason_of(error) if error else "OK"
+
+    @contextmanager
+    def websocket(self, method, *requests, **options):
+        """It has sent the token and the requests, if there are any."""
+        url = f"{self.url.replace('http', 'ws', 1)}/handforhand.v1.{method}"
+        trusting = ssl.create_default_context(cafile=self.ca) if url.startswith("wss") else None
+        with connect(
+            url, ssl=trusting, proxy=None, additional_headers=self.headers, **options
+        ) as wire:
+            talk = Talk(wire)
+            if requests:
+                talk.say({"authorization": f"Bearer {self.token}"} if self.token else {}, *requests)
+            yield talk
 
     def socket(self):
         where = urlsplit(self.url)

@@ -33,7 +33,8 @@ _PREFLIGHT: Final = {
     "access-control-max-age": "7200",
 }
 _SHARED: Final = {
-    "access-control-expose-headers": "grpc-status, grpc-message, grpc-status-details-bin",
+    "access-control-expose-headers": "grpc-status, grpc-message, grpc-status-details-bin, "
+    "retry-after",
     "vary": "origin",
 }
 

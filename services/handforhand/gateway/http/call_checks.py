@@ -51,7 +51,8 @@ def _is_passed_on(header: tuple[bytes, bytes]) -> bool:
 
 def _objection(method: Method, verb: str, kind: str) -> Reply | None:
     if method.streams_requests:
-        advice = f"{method.name} streams both ways, which needs gRPC: here, use Follow and Act"
+        advice = f"{method.name} streams both ways, which needs gRPC or a WebSocket: "
+        advice += "here, use Follow and Act"
         return _reply(HTTPStatus.NOT_IMPLEMENTED, advice, kind)
     if verb != "POST":
         return _reply(HTTPStatus.METHOD_NOT_ALLOWED, "every call is a POST", allow="POST")

@@ -88,7 +88,7 @@ class _LettingIn:
         try:
             call.grant = await self._door.let_in(arrival)
         except Exception as error:
-            raise connect_error(error) from None
+            raise connect_error(error, context.response_headers) from None
 
     async def on_end(
         self, token: None, context: RequestContext[Any, Any], error: Exception | None, /
@@ -97,7 +97,7 @@ class _LettingIn:
 
 
 class Connect(ConnectASGIApplication[None]):
-    def __init__(self, handlers: serving.Handlers, door: Door) -> None:
+    def __init__(self, handlers: serving.Handlers, door: Door, json: Json) -> None:
         self._methods = {method.path: method for method in handlers}
         endpoints = {
             method.path: _endpoint(method, handler)
@@ -108,7 +108,7 @@ class Connect(ConnectASGIApplication[None]):
             service=None,
             endpoints=lambda _: endpoints,
             interceptors=[_LettingIn(door)],
-            codecs=[Json(handlers), Binary()],
+            codecs=[json, Binary()],
             compressions=[_Gzip()],
             read_max_bytes=serving.LARGEST_MESSAGE,
         )
@@ -134,7 +134,7 @@ def _endpoint(method: Method, handler: Callable[..., Any]) -> Any:
         try:
             return Answer(method.response, await begin(request))
         except Exception as error:
-            raise connect_error(error) from None
+            raise connect_error(error, context.response_headers) from None
 
     async def stream(request: Unread, context: RequestContext[Any, Any]) -> AsyncIterator[Answer]:
         context.response_headers["x-accel-buffering"] = "no"  # or nginx would hold messages back

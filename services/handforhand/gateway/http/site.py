@@ -4,13 +4,16 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any, Final
+from urllib.parse import urlsplit
 
 import structlog
 
 from handforhand.gateway.door import Door
 from handforhand.gateway.http import browsers, files
 from handforhand.gateway.http.call_checks import checking_form
+from handforhand.gateway.http.codecs import Json
 from handforhand.gateway.http.connect import Connect
+from handforhand.gateway.http.sockets import SocketApi
 from handforhand.runtime.process.running import Process
 from handforhand.runtime.process.settings import ServiceSettings
 from handforhand.runtime.rpc import addresses
@@ -40,8 +43,11 @@ class Site:
         if self._listener is None:
             yield
             return
-        connect: Any = Connect(handlers, door)
-        shared = partial(browsers.shared_with, process.settings.http.cors_origins)
+        json, origins = Json(handlers), process.settings.http.cors_origins
+        connect: Any = Connect(handlers, door, json)
+        ours = urlsplit(self.public_url)  # a proxy may have changed the host that is asked for
+        sockets = SocketApi(handlers, door, json, {*origins, f"{ours.scheme}://{ours.netloc}"})
+        shared = partial(browsers.shared_with, origins)
         api = shared(checking_form(handlers, connect))
         description = shared(asgi.showing({_OPENAPI: files.File(files.OPENAPI).get}))
         own = process.monitor.pages(with_metrics=not process.settings.monitoring.port)
@@ -52,6 +58,8 @@ class Site:
             part = api if path.startswith(_API) else description if path == _OPENAPI else pages
             await part(scope, receive, send)
 
-        async with server.serve(app, self._listener, process.settings.tls, browsers.SAFE_HEADERS):
+        async with server.serve(
+            app, self._listener, process.settings.tls, browsers.SAFE_HEADERS, sockets
+        ):
             log.info("serving HTTP", url=self._url)
             yield

@@ -11,6 +11,8 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from handforhand.runtime.rpc import connections
 from handforhand.runtime.rpc.connections import Connection
+from handforhand.runtime.rpc.http.asgi import Reply
+from handforhand.runtime.rpc.http.websocket import Sockets, WebSocket
 
 LARGEST_HEAD: Final = 2**16
 MOST_HEADERS: Final = 100
@@ -33,8 +35,11 @@ class _Flow(FlowControl):
 class Protocol(HttpToolsProtocol):
     flow: _Flow
 
-    def __init__(self, accepted: socket.socket, host: str, **uvicorns: Any) -> None:
+    def __init__(
+        self, accepted: socket.socket, host: str, sockets: Sockets | None, **uvicorns: Any
+    ) -> None:
         super().__init__(**uvicorns)
+        self._sockets, self.ws_protocol_class = sockets, WebSocket if sockets else None
         self._accepted, self._all = accepted, connections.of_this_process()
         self._connection = Connection(host, self._cut, accepted.fileno())
         self._all.add(self._connection)
@@ -103,11 +108,33 @@ class Protocol(HttpToolsProtocol):
             self.flow.resume_reading()
         self._rest_if_answered()
 
+    def handle_websocket_upgrade(self) -> None:
+        self.flow.held = _Flow.held  # a client sends nothing more until it has been answered
+        is_busy = self.flow.write_paused or (self.cycle and not self.cycle.response_complete)
+        if self._sockets is None or is_busy:
+            return self.transport.abort()
+        headers: dict[str, str] = {}
+        for name, value in ((n.decode("latin-1"), v.decode("latin-1")) for n, v in self.headers):
+            headers[name] = f"{headers[name]}, {value}" if name in headers else value
+        talk = self._sockets(self.url.decode("latin-1"), headers)
+        if isinstance(talk, Reply):
+            return self._refuse(talk.status, talk.body.decode())
+        websocket = WebSocket(self._connection, self.connections)
+        response = websocket.handshake(self.scope["method"], headers)
+        if response.status_code != HTTPStatus.SWITCHING_PROTOCOLS:
+            return self._refuse(HTTPStatus(response.status_code), response.body.decode())
+        self.transport.write(response.serialize())
+        self.flow.resume_reading()
+        self.connections.discard(self)
+        websocket.begin(self.transport, talk)
+        self.parser = self.cycle = None  # type: ignore[assignment]  # each holds this
+        return None
+
     def send_400_response(self, msg: str) -> None:
         self._refuse(HTTPStatus.BAD_REQUEST, msg)
 
     def _rest_if_answered(self) -> None:
-        if not self._receiving and self.cycle.response_complete:
+        if not self._receiving and self.cycle and self.cycle.response_complete:
             self._all.allow(self._connection, connections.IDLE_SECONDS)
 
     def _refuse(self, status: HTTPStatus, cause: str) -> None:
@@ -116,7 +143,7 @@ class Protocol(HttpToolsProtocol):
         headers = [
             *self.server_state.default_headers,
             (b"content-type", b"text/plain; charset=utf-8"),
-            (b"content-length", b"%d" % len(cause)),
+            (b"content-length", b"%d" % len(cause.encode())),
             (b"connection", b"close"),
         ]
         head = b"".join(b"%s: %s\r\n" % header for header in headers)

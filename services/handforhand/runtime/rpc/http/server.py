@@ -12,6 +12,7 @@ from handforhand.runtime.process.settings import Tls
 from handforhand.runtime.rpc import addresses, connections
 from handforhand.runtime.rpc.http.asgi import App, Headers, Scope
 from handforhand.runtime.rpc.http.protocol import Protocol
+from handforhand.runtime.rpc.http.websocket import Sockets
 from handforhand.runtime.rpc.serving import CannotListen
 
 _GRACE_SECONDS: Final = 1
@@ -40,6 +41,7 @@ async def serve(
     listener: socket.socket,
     tls: Tls = Tls(),  # noqa: B008
     headers: Headers | None = None,
+    sockets: Sockets | None = None,
 ) -> AsyncIterator[None]:
     config = uvicorn.Config(
         app,
@@ -58,7 +60,7 @@ async def serve(
         timeout_keep_alive=connections.IDLE_SECONDS,
     )
     config.load()
-    server = _Server(config, listener)
+    server = _Server(config, listener, sockets)
     serving = asyncio.create_task(server.serve([]))
     server.start_accepting()
     try:
@@ -78,8 +80,11 @@ def keep_open(scope: Scope) -> None:
 class _Server(uvicorn.Server):
     """It accepts for itself, so as to count a connection from before its TLS handshake."""
 
-    def __init__(self, config: uvicorn.Config, listener: socket.socket) -> None:
+    def __init__(
+        self, config: uvicorn.Config, listener: socket.socket, sockets: Sockets | None
+    ) -> None:
         super().__init__(config)
+        self._sockets = sockets
         self._listener, self._loop = listener, asyncio.get_running_loop()
         self._greeting: set[asyncio.Task[None]] = set()
 
@@ -108,7 +113,12 @@ class _Server(uvicorn.Server):
                 accepted.close()
                 continue
             protocol = Protocol(
-                accepted, host, config=self.config, server_state=self.server_state, app_state={}
+                accepted,
+                host,
+                self._sockets,
+                config=self.config,
+                server_state=self.server_state,
+                app_state={},
             )
             self._greeting.add(task := asyncio.create_task(self._greet(accepted, protocol)))
             task.add_done_callback(self._greeting.discard)
