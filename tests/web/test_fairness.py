@@ -16,6 +16,17 @@ VERDICTS = """async (cases) => {
   return Promise.all(cases.map(({ record }) => check(record)));
 }"""
 
+# Of the next proof on the socket.
+SWAP_A_LEAF = """() => {
+  const parse = JSON.parse;
+  JSON.parse = (text) => {
+    const said = parse(text);
+    const leaves = said?.response?.leaves;
+    if (leaves) [leaves[0], JSON.parse] = [leaves[1], parse];
+    return said;
+  };
+}"""
+
 
 async def test_a_quiet_mark_through_a_reload_then_a_loud_failure_and_a_receipt(room, devices):
     id, (ann, bob) = await entered(room, "Ann", "Bob", buy_in=1000)
@@ -29,11 +40,6 @@ async def test_a_quiet_mark_through_a_reload_then_a_loud_failure_and_a_receipt(r
         await ann.is_asked()
         await ann.turn.get_by_role("button", name="Fold").click()
         await expect(mark).to_have_accessible_name(verdict)
-
-    async def swap_a_leaf(route):
-        proof = await (await route.fetch()).json()
-        proof["leaves"][0] = proof["leaves"][1]
-        await route.fulfill(json=proof)
 
     async def saved(label, within):
         async with page.expect_download() as download:
@@ -53,7 +59,7 @@ async def test_a_quiet_mark_through_a_reload_then_a_loud_failure_and_a_receipt(r
         await expect(page.get_by_role("dialog")).to_contain_text("nobody could pick the cards")
         await ann.confirm("Close")
 
-        await page.route("**/*/GetDealProof", swap_a_leaf, times=1)
+        await page.evaluate(SWAP_A_LEAF)
         await fold("Hand 5: the deal failed its check")
         await fold("Hand 6: deal checked")
         await expect(alarm).to_contain_text("Hand 5: the deal failed its check")

@@ -16,20 +16,22 @@ COMMAND = """async ([method, request]) => {
 }"""
 
 
-# While `isSlow`, the player's stream stays open and brings nothing but empty messages.
+# While `isSlow`, the player's stream stays open and brings nothing but empty messages. Their
+# other calls are answered.
 SLOW_STREAM = """
-const plainFetch = fetch;
-window.fetch = async (url, options) => {
-  const response = await plainFetch(url, options);
-  if (!url.endsWith("/Follow")) return response;
-  async function transform(chunk, stream) {
-    while (window.isSlow) {
-      stream.enqueue(Uint8Array.of(0, 0, 0, 0, 2, 123, 125));
-      await new Promise((resolve) => setTimeout(resolve, 100));
-    }
-    stream.enqueue(chunk);
+window.WebSocket = class extends WebSocket {
+  set onmessage(take) {
+    const held = [];
+    const flow = () => {
+      if (window.isSlow) take({ data: "{}" });
+      else for (const event of held.splice(0)) take(event);
+    };
+    setInterval(flow, 100);
+    super.onmessage = (event) => {
+      if ("id" in JSON.parse(event.data)) take(event);
+      else flow(held.push(event));
+    };
   }
-  return new Response(response.body.pipeThrough(new TransformStream({ transform })));
 };"""
 
 # The animations go by this clock, and so never end.

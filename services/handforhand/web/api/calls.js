@@ -3,9 +3,11 @@
 import { timeOfDay } from "../ui/format.js";
 import { toast } from "../ui/toast.js";
 import { t } from "../words/t.js";
+import { saysBusy } from "./busy.js";
 import { ApiError, isHistoryDown } from "./errors.js";
 import { Intent } from "./intents.js";
 import { token } from "./session.js";
+import { askOnSocket } from "./socket.js";
 import { sleep, within } from "./time.js";
 import { backoff, post, requireTransient } from "./transport.js";
 
@@ -26,7 +28,7 @@ const NO_ANSWERS = ["unauthenticated", "internal", "unknown", "data_loss"];
  * @returns {Promise<v1.Calls[Method]["response"]>}
  */
 export function call(method, request, options) {
-  return send(method, JSON.stringify(request), options);
+  return send(method, request, options);
 }
 
 /**
@@ -40,11 +42,10 @@ export function call(method, request, options) {
  * @returns {Promise<v1.Commands[Method]["response"]>}
  */
 export async function command(method, request, options) {
-  if (Reflect.get(request, "validateOnly")) return send(method, JSON.stringify(request), options);
+  if (Reflect.get(request, "validateOnly")) return send(method, request, options);
   const intent = new Intent(method, request, options?.occasion);
   /** @param {object} asked */
-  const attempt = (asked) =>
-    send(method, JSON.stringify({ ...asked, requestId: intent.id }), options);
+  const attempt = (asked) => send(method, { ...asked, requestId: intent.id }, options);
   try {
     const reply = await firstReply(intent, attempt);
     intent.done();
@@ -82,16 +83,21 @@ async function firstReply({ request, alike }, attempt) {
 /** @param {unknown} error */
 const isUsedUp = (error) => error instanceof ApiError && error.reason === "REQUEST_ID_REUSED";
 
-/** @param {string} method @param {string} body @param {Options} [options] */
-async function send(method, body, { signal, bearer = token() } = {}) {
-  const giveUpAt = Date.now() + PATIENCE_MS;
+/** @param {string} method @param {object} request @param {Options} [options] */
+async function send(method, request, { signal, bearer = token() } = {}) {
+  const body = JSON.stringify(request);
+  let giveUpAt = Date.now() + PATIENCE_MS;
   for (let failures = 1; ; failures++) {
     const attempt = within(signal);
     const timer = setTimeout(() => attempt.abort(), ATTEMPT_MS);
     try {
+      const response = await askOnSocket(method, request, bearer, attempt.signal);
+      if (response) return response;
       return await (await post(method, "application/json", body, attempt.signal, bearer)).json();
     } catch (thrown) {
       const error = requireTransient(thrown, bearer, signal);
+      // The page says why it waits, and whoever would rather not can leave it.
+      if (saysBusy(error)) giveUpAt = Date.now() + backoff(failures, error) + PATIENCE_MS;
       if (Date.now() > giveUpAt || isHistoryDown(error)) throw error;
       await sleep(backoff(failures, error), signal);
     } finally {

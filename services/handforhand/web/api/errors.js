@@ -46,6 +46,22 @@ export function fromWire({ code = "unknown", message = t("call.failed"), details
   return new ApiError(code, message, info.reason, info.metadata);
 }
 
+/** Connect's names for the statuses that the server gives. @type {Record<number, string>} */
+const CODES = {
+  3: "invalid_argument",
+  5: "not_found",
+  7: "permission_denied",
+  8: "resource_exhausted",
+  9: "failed_precondition",
+  13: "internal",
+  14: "unavailable",
+  16: "unauthenticated",
+};
+
+/** Reads one as a socket gives it. @param {v1.Failure} failure */
+export const fromFailure = ({ code, message, reason, metadata }) =>
+  new ApiError(CODES[code] ?? "unknown", message, reason, metadata);
+
 /** Whether only what has ended is out of reach, and play goes on. @param {unknown} error */
 export const isHistoryDown = (error) =>
   error instanceof ApiError && error.reason === "HISTORY_UNAVAILABLE";

@@ -2,16 +2,21 @@
 
 import { fromWire, unreachable } from "./errors.js";
 import { token } from "./session.js";
+import { Socket } from "./socket.js";
 import { observe, sleep, within } from "./time.js";
 import { backoff, post, requireTransient } from "./transport.js";
 
 const SILENCE_MS = 15_000;
 const HIDDEN_MS = 5000;
+const WITHOUT_SOCKETS_MS = 5 * 60_000;
 const HEADER_BYTES = 5;
 const END_OF_STREAM = 2;
 
 /** @type {Set<object>} */
 const broken = new Set();
+
+/** When a request last got through where a socket had not. */
+let socketRefusedAt = -Infinity;
 
 /** Fires "change" when a stream breaks or is back. */
 export const connection = new EventTarget();
@@ -37,9 +42,8 @@ export async function* follow(method, request, { signal, whileHidden = false }) 
       const bearer = token();
       const line = new Line(signal, whileHidden);
       try {
-        const body = envelope(stream.cursor ? { ...request, cursor: stream.cursor } : request);
-        const response = await post(method, "application/connect+json", body, line.signal, bearer);
-        for await (const message of messagesOf(response)) {
+        const asked = stream.cursor ? { ...request, cursor: stream.cursor } : request;
+        for await (const message of opened(method, asked, bearer, line.signal)) {
           line.heard();
           stream.cursor = message.cursor || stream.cursor;
           stream.failures = 0;
@@ -64,6 +68,28 @@ export async function* follow(method, request, { signal, whileHidden = false }) 
   } finally {
     mark(stream, false);
   }
+}
+
+/**
+ * On a socket, or by request if a proxy lets none through.
+ * @param {string} method @param {object} request @param {string} bearer @param {AbortSignal} signal
+ */
+async function* opened(method, request, bearer, signal) {
+  const triesSocket = performance.now() - socketRefusedAt > WITHOUT_SOCKETS_MS;
+  if (triesSocket) {
+    const socket = new Socket(method, request, bearer, signal);
+    yield* socket.messages();
+    if (socket.hasAnswered) return;
+  }
+  const response = await post(
+    method,
+    "application/connect+json",
+    envelope(request),
+    signal,
+    bearer,
+  );
+  if (triesSocket) socketRefusedAt = performance.now();
+  yield* messagesOf(response);
 }
 
 /** One connection. It hangs up on silence, when the network goes, and when nobody is looking. */

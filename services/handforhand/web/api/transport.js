@@ -1,6 +1,7 @@
 // What unary calls and streams share: the request, its failure, and the wait before another.
 
 import { t } from "../words/t.js";
+import { noteIfBusy } from "./busy.js";
 import { ApiError, explain, fromWire, unreachable } from "./errors.js";
 import { signOut, token } from "./session.js";
 import { observe } from "./time.js";
@@ -41,6 +42,7 @@ export function requireTransient(thrown, bearer, signal) {
   const error = thrown instanceof ApiError ? thrown : unreachable();
   if (error.code === "unauthenticated" && bearer && bearer === token()) signOut(explain(error));
   if (!error.isTransient) throw error;
+  noteIfBusy(error);
   return error;
 }
 

@@ -1,0 +1,84 @@
+"""The page's one connection, and what it does when that fails it."""
+
+from playwright.async_api import expect
+
+from handforhand.client.bots import Spot
+from tests.web.people import act, started
+
+# As a network might: it loses what is said either way while `isLosing` names that way.
+LOSSY_SOCKETS = """
+window.WebSocket = class extends WebSocket {
+  set onmessage(take) {
+    window.socket = this;
+    super.onmessage = (event) => window.isLosing === "answers" ? this.close() : take(event);
+  }
+  send(text) {
+    if (window.isLosing !== "actions") super.send(text);
+  }
+};"""
+
+# As behind a proxy that does not upgrade: the server is asked for something else, and says no.
+REFUSED_SOCKETS = """
+window.WebSocket = class extends WebSocket {
+  constructor(url) {
+    super(`${url}-refused`);
+  }
+};"""
+
+
+async def arrive(person, devices, id, script):
+    """Gives the calls that the page makes by request, from when it is asked to act."""
+    page, requested = await person.arrive(devices, id), []
+    await page.add_init_script(script)
+    await page.reload()
+    await person.is_asked()
+    page.on("request", lambda request: requested.append(request.url.rpartition("/")[2]))
+    return requested
+
+
+async def test_an_action_goes_by_socket_and_is_taken_once_if_it_or_its_answer_is_lost(
+    room, devices
+):
+    id, (ann, bob) = await started(room, "Ann", "Bob")
+    requested = await arrive(ann, devices, id, LOSSY_SOCKETS)
+    pot = ann.page.locator(".pot")
+    await ann.button("Call 50").click()
+    await expect(pot).to_have_text("Pot 200")
+    await act(room, f"{id}-1", [bob], lambda spot: spot.raise_to(300))
+    await ann.is_asked()
+    assert "Act" not in requested
+
+    await ann.page.evaluate("window.isLosing = 'actions'")
+    await ann.button("Call 200").click()
+    await expect(pot).to_have_text("Pot 600")
+    await act(room, f"{id}-1", [bob], lambda spot: spot.raise_to(100))
+    await ann.is_asked()
+
+    await ann.page.evaluate("window.isLosing = 'answers'")
+    await ann.page.evaluate("socket.addEventListener('close', () => (window.isLosing = ''))")
+    await ann.button("Call 100").click()
+    await expect(pot).to_have_text("Pot 800")
+    await act(room, f"{id}-1", [bob], Spot.check_or_call)
+    await ann.is_asked()
+    assert requested.count("Act") == 2
+    await expect(ann.page.get_by_role("log").get_by_text(f"{ann.name} calls")).to_have_count(3)
+    await room.cancel(id)
+
+
+async def test_with_no_socket_a_hand_is_played_and_checked_by_request(room, devices):
+    devices.expect_failure("Play-refused")
+    devices.expect_failure("ERR_INTERNET_DISCONNECTED")
+    id, (ann, bob) = await started(room, "Ann", "Bob")
+    requested = await arrive(ann, devices, id, REFUSED_SOCKETS)
+    notice = ann.page.get_by_text("Connection lost. Reconnecting…")
+    await expect(notice).to_be_hidden()
+    await ann.page.context.set_offline(True)
+    await expect(notice).to_be_visible()
+    await ann.button("Fold").click()
+    await ann.page.context.set_offline(False)
+    await room.dealt(f"{id}-1", after=1)
+    await act(room, f"{id}-1", [bob], Spot.check_or_fold)
+    mark = ann.page.locator(".deal-mark")
+    await expect(mark).to_have_accessible_name("Hand 2: dealt as sealed, without your seed")
+    assert {"Follow", "Act", "GetDealProof"} <= set(requested)
+    await room.cancel(id)
