@@ -22,7 +22,7 @@ def test_it_starts_a_server_and_reports_what_that_cost(tmp_path):
     assert min(report["server_cpu_seconds"], report["server_rss_bytes"]) > 0
 
 
-@pytest.mark.parametrize("transport", ["grpc", "browser"])
+@pytest.mark.parametrize("transport", ["grpc", "browser", "fallback"])
 def test_it_loads_another_server_whose_cost_it_cannot_know(stack, tmp_path, transport):
     server = ["--server", stack.address, "--token", operator_token(stack.secret)]
     report = json.loads(run("load", *CROWD, *server, "--transport", transport, cwd=tmp_path).stdout)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 class Transport(StrEnum):
     GRPC = "grpc"
     BROWSER = "browser"
+    FALLBACK = "fallback"
 
 
 def load(
@@ -36,7 +37,10 @@ def load(
     ] = 300,
     transport: Annotated[
         Transport,
-        typer.Option(help="Players are programs, 50 to a connection, or each is the web app."),
+        typer.Option(
+            help="Players are programs, 50 to a connection; or each is the web app, on its "
+            "WebSocket or on the requests that it falls back to."
+        ),
     ] = Transport.GRPC,
     server: Annotated[
         str | None,

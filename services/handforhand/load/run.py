@@ -21,6 +21,7 @@ from handforhand.load.http2 import Connection, Gateway
 from handforhand.load.meter import Meter, percentile
 from handforhand.load.page import Page
 from handforhand.load.player import Calls, Habits, Player
+from handforhand.load.websocket import Sockets
 from handforhand.runtime.process import garbage, open_files
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import director_service_pb2 as desk
@@ -29,7 +30,7 @@ from handforhand.v1.invitation_service_pb2 import IssueInvitationRequest
 from handforhand.v1.settings_pb2 import TournamentSettings
 
 PLAYERS_ON_A_CONNECTION: Final = 50
-BROWSERS: Final[dict[str, Callable[[Site], Calls]]] = {"browser": Fetcher}
+BROWSERS: Final[dict[str, Callable[[Site], Calls]]] = {"browser": Sockets, "fallback": Fetcher}
 
 _USHERS: Final = 4  # so that the services are busy at once, and not in turn
 _ENTERED_ON_A_TOKEN: Final = 1000
