@@ -33,7 +33,7 @@ class Site:
         self._listener, self._url = None, ""
         if settings.http.port is not None:
             host = (settings.http.host or settings.host).strip("[]")
-            self._listener = server.listen(host, settings.http.port)
+            self._listener = server.listen(host, settings.http.port, settings.shares_ports)
             port, secure = self._listener.getsockname()[1], bool(settings.tls.cert)
             self._url = addresses.url(addresses.reachable(host), port, secure)
         self.public_url = settings.public_url or self._url

@@ -22,9 +22,9 @@ _PAUSE_SECONDS: Final = 0.1
 _UNACKNOWLEDGED_MILLIS: Final = 20_000
 
 
-def listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int, shared: bool = False) -> socket.socket:
     try:
-        listener = addresses.bind(host, port)
+        listener = addresses.bind(host, port, shared)
     except (OSError, UnicodeError) as error:
         raise CannotListen(f"cannot listen on {addresses.address(host, port)}: {error}") from None
     # Streams have heartbeats, so this ends those of a phone that has lost its signal.
