@@ -12,7 +12,12 @@ from handforhand.runtime.journal.store import Changes, read_after
 from handforhand.runtime.redis import keys
 from handforhand.runtime.redis.client import probe
 from handforhand.runtime.redis.location import UnusableStore
-from handforhand.runtime.redis.pipeline import StoreReadOnly, StoreUnavailable, StoreUnfit
+from handforhand.runtime.redis.pipeline import (
+    NotReplicated,
+    StoreReadOnly,
+    StoreUnavailable,
+    StoreUnfit,
+)
 from handforhand.runtime.rpc.failures import Unavailable
 from handforhand.tournament.broker import Broker, BrokerUnavailable, celery_app, refuse_if_unusable
 from tests.e2e.cardroom import eventually
@@ -58,6 +63,24 @@ async def test_behind_one_address_writes_news_and_tasks_follow_the_primary(proce
             await broker.publish([], 0)
             assert broker.is_well()
     assert servers.ask("redis-b", "LLEN", "handforhand") == 2
+
+
+async def test_by_default_a_commit_waits_for_a_replica_until_that_has_fallen_behind(processes):
+    servers = Servers(processes)
+    servers.launch("replica", f"replicaof {LOOPBACK} {servers.ports['redis']}")
+    async with store_at(servers.url) as store:
+
+        async def waits():
+            return store.waits_for_replicas
+
+        await eventually(waits)
+        await at_last(lambda: add(store, JOURNAL))
+        assert servers.ask("replica", "EXISTS", keys.of(JOURNAL).head)
+        with processes.frozen("replica"):
+            with pytest.raises(NotReplicated):
+                await add(store, JOURNAL)
+            await at_last(lambda: add(store, JOURNAL))
+            assert not store.waits_for_replicas
 
 
 async def test_a_primary_that_takes_over_is_held_to_the_same_terms(processes):

@@ -47,7 +47,6 @@ class Redis:
     def __init__(
         self, url: str, tasks: Tasks, wait_for_replicas: int = 0, durability_elsewhere: bool = False
     ) -> None:
-        self.wait_for_replicas = wait_for_replicas
         self.failed_at = -math.inf  # when the server last did, by the monotonic clock
         self._location, self._tasks = Location.parse(url), tasks
         self.topology = Topology.of_one(self._location.seeds[0])
