@@ -10,6 +10,7 @@ from grpc.aio import AioRpcError
 from handforhand.client import Client
 from handforhand.client.errors import from_status
 from handforhand.gateway.tokens import DAY_SECONDS
+from handforhand.kinds import profiles
 from handforhand.runtime.redis import keys
 from handforhand.store.v1.links_pb2 import Link
 from handforhand.v1 import auth_service_pb2 as auth
@@ -76,8 +77,8 @@ async def test_a_link_plays_in_any_event_and_its_token_is_kept_nowhere(room, sta
         assert (await room.entry(id, ann)).place in (1, 2)
     logs = "".join(log.read_text() for log in stack.log_dir.glob("*.log"))
     signature = link.token.rpartition(".")[2]
-    assert any("join links issued" in line and ann in line for line in logs.splitlines())
-    assert signature not in logs
+    assert any("links issued" in line and profiles.id_of(ann) in line for line in logs.splitlines())
+    assert signature not in logs and ann not in logs
     assert signature.encode() not in await store.call("HGET", keys.JOIN_LINKS, ann)
 
 
