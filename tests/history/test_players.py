@@ -14,7 +14,10 @@ import pytest
 from handforhand.engine.profile import Erasure
 from handforhand.history import schema
 from handforhand.history.address import SQLITE
+from handforhand.history.adoption import renew
 from handforhand.history.erasing.walk import erase
+from handforhand.kinds import profiles
+from handforhand.launcher import erasures
 from handforhand.launcher.backups import verifying
 from handforhand.records import audit_trail
 from handforhand.records.erasing import Eraser
@@ -27,10 +30,12 @@ from handforhand.v1.chat_service_pb2 import SayRequest
 from handforhand.v1.director_service_pb2 import CANCELLATION_SETTLE, CorrectStackRequest
 from handforhand.v1.invitation_service_pb2 import ApproveGuestRequest
 from tests.e2e.cardroom import eventually, feed_from, has, refused, seconds, until
+from tests.e2e.seasons import evening
 from tests.e2e.test_invitations import invite, joined
 from tests.history import evenings
 from tests.history.evenings import on_both, to_its_end
 from tests.history.house import house_on
+from tests.history.test_outages import copy_of, put_back
 from tests.stored import dump, midway
 
 ZOE, NAME = "zoe.quill", "Zoé Quillfeather"
@@ -325,3 +330,40 @@ async def test_a_player_of_the_first_format_has_results_and_is_erased(own_url, r
         # That format kept no list of its receipts, which expire in a day.
         assert set(left) <= {key.encode() for key in saved["keys"] if ":receipt:" in key}
         assert (await midway.audit(room, id)).discrepancies == []
+
+
+@pytest.mark.parametrize("has_moved", [False, True])
+async def test_an_erasure_is_made_again_in_a_store_that_is_restored_from_before_it(
+    own_url, redis, history_url, tmp_path, has_moved
+):
+    database = Path(history_url.removeprefix(SQLITE))
+    async with house_on(own_url, history_url) as house:
+        id = await evening(house.room, [ZOE, "ann"], {ZOE: NAME})
+        if has_moved:
+            await house.move()
+        backup = copy_of(redis)
+        await house.select("VACUUM INTO :copy", copy=str(tmp_path / "copy"))
+        await evening(house.room, ["newcomer", "ann"])
+        for player in ZOE, "newcomer":
+            await erased(house.room, player)
+    made = await erasures.compare(own_url, [])
+    erasures.add(tmp_path, made | {erasures.Erased("another", profiles.id_of("ann"), 1, False)})
+    assert not TRACES.search((tmp_path / erasures.FILE).read_bytes())
+
+    put_back(redis, backup)
+    for file in database.parent.iterdir():
+        file.unlink()
+    (tmp_path / "copy").rename(database)
+    await renew(own_url, history_url)
+    async with house_on(own_url, history_url) as house:
+        assert await traces_in(house, redis, history_url)
+        await erasures.compare(own_url, erasures.read(tmp_path))
+
+        async def are_erased():
+            return all([(await profiles.stored(house.worker, e.profile)).erased_at for e in made])
+
+        await eventually(are_erased)
+        assert await traces_in(house, redis, history_url) == []
+        assert [e.player_id[:7] for e in await house.room.standings(id)] == ["erased-", "ann"]
+        again = await erasures.compare(own_url, erasures.read(tmp_path))
+        assert await erasures.compare(own_url, again | made) == again and len(again) == 2

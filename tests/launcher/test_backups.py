@@ -13,7 +13,7 @@ from datetime import UTC, datetime, timedelta
 import hiredis
 import pytest
 
-from handforhand.launcher import disk, history_file
+from handforhand.launcher import disk, erasures, history_file
 from handforhand.launcher.aof.manifest import FILES, MANIFEST
 from handforhand.launcher.backups import job, shelf, taking, tarball, verifying
 from handforhand.launcher.backups.schedule import Plan, Schedule
@@ -80,6 +80,15 @@ def test_a_backup_of_what_a_crash_left_is_whole_and_private(store, file, new):
         assert history.execute("SELECT count(*) FROM notes").fetchone() == (200,)
     assert contents(new)["secret"] != before["secret"]
     assert {stat.S_IMODE(path.stat().st_mode) for path in (file, new / HISTORY)} == {0o600}
+
+
+def test_a_restore_takes_the_list_of_erasures_from_beside_its_backup(store, file, new):
+    pack_unchecked(store, file)
+    erased = {erasures.Erased("0a1b", f"p{n:016x}", n, bool(n)) for n in range(2)}
+    erasures.add(file.parent, erased)
+    stores.append(erasures.FILE, b"\xff damaged\n")(file.parent)
+    assert run("restore", file, "--data-dir", new).exit_code == 0
+    assert erasures.read(new) == erased
 
 
 def test_an_event_that_moves_during_a_backup_is_in_both_stores(store, file, new, monkeypatch):

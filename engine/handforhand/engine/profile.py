@@ -111,6 +111,7 @@ class BarSet:
 @dataclass(frozen=True, slots=True)
 class ErasureBegun:
     erasure: Erasure
+    at: Millis
 
     def apply(self, profile: Profile) -> None:
         profile.erasure = self.erasure
@@ -177,12 +178,12 @@ def unbar(profile: Profile, by: Signature) -> None:
 def begin_erasure(
     profile: Profile, player: PlayerId, keeps_id: bool, by: Signature, now: Millis, chance: Chance
 ) -> Erasure:
-    """One that is under way goes on as it began."""
+    """One that is under way goes on as it began. With no `player`, they have yet to be found."""
     erasure = profile.erasure or Erasure(f"erased-{chance.randrange(16**10):010x}", keeps_id)
     if not profile.erasure:
         _identify(profile, player, now)
         by.sign(profile, "erase_player")
-        profile.record(ErasureBegun(erasure))
+        profile.record(ErasureBegun(erasure, now))
     return erasure
 
 

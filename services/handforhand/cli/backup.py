@@ -97,6 +97,7 @@ def restore(
     Example: handforhand restore monday.tar.gz --data-dir restored
     """
     from handforhand.history import address
+    from handforhand.launcher import erasures
     from handforhand.launcher.backups import restoring
     from handforhand.launcher.backups.tarball import NoBackup
 
@@ -110,8 +111,10 @@ def restore(
         _reporting(f"cannot restore {'standard input' if is_piped else backup} into {into}"),
         nullcontext(sys.stdin.buffer) if is_piped else backup.open("rb") as file,
     ):
+        erased = set() if is_piped else erasures.read(backup.parent)
         try:
             done = restoring.restore(file, into.absolute(), note, wishes)
+            erasures.add(into, erased)
         except Damaged as damage:
             can_salvage = not (salvage or isinstance(damage, NoBackup))
             fail(

@@ -10,11 +10,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Final
 
-from handforhand.engine.profile import Profile, ProfileEvent, alarms
+from handforhand.engine.profile import ErasureBegun, Profile, ProfileEvent, alarms
 from handforhand.engine.refusals import Missing, NotNow
 from handforhand.engine.units import Millis, PlayerId
 from handforhand.internal.v1.profiles_pb2 import IntroduceRequest
+from handforhand.runtime.journal import directories
 from handforhand.runtime.journal.copy import unsealed
+from handforhand.runtime.journal.history import Kept, Listing
 from handforhand.runtime.journal.kind import Consequences, Kind
 from handforhand.runtime.journal.plain import plain_kind
 from handforhand.runtime.process.node import Node
@@ -93,7 +95,11 @@ async def introduce(node: Node, player: PlayerId, name: str, known: Profile) -> 
 def _consequences(
     id: str, profile: Profile, events: Sequence[ProfileEvent], now: Millis
 ) -> Consequences[Profile]:
-    return Consequences(Broadcast(), alarms(profile, events), fallback=profile)
+    begun = (event for event in events if isinstance(event, ErasureBegun))
+    listed: list[Kept] = [
+        Listing(directories.erased(each.erasure.keeps_id), each.at) for each in begun
+    ]
+    return Consequences(Broadcast(), alarms(profile, events), listed, fallback=profile)
 
 
 def _never(profile: Profile) -> None:

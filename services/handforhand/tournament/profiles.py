@@ -21,7 +21,6 @@ from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.kinds import profiles
 from handforhand.kinds.table import TABLES
 from handforhand.kinds.tournament import TOURNAMENTS
-from handforhand.records.erasing import Eraser
 from handforhand.runtime.journal import directories
 from handforhand.runtime.journal.commits import HistoryLost
 from handforhand.runtime.journal.journals import Journals
@@ -166,11 +165,11 @@ class Profiles:
             await self._tell_the_events(id, Errand.TURN_AWAY)
             # SQLAlchemy is slow to import, so neither a start nor the event loop waits for it.
             await asyncio.to_thread(importlib.import_module, "handforhand.history.erasing.walk")
-            from handforhand.history.erasing.walk import erase
+            from handforhand.history.erasing.walk import carry_out
 
             began = self.node.clock.now()
             try:
-                await erase(self.node, Eraser(state.player, state.erasure))
+                await carry_out(self.node, id, state.player, state.erasure)
             except (Refusal, HistoryLost) as refusal:  # the second, if another has rewritten it
                 log.warning("an erasure must wait", cause=str(refusal), **ids.for_logs(id))
                 now = self.node.clock.now()

@@ -25,8 +25,8 @@ _MOST_ON_A_PAGE: Final = 1000
 _LOOK_AGAIN_SECONDS: Final = 0.2
 _LOOKS_BEFORE_A_NOTE: Final = 25
 _BEYOND_REACH: Final = (
-    "Not reached: backups and exports made before now, the services' logs, what your wallet has "
-    "read, and free text that others typed, such as an event's name or a director's reason."
+    "Not reached: the files of backups and exports made before now, what your wallet has read, "
+    "and free text that others typed, such as an event's name or a director's reason."
 )
 
 

@@ -6,7 +6,10 @@ from contextlib import suppress
 import structlog
 
 from handforhand.engine import profile
+from handforhand.engine.profile import Erasure
 from handforhand.engine.refusals import Missing
+from handforhand.engine.units import PlayerId
+from handforhand.history.erasing.finding import player_of
 from handforhand.history.erasing.forms import Forms
 from handforhand.history.erasing.in_database import InDatabase
 from handforhand.history.erasing.in_redis import InRedis
@@ -22,6 +25,15 @@ from handforhand.runtime.process import guest_lists
 from handforhand.runtime.process.node import Node
 
 log = structlog.get_logger()
+
+
+async def carry_out(node: Node, id: str, player: PlayerId, erasure: Erasure) -> None:
+    """That of a profile, which may not know whose it is."""
+    await node.database.require_if_in_use()
+    if player := player or await player_of(node, id):
+        await erase(node, Eraser(player, erasure))
+    else:  # the store is from before they came, so only the profile has any trace of it
+        await _erase_the_profile(node, InRedis(node, Forms(Eraser(id, erasure))), id)
 
 
 async def erase(node: Node, eraser: Eraser) -> None:

@@ -25,9 +25,20 @@ def entered_by(player: str) -> str:
     return f"entered-by:{player.encode().hex()}"
 
 
+def entrant_of(directory: str) -> str:
+    """The reverse of `entered_by`. Empty for any other directory."""
+    name, _, player = directory.partition(":")
+    return bytes.fromhex(player).decode() if name == "entered-by" else ""
+
+
 def joined_by(player: str) -> str:
     """Of the standalone tables at which they now sit or wait."""
     return of_open_events(f"joined-by:{player.encode().hex()}")
+
+
+def erased(keeps_id: bool) -> str:
+    """Of the profiles whose players were erased in that way, by when it began."""
+    return "erased-names" if keeps_id else "erased-players"
 
 
 def named(directory: str, name: str) -> str:

@@ -21,7 +21,7 @@ class StoreInUse(Exception):
 
 async def require_unused(redis_url: str) -> None:
     """A backup lists the replicas of its day. Only those that still beat are running here."""
-    async with _connected(redis_url) as redis:
+    async with connected(redis_url) as (redis, _):
         heartbeats = RedisRegistry(redis).heartbeats
         before = {service: await heartbeats(service) for service in SERVICES}
         await asyncio.sleep(6 * BEAT_SECONDS)
@@ -34,17 +34,17 @@ async def renew(redis_url: str) -> str:
 
     Raises `StoreUnavailable` or `UnusableStore`, and may then be called again.
     """
-    async with _connected(redis_url) as redis:
+    async with connected(redis_url) as (redis, _):
         return (await renew_identity(redis)).identity
 
 
 @asynccontextmanager
-async def _connected(redis_url: str) -> AsyncIterator[Redis]:
+async def connected(redis_url: str) -> AsyncIterator[tuple[Redis, Tasks]]:
     tasks = Tasks()
     redis = Redis(redis_url, tasks, durability_elsewhere=True)  # the services ask, when they start
     try:
         await redis.check()
-        yield redis
+        yield redis, tasks
     finally:
         await redis.close()
         await tasks.close()
