@@ -165,6 +165,8 @@ class Channel:
         self._ready.set()
 
     def _spread(self, news: News) -> None:
+        if self.latest and not news.progress:  # a commit that only deals leaves the figures out
+            news.progress = self.latest.progress
         lateness = self._node.replicas.lateness
         lateness.note("news", seconds := (self._node.clock.steady() - news.at) / 1000)
         if news.notices:  # any of which may be a prompt
