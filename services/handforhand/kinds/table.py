@@ -7,7 +7,7 @@ import structlog
 from structlog.typing import FilteringBoundLogger
 
 from handforhand.engine.audit.room import RoomAudit
-from handforhand.engine.hand.events import HandEnded
+from handforhand.engine.hand.events import Acted, HandEnded, TurnPassed
 from handforhand.engine.ledger import Booked
 from handforhand.engine.room.events import GuestLeft, WaiterChanged, WaiterLeft
 from handforhand.engine.room.state import Room
@@ -36,18 +36,20 @@ log: FilteringBoundLogger = structlog.get_logger()
 def _consequences(
     id: str, table: Table, events: Sequence[TableEvent], now: Millis
 ) -> Consequences[Table]:
-    after = Consequences[Table](
+    after: Consequences[Table] = Consequences(
         table_events.broadcast(id, table, events, now), alarms(table, events)
     )
-    if any(isinstance(event, HandEnded) for event in events):
+    kinds = set(map(type, events))
+    if HandEnded in kinds:
         history = audit_trail.encode_hand(table.history)
         after.kept.append(Numbered(collections.HANDS, table.last_hand, history))
         if table.room:
             hand_id = ids.within(id, table.last_hand).encode()
             after.kept.append(Numbered(collections.HAND_IDS, table.room.hands, hand_id))
-    for hand in {event.hand for event in events if isinstance(event, facts.Revealed)}:
-        history = audit_trail.encode_hand(showing.history_of(table, hand))
-        after.kept.append(Numbered(collections.HANDS, hand, history))
+    if facts.Revealed in kinds:
+        for hand in {event.hand for event in events if isinstance(event, facts.Revealed)}:
+            history = audit_trail.encode_hand(showing.history_of(table, hand))
+            after.kept.append(Numbered(collections.HANDS, hand, history))
     after.fallback = play.without_its_hand(table, events)
     if room := table.room:
         after.kept += feed.elements(id, feed_items.of_room(id, room.settings, events, now), now)
@@ -64,27 +66,29 @@ def _comings_and_goings(room: Room, events: Sequence[TableEvent]) -> Iterator[Li
 
 
 def _report(id: str, table: Table, events: Sequence[TableEvent]) -> None:
-    def about(hand: int) -> FilteringBoundLogger:
-        return log.bind(**ids.for_logs(ids.within(id, hand) or id))
+    def about(hand: int) -> dict[str, str]:
+        return ids.for_logs(ids.within(id, hand) or id)
 
     for event in events:
         match event:
+            case Acted() | TurnPassed() | facts.Contributed():
+                pass
             case facts.OrderTaken(order):
-                about(order.hand).debug("hand started", blind_level=order.level)
+                log.debug("hand started", blind_level=order.level, **about(order.hand))
             case HandEnded():
                 metrics.HANDS.inc()
-                about(table.last_hand).debug("hand ended")
+                log.debug("hand ended", **about(table.last_hand))
             case facts.PresenceChanged(entry, timed_out=True):
                 metrics.TIMEOUTS.inc()
-                about(table.last_hand).info("player ran out of time", entry=entry)
+                log.info("player ran out of time", entry=entry, **about(table.last_hand))
             case facts.TurnTimed(turn) if turn.extensions:
-                about(table.last_hand).warning("turn extended after an outage")
+                log.warning("turn extended after an outage", **about(table.last_hand))
             case facts.Recalled(voided=voided) if voided:
-                about(voided).info("hand voided")
+                log.info("hand voided", **about(voided))
             case facts.RoomOpened():
-                about(0).info("table opened")
+                log.info("table opened", **about(0))
             case facts.Recalled(closed=True):
-                about(0).debug("table closed")
+                log.debug("table closed", **about(0))
 
 
 def _require_archivable(table: Table) -> None:

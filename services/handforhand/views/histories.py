@@ -26,7 +26,7 @@ def as_events(
         if table.hand and table.hand.over and not isinstance(event, Revealed):
             continue
         table.record(event)
-        told.events.extend(table_events.public(table_id, table, event))
+        table_events.tell(told.events, table_id, table, event)
         if isinstance(event, HoleCardsDealt) and (visible is None or event.entry in visible):
             seats = told.events[0].hand_started.seats
             owner = next(seat for seat in seats if seat.entry_id == event.entry)

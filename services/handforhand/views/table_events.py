@@ -1,8 +1,10 @@
 """A table's events as its audiences get them. Hole cards go only into their owner's notice."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import assert_never
+from collections.abc import Sequence
+from typing import TypeAlias, assert_never
+
+from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 
 from handforhand.engine import ranking
 from handforhand.engine.directives import Directed
@@ -14,42 +16,51 @@ from handforhand.engine.marks import Marked
 from handforhand.engine.purchases import PurchaseAsked, PurchaseDecided, PurchasesPutOff
 from handforhand.engine.review.reviewers import ReviewStarted
 from handforhand.engine.room import events as room
+from handforhand.engine.room.state import Room
 from handforhand.engine.silences import SilenceSet
 from handforhand.engine.table import events as table_events
 from handforhand.engine.table.events import TableEvent
 from handforhand.engine.table.host import room_of
 from handforhand.engine.table.state import Table
 from handforhand.engine.units import Millis, PlayerId
-from handforhand.store.v1.journal_pb2 import Broadcast, Notice
+from handforhand.store.v1.journal_pb2 import Broadcast
 from handforhand.v1 import table_pb2 as pb
 from handforhand.v1.play_service_pb2 import PlayResponse
 from handforhand.views import books, guests, ids, tables, terms, wire
 
+# Events are written in place: to make a message and copy it there costs three times as much.
+Told: TypeAlias = "RepeatedCompositeFieldContainer[pb.TableEvent]"
+
 
 def broadcast(table_id: str, table: Table, events: Sequence[TableEvent], now: Millis) -> Broadcast:
     """`table` is as it stands after the events, which are all of one command."""
-    told = [message for event in events for message in public(table_id, table, event)]
-    told += _changed_seats(table_id, table, events) + _changed_places(table, events)
+    response = PlayResponse()
+    told = response.table.events
     if _mend_a_stopped_table(events):
-        told.insert(0, pb.TableEvent(state_changed=pb.TABLE_STATE_WAITING))
-    notices = [
-        Notice(player=player, part=part.SerializeToString())
-        for player, part in _private(table_id, table, events).items()
-    ]
-    shared = _update(table_id, told, now)
-    return Broadcast(shared=shared, notices=notices, last=table.closed, hand=table.last_hand)
+        told.add(state_changed=pb.TABLE_STATE_WAITING)
+    for event in events:
+        tell(told, table_id, table, event)
+    if table.room:
+        told.extend(_changed_seats(table_id, table, table.room, events))
+        told.extend(_changed_places(table.room, events))
+    shared = _update(response, table_id, now) if told else b""
+    whole = Broadcast(shared=shared, last=table.closed, hand=table.last_hand)
+    for player, part in _private(table_id, table, events).items():
+        whole.notices.add(player=player, part=part.SerializeToString())
+    return whole
 
 
 def stopped(table_id: str, now: Millis) -> Broadcast:
-    told = [pb.TableEvent(state_changed=pb.TABLE_STATE_STOPPED)]
-    return Broadcast(shared=_update(table_id, told, now), time=now)
+    response = PlayResponse()
+    response.table.events.add(state_changed=pb.TABLE_STATE_STOPPED)
+    return Broadcast(shared=_update(response, table_id, now), time=now)
 
 
-def _update(table_id: str, told: list[pb.TableEvent], now: Millis) -> bytes:
-    if not told:
-        return b""
-    update = pb.TableUpdate(table_id=table_id, time=wire.timestamp(now), events=told)
-    return PlayResponse(table=update).SerializeToString()
+def _update(response: PlayResponse, table_id: str, now: Millis) -> bytes:
+    update = response.table
+    update.table_id = table_id
+    wire.set_time(update.time, now)
+    return response.SerializeToString()
 
 
 def _mend_a_stopped_table(events: Sequence[TableEvent]) -> bool:
@@ -61,60 +72,56 @@ def _mend_a_stopped_table(events: Sequence[TableEvent]) -> bool:
     )
 
 
-def public(table_id: str, table: Table, event: TableEvent) -> Iterator[pb.TableEvent]:
+def tell(told: Told, table_id: str, table: Table, event: TableEvent) -> None:
+    """Adds what anyone may see of the event."""
     match event:
         case OfHand():
-            if table.hand and (told := _of_hand(table_id, table, table.hand, event)):
-                yield told
+            if table.hand:
+                _tell_of_hand(told, table_id, table, table.hand, event)
         case table_events.TurnTimed(turn):
-            yield pb.TableEvent(turn_started=tables.turn(turn))
+            tables.set_turn(told.add().turn_started, turn)
+        case table_events.Contributed() | table_events.DeckSealed():
+            pass
         case table_events.OrderTaken():
             dealt = tables.as_dealt(table_id, event)
             if table.room:
                 guests.add_to_deal(dealt, table.room)
-            yield pb.TableEvent(hand_started=dealt)
+            told.add(hand_started=dealt)
         case table_events.TimeBankUsed(entry, left):
             used = pb.TimeBankUsed(seat=table.seat_of(entry), time_bank=wire.duration(left))
-            yield pb.TableEvent(time_bank_used=used)
+            told.add(time_bank_used=used)
         case table_events.PresenceChanged(entry, away, timed_out):
             change = pb.PresenceChanged(
                 seat=table.seat_of(entry), away=away.on, timed_out=timed_out
             )
-            yield pb.TableEvent(presence_changed=change)
+            told.add(presence_changed=change)
         case table_events.PauseChanged(paused):
             state = pb.TABLE_STATE_PAUSED if paused.on else pb.TABLE_STATE_PLAYING
-            yield pb.TableEvent(state_changed=state)
+            told.add(state_changed=state)
         case table_events.Recalled(_, voided, closed, restored):
             if voided:
                 stacks = [pb.SeatStack(seat=stake.seat, stack=stake.stack) for stake in restored]
                 void = pb.HandVoided(hand_id=ids.within(table_id, voided), stacks=stacks)
-                yield pb.TableEvent(hand_voided=void)
+                told.add(hand_voided=void)
             if closed:
-                yield pb.TableEvent(state_changed=pb.TABLE_STATE_CLOSED)
+                told.add(state_changed=pb.TABLE_STATE_CLOSED)
         case room.GuestLeft():
-            yield pb.TableEvent(seat_left=guests.seat_left(event))
+            told.add(seat_left=guests.seat_left(event))
         case table_events.Revealed():
-            yield pb.TableEvent(revealed=tables.revealed(table_id, event))
+            told.add(revealed=tables.revealed(table_id, event))
         case room.TermsPromised(settings, paths) | room.TermsChanged(settings, paths):
             pending = isinstance(event, room.TermsPromised)
             edit = pb.TableSettingsChanged(
                 paths=paths, settings=terms.table(settings), pending=pending
             )
-            yield pb.TableEvent(settings_changed=edit)
+            told.add(settings_changed=edit)
         case room.WaiterLeft():
-            yield pb.TableEvent(alternate_changed=guests.waiter_left(event))
+            told.add(alternate_changed=guests.waiter_left(event))
         case room.GuestChanged() | PurchaseAsked() | PurchaseDecided() | PurchasesPutOff():
             pass  # told by `_changed_seats` and `_private`
         case room.WaiterChanged() | room.NameChanged():
             pass  # told by `_changed_places` and `_changed_seats`
-        case (
-            Marked()
-            | Labelled()
-            | SilenceSet()
-            | ReviewStarted()
-            | table_events.DeckSealed()
-            | table_events.Contributed()
-        ):
+        case Marked() | Labelled() | SilenceSet() | ReviewStarted():
             pass
         case room.DealScheduled() | room.SeatsLent() | room.SeatsReturned() | room.ClosingCalled():
             pass  # watchers hear of the hand, or of the close, when it comes
@@ -125,60 +132,58 @@ def public(table_id: str, table: Table, event: TableEvent) -> Iterator[pb.TableE
 
 
 def _changed_seats(
-    table_id: str, table: Table, events: Sequence[TableEvent]
+    table_id: str, table: Table, its: Room, events: Sequence[TableEvent]
 ) -> list[pb.TableEvent]:
     """A standalone table's. They come last, since each is as all of the events have left it."""
-    if table.room is None:
-        return []
     changed = {event.guest.seat for event in events if isinstance(event, room.GuestChanged)}
     # A void hand gives time banks back too, and closing or new terms change what anyone may buy.
     for_all = table_events.Recalled | room.ClosingCalled | room.TermsChanged | room.NameChanged
     if any(isinstance(event, for_all) for event in events):
-        changed.update(table.room.guests)
+        changed.update(its.guests)
     seats = tables.seen_by(table_id, table, "").seats if changed else ()
     return [pb.TableEvent(seat_changed=seat) for seat in seats if seat.seat in changed]
 
 
-def _changed_places(table: Table, events: Sequence[TableEvent]) -> list[pb.TableEvent]:
+def _changed_places(its: Room, events: Sequence[TableEvent]) -> list[pb.TableEvent]:
     """On the waiting list, which is told afresh when somebody leaves it."""
-    if table.room is None or not table.room.line:
+    if not its.line:
         return []
     changed = {event.waiter.player for event in events if isinstance(event, room.WaiterChanged)}
     if any(isinstance(event, room.WaiterLeft | room.NameChanged) for event in events):
-        changed.update(table.room.line)
-    waiting = guests.waiting_list(table.room) if changed else ()
+        changed.update(its.line)
+    waiting = guests.waiting_list(its) if changed else ()
     return [pb.TableEvent(alternate_changed=each) for each in waiting if each.player_id in changed]
 
 
-def _of_hand(
-    table_id: str, table: Table, hand: Hand, event: hand_events.HandEvent
-) -> pb.TableEvent | None:
+def _tell_of_hand(
+    told: Told, table_id: str, table: Table, hand: Hand, event: hand_events.HandEvent
+) -> None:
     match event:
-        case hand_events.Acted(seat, move, bet, stack):
-            decision = wire.enum(pb.Decision, move)
-            acted = pb.Acted(seat=seat, decision=decision, bet=bet, stack=stack)
-            return pb.TableEvent(acted=acted)
+        case hand_events.Acted():
+            acted = told.add().acted
+            acted.seat, acted.bet, acted.stack = event.seat, event.bet, event.stack
+            acted.decision = wire.enum(pb.Decision, event.move)
         case hand_events.TurnPassed() | hand_events.HoleCardsDealt() | hand_events.DeckShuffled():
-            return None  # a turn is told once it is timed, and cards never to everyone
+            pass  # a turn is told once it is timed, and cards never to everyone
         case hand_events.Posted(seat, kind, amount):
             posted = pb.Posted(seat=seat, kind=wire.enum(pb.PostKind, kind), amount=amount)
-            return pb.TableEvent(posted=posted)
+            told.add(posted=posted)
         case hand_events.BetReturned(seat, amount):
-            return pb.TableEvent(bet_returned=pb.BetReturned(seat=seat, amount=amount))
+            told.add(bet_returned=pb.BetReturned(seat=seat, amount=amount))
         case hand_events.BoardDealt(cards):
             dealt = pb.BoardDealt(cards=wire.cards(cards), pots=_pots(table, hand))
-            return pb.TableEvent(board_dealt=dealt)
+            told.add(board_dealt=dealt)
         case hand_events.Shown(seat, cards):
-            return pb.TableEvent(shown=pb.Shown(seat=seat, cards=wire.cards(cards)))
+            told.add(shown=pb.Shown(seat=seat, cards=wire.cards(cards)))
         case hand_events.Mucked(seat):
-            return pb.TableEvent(mucked=pb.Mucked(seat=seat))
+            told.add(mucked=pb.Mucked(seat=seat))
         case hand_events.PotAwarded():
-            return pb.TableEvent(pot_awarded=_award(hand, event))
+            told.add(pot_awarded=_award(hand, event))
         case hand_events.HandEnded():
-            stacks = [pb.SeatStack(seat=seat, stack=p.stack) for seat, p in hand.at.items()]
-            hand_id = ids.within(table_id, table.last_hand)
-            ended = pb.HandEnded(hand_id=hand_id, stacks=stacks, rake=hand.raked)
-            return pb.TableEvent(hand_ended=ended)
+            ended = told.add().hand_ended
+            ended.hand_id, ended.rake = ids.within(table_id, table.last_hand), hand.raked
+            for seat, player in hand.at.items():
+                ended.stacks.add(seat=seat, stack=player.stack)
         case _:
             assert_never(event)
 

@@ -86,12 +86,10 @@ def pots_of(hand: Hand) -> list[pb.Pot]:
     return [pb.Pot(amount=p.amount, seats=[c.seat for c in p.contenders]) for p in pots.cut(hand)]
 
 
-def turn(of: Turn) -> pb.Turn:
-    return pb.Turn(
-        seat=of.seat,
-        time_bank_start_time=wire.timestamp(of.bank_starts_at),
-        deadline=wire.timestamp(of.deadline),
-    )
+def set_turn(field: pb.Turn, to: Turn) -> None:
+    field.seat = to.seat
+    wire.set_time(field.time_bank_start_time, to.bank_starts_at)
+    wire.set_time(field.deadline, to.deadline)
 
 
 def hole_cards(table_id: str, table: Table, owner: Sitter) -> pb.HoleCards:
@@ -116,21 +114,17 @@ def prompt(table_id: str, table: Table) -> tuple[PlayerId, pb.Prompt] | None:
     """Who is asked to act now, and how."""
     if not (table.order and table.hand and table.turn and table.playing) or table.paused.on:
         return None
-    legal = betting.legal(table.hand)
-    message = pb.Prompt(
-        turn_id=ids.within(ids.within(table_id, table.last_hand), table.turn.number),
-        to_call=legal.to_call,
-        time_bank_start_time=wire.timestamp(table.turn.bank_starts_at),
-        deadline=wire.timestamp(table.turn.deadline),
-        legal_actions=[
-            pb.ACTION_KIND_FOLD,
-            pb.ACTION_KIND_CALL if legal.to_call else pb.ACTION_KIND_CHECK,
-        ],
-    )
+    legal, turn, message = betting.legal(table.hand), table.turn, pb.Prompt()
+    message.turn_id = ids.within(ids.within(table_id, table.last_hand), turn.number)
+    message.to_call = legal.to_call
+    wire.set_time(message.time_bank_start_time, turn.bank_starts_at)
+    wire.set_time(message.deadline, turn.deadline)
+    kinds = [pb.ACTION_KIND_FOLD, pb.ACTION_KIND_CALL if legal.to_call else pb.ACTION_KIND_CHECK]
     if legal.raise_to:
-        message.legal_actions.append(pb.ACTION_KIND_RAISE)
+        kinds.append(pb.ACTION_KIND_RAISE)
         message.raise_to.min, message.raise_to.max = legal.raise_to
-    return next(s.player for s in table.order.sitters if s.seat == table.turn.seat), message
+    message.legal_actions.extend(kinds)
+    return next(s.player for s in table.order.sitters if s.seat == turn.seat), message
 
 
 def named_positions(
@@ -192,7 +186,7 @@ def _bring_up_to_date(
         shown = {event.seat: event for event in history if isinstance(event, Revealed)}
         message.hand.revealed.extend(revealed(message.id, shown[seat]) for seat in sorted(shown))
     if table.turn and table.playing and not table.paused.on:
-        message.hand.turn.CopyFrom(turn(table.turn))
+        set_turn(message.hand.turn, table.turn)
 
 
 def _add_room(message: pb.Table, table: Table) -> None:

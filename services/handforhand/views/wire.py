@@ -24,6 +24,11 @@ def timestamp(at: Millis | None) -> Timestamp | None:
     return None if at is None else Timestamp(seconds=at // 1000, nanos=at % 1000 * 1_000_000)
 
 
+def set_time(field: Timestamp, to: Millis) -> None:
+    """Quicker than making one, for what every action sends."""
+    field.seconds, field.nanos = to // 1000, to % 1000 * 1_000_000
+
+
 def duration(length: Millis | None) -> Duration | None:
     if length is None:
         return None
