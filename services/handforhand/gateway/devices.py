@@ -11,10 +11,9 @@ Apart from that, digests of a player's last few browsers are kept for a while, f
 import asyncio
 import secrets
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, TypeAlias
 
 from handforhand.engine.refusals import NotNow
 from handforhand.engine.text import LONGEST_NAME, require_line
@@ -24,6 +23,8 @@ from handforhand.gateway.tokens import Grant
 from handforhand.runtime.process.guest_lists import digest
 from handforhand.runtime.process.node import Node
 from handforhand.v1.play_service_pb2 import FollowRequest
+
+End: TypeAlias = Callable[[Exception], None]  # ends one stream
 
 _LOOK_SECONDS: Final = 0.5
 _AT_ONCE: Final = 500
@@ -38,7 +39,7 @@ class SeatTakenOver(NotNow):
 @dataclass(slots=True, eq=False)
 class _Holder:
     grant: Grant
-    end: Callable[[Exception], None]
+    end: End
     device: str = ""  # once a link has claimed the seat
     takeovers: int = 0  # when it was last known to have it
 
@@ -47,32 +48,24 @@ class Devices:
     def __init__(self, node: Node, auth: Auth) -> None:
         self._registry, self._clock, self._auth = node.registry, node.clock, auth
         self._revocations = auth.revocations  # when the seats were last looked at
-        self._holders: dict[str, set[_Holder]] = {}  # by event
+        self._holders: dict[str, dict[End, _Holder]] = {}  # by event
         self._linked: set[str] = set()  # those of the events in which a link has claimed a seat
         node.tasks.repeat(_LOOK_SECONDS, self._look)
 
-    @asynccontextmanager
-    async def seat(
-        self, join: FollowRequest | None, grant: Grant, end: Callable[[Exception], None]
-    ) -> AsyncIterator[None]:
-        """For the life of a stream, which is given to `end` if another device takes over."""
-        if join is None:
-            yield
-            return
-        event, holder = join.event_id, _Holder(grant, end)
-        self._holders.setdefault(event, set()).add(holder)
-        try:
-            await self._auth.require_seat(event, grant)
-            if grant.is_link:
-                await self._claim(join, holder)
-            if join.browser_id:
-                await self._note_browser(grant.subject, join.browser_id)
-            yield
-        finally:
-            self._holders[event].remove(holder)
-            if not self._holders[event]:
-                del self._holders[event]
-                self._linked.discard(event)
+    async def seat(self, join: FollowRequest, grant: Grant, end: End) -> None:
+        """`end` is called if another device takes over. Even if this fails, `leave` must follow."""
+        holder = self._holders.setdefault(join.event_id, {})[end] = _Holder(grant, end)
+        await self._auth.require_seat(join.event_id, grant)
+        if grant.is_link:
+            await self._claim(join, holder)
+        if join.browser_id:
+            await self._note_browser(grant.subject, join.browser_id)
+
+    def leave(self, event: str, end: End) -> None:
+        holders = self._holders.get(event, {})
+        if holders.pop(end, None) and not holders:
+            del self._holders[event]
+            self._linked.discard(event)
 
     async def _claim(self, join: FollowRequest, holder: _Holder) -> None:
         require_line("device_id", join.device_id, LONGEST_NAME)
@@ -107,13 +100,13 @@ class Devices:
             except SeatReassigned as refusal:
                 holder.end(refusal)
 
-        holders = list(self._holders.get(event, ()))
+        holders = list(self._holders.get(event, {}).values())
         for start in range(0, len(holders), _AT_ONCE):
             await asyncio.gather(*map(check, holders[start : start + _AT_ONCE]))
 
     async def _look_in(self, event: str) -> None:
         takeovers = await self._registry.takeovers(event)
-        holders = self._holders.get(event, ())
+        holders = self._holders.get(event, {}).values()
         unsure = [each for each in holders if each.device and each.takeovers != takeovers]
         for start in range(0, len(unsure), _AT_ONCE):
             some = unsure[start : start + _AT_ONCE]

@@ -3,8 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from typing import Final
+from typing import Final, TypeAlias
 
 from handforhand.engine.refusals import InvalidField, Refusal
 from handforhand.engine.text import LONGEST_NAME
@@ -28,6 +27,8 @@ from handforhand.v1 import play_service_pb2 as pb
 from handforhand.v1.table_service_pb2 import WatchTableRequest
 from handforhand.v1.tournament_service_pb2 import WatchTournamentRequest
 from handforhand.views import ids
+
+Request: TypeAlias = WatchTableRequest | WatchTournamentRequest | pb.FollowRequest
 
 _PLAY: Final = methods.taking(pb.PlayRequest).path[1:]
 _ACT: Final = methods.taking(pb.ActRequest)
@@ -56,26 +57,37 @@ class Streams:
         router.node.tasks.repeat(1, self._make_the_rounds)
         router.node.tasks.repeat(presence.REPORT_SECONDS, self._report_presence)
 
-    def watch_table(self, request: WatchTableRequest, grant: Grant) -> AsyncGenerator[bytes, None]:
-        stream = Stream(self._router, self._channels, request.table_id)
-        if request.chat:
-            stream.with_chat(grant)
-        return _messages(self._opened(stream, request.cursor, grant))
-
-    def watch_tournament(
-        self, request: WatchTournamentRequest, grant: Grant
+    async def _messages(
+        self, asked: Request | AsyncIterator[pb.PlayRequest], grant: Grant
     ) -> AsyncGenerator[bytes, None]:
-        stream = Stream(self._router, self._channels, request.tournament_id)
-        return _messages(self._opened(stream, request.cursor, grant))
+        """The only generator between Redis and gRPC: each would cost every stream and message."""
+        request = await _join(asked, grant) if isinstance(asked, AsyncIterator) else asked
+        if self._stopping:
+            raise GatewayStopping
+        self._auth.require_still_valid(grant)  # `join` may come long after the call began
+        stream, acting = self._stream_for(request, grant), None
+        self._open[stream] = grant
+        try:
+            if isinstance(request, pb.FollowRequest):
+                await self._devices.seat(request, grant, stream.end_with)
+            if request.cursor:
+                stream.resume(request.cursor)
+            if isinstance(asked, AsyncIterator):
+                acting = asyncio.create_task(self._take_actions(asked, stream, grant))
+            while step := stream.next():
+                if isinstance(step, bytes):
+                    yield step
+                else:
+                    await step
+        finally:
+            if acting:
+                acting.cancel()
+            if isinstance(request, pb.FollowRequest):
+                self._devices.leave(request.event_id, stream.end_with)
+            stream.close()
+            del self._open[stream]
 
-    def follow(self, request: pb.FollowRequest, grant: Grant) -> AsyncGenerator[bytes, None]:
-        stream = self._players_stream(request, grant)
-        return _messages(self._opened(stream, request.cursor, grant, request))
-
-    def play(
-        self, requests: AsyncIterator[pb.PlayRequest], grant: Grant
-    ) -> AsyncGenerator[bytes, None]:
-        return _messages(self._joined(requests, grant))
+    watch_table = watch_tournament = follow = play = _messages
 
     def spectators(self) -> list[Stream]:
         """Those that a busy server may end, the oldest first."""
@@ -86,51 +98,19 @@ class Streams:
         for stream in self._open:
             stream.end_with(GatewayStopping())
 
-    def _players_stream(self, request: pb.FollowRequest, grant: Grant) -> Stream:
-        kind = EntrantStream if ids.is_tournament(request.event_id) else Stream
-        stream = kind(self._router, self._channels, request.event_id, grant.subject)
-        if grant.came_after:
-            stream.without_earlier_cards(grant)
+    def _stream_for(self, request: Request, grant: Grant) -> Stream:
+        if isinstance(request, WatchTournamentRequest):
+            return Stream(self._router, self._channels, request.tournament_id)
+        if isinstance(request, WatchTableRequest):
+            stream = Stream(self._router, self._channels, request.table_id)
+        else:
+            kind = EntrantStream if ids.is_tournament(request.event_id) else Stream
+            stream = kind(self._router, self._channels, request.event_id, grant.subject)
+            if grant.came_after:
+                stream.without_earlier_cards(grant)
         if request.chat:
             stream.with_chat(grant)
         return stream
-
-    @asynccontextmanager
-    async def _joined(
-        self, requests: AsyncIterator[pb.PlayRequest], grant: Grant
-    ) -> AsyncIterator[Stream]:
-        try:
-            async with asyncio.timeout(JOIN_SECONDS):
-                first = await anext(requests, pb.PlayRequest())
-        except TimeoutError:
-            raise JoinOverdue from None
-        if not first.HasField("join"):
-            raise InvalidField("join", "must be the first message")
-        access.admit(methods.taking(pb.FollowRequest), first.join, grant)
-        stream = self._players_stream(first.join, grant)
-        acting = asyncio.create_task(self._take_actions(requests, stream, grant))
-        try:
-            async with self._opened(stream, first.join.cursor, grant, first.join):
-                yield stream
-        finally:
-            acting.cancel()
-
-    @asynccontextmanager
-    async def _opened(
-        self, stream: Stream, cursor: str, grant: Grant, join: pb.FollowRequest | None = None
-    ) -> AsyncIterator[Stream]:
-        if self._stopping:
-            raise GatewayStopping
-        self._auth.require_still_valid(grant)  # `join` may come long after the call began
-        self._open[stream] = grant
-        try:
-            async with self._devices.seat(join, grant, stream.end_with):
-                if cursor:
-                    stream.resume(cursor)
-                yield stream
-        finally:
-            stream.close()
-            del self._open[stream]
 
     async def _take_actions(
         self, requests: AsyncIterator[pb.PlayRequest], stream: Stream, grant: Grant
@@ -142,6 +122,7 @@ class Streams:
                     raise InvalidField("act", "must be every message after the first")
                 await stream.owe_an_answer()
                 stream.answer(await self._result_of(request.act, grant))
+                del request  # or each stream would keep a kilobyte until its next turn
         except Exception as error:
             stream.end_with(error)
 
@@ -199,11 +180,13 @@ class Streams:
         await asyncio.gather(*(presence.report(self._router.node, *change) for change in changes))
 
 
-async def _messages(opening: AbstractAsyncContextManager[Stream]) -> AsyncGenerator[bytes, None]:
-    """Every message passes through this, so it is the only generator between Redis and gRPC."""
-    async with opening as stream:
-        while step := stream.next():
-            if isinstance(step, bytes):
-                yield step
-            else:
-                await step
+async def _join(requests: AsyncIterator[pb.PlayRequest], grant: Grant) -> pb.FollowRequest:
+    try:
+        async with asyncio.timeout(JOIN_SECONDS):
+            first = await anext(requests, pb.PlayRequest())
+    except TimeoutError:
+        raise JoinOverdue from None
+    if not first.HasField("join"):
+        raise InvalidField("join", "must be the first message")
+    access.admit(methods.taking(pb.FollowRequest), first.join, grant)
+    return first.join
