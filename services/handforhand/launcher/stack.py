@@ -28,6 +28,7 @@ from handforhand.launcher.inventory import Inventory
 from handforhand.launcher.loops import run_aside
 from handforhand.launcher.ports import LOOPBACK, Ports
 from handforhand.launcher.progress import PATIENCE_SECONDS, Awaited
+from handforhand.launcher.sharing import SharedPorts
 from handforhand.launcher.soundness import Soundness
 from handforhand.launcher.supervisor import Report, Supervisor
 from handforhand.launcher.valkey import Valkey, launch_valkey
@@ -64,6 +65,9 @@ class LocalStack:
     The gateway listens with the certificate in `tls`. The other services do so only if it has an
     authority too, by which they can be called. The gateway's /metrics has those of all four.
 
+    `replicas` says how many there are of a service, if not one. The second gateway is called
+    "gateway-2", and all of them listen on the same ports.
+
     The embedded Valkey refuses play once it takes `store_memory` bytes. By default that is half of
     the machine's, which leaves the rest for a rewrite or a backup. A stack that
     `needs_its_history` refuses to start with any other than the one that its store has moved to.
@@ -92,6 +96,7 @@ class LocalStack:
         metrics_host: str = LOOPBACK,
         metrics_port: int | None = None,
         settings: Mapping[str, object] | None = None,
+        replicas: Mapping[str, int] | None = None,
         backups: Plan | None = None,
         store_memory: int = 0,
         needs_its_history: bool = False,
@@ -110,6 +115,13 @@ class LocalStack:
         self._tls, self._health_port = tls or Tls(), health_port
         self._metrics_host, self._metrics_port = metrics_host.strip("[]"), metrics_port
         self._settings = settings or {}
+        self.replicas = dict.fromkeys(SERVICES, 1) | dict(replicas or {})
+        self._services = {  # by the name of each process
+            f"{service}-{number}" if number > 1 else service: service
+            for service, count in self.replicas.items()
+            for number in range(1, count + 1)
+        }
+        self._shares_ports = self.replicas["gateway"] > 1
         self._backups, self._store_memory = backups, store_memory
         self._soundness = Soundness(self._data_dir, backups.directory if backups else None, report)
         self._needs_its_history = needs_its_history
@@ -131,7 +143,7 @@ class LocalStack:
         self._running.close()
 
     def pids(self) -> dict[str, int]:
-        """By name: "valkey" if it is embedded, and each service, unless it awaits its restart."""
+        """By name: "valkey" if it is embedded, and each replica, unless it awaits its restart."""
         return self._supervisor.pids()
 
     def _launch(self, running: ExitStack) -> None:
@@ -161,10 +173,15 @@ class LocalStack:
         if self._needs_its_history:
             self._soundness.require_paired(self.redis_url, history_url, is_embedded=used.games)
         self._choose_ports()
-        programs = [self._service(name, self._given_broker_url or broker_url) for name in SERVICES]
+        broker_url = self._given_broker_url or broker_url
+        programs = [self._program(name, broker_url) for name in self._services]
         self._supervisor.launch(
-            programs, until=self._gateway_serves, timeout=PATIENCE_SECONDS, awaited=self._awaited
+            programs, until=self._is_up, timeout=PATIENCE_SECONDS, awaited=self._awaited
         )
+        if self._shares_ports:
+            ports = self._port, self._http_port, self._health_port, self._metrics_port
+            shared = SharedPorts(set(filter(None, ports)), self._gateways)
+            running.enter_context(shared.watched(self._report))
         schedule = None
         if self._backups:
             schedule = Schedule(self._data_dir, self._backups, self._report)
@@ -208,14 +225,20 @@ class LocalStack:
                 self._health_port = ports.take(LOOPBACK, self._health_port or 0)
             if self._metrics_port:
                 ports.take(self._metrics_host, self._metrics_port)
-            self._inner_metrics = {n: ports.take(LOOPBACK) for n in SERVICES if n != "gateway"}
+            self._inner_metrics = {
+                name: ports.take(LOOPBACK)
+                for name, service in self._services.items()
+                if service != "gateway" or self._shares_ports
+            }
         self.address = address(self._host, self._port)
         here = _LOOPBACK_OF_WILDCARD.get(self._http_host, self._http_host)
         self.http_url = url(here, self._http_port, tls=bool(self._tls.cert))
 
-    def _service(self, name: str, broker_url: str) -> Program:
+    def _program(self, name: str, broker_url: str) -> Program:
+        service = self._services[name]
+        siblings = [port for other, port in self._inner_metrics.items() if other != name]
         file = self._secret_file or (not self._given_secret and stored_secret_file(self._data_dir))
-        tls = self._tls if name == "gateway" or self._tls.ca else Tls()
+        tls = self._tls if service == "gateway" or self._tls.ca else Tls()
         gateways = {
             "GRPC_HOST": self._host,
             "GRPC_PORT": self._port,
@@ -223,7 +246,9 @@ class LocalStack:
             "HTTP_PORT": self._http_port,
             "HEALTH_PORT": self._health_port,
             "METRICS_HOST": self._metrics_host,
-            "METRICS_SIBLINGS": ",".join(f"{LOOPBACK}:{p}" for p in self._inner_metrics.values()),
+            "METRICS_SIBLINGS": ",".join(f"{LOOPBACK}:{port}" for port in siblings),
+            "METRICS_PORT": self._metrics_port,
+            "SHARE_PORTS": self._shares_ports,
         }
         decided = {
             "REDIS_URL": self.redis_url,
@@ -236,20 +261,29 @@ class LocalStack:
             "TLS_KEY": tls.key,
             "TLS_CA": tls.ca,
             "TLS_NAME": tls.name,
-            "METRICS_PORT": self._inner_metrics.get(name, self._metrics_port),
+            "OWN_METRICS_PORT": self._inner_metrics.get(name),
+            "PROCESS_NAME": name if self.replicas[service] > 1 else None,
             **dict.fromkeys(_ONLY_FOR_LONE_SERVICES),
-            **(gateways if name == "gateway" else dict.fromkeys(gateways)),
+            **(gateways if service == "gateway" else dict.fromkeys(gateways)),
         }
         environment = _environment({**self._settings, **decided})
         # Not in the user's directory: Celery imports from where it runs, even under -P.
-        return Program(name, [*self._command, "serve", name], self.log_dir, environment)
+        return Program(name, [*self._command, "serve", service], self.log_dir, environment)
 
     def _awaited(self) -> Awaited:
         """The gateway is ready only after the others."""
         late = [name for name, port in self._inner_metrics.items() if not _is_ready(port)]
         return Awaited(
-            f"services to start ({', '.join(late or ['gateway'])})", len(SERVICES) - len(late)
+            f"services to start ({', '.join(late or ['gateway'])})", len(self._services) - len(late)
         )
+
+    def _gateways(self) -> list[int]:
+        return [pid for name, pid in self.pids().items() if self._services.get(name) == "gateway"]
+
+    def _is_up(self) -> bool:
+        """A gateway serves once there is one of each service, so any more are asked themselves."""
+        several = [name for name, service in self._services.items() if self.replicas[service] > 1]
+        return self._gateway_serves() and all(_is_ready(self._inner_metrics[n]) for n in several)
 
     def _gateway_serves(self) -> bool:
         target = address(_LOOPBACK_OF_WILDCARD.get(self._host, self._host), self._port)

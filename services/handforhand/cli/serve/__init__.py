@@ -41,6 +41,15 @@ def serve(
     data_dir: options.DataDir = None,
     grpc_host: Annotated[str, _option("GRPC_HOST", "Where the gateway listens.")] = "127.0.0.1",
     grpc_port: Annotated[int, _port("GRPC_PORT")] = DEFAULT_PORT,
+    cores: Annotated[
+        int | None,
+        _option(
+            "CORES",
+            "Run as many gateways and other services as this many cores can use.",
+            min=1,
+            show_default="all that it may use",
+        ),
+    ] = None,
     secret: options.Secret = None,
     log_level: options.Logging = LogLevel.INFO,
     redis_url: Annotated[
@@ -160,9 +169,8 @@ def serve(
             from handforhand.cli.serve.whole import backup_plan, serve_all
 
         backups = backup_plan(data_dir, backup_dir, backup_minutes, backups_kept)
-        serve_all(
-            data_dir, settings, log_level, flags.as_variables(given), backups, store_megabytes
-        )
+        passed_on = flags.as_variables(given)
+        serve_all(data_dir, settings, log_level, passed_on, backups, store_megabytes, cores)
 
 
 def _signing_secret(given: str | None, file: Path | None) -> str:

@@ -1,12 +1,11 @@
 """One service, in this process."""
 
 import os
-import resource
 import sys
-from contextlib import suppress
 from enum import StrEnum
 
 from handforhand.cli.printing import fail
+from handforhand.runtime.process.open_files import allow_many_connections
 from handforhand.runtime.process.settings import ServiceSettings, UnusableSetting
 
 
@@ -48,21 +47,12 @@ def _serve(service: Service, settings: ServiceSettings) -> None:
     for host in hosts:
         if warning := tls.exposure(host, settings.tls):
             structlog.get_logger().warning(warning)
-    _allow_many_connections()
+    allow_many_connections()
     _forget_celerys_variables()
     try:
         _run(service, settings)
     except (CannotListen, UnusableStore) as failure:
         fail(str(failure))
-
-
-def _allow_many_connections() -> None:
-    """Each is an open file, and shells and containers often start with a limit of 1,024."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    for wanted in 2**20, 2**16, 10_240:  # macOS refuses more than it has, whatever `hard` says
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(wanted, hard)), hard))
-            return
 
 
 def _forget_celerys_variables() -> None:

@@ -14,6 +14,7 @@ import typer
 from handforhand.cli.printing import fail, warn
 from handforhand.cli.remote.credentials import mint_operator
 from handforhand.gateway.tokens import DAY_SECONDS
+from handforhand.launcher import cores
 from handforhand.launcher.backups import shelf
 from handforhand.launcher.backups.schedule import Plan
 from handforhand.launcher.disk import MB
@@ -42,6 +43,7 @@ def serve_all(
     passed_on: Mapping[str, object],
     backups: Plan | None,
     store_megabytes: int | None,
+    core_count: int | None,
 ) -> None:
     elsewhere = _kept_elsewhere(settings)
     if len(elsewhere) == 2:
@@ -70,6 +72,7 @@ def serve_all(
         metrics_host=settings.monitoring.host,
         metrics_port=settings.monitoring.port,
         settings=passed_on,
+        replicas=cores.replicas_for(core_count or cores.usable()),
         backups=backups,
         needs_its_history=True,
         store_memory=(store_megabytes or 0) * MB,
@@ -113,6 +116,7 @@ def _welcome(
     games = "in the Redis at --redis-url" if settings.redis_url else stack.log_dir.parent
     history = "at --history-url" if settings.history_url else stack.log_dir.parent / HISTORY
     app = settings.public_url or stack.http_url
+    several = "".join(f", {n} {name} replicas" for name, n in stack.replicas.items() if n > 1)
     if sys.stdout.isatty():
         token = mint_operator(stack.secret, DAY_SECONDS, is_renewable=True).token
         directing = (
@@ -122,7 +126,7 @@ def _welcome(
     else:
         directing = f"To direct, open {app}/#/join/TOKEN with that token."
     return (
-        f"handforhand is serving gRPC on {stack.address}\n"
+        f"handforhand is serving gRPC on {stack.address}{several}\n"
         f"  web     {stack.http_url}\n"
         f"  games   {games}\n"
         f"  history {history}\n"

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from http import HTTPStatus
 from typing import Final
 
@@ -11,7 +11,7 @@ from prometheus_client import Metric, generate_latest
 from handforhand.runtime.monitoring import metrics
 from handforhand.runtime.process.clock import Clock
 from handforhand.runtime.process.replicas import Replicas
-from handforhand.runtime.process.settings import Monitoring
+from handforhand.runtime.process.settings import ServiceSettings
 from handforhand.runtime.rpc.failures import Unavailable
 from handforhand.runtime.rpc.http import asgi, server
 from handforhand.runtime.rpc.http.asgi import Headers, Page, Reply
@@ -26,16 +26,19 @@ _AS_TEXT: Final = {
 
 
 class Monitor:
-    def __init__(
-        self, service: str, settings: Monitoring, replicas: Replicas, clock: Clock
-    ) -> None:
+    def __init__(self, settings: ServiceSettings, replicas: Replicas, clock: Clock) -> None:
         self.needs: tuple[str, ...] = ()  # to be ready: no service until it serves, or as it stops
         self.is_able: Callable[[], bool] = lambda: True  # to be ready, by the service's own lights
-        self._service, self._settings, self._replicas = service, settings, replicas
-        self._clock = clock
+        self._service, self._settings, self._replicas = (
+            settings.service,
+            settings.monitoring,
+            replicas,
+        )
+        self._clock, self._shares_port = clock, settings.shares_ports
         self._readers: list[metrics.Reader] = []
-        self._scraping = asyncio.Lock()
-        self._scraped, self._fresh_until = b"", 0.0
+        # Apart, or two gateways that were scraped at once would each wait for the other.
+        self._own_page = _MetricsPage(self._own, clock)
+        self._whole_page = _MetricsPage(self._with_siblings, clock)
 
     def is_ready(self) -> bool:
         return bool(self.needs) and self.is_able() and all(map(self._replicas.is_up, self.needs))
@@ -46,15 +49,21 @@ class Monitor:
 
     def pages(self, with_metrics: bool) -> dict[str, Page]:
         probes: dict[str, Page] = {"/healthz": self._alive, "/readyz": self._ready}
-        return probes | {"/metrics": self._metrics} if with_metrics else probes
+        return probes | {"/metrics": self._whole_page.get} if with_metrics else probes
 
     @contextlib.asynccontextmanager
     async def on_its_port(self) -> AsyncIterator[None]:
         async with contextlib.AsyncExitStack() as serving:
             if self._settings.port:
-                listener = server.listen(self._settings.host, self._settings.port)
+                listener = server.listen(
+                    self._settings.host, self._settings.port, self._shares_port
+                )
                 app = asgi.showing(self.pages(with_metrics=True))
                 await serving.enter_async_context(server.serve(app, listener))
+            if self._settings.own_port:
+                listener = server.listen("127.0.0.1", self._settings.own_port)
+                own = self.pages(with_metrics=False) | {"/metrics": self._own_page.get}
+                await serving.enter_async_context(server.serve(asgi.showing(own), listener))
             yield
 
     async def _alive(self, _: Headers) -> Reply:
@@ -65,19 +74,29 @@ class Monitor:
             return Reply.plain(HTTPStatus.OK, "ok")
         return Reply.plain(HTTPStatus.SERVICE_UNAVAILABLE, "not ready")
 
-    async def _metrics(self, _: Headers) -> Reply:
-        async with self._scraping:
-            if self._clock.elapsed() > self._fresh_until:
-                parts = await asyncio.gather(self._own(), *map(fetch, self._settings.siblings))
-                self._scraped = _merged(parts)
-                self._fresh_until = self._clock.elapsed() + _FRESH_SECONDS
-        return Reply(HTTPStatus.OK, self._scraped, _AS_TEXT)
+    async def _with_siblings(self) -> bytes:
+        return _merged(await asyncio.gather(self._own(), *map(fetch, self._settings.siblings)))
 
     async def _own(self) -> bytes:
         readings = await asyncio.gather(*map(_read, self._readers))
         families = [metrics.READY.of(self.is_ready()), *(f for each in readings for f in each)]
         families += metrics.REGISTRIES[self._service].collect()
-        return generate_latest(_Labelled(families, self._service))
+        named = {"process": self._settings.process} if self._settings.process else {}
+        return generate_latest(_Labelled(families, {"component": self._service, **named}))
+
+
+class _MetricsPage:
+    def __init__(self, scrape: Callable[[], Awaitable[bytes]], clock: Clock) -> None:
+        self._scrape, self._clock = scrape, clock
+        self._scraping = asyncio.Lock()
+        self._scraped, self._fresh_until = b"", 0.0
+
+    async def get(self, _: Headers) -> Reply:
+        async with self._scraping:
+            if self._clock.elapsed() > self._fresh_until:
+                self._scraped = await self._scrape()
+                self._fresh_until = self._clock.elapsed() + _FRESH_SECONDS
+        return Reply(HTTPStatus.OK, self._scraped, _AS_TEXT)
 
 
 async def measure_lag(clock: Clock) -> None:
@@ -90,8 +109,8 @@ async def measure_lag(clock: Clock) -> None:
 class _Labelled:
     """Each sample says whose it is, so that no query depends on how jobs are named."""
 
-    def __init__(self, families: Iterable[Metric], service: str) -> None:
-        self._families, self._label = families, {"component": service}
+    def __init__(self, families: Iterable[Metric], label: dict[str, str]) -> None:
+        self._families, self._label = families, label
 
     def collect(self) -> Iterable[Metric]:
         for family in self._families:

@@ -95,7 +95,7 @@ class Process(Node):
     async def _answer_probes(self, checks: Health) -> grpc.aio.Server | None:
         if not self.settings.health_at:
             return None
-        server = serving.bare()
+        server = serving.bare(self.settings.shares_ports)
         health_pb2_grpc.add_HealthServicer_to_server(checks, server)
         serving.listen(server, *self.settings.health_at)
         await server.start()
@@ -127,7 +127,7 @@ async def connect(settings: ServiceSettings) -> AsyncIterator[Process]:
     clock = Clock(registry, time.monotonic)
     replicas = Replicas(registry, clock)
     links = Links(replicas, keyring, tls.Dialler.of(settings.tls))
-    monitor = Monitor(settings.service, settings.monitoring, replicas, clock)
+    monitor = Monitor(settings, replicas, clock)
     live = RedisLiveStore(redis, tasks)
     database = Database(settings.history_url, live)
     process = Process(
