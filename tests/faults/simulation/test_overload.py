@@ -1,0 +1,194 @@
+"""A server whose processes run only now and then, as on a machine with too much to do."""
+
+import asyncio
+from contextlib import contextmanager
+
+import pytest
+
+from handforhand.internal.v1.internal_pb2 import GetSnapshotRequest
+from handforhand.internal.v1.relay_pb2 import Call
+from handforhand.runtime.process.lateness import RETRY_SECONDS, ServerBusy
+from handforhand.runtime.rpc import methods, relay
+from handforhand.v1 import play_service_pb2 as play
+from handforhand.v1 import table_pb2 as pb
+from handforhand.v1 import table_service_pb2 as tables
+from handforhand.v1 import tournament_service_pb2 as lobby
+from handforhand.v1.auth_service_pb2 import ROLE_DIRECTOR, ROLE_OBSERVER, ROLE_PLAYER
+from handforhand.v1.failure_pb2 import Failure
+from handforhand.v1.invitation_service_pb2 import OpenInvitationRequest
+from tests.faults.simulation.clients import Client, Line
+from tests.faults.simulation.events import seconds
+from tests.faults.simulation.staged import Staged, played
+
+CALL = pb.Action(kind=pb.ACTION_KIND_CALL)
+
+
+def machines(world, service):
+    return [each.machine for each in world.processes.values() if each.service == service]
+
+
+async def stall(world, service, length):
+    for machine in machines(world, service):
+        machine.freeze()
+    try:
+        await asyncio.sleep(length)
+    finally:
+        for machine in machines(world, service):
+            machine.thaw()
+
+
+@contextmanager
+def slowed(world, service, stalls_for):
+    async def keep_stalling():
+        while True:
+            await stall(world, service, stalls_for)
+            await asyncio.sleep(1e-4)
+
+    task = asyncio.create_task(keep_stalling())
+    try:
+        yield
+    finally:
+        task.cancel()
+
+
+async def refusal(client, request):
+    """Of one try, if there is one."""
+    line = Line(client, request)
+    first = await line.read()
+    line.hang_up()
+    return first if isinstance(first, Failure) else None
+
+
+async def let_in(client, request):
+    """By every gateway's door."""
+    method = methods.taking(type(request))
+    gateways = [each for each in client.world.processes.values() if each.service == "gateway"]
+
+    async def knock(gateway):
+        try:
+            await client._let_in(gateway, method)
+        except ServerBusy:
+            return False
+        return True
+
+    return all([await client.world.exchange(g, "request", method.name, knock) for g in gateways])
+
+
+@pytest.mark.parametrize("service", ["gateway", "table", "tournament", "worker"])
+def test_whichever_service_is_behind_only_spectators_and_new_entries_wait(service):
+    async def story(world):
+        event = await (await Staged(world).create()).start(3)
+        watch, entry = tables.WatchTableRequest(table_id=f"{event.id}-1"), lobby.RegisterRequest()
+        fan, newcomer = Client(world, ROLE_OBSERVER, "fan"), Client(world, ROLE_PLAYER, "new")
+        director = Client(world, ROLE_DIRECTOR, "floor")
+        early, staffs = Line(fan, watch), Line(director, watch)
+        with slowed(world, service, 0.45):
+            while not isinstance(ending := await early.read(), Failure):
+                assert ending
+            assert ending.reason == "SERVER_BUSY"
+            least, most = (1000 * each for each in RETRY_SECONDS)
+            assert least <= int(ending.metadata["retry_after_ms"]) <= most
+            await asyncio.sleep(5)
+            assert (await refusal(fan, watch)).reason == "SERVER_BUSY"
+            assert not await let_in(newcomer, watch)
+            assert not await let_in(newcomer, entry)
+            assert not await let_in(newcomer, tables.SitDownRequest())
+            assert not await let_in(fan, lobby.ListStandingsRequest())
+            assert await let_in(fan, OpenInvitationRequest())
+            assert await let_in(director, entry)
+            assert not await refusal(director, watch)
+            assert not await refusal(event.players["p0"], play.FollowRequest(event_id=event.id))
+        await asyncio.sleep(10)
+        assert await let_in(newcomer, entry)
+        assert not await refusal(fan, watch)
+        for _ in range(staffs._messages.qsize()):
+            assert (await staffs.read()).cursor
+
+    played(story)
+
+
+@pytest.mark.parametrize("service", ["gateway", "table"])
+def test_neither_a_long_stall_nor_a_busy_spell_turns_anybody_away(service):
+    async def story(world):
+        await (await Staged(world).create()).start(3)
+        newcomer = Client(world, ROLE_PLAYER, "new")
+        await stall(world, service, 20)
+        with slowed(world, service, 0.15):
+            for _ in range(15):
+                assert await let_in(newcomer, lobby.RegisterRequest())
+                await asyncio.sleep(1)
+
+    played(story)
+
+
+def test_spectators_are_let_back_a_few_at_a_time():
+    async def story(world):
+        event = await (await Staged(world).create()).start(3)
+        watch = tables.WatchTableRequest(table_id=f"{event.id}-1")
+        with slowed(world, "table", 0.45):
+            await asyncio.sleep(15)
+            assert not await let_in(Client(world, ROLE_OBSERVER, "first"), watch)
+
+        async def admitted():
+            fans = (Client(world, ROLE_OBSERVER, f"fan {number}") for number in range(200))
+            return (await asyncio.gather(*(refusal(fan, watch) for fan in fans))).count(None)
+
+        await asyncio.sleep(8)
+        assert 0 < await admitted() < 150
+        await asyncio.sleep(2 * RETRY_SECONDS[1] + 2)
+        assert await admitted() == 200
+
+    played(story)
+
+
+@pytest.mark.parametrize("bank", [0, 10])
+@pytest.mark.parametrize("service", ["gateway", "table"])
+def test_an_action_that_was_sent_in_time_costs_nothing_however_it_is_held_up(service, bank):
+    async def story(world):
+        timing = {"action_time": seconds(8), "time_bank": seconds(bank)}
+        event = await (await Staged(world).create(timing=timing)).start(3)
+        before = await event.table(1)
+        turn = before.hand.turn
+        player = next(event.players[s.player_id] for s in before.seats if s.seat == turn.seat)
+        left = turn.time_bank_start_time.ToMilliseconds() / 1000 - world.store.time()
+        await asyncio.sleep(left - 0.05)
+        stalling = asyncio.create_task(stall(world, service, 0.9))
+        await player.call(play.ActRequest(turn_id=player._turn, action=CALL))
+        await stalling
+        after = next(seat for seat in (await event.table(1)).seats if seat.seat == turn.seat)
+        assert (after.bet, after.away, after.time_bank.seconds) == (50, False, bank)
+
+    played(story)
+
+
+def test_a_late_prompt_puts_off_the_time_out_by_about_as_long():
+    async def story(world):
+        timing = {"action_time": seconds(8), "time_bank": seconds(0)}
+        event = await (await Staged(world).create(timing=timing)).start(3)
+        turn = (await event.table(1)).hand.turn
+        await stall(world, "gateway", 0.7)
+        await asyncio.sleep(turn.deadline.ToMilliseconds() / 1000 - world.store.time() + 0.7)
+        assert (await event.table(1)).hand.turn == turn
+        await asyncio.sleep(1.3)
+        assert next(s for s in (await event.table(1)).seats if s.seat == turn.seat).away
+
+    played(story)
+
+
+def test_a_service_takes_on_only_so_many_calls_at_once(monkeypatch):
+    async def story(world):
+        event = await (await Staged(world).create()).start(3)
+        monkeypatch.setattr(relay, "MOST_UNDER_WAY", 5)
+        request = GetSnapshotRequest(journal=event.id)
+        call = Call(method="GetSnapshot", request=request.SerializeToString())
+
+        async def flood(answerer):
+            answers = []
+            await asyncio.gather(*(answerer.answer(call, answers.append) for _ in range(8)))
+            return [answer.failure.reason for answer in answers]
+
+        for _ in range(2):
+            reasons = await world.exchange(world.any_of("tournament"), "call", "", flood)
+            assert reasons == 3 * ["SERVER_BUSY"] + 5 * [""]
+
+    played(story)
