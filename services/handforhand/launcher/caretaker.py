@@ -9,12 +9,14 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Final
 
 import redis
 
-from handforhand.launcher import disk, history_file
+from handforhand.engine.refusals import Refusal
+from handforhand.launcher import disk, erasures, history_file
 from handforhand.launcher.aof import manifest
 from handforhand.launcher.aof.manifest import FILES, Mark
 from handforhand.launcher.backups.job import FOUND_DAMAGE
@@ -31,7 +33,7 @@ from handforhand.runtime.redis.machine import describe_machine
 from handforhand.runtime.rpc.failures import Unavailable
 
 _LOOK_SECONDS: Final = 15.0
-_PASSING: Final = (OSError, redis.RedisError, Unavailable, UnusableStore, LaunchFailed)
+_PASSING: Final = (OSError, redis.RedisError, Unavailable, UnusableStore, LaunchFailed, Refusal)
 
 
 class Caretaker:
@@ -81,7 +83,8 @@ class Caretaker:
     def look(self, damage: str = "") -> None:
         """What cannot be done now, as when Valkey is down, is done at the next look."""
         with self._looking:
-            for chore in self._mind_the_disk, lambda: self._mind_the_files(damage), self._describe:
+            files = partial(self._mind_the_files, damage)
+            for chore in self._mind_the_disk, files, self._mind_the_erasures, self._describe:
                 with suppress(*_PASSING):
                     chore()
 
@@ -156,6 +159,13 @@ class Caretaker:
         else:
             outcome = "Writing them again from memory failed: see valkey.log."
         self._report(f"The games' files were not whole: {damage}. {outcome}")
+
+    def _mind_the_erasures(self) -> None:
+        known = erasures.read(self._data_dir)
+        known |= run_aside(erasures.compare(self._redis_url, known))
+        erasures.add(self._data_dir, known)
+        if self._schedule:
+            erasures.add(self._schedule.plan.directory, known)
 
     def _describe(self) -> None:
         usage, schedule = shutil.disk_usage(self._data_dir), self._schedule
