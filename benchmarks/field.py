@@ -132,10 +132,10 @@ def main() -> None:
     )
     print(f"Latency: p50 {ours.p50_ms}, p99 {ours.p99_ms} (target 100), worst {ours.max_ms} ms")
     print(f"Errors: {ours.error_causes or 0}; time-outs: {ours.timeouts}")
-    print(f"Start to cards at every table: {ours.start_seconds} s (target 8)")
-    print(f"Memory: {memory:.0f} KB a player (target 100)")
+    print(f"Start to cards at every table: {ours.start_seconds} s (target: half the release's)")
+    print(f"Memory: {memory:.0f} KB a player (target 60)")
     print(f"CPU for an action at the floor: {least:,.0f} µs")
-    print(f"In the same play: {cost:,.0f} µs, or {cost / least:.2f} times (target 2.5)")
+    print(f"In the same play: {cost:,.0f} µs, or {cost / least:.2f} times (target 1.6)")
     print(f"Over the whole run: {whole:,.0f} µs, or {whole / least:.2f} times")
 
 

@@ -39,7 +39,7 @@ async def watch_memory(stack: LocalStack, plan: Plan) -> None:
     async with field_in_play(Gateway(stack.address), lambda: token, plan) as field:
         meter = field.meter
         meter.running = True
-        print("Sizes are in MB, and those for each player in KB (target 100).")
+        print("Sizes are in MB, and those for each player in KB (target 60).")
         print_row("Minute", *servers, "records", "a player", "but records", "actions", "reconnects")
         for reading in range(1, READINGS + 1):
             await asyncio.sleep(plan.seconds / READINGS)

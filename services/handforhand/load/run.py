@@ -47,6 +47,7 @@ class Plan:
     reconnect_every: float = 300
     transport: str = "grpc"  # or one of BROWSERS
     url: str = ""  # of the web app, if not the one that the server gives its players
+    as_pages: bool = False  # gRPC players make the calls that a page does, as browsers always do
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,7 +137,7 @@ async def field_in_play(
             theirs = await _register(registrar(number // _ENTERED_ON_A_TOKEN), id, f"load-{number}")
             if browser and site:
                 return Page(held.enter_context(closing(browser(site))), theirs, id, habits, meter)
-            return Player(connection, theirs, id, habits, meter)
+            return (Page if plan.as_pages else Player)(connection, theirs, id, habits, meter)
 
         _say(f"Entering and connecting {plan.players:,} players")
         async with crowd(gateway, plan.players, enter):
