@@ -6,6 +6,7 @@ Most follow from their declarations. Here are the few that the API shapes in a w
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from enum import Enum
+from functools import lru_cache
 from typing import Final, TypeVar
 
 from handforhand.engine import editing
@@ -30,12 +31,17 @@ class _Preset(Enum):
 
 
 def tournament(of: Settings) -> pb.TournamentSettings:
+    return pb.TournamentSettings.FromString(_encoded(of))
+
+
+@lru_cache(maxsize=64)  # they are in every player's snapshot, and in each list of their events
+def _encoded(of: Settings) -> bytes:
     message = _TOURNAMENT.write(of)
     if not of.format.uses_payouts():
         message.ClearField("payouts")
     elif of.payouts.shares or of.payouts.amounts:
         message.payouts.ClearField("paid_basis_points")
-    return message
+    return message.SerializeToString()
 
 
 def read_tournament(given: pb.TournamentSettings) -> Settings:
