@@ -9,6 +9,7 @@ from handforhand.engine.money.settling import Payment, payments
 from handforhand.engine.refusals import NotNow
 from handforhand.engine.tournament.refusals import SeatsUnsettled
 from handforhand.engine.units import Money, PlayerId
+from handforhand.gateway import all_stages
 from handforhand.gateway.access import WrongEvent
 from handforhand.gateway.leaderboards import read_series
 from handforhand.gateway.outcomes import MARK_PAID, MARK_UNPAID, Event, Outcomes, Totals
@@ -58,7 +59,11 @@ class Settlements:
     async def list_ledger_lines(
         self, request: pb.ListLedgerLinesRequest, grant: Grant
     ) -> pb.ListLedgerLinesResponse:
-        page: pb.ListLedgerLinesResponse = await self.router.forward(request, grant)
+        page: pb.ListLedgerLinesResponse = await (
+            all_stages.ledger(self.router, request, grant)
+            if request.all_stages
+            else self.router.forward(request, grant)
+        )
         players = {line.player_id for line in page.lines if line.player_id}
         page.display_names.update(await profiles.names(self.router.node, players))
         return page
