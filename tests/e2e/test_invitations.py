@@ -10,14 +10,17 @@ from handforhand.gateway.invitations import newcomers
 from handforhand.runtime.redis import keys
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import invitation_service_pb2 as pb
+from handforhand.v1 import play_service_pb2 as play
 from handforhand.v1 import player_service_pb2 as people
 from handforhand.v1 import recurrence_service_pb2 as recurrences
 from handforhand.v1 import table_service_pb2 as tables
 from handforhand.v1 import tournament_service_pb2 as lobby
 from handforhand.v1.archive_service_pb2 import DeleteEventRequest
-from tests.e2e.cardroom import eventually, refused, until
+from tests.e2e.cardroom import eventually, has, refused, until
 from tests.e2e.test_recurrences import day, weekly
-from tests.e2e.test_standalone import open_table
+from tests.e2e.test_review import cards_at, fold_a_hand, seen_by
+from tests.e2e.test_stages import FLIGHTS, ids_of
+from tests.e2e.test_standalone import open_table, sit
 
 
 class Phone:
@@ -272,6 +275,52 @@ async def test_a_personal_link_takes_one_seat_visibly_and_proves_nothing_else(
     await room.cancel(id)
     with refused("EVENT_OVER"):
         await reissued(director, id, "ann")
+
+
+@pytest.mark.parametrize("kind", ["tournament", "flight", "standalone"])
+async def test_whoever_takes_a_seat_sees_no_card_that_was_dealt_to_it_before(
+    room, director, stranger, kind
+):
+    if kind == "standalone":
+        id = table = await open_table(room)
+        players = {name: await sit(room, id, name) for name in ("ann", "bob")}
+    else:
+        whole = await room.create(stages=FLIGHTS if kind == "flight" else [])
+        id = (await ids_of(room, whole))[0] if kind == "flight" else whole
+        table, players = f"{id}-1", await room.enter(id, "ann", "bob")
+        await room.start(id)
+    await room.dealt(table)
+    with players["ann"].seat(id) as seat:
+        early = (await anext(seat)).cursor
+    past, live = await fold_a_hand(room, table, players)
+    hers = await seen_by(players["ann"], past)
+
+    link, phone = await personal(director, id, "ann"), Phone(stranger)
+    await phone.accept(link.code)
+    taker = players["ann"] = phone.client
+    assert len(hers) == 2 and await seen_by(taker, past) == []
+    assert not (await taker.play.GetDealProof(play.GetDealProofRequest(hand_id=past))).openings
+    with refused("INVALID_FIELD"):
+        await taker.play.ShowCards(play.ShowCardsRequest(hand_id=past, cards=hers))
+    with taker.seat(id) as seat:
+        first = await anext(seat)
+        assert first.snapshot.table.hand.id == live
+        assert not (first.hole_cards.cards or cards_at(first.snapshot.table))
+
+    _, own = await fold_a_hand(room, table, players)
+    with taker.seat(id, early) as seat:
+        assert (await until(seat, has("hole_cards"))).hole_cards.hand_id == own
+    await fold_a_hand(room, table, players)
+
+    async def listed():
+        hands = (await taker.tables.ListHands(tables.ListHandsRequest(event_id=id))).hands
+        return len(hands) == 3 and [len(cards_at(each.events[0].hand_started)) for each in hands]
+
+    assert await eventually(listed) == [0, 0, 2]
+    if kind == "standalone":
+        await room.tables.CloseTable(tables.CloseTableRequest(table_id=id))
+    else:
+        await room.cancel(whole)
 
 
 async def test_a_flood_of_newcomers_is_slowed_and_a_deleted_event_leaves_no_list(
