@@ -14,6 +14,8 @@ BY_NAME: Final = {name: card for card, name in enumerate(NAMES)}
 
 POSSIBLE_DECKS: Final = math.factorial(len(NAMES))
 
+_WAYS_TO_DRAW_FOUR: Final = [math.perm(left, 4) for left in range(len(NAMES), 0, -4)]
+
 
 def nth_deck(number: int) -> Cards:
     """Each number below `POSSIBLE_DECKS` gives a different order of the cards.
@@ -22,9 +24,12 @@ def nth_deck(number: int) -> Cards:
     """
     left = list(range(len(NAMES)))
     deck = []
-    while left:
-        number, index = divmod(number, len(left))
-        deck.append(left.pop(index))
+    for ways in _WAYS_TO_DRAW_FOUR:  # four cards at a time, since a long number is slow to divide
+        number, four = divmod(number, ways)
+        for _ in range(4):
+            count = len(left)
+            deck.append(left.pop(four % count))
+            four //= count
     return tuple(deck)
 
 

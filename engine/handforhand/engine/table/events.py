@@ -11,14 +11,19 @@ from handforhand.engine.orders import Order, Wish
 from handforhand.engine.room.events import RoomEvent
 from handforhand.engine.room.state import Room, RoomSettings
 from handforhand.engine.table.sealed import CutDeck, Pledge, Promise, SealedDeck
-from handforhand.engine.table.state import Afterword, OfTable, OpensHistory, Table, Turn
+from handforhand.engine.table.state import (
+    Afterword,
+    OfTable,
+    OpensHistory,
+    StoredWhole,
+    Table,
+    Turn,
+)
 from handforhand.engine.units import EntryId, Millis, PlayerId, Seat
 
 
 @dataclass(slots=True)
-class RoomOpened(OfTable):
-    is_history = False  # the room is stored whole
-
+class RoomOpened(StoredWhole):
     settings: RoomSettings
     at: Millis
     draw_key: bytes = b""
@@ -48,10 +53,8 @@ class OrderTaken(OpensHistory):
 
 
 @dataclass(slots=True)
-class DeckSealed(OfTable):
+class DeckSealed(StoredWhole):
     """Seen by nobody. The commitments of those who have left the table go with the last deck."""
-
-    is_history = False  # the decks are stored whole
 
     deck: SealedDeck | None  # None if the one that was sealed must not be dealt
 
@@ -62,10 +65,8 @@ class DeckSealed(OfTable):
 
 
 @dataclass(slots=True)
-class Contributed(OfTable):
+class Contributed(StoredWhole):
     """Seen by nobody."""
-
-    is_history = False
 
     entry: EntryId
     seat: Seat

@@ -1,7 +1,7 @@
 """What is true of a table. Only its room, histories and decks are stored: the rest follows."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from handforhand.engine.hand.state import Hand, OfHand, Stake
 from handforhand.engine.orders import Order, Sitter, Wish
@@ -26,7 +26,12 @@ class OfTable:
     """Marks the events that change the table itself, and not its hand or its room."""
 
     __slots__ = ()
-    is_history: ClassVar[bool] = True
+
+
+class StoredWhole(OfTable):
+    """Joins no history, since what it changes is stored whole: the room, or the decks."""
+
+    __slots__ = ()
 
 
 class OpensHistory(OfTable):
@@ -36,10 +41,9 @@ class OpensHistory(OfTable):
 
 
 class Afterword(OfTable):
-    """Joins the history of a hand that has ended, though the next may have begun."""
+    """Joins the history of its `hand`, which has ended, though the next may have begun."""
 
     __slots__ = ()
-    hand: int
 
 
 @dataclass(slots=True, eq=False)
@@ -91,7 +95,7 @@ class Table:
             elif isinstance(event, Afterword):
                 is_latest = self.order is not None and self.order.hand == event.hand
                 (self.history if is_latest else self.earlier).append(event)
-            elif isinstance(event, OfHand) or (isinstance(event, OfTable) and event.is_history):
+            elif isinstance(event, (OfHand, OfTable)) and not isinstance(event, StoredWhole):
                 self.history.append(event)
         if self.earlier and self.hand and self.hand.over:
             self.earlier = []

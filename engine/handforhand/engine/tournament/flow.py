@@ -116,14 +116,14 @@ def proceed(t: Tournament, now: Millis, chance: Chance) -> None:
 def _play_on(t: Tournament, now: Millis, chance: Chance) -> None:
     if clock.had_outage(t, now):
         _make_up_for_outage(t, now)
-    elif hands.rebuy_offers_are_too_long(t, now):
+    elif t.busted and hands.rebuy_offers_are_too_long(t, now):
         hands.renew_rebuy_offers(t, now)
     attendance.resume_if_due(t, now)
     clock.advance(t, now)
     stoppages.keep_time(t, now)
     windows.close_by_the_clock(t)
     places.expel(t, chance)
-    if not hands.mid_round(t):
+    if t.busted and not hands.mid_round(t):
         places.eliminate(t, now, chance)
     if endings.is_decided(t):
         endings.finish(t, now, chance)
@@ -157,6 +157,6 @@ def _next_wake(t: Tournament, now: Millis) -> Millis | None:
         times.append(stoppages.next_change(t, now))
     if t.deal and t.deal.open:
         times.append(t.deal.expires_at)
-    if t.phase is Phase.RUNNING and not t.paused.on:
+    if t.phase is Phase.RUNNING and not t.paused.on and t.busted:
         times += [next((due for due, _, _ in t.busted.irange((now + 1, 0, 0))), None)]
-    return min((time for time in times if time is not None), default=None)
+    return min([time for time in times if time is not None], default=None)

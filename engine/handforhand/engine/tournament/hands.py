@@ -43,7 +43,7 @@ _STAGGER: Final[Millis] = 40
 def schedule(t: Tournament, now: Millis) -> None:
     if t.hand_for_hand and _is_due_too_late(t, now):
         put_off(t, now)
-    if _held(t) or mid_round(t):
+    if not t.layout.resting or _held(t) or mid_round(t):
         return
     ready = sorted(number for _, number in t.layout.resting.irange((seating.least_to_deal(t), 0)))
     since = now if t.last_hand else min(now, t.started_at or now)  # a long draw is pause enough
@@ -87,7 +87,7 @@ def open_order(t: Tournament, number: int) -> Order | None:
         blinds=hand.blinds,
         positions=hand.positions,
         action_time=t.settings.timing.action_time,
-        sitters=tuple(_sitter(t, entry, hand) for _, entry in sorted(table.seats.items())),
+        sitters=tuple(_sitter(t, entry, hand) for entry in _in_order(table)),
         paused=t.paused,
         ordered_at=hand.ordered_at,
         last_counted=table.last_hand.number if table.last_hand else 0,
@@ -240,8 +240,18 @@ def _stagger(t: Tournament, tables: list[int], first_at: Millis) -> None:
 
 
 def _sitter(t: Tournament, e: Entry, hand: OrderedHand) -> Sitter:
-    in_this_hand = t.is_lent(e), bounties.on_head(t, e), e.seat in hand.penalised
-    return Sitter(e.seat, e.id, e.player, e.name, e.stack, e.time_bank, e.away, *in_this_hand)
+    return Sitter(
+        e.seat,
+        e.id,
+        e.player,
+        e.name,
+        e.stack,
+        e.time_bank,
+        e.away,
+        dealt_in=e.seat in hand.dealt_in,
+        bounty=bounties.on_head(t, e),
+        penalised=e.seat in hand.penalised,
+    )
 
 
 def _held(t: Tournament) -> bool:
@@ -253,8 +263,12 @@ def _held(t: Tournament) -> bool:
 
 
 def _release(t: Tournament, table: Seating) -> None:
-    for _, entry in sorted(table.seats.items()):
+    for entry in _in_order(table):
         deliver_pending(t, entry)
+
+
+def _in_order(table: Seating) -> list[Entry]:
+    return [table.seats[seat] for seat in sorted(table.seats)]
 
 
 def _may_rebuy(t: Tournament, entry: Entry) -> bool:

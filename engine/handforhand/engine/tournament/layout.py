@@ -1,8 +1,8 @@
 """A tournament's tables, indexed so that no hand needs to look at them all."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from sortedcontainers import SortedList
 
@@ -10,6 +10,8 @@ from handforhand.engine.button import Positions
 from handforhand.engine.rules import Blinds
 from handforhand.engine.tournament.entry import Entry
 from handforhand.engine.units import Millis, Seat
+
+_Key: TypeAlias = tuple[int, int] | None  # a table's size and number, if it is in that index
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,7 @@ class Seating:
     bookmark: str = ""  # where the last result stands among the table's own events
     stopped: bool = False  # its hand failed a check, and waits for a director to void it
     seats: dict[Seat, Entry] = field(init=False, default_factory=dict, compare=False)
+    keys: tuple[_Key, _Key, _Key] = field(init=False, default=(None, None, None), compare=False)
 
     @property
     def size(self) -> int:
@@ -55,10 +58,12 @@ class Seating:
         latest = self.hand or self.last_hand
         if latest is None:
             return set()
-        missed_it = self.with_chips - set(latest.dealt_in)
-        if self.hand:  # a lent seat cannot change hands, and its player may be playing their first
-            return missed_it
-        return missed_it | {seat for seat in self.with_chips if self.seats[seat].arrived_by}
+        # A lent seat cannot change hands, and its player may be playing their first.
+        return {
+            seat
+            for seat, entry in self.seats.items()
+            if entry.stack and (seat not in latest.dealt_in or (entry.arrived_by and not self.hand))
+        }
 
     def penalised_among(self, seats: Iterable[Seat]) -> tuple[Seat, ...]:
         return tuple(sorted(seat for seat in seats if self.seats[seat].penalty))
@@ -81,6 +86,7 @@ class Layout:
     def __post_init__(self) -> None:
         self.by_size, self.between_hands, self.resting = SortedList(), SortedList(), SortedList()
         for table in self.tables.values():
+            table.keys = (None, None, None)
             self._index(table)
 
     @property
@@ -102,37 +108,54 @@ class Layout:
         self._index(table)
 
     def close(self, number: int) -> None:
-        self._unindex(self.tables.pop(number))
+        self.due.discard(number)
+        self._move(self.tables.pop(number), None, None, None)
 
     def recount(self, number: int) -> None:
-        """Somebody at the table has run out of chips, or has some again."""
-        self._unindex(self.tables[number])
+        """The table has changed, or somebody there has run out of chips or has some again."""
         self._index(self.tables[number])
 
-    @contextmanager
-    def changing(self, number: int) -> Iterator[Seating]:
-        table = self.tables[number]
-        self._unindex(table)
-        yield table
-        self._index(table)
+    def changing(self, number: int) -> "_Change":
+        return _Change(self, self.tables[number])
 
     def _index(self, table: Seating) -> None:
-        if table.stopped:
-            return
-        self.seated += table.size
-        self.by_size.add((table.size, table.number))
-        if table.hand is None:
-            self.between_hands.add((table.size, table.number))
-            if table.deal_at is not None:
-                self.due.add(table.number)
-            elif len(table.with_chips) >= 2:
-                self.resting.add((table.size, table.number))
+        key = None if table.stopped else (table.size, table.number)
+        between_hands = key if table.hand is None else None
+        if between_hands and table.deal_at is not None:
+            self.due.add(table.number)
+        else:
+            self.due.discard(table.number)
+        rests = between_hands and table.deal_at is None and len(table.with_chips) >= 2
+        self._move(table, key, between_hands, key if rests else None)
 
-    def _unindex(self, table: Seating) -> None:
-        if table.stopped:
-            return
-        self.seated -= table.size
-        self.by_size.remove((table.size, table.number))
-        self.between_hands.discard((table.size, table.number))
-        self.due.discard(table.number)
-        self.resting.discard((table.size, table.number))
+    def _move(self, table: Seating, by_size: _Key, between_hands: _Key, resting: _Key) -> None:
+        """Only in those indexes where its key has changed: a hand leaves most as they were."""
+        was, table.keys = table.keys, (by_size, between_hands, resting)
+        if was[0] != by_size:
+            self.seated += (by_size[0] if by_size else 0) - (was[0][0] if was[0] else 0)
+            _replace(self.by_size, was[0], by_size)
+        if was[1] != between_hands:
+            _replace(self.between_hands, was[1], between_hands)
+        if was[2] != resting:
+            _replace(self.resting, was[2], resting)
+
+
+@dataclass(slots=True)
+class _Change:
+    """A `contextmanager` would cost more than the change, three times in every hand."""
+
+    layout: Layout
+    table: Seating
+
+    def __enter__(self) -> Seating:
+        return self.table
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        self.layout.recount(self.table.number)
+
+
+def _replace(index: "SortedList[tuple[int, int]]", old: _Key, new: _Key) -> None:
+    if old:
+        index.remove(old)
+    if new:
+        index.add(new)

@@ -3,8 +3,6 @@
 A player leaves a table only between its hands, and holds the new seat at once.
 """
 
-from typing import Final
-
 from handforhand.engine import button
 from handforhand.engine.button import Positions
 from handforhand.engine.chance import Chance, draw
@@ -15,7 +13,7 @@ from handforhand.engine.tournament.layout import Seating
 from handforhand.engine.tournament.state import AdjournmentStage, Tournament
 from handforhand.engine.units import EntryId, Seat
 
-SEATED_AT_ONCE: Final = 400
+SEATED_AT_ONCE = 400  # not Final, which would be compiled in: tests lower it
 
 
 def seat_newcomers(t: Tournament, chance: Chance) -> None:
