@@ -28,8 +28,8 @@ def play_hand(bots, stacks, random, blinds=BLINDS, rules=HOUSE):
     table = Table()
     play.take_order(table, Order(1, 1, 10, rules, blinds, positions, 1, sitters), 0, random)
     sight = Sight("s1", table, table.hand)
-    while turn := sight.next_turn():
-        player, spot = turn
+    while table.playing:
+        player, spot = sight.next_turn()
         action = requests.action(bots[int(player) - 1](spot))
         play.act(table, player, 1, table.turn.number, action, 0)
     return table

@@ -7,6 +7,8 @@ from random import Random
 from typing import Final
 
 from handforhand.client.bots import Bot, plausible
+from handforhand.client.bots.plausible import Plausible
+from handforhand.engine.hand.actions import Action
 from handforhand.engine.hand.state import Hand
 from handforhand.engine.orders import Order
 from handforhand.engine.table import play
@@ -15,11 +17,11 @@ from handforhand.engine.text import folded
 from handforhand.engine.tournament import places
 from handforhand.engine.tournament.alarms import ToTable
 from handforhand.engine.tournament.events import TournamentEvent
-from handforhand.engine.tournament.events.tables import HandRecorded
+from handforhand.engine.tournament.events.tables import HandOrdered, HandRecorded, HandScheduled
 from handforhand.engine.tournament.formats.stages import LAST
 from handforhand.engine.tournament.settings import Settings
 from handforhand.engine.units import HOUR, Millis, PlayerId
-from handforhand.simulation import pace
+from handforhand.simulation import amateurs, turns
 from handforhand.simulation.crowd import Crowd
 from handforhand.simulation.names import bot_names
 from handforhand.simulation.sight import Sight
@@ -30,6 +32,8 @@ from handforhand.v1 import tournament_pb2 as pb
 from handforhand.views import histories, ids, requests, stages, tournaments
 
 _ID: Final = ids.new_tournament("0" * 16)
+# Most commands record only these, which neither the timeline nor the crowd has any use for.
+_ROUTINE: Final = frozenset([HandScheduled, HandOrdered, HandRecorded])
 
 
 class Rehearsal(Venue):
@@ -77,41 +81,48 @@ class Rehearsal(Venue):
         return tournaments.tournament(self.id, t, self.now), standings
 
     def after_tournament(self, events: Sequence[TournamentEvent]) -> None:
-        self.timeline.observe(self.tournament, self.now)
-        self._crowd.react(events)
+        if not _ROUTINE.issuperset(map(type, events)):
+            self.timeline.observe(self.tournament, self.now)
+            self._crowd.react(events)
         for event in events:
             if isinstance(event, HandRecorded):
                 self.after_hand(self, event.table)
 
     def deliver(self, owner: int, message: Message) -> None:
-        match message:
-            case ToTable(number, Order() as order):
-                self._play_ahead(number, order)
-            case _:
-                super().deliver(owner, message)
+        if isinstance(message, ToTable) and isinstance(message.message, Order):
+            self._play_ahead(message.table, message.message)
+        else:
+            super().deliver(owner, message)
 
     def _play_ahead(self, number: int, order: Order) -> None:
         """Nothing outside a hand changes it, so it is played at once and its result held back."""
         table = self.tables.get(number) or self.tables.setdefault(number, Table())
         play.take_order(table, order, self.now, self.chance)
         if table.hand:
-            end = self._take_turns(ids.within(self.id, number), table, table.hand, order)
+            end = self._take_turns(number, table, table.hand, order)
             table.take_news()
             self.at(end, partial(self.deliver, number, play.result(table)))
 
-    def _take_turns(self, table_id: str, table: Table, hand: Hand, order: Order) -> Millis:
-        sight, now, board = Sight(table_id, table, hand), self.now, None
-        streams = self._streams(table_id, table, order)
-        while turn := sight.next_turn():
-            player, spot = turn
-            action = requests.action(self.bots[player]((streams and streams.tell(now)) or spot))
-            thought = pace.thinking_time(hand, action, hand.board != board, self._random)
-            now, board = now + min(thought, order.action_time), hand.board
-            play.act(table, player, order.hand, hand.actions + 1, action, now)
-        return now + pace.time_to_settle(hand)
+    def _take_turns(self, number: int, table: Table, hand: Hand, order: Order) -> Millis:
+        bots = [self.bots[sitter.player] for sitter in order.sitters]
+        usual = [bot.amateur for bot in bots if isinstance(bot, Plausible)]
+        if len(usual) == len(bots):
+            ask = amateurs.asking(usual, order, hand)
+        else:
+            ask = self._showing_spots(ids.within(self.id, number), table, hand, order)
+        return turns.take(table, hand, order, ask, self.now, self._random)
+
+    def _showing_spots(self, table_id: str, table: Table, hand: Hand, order: Order) -> turns.Ask:
+        sight, streams = Sight(table_id, table, hand), self._streams(table_id, table, order)
+
+        def ask(now: Millis) -> Action:
+            player, spot = sight.next_turn()
+            return requests.action(self.bots[player]((streams and streams.tell(now)) or spot))
+
+        return ask
 
     def _streams(self, table_id: str, table: Table, order: Order) -> Streams | None:
-        """The usual bots read only the table, which `Sight` gives them at less cost."""
+        """The other bots read only the table, which `Sight` gives them at less cost."""
         guests = [sitter.player for sitter in order.sitters if sitter.player in self._guests]
         if not guests:
             return None

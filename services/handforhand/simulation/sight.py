@@ -1,6 +1,7 @@
 """What the player to act can see, as the gateway would have told them."""
 
 from handforhand.client.bots import Spot
+from handforhand.engine.hand.actions import OutOfTurn
 from handforhand.engine.hand.state import Hand, Player
 from handforhand.engine.table.state import Table
 from handforhand.engine.units import PlayerId
@@ -21,11 +22,11 @@ class Sight:
         self._index = {seat.seat: n for n, seat in enumerate(self._public.seats)}
         self._last: Player | None = None
 
-    def next_turn(self) -> tuple[PlayerId, Spot] | None:
-        """To be called once for each turn. None when the hand is over."""
+    def next_turn(self) -> tuple[PlayerId, Spot]:
+        """To be called once for each turn."""
         asked, turn = tables.prompt(self._id, self._table), self._table.turn
         if asked is None or turn is None:
-            return None
+            raise OutOfTurn(None)
         self._catch_up()
         self._last = self._hand.at[turn.seat]
         seen = pb.Table()

@@ -1,5 +1,6 @@
 """`handforhand simulate`: rehearse an event with bots, on a virtual clock."""
 
+import gc
 import secrets
 import signal
 from typing import Annotated, Final
@@ -115,6 +116,7 @@ def simulate(
         typer.echo(f"To repeat this rehearsal, add --seed {seed}.", err=True)
     series, runs = Series(settings, players, seed, guests), runs or (_RUNS_FOR_A_BOT if bot else 1)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    gc.freeze()  # all that was imported, which the collector would search again and again
     with results.history_file(histories) as file, reporting_faults():
         try:
             first, forecast = play_runs(series, runs, file)
