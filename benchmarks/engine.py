@@ -22,9 +22,9 @@ from handforhand.engine.hand import betting, dealer
 from handforhand.engine.hand.actions import Action, Call, Check, Fold, RaiseTo
 from handforhand.engine.hand.state import Hand, Setup, Stake
 from handforhand.engine.rules import TDA, Blinds
+from handforhand.runtime.process.version import engine_is_compiled
 
-MUST_REACH: Final = 4
-AIM: Final = 12
+MUST_REACH: Final = 10
 
 SEATS: Final = range(1, 10)
 STACK: Final = 10_000
@@ -129,13 +129,14 @@ def main() -> None:
         handforhand_round(seed, ours)
         texasholdem_round(seed, theirs)
 
-    print(f"Engine: {ours.hands:,} hands of {len(SEATS)} players, every action checked")
+    built = "compiled" if engine_is_compiled() else "not compiled"
+    print(f"Engine, {built}: {ours.hands:,} hands of {len(SEATS)} players, every action checked")
     print(f"  handforhand {ours}")
     print(f"  texasholdem {theirs}")
     if abs(ours.actions / theirs.actions - 1) > MOST_DIFFERENCE_IN_ACTIONS:
         raise SystemExit("The two did not play the same workload, so no ratio is given.")
     ratio = theirs.cpu_seconds / ours.cpu_seconds
-    print(f"  {ratio:.1f} times as fast (must reach {MUST_REACH}, aim {AIM})")
+    print(f"  {ratio:.1f} times as fast (must reach {MUST_REACH} when compiled)")
 
 
 if __name__ == "__main__":

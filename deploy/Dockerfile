@@ -4,9 +4,8 @@ ARG PYTHON=3.11
 
 FROM python:${PYTHON}-slim AS build
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
-# On Linux, phevaluator has a wheel only for x86-64. Elsewhere it is compiled.
-RUN [ "$(uname -m)" = x86_64 ] \
- || { apt-get update && apt-get install --yes --no-install-recommends g++; }
+# For the engine, and for phevaluator, which on Linux has a wheel only for x86-64.
+RUN apt-get update && apt-get install --yes --no-install-recommends g++
 WORKDIR /src
 COPY requirements/run.txt requirements/
 # py-rattler only fetches a Valkey, and the image has one.
@@ -15,10 +14,11 @@ RUN python -m venv --without-pip /opt/handforhand \
       --requirement requirements/run.txt \
  && python -m pip --python /opt/handforhand uninstall --yes py-rattler
 COPY pyproject.toml README.md LICENSE ./
+COPY scripts/build_hook.py scripts/compile_engine.py scripts/
 COPY engine engine
 COPY services services
 COPY deploy/make-secrets.sh /opt/handforhand/bin/
-RUN python -m pip --python /opt/handforhand install --no-deps . \
+RUN HANDFORHAND_COMPILE=required python -m pip --python /opt/handforhand install --no-deps . \
  && chmod -R a+rX /opt/handforhand \
  && chmod 755 /opt/handforhand/bin/make-secrets.sh
 

@@ -9,15 +9,17 @@ from google.protobuf.wrappers_pb2 import BytesValue
 from handforhand.cli.remote.json_form import json_form
 from handforhand.launcher.ports import LOOPBACK
 from handforhand.runtime.journal.commits import FORMAT
+from handforhand.runtime.process.version import engine_is_compiled
 from handforhand.v1.table_pb2 import TableEvent
 from tests.security.vault import command
 
 OURS = {"release": metadata.version("handforhand"), "api": "v1", "stored_format": FORMAT}
+HERE = OURS | {"compiled": engine_is_compiled()}
 
 
 def test_it_tells_the_servers_version_beside_its_own(stack):
     asking = "version", "--server", stack.address, "--secret", stack.secret
-    assert json.loads(command(*asking, "--json").stdout) == OURS | {"server": OURS}
+    assert json.loads(command(*asking, "--json").stdout) == HERE | {"server": OURS}
     assert f"The server at {stack.address}: release {OURS['release']}" in command(*asking).stdout
 
 
@@ -27,7 +29,7 @@ def test_it_needs_no_server_and_no_secret(tmp_path):
         server = f"{LOOPBACK}:{down.getsockname()[1]}"
         for proof in ("--data-dir", tmp_path), ("--token", "any"):
             ran = command("version", "--json", "--server", server, *proof)
-            assert (ran.exit_code, json.loads(ran.stdout)) == (0, OURS | {"server": None})
+            assert (ran.exit_code, json.loads(ran.stdout)) == (0, HERE | {"server": None})
             assert f"the version of {server} is not known" in ran.stderr
 
 

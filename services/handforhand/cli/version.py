@@ -27,6 +27,8 @@ def version(
 ) -> None:
     """Print the release, the API and the stored format: this program's, and the server's.
 
+    It says too whether this program's engine is compiled, which only makes it faster.
+
     It needs no server. If none answers, `server` is null in the JSON.
 
     Example: handforhand version --json
@@ -37,7 +39,7 @@ def version(
     from handforhand.cli.remote.json_form import json_form
     from handforhand.client import ServerError
     from handforhand.launcher.failure import LaunchFailed
-    from handforhand.runtime.process.version import installed
+    from handforhand.runtime.process.version import engine_is_compiled, installed
 
     try:
         address = credentials.address_of(server)
@@ -49,10 +51,12 @@ def version(
     except (LaunchFailed, Refusal, ServerError) as error:
         note(f"the version of {address} is not known: {error}")
         theirs = None
+    compiled = engine_is_compiled()
     if as_json:
-        print_json(json_form(installed()) | {"server": theirs and json_form(theirs)})
+        more = {"compiled": compiled, "server": theirs and json_form(theirs)}
+        print_json(json_form(installed()) | more)
         return
-    say(_line("This program", installed()))
+    say(_line("This program", installed()) + f", engine {'' if compiled else 'not '}compiled")
     if theirs:
         say(_line(f"The server at {address}", theirs))
 

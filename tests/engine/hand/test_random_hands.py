@@ -1,4 +1,5 @@
 from dataclasses import astuple
+from inspect import getmembers
 
 import pytest
 
@@ -13,7 +14,7 @@ from tests.engine.hand.chance import dealt_hand, finished_hand, seeded, turns
 def picture(hand):
     """Everything about a hand, as values that compare."""
     return {
-        **vars(hand),
+        **{name: it for name, it in getmembers(hand) if name[0] != "_" and not callable(it)},
         "log": list(hand.log),
         "at": list(hand.at),
         "unfolded": [player.seat for player in hand.unfolded],

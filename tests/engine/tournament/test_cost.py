@@ -11,6 +11,7 @@ from handforhand.engine.tournament.state import Tournament
 from handforhand.records import tournaments as records
 from handforhand.views import tournament_events
 from tests.engine.tournament.story import LEVELS
+from tests.engine.uncompiled import uncompiled
 
 NOW = 1_000_000
 
@@ -55,5 +56,9 @@ def lines_run_for_twenty_hands(entries):
     return lines
 
 
+def growth():
+    return lines_run_for_twenty_hands(9 * 2000) / lines_run_for_twenty_hands(9 * 50)
+
+
 def test_a_hand_costs_the_same_in_a_field_forty_times_the_size():
-    assert lines_run_for_twenty_hands(9 * 2000) < 1.1 * lines_run_for_twenty_hands(9 * 50)
+    assert uncompiled(growth) < 1.1  # compiled lines cannot be counted
