@@ -1,5 +1,6 @@
 """Fixtures that the whole suite shares."""
 
+import os
 import secrets
 import signal
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ VALKEY_IMAGE = "valkey/valkey:8"
 
 # A shell's background job ignores Ctrl-C, and so would the commands that tests send it to.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+os.environ.setdefault("HANDFORHAND_CORES", "2")  # or `serve` would fill a big machine with replicas
 
 
 @contextmanager

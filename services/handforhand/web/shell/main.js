@@ -1,3 +1,4 @@
+import { crowding, isServerBusy } from "../api/busy.js";
 import { isAbort } from "../api/errors.js";
 import { session } from "../api/session.js";
 import { connection, isConnected } from "../api/streams.js";
@@ -11,11 +12,13 @@ addEventListener("hashchange", () => {
 });
 session.addEventListener("change", route);
 
-const notice = () => !isConnected() && h("p", null, h("span.spinner"), t("shell.reconnecting"));
-connection.addEventListener(
-  "change",
-  live(/** @type {HTMLElement} */ (document.getElementById("connection")), notice),
-);
+function notice() {
+  const trouble = isServerBusy() ? t("shell.busy") : !isConnected() && t("shell.reconnecting");
+  return trouble && h("p", null, h("span.spinner"), trouble);
+}
+const redraw = live(/** @type {HTMLElement} */ (document.getElementById("connection")), notice);
+connection.addEventListener("change", redraw);
+crowding.addEventListener("change", redraw);
 
 // Leaving a page aborts all that it was waiting for.
 addEventListener("unhandledrejection", (event) => {
