@@ -12,6 +12,7 @@ from handforhand.runtime.journal.history import SHARDS, shard_of
 from handforhand.runtime.journal.store import SetAlarm
 from handforhand.runtime.redis import keys
 from handforhand.runtime.redis.client import Redis, Script
+from handforhand.runtime.redis.glance import Glance
 from handforhand.runtime.redis.pipeline import Command, Word
 from handforhand.runtime.rpc.failures import Unavailable
 from handforhand.store.v1.journal_pb2 import Alarm
@@ -22,6 +23,14 @@ T = TypeVar("T")
 _MOST_CLAIMED: Final = 50  # in a shard
 _MOST_LOOKED_AT: Final = 2000
 _CLEARED_AT_ONCE: Final = 100
+
+_SHARDS_DUE: Final = Script("""#!lua flags=no-writes
+local shards = {}
+for n, times in ipairs(KEYS) do
+  if redis.call('ZCOUNT', times, 0, ARGV[1]) > 0 then table.insert(shards, n - 1) end
+end
+return shards
+""")
 
 _CLAIM: Final = Script(f"""#!lua flags=allow-oom
 local bodies = {{}}
@@ -59,7 +68,7 @@ def writes(kind: str, shard: int, set_alarm: SetAlarm) -> list[Command]:
 
 class RedisAlarms:
     def __init__(self, redis: Redis) -> None:
-        self._redis = redis
+        self._redis, self._shards_due = redis, Glance(redis, _SHARDS_DUE)
 
     async def claim_alarms(self, kind: str, now: Millis, until: Millis) -> list[Alarm]:
         async def claim(shard: int) -> list[Alarm]:
@@ -69,7 +78,8 @@ class RedisAlarms:
             bodies = await self._redis.run(_CLAIM, both, [now, until])
             return list(filter(None, map(_decoded, bodies)))
 
-        return await _from_those_that_answer(map(claim, range(SHARDS)))
+        due = await self._shards_due.at([keys.alarm_times(n, kind) for n in range(SHARDS)], [now])
+        return await _from_those_that_answer(map(claim, range(SHARDS) if due is None else due))
 
     async def settle_alarm(self, kind: str, alarm: Alarm, claim_at: Millis | None) -> None:
         arguments: list[Word] = [_full_name(alarm), alarm.SerializeToString(), claim_at or 0]

@@ -2,11 +2,13 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, Final
 
 from handforhand.runtime.journal.history import SHARDS, STAMP, Listing, shard_of
 from handforhand.runtime.redis import keys
 from handforhand.runtime.redis.client import Redis, Script
+from handforhand.runtime.redis.glance import Glance
 from handforhand.runtime.redis.journals import reading
 from handforhand.runtime.redis.pipeline import Word
 
@@ -34,10 +36,24 @@ local elements = first <= last and redis.call('LRANGE', KEYS[1], first, last) or
 return {moved, moved + redis.call('LLEN', KEYS[1]), elements}
 """)
 
+# KEYS are each shard's feed, and after it the hash that counts what has been dropped from that.
+_FEED_LENGTHS: Final = Script("""#!lua flags=no-writes
+local lengths = {}
+for n = 1, #KEYS, 2 do
+  local moved = tonumber(redis.call('HGET', KEYS[n + 1], 'count') or 0)
+  table.insert(lengths, moved + redis.call('LLEN', KEYS[n]))
+end
+return lengths
+""")
+
 
 class RedisHistory:
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
+
+    @cached_property
+    def _feed_lengths(self) -> Glance:
+        return Glance(self._redis, _FEED_LENGTHS)
 
     async def numbered(
         self, journal: str, collection: str, numbers: Sequence[int]
@@ -81,6 +97,9 @@ class RedisHistory:
         )
 
     async def feed_lengths(self) -> list[int]:
+        every = [key for shard in range(SHARDS) for key in _feed(shard)[0]]
+        if lengths := await self._feed_lengths.at(every, []):
+            return lengths
         parts = await asyncio.gather(*(self._slice(*_feed(shard)) for shard in range(SHARDS)))
         return [length for length, _ in parts]
 
