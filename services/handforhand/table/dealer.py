@@ -101,7 +101,7 @@ class Dealer:
         if stored is None:
             raise ids.HandNotFound(request.hand_id)
         player = caller.subject if caller.role == ROLE_PLAYER else ""
-        return proofs.for_viewer(table_id, audit_trail.decode_hand(stored), player)
+        return proofs.of_record(table_id, stored).for_viewer(player)
 
     async def on_alarm(self, alarm: Alarm) -> None:
         match message := records.MESSAGE.decode(alarm.message):

@@ -89,7 +89,7 @@ class SealedStory:
         return audit_trail.decode_hand(self.histories[hand])
 
     def proof(self, player=""):
-        return proofs.for_viewer(ID, self.history(self.table.last_hand), player)
+        return proofs.Proofs(ID, self.history(self.table.last_hand)).for_viewer(player)
 
     @property
     def to_act(self):

@@ -177,7 +177,7 @@ def test_a_rehearsal_seals_nothing():
     story = TableStory(order()).play("fold", "fold")
     assert not tables.seen_by(ID, story.table, "").hand.next_deal_promise
     with pytest.raises(proofs.HandNotSealed):
-        proofs.for_viewer(ID, story.table.history, "A")
+        proofs.Proofs(ID, story.table.history)
 
 
 def test_a_hand_stores_at_most_200_bytes_for_its_deal_and_64_for_each_contribution():
