@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import assert_never
 
-from handforhand.engine.alarms import Wake
 from handforhand.engine.cards import BY_NAME, Cards
 from handforhand.engine.chance import Chance
-from handforhand.engine.orders import Order, Recall, Result
+from handforhand.engine.orders import Order, Recall
 from handforhand.engine.refusals import InvalidField
 from handforhand.engine.room import absence, editing
 from handforhand.engine.table import decks, host, play, showing
@@ -24,6 +23,7 @@ from handforhand.runtime.journal.store import JournalDamaged
 from handforhand.runtime.monitoring import metrics, tracing
 from handforhand.runtime.process.node import Node
 from handforhand.store.v1.journal_pb2 import Alarm
+from handforhand.store.v1.table_pb2 import TableMessage
 from handforhand.table.damage import what_is_left
 from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
 from handforhand.v1.play_service_pb2 import (
@@ -104,18 +104,15 @@ class Dealer:
         return proofs.of_record(table_id, stored).for_viewer(player)
 
     async def on_alarm(self, alarm: Alarm) -> None:
-        match message := records.MESSAGE.decode(alarm.message):
-            case Wake():
-                metrics.ALARM_LATENESS.observe(max(0, self.node.clock.now() - alarm.due) / 1000)
-                await self._wake(alarm)
-            case Result():
-                result = records.RESULT.pack(message)
-                report = pb.RecordResultRequest(
-                    table_id=alarm.journal, result=result, position=alarm.position
-                )
-                await self.node.peers.call("tournament", ids.event_of(alarm.journal), report)
-            case _:
-                assert_never(message)
+        message = TableMessage.FromString(alarm.message)
+        if message.HasField("result"):
+            report = pb.RecordResultRequest(
+                table_id=alarm.journal, result=message.result, position=alarm.position
+            )
+            await self.node.peers.call("tournament", ids.event_of(alarm.journal), report)
+        else:
+            metrics.ALARM_LATENESS.observe(max(0, self.node.clock.now() - alarm.due) / 1000)
+            await self._wake(alarm)
 
     async def get_snapshot(
         self, request: pb.GetSnapshotRequest, caller: Caller
