@@ -233,12 +233,14 @@ class Auth:
                 return TokenInvalid(_NOT_THE_PROVIDERS)
         elif grant.signed_with not in self._keyring.secrets:
             return TokenInvalid()
-        if self._revoked and self._is_revoked(grant):
+        if self._is_revoked(grant):
             return PersonalLinkReplaced() if grant.is_link and grant.event_id else TokenRevoked()
         return TokenExpired(grant.is_provided) if grant.expires_at <= tokens.now() else None
 
     def _is_revoked(self, grant: Grant) -> bool:
         """An id that many tokens share ends only those that were minted before it was revoked."""
+        if not self._revoked:
+            return False
         if grant.id in self._revoked and not grant.is_provided:
             return True
         if grant.is_link and not grant.event_id:

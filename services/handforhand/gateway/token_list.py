@@ -4,9 +4,11 @@ Redis has what each says, and never its signature. A gateway notes a token's use
 its first call, and then at most once in five minutes.
 """
 
+import asyncio
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Final
 
 from handforhand.gateway import tokens
@@ -32,10 +34,12 @@ class TokenList:
     async def note_use(self, grants: Iterable[Grant]) -> None:
         if (now := tokens.now()) - self._noted_since >= _PRECISION_SECONDS:
             self._noted, self._noted_since = set(), now
-        due = [g for g in grants if (g.id, g.expires_at) not in self._noted and not _is_brief(g)]
-        for start in range(0, len(due), _AT_ONCE):
-            await self.add(some := due[start : start + _AT_ONCE], used_at=int(now * 1000))
-            self._noted.update((each.id, each.expires_at) for each in some)
+        rest = (each for each in grants if not _is_brief(each))
+        while some := list(islice(rest, _AT_ONCE)):
+            due = [each for each in some if (each.id, each.expires_at) not in self._noted]
+            await self.add(due, used_at=int(now * 1000))
+            self._noted.update((each.id, each.expires_at) for each in due)
+            await asyncio.sleep(0)  # even to look at ten thousand would hold up their actions
 
     async def add(self, grants: Sequence[Grant], used_at: int = 0) -> None:
         for roll in ROLLS:
