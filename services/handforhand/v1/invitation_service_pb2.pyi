@@ -176,7 +176,8 @@ Global___QrCode: _TypeAlias = QrCode  # noqa: Y015
 class PersonalLink(_message.Message):
     """A way to one player's seat in one event, past any cap or approval. It can be accepted once, so
     whoever issued it cannot share the seat unseen. From then on, the player's other tokens only watch
-    that event, unless it was accepted with one of them.
+    that event, unless it was accepted with one of them. The token that it gives sees no card that
+    was dealt before, even in a hand under way.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
