@@ -13,9 +13,10 @@ from handforhand.v1 import series_service_pb2 as series
 from handforhand.v1 import tournament_pb2 as pb
 from handforhand.v1 import tournament_service_pb2 as lobby
 from handforhand.v1.archive_service_pb2 import DeleteEventRequest, ExportEventRequest
-from handforhand.v1.director_service_pb2 import DisqualifyPlayerRequest
-from handforhand.v1.ledger_service_pb2 import SettleUpRequest
+from handforhand.v1.director_service_pb2 import CancelTournamentRequest, DisqualifyPlayerRequest
+from handforhand.v1.ledger_service_pb2 import ListLedgerLinesRequest, SettleUpRequest
 from handforhand.v1.player_service_pb2 import ListPlayerResultsRequest
+from handforhand.v1.table_service_pb2 import ListHandsRequest
 from tests.e2e.cardroom import PATIENCE, eventually, feed_from, prompt_of, refused, shove
 
 FLIGHTS = [*({"name": name, "end_basis_points": 5000} for name in ("1A", "1B")), {"name": "Day 2"}]
@@ -51,6 +52,31 @@ async def walk_over(room, id, winner, loser):
     await room.enter(id, winner, loser)
     await room.start(id)
     await room.director.DisqualifyPlayer(DisqualifyPlayerRequest(tournament_id=id, player_id=loser))
+
+
+async def assert_all_stages_are_read_as_one(room, *every):
+    first, *_, event = every
+
+    async def hands(client=room, id=event, **asked):
+        request = ListHandsRequest(event_id=id, all_stages=True, page_size=1, **asked)
+        pages = client.pages(client.tables.ListHands, request)
+        return [hand.hand_id async for page in pages for hand in page.hands]
+
+    each = [[hand.hand_id for hand in await room.hands(id)] for id in every]
+    played = [hand for some in each for hand in some]
+    assert await hands() == await hands(id=first, table_number=1) == played
+    assert await hands(newest_first=True) == played[::-1]
+    assert await hands(table_id=f"{first}-1") == each[0]
+    assert await hands(await room.acting_as(auth.ROLE_OBSERVER, event_id=first), first) == each[0]
+    with refused("INVALID_FIELD"):
+        await hands(page_token="3.")
+
+    request = ListLedgerLinesRequest(event_id=event, all_stages=True, page_size=4)
+    pages = [page async for page in room.pages(room.ledger.ListLedgerLines, request)]
+    lines = [line for id in every for line in await room.lines(id)]
+    assert [line for page in pages for line in page.lines] == lines
+    request.page_token = pages[-1].cursor
+    assert not (await room.ledger.ListLedgerLines(request)).lines
 
 
 async def test_two_flights_and_their_day_2_count_each_cent_and_each_result_once(room):
@@ -99,6 +125,7 @@ async def test_two_flights_and_their_day_2_count_each_cent_and_each_result_once(
     assert [item.event_id for item in items if item.HasField("result")] == [event] * 5
     assert sum(item.HasField("registered") for item in items) == 5
 
+    await assert_all_stages_are_read_as_one(room, a, b, event)
     found = await audited(room, event)
     hands = [(await room.progress(id)).hands for id in (a, b, event)]
     assert (found.discrepancies, found.hands, found.entries) == ([], sum(hands), 5)
@@ -141,7 +168,8 @@ async def test_cancelling_the_event_refunds_the_flights_that_have_ended_too(room
 
 
 async def test_one_invitation_leads_to_each_flight_and_a_personal_link_holds_on_day_2(room):
-    a, b, event = await ids_of(room, await room.create(stages=FLIGHTS, invitation_only=True))
+    event = await room.create(stages=FLIGHTS, invitation_only=True, buy_in=100)
+    a, b, _ = await ids_of(room, event)
     service = room.invitations
     issued = await service.IssueInvitation(invitations.IssueInvitationRequest(event_id=event))
 
@@ -161,9 +189,46 @@ async def test_one_invitation_leads_to_each_flight_and_a_personal_link_holds_on_
     )
     cy, dee = [await accept(issued.invitation.code, name, name) for name in ("Cy", "Dee")]
     assert (cy.event_id, dee.event_id) == (b, b)
+    opened = invitations.OpenInvitationRequest(code=issued.invitation.code)
+    shown = (await service.OpenInvitation(opened)).tournament
+    assert (shown.id, shown.progress.entries, shown.progress.prize_pool) == (b, 4, 400)
     await room.cancel(b)
     await handed_over(room, event)
     with room.with_token(new_phone.token).seat(event) as seat:
         assert (await anext(seat)).snapshot.entry.place == 1
     with refused("SEAT_REASSIGNED"):
         await prompt_of(room.with_token(ann.token), event)
+
+
+async def test_a_disqualification_holds_in_every_flight_as_soon_as_it_is_answered(room):
+    a, b, event = await ids_of(room, await room.create(stages=FLIGHTS, buy_in=100))
+    await room.enter(b, "bob")
+    await walk_over(room, a, "ann", "bob")
+    assert not await room.standings(b)
+    assert sum(line.amount for line in await room.lines(b)) == 0
+    with refused("CANNOT_RE_ENTER"):
+        await room.enter(b, "bob")
+    await walk_over(room, b, "cy", "ann")  # who has qualified from the first
+    await handed_over(room, event)
+    paid = [(e.player_id, e.prize) for e in await room.standings(event) if not e.disqualified]
+    assert paid == [("cy", 400)]
+    assert (await audited(room, event)).discrepancies == []
+
+
+async def test_a_token_for_one_stage_does_nothing_that_reaches_the_others(room):
+    rounds = [{"name": "1", "shootout": True}, {"name": "Final"}]
+    for plan in rounds, FLIGHTS[1:], FLIGHTS:
+        first, *_, event = await ids_of(room, await room.create(stages=plan))
+        own = (await room.acting_as(auth.ROLE_DIRECTOR, event_id=first)).director
+        cancel = CancelTournamentRequest(tournament_id=first, cancellation="CANCELLATION_REFUND")
+        with refused("WHOLE_EVENT_NEEDED"):
+            await (
+                own.DisqualifyPlayer(DisqualifyPlayerRequest(tournament_id=first, player_id="ann"))
+                if plan is FLIGHTS
+                else own.CancelTournament(cancel)
+            )
+        if plan is FLIGHTS:
+            await own.CancelTournament(cancel)
+        whole_event = await room.acting_as(auth.ROLE_DIRECTOR, event_id=event)
+        cancel.tournament_id = event if plan is FLIGHTS else first
+        await whole_event.director.CancelTournament(cancel)

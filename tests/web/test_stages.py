@@ -99,3 +99,43 @@ async def test_two_flights_are_created_played_and_followed_to_day_2(room, device
         "buy-in",
         "Ann",
     ]
+
+
+async def test_a_shootout_is_followed_from_a_won_table_to_its_final_and_searched(room, devices):
+    plan = [{"name": "Round 1", "shootout": True}, {"name": "Final"}]
+    event = await room.create(stages=plan, table_size=2)
+    first, _ = (stage.tournament_id for stage in await stages_of(room, event))
+    people = [await Person.invited(room, name) for name in ("Ann", "Bob", "Cy", "Dee")]
+    await room.enter_roster(first, {person.id: person.name for person in people})
+    await room.start(first)
+
+    async def winner_of(table):
+        seated = [seat.player_id for seat in (await room.dealt(f"{first}-{table}")).seats]
+        pair = [person for person in people if person.id in seated]
+
+        async def winner():
+            ranked = [each for each in await room.standings(first) if each.player_id in seated]
+            return not ranked[1].stack and next(p for p in pair if p.id == ranked[0].player_id)
+
+        async with playing(first, [person.client for person in pair], shove):
+            return await eventually(winner)
+
+    through = await winner_of(1)
+    page = await through.arrive(devices, first, PHONE)
+    await expect(page.locator(".placard")).to_contain_text("You have won your table")
+    await winner_of(2)
+    await expect(page).to_have_url(f"{devices.url}/#/play/{event}")
+    await expect(through.cards).to_have_count(2)
+
+    await page.goto(f"{devices.url}/#/hands/{event}")
+    rows, hands = page.locator("ol li"), await room.hands(first)
+    await expect(rows).to_have_count(len(hands))
+    await expect(rows.first).to_contain_text("Round 1 · Table 2")
+    await page.locator("summary").click()
+    await page.get_by_label("Player", exact=True).fill(through.name)
+    await button(page, "Find hands").click()
+    await expect(rows).to_have_count(sum(f"{first}-1-" in hand.hand_id for hand in hands))
+    await page.get_by_label("Stage").select_option(label="Final")
+    await button(page, "Find hands").click()
+    await expect(page.get_by_text("No hand matches")).to_be_visible()
+    await room.cancel(event)

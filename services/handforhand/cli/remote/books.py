@@ -11,7 +11,6 @@ from handforhand.cli.remote import metadata as labels
 from handforhand.cli.remote.arguments import OnePlayer
 from handforhand.cli.remote.desk import Desk
 from handforhand.cli.remote.finding import Event
-from handforhand.engine.refusals import InvalidField
 from handforhand.v1 import ledger_pb2 as pb
 from handforhand.v1 import ledger_service_pb2
 
@@ -32,17 +31,14 @@ async def ledger(
 
     Example: handforhand {group} ledger Friday --player ann
     """
-    ids, response = await stages.ids_in(desk, event), ledger_service_pb2.ListLedgerLinesResponse()
-    cursors = after.split(",") if after else [""] * len(ids)
-    if len(cursors) != len(ids):
-        raise InvalidField("--after", "is not a cursor that this event's ledger gave")
-    for n, id in enumerate(ids):
-        request = ledger_service_pb2.ListLedgerLinesRequest(
-            event_id=id, page_size=1000, page_token=cursors[n], player_id=player
-        )
-        response.MergeFrom(await desk.all_pages(desk.client.ledger.ListLedgerLines, request))
-        cursors[n] = response.cursor
-    response.cursor = ",".join(cursors)
+    request = ledger_service_pb2.ListLedgerLinesRequest(
+        event_id=event.id,
+        page_size=1000,
+        page_token=after,
+        player_id=player,
+        all_stages=stages.is_whole(event),
+    )
+    response = await desk.all_pages(desk.client.ledger.ListLedgerLines, request)
     rows = (listings.ledger_line(line, response.display_names) for line in response.lines)
     totals = _totals(response.lines, event.settings.currency)
     desk.show(response, lambda: listings.rows(rows, "There are no lines.", totals))
