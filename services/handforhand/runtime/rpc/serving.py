@@ -16,7 +16,7 @@ import structlog
 from google.protobuf.message import DecodeError, Message
 
 from handforhand.engine.refusals import Malformed
-from handforhand.runtime.rpc import connections, failures
+from handforhand.runtime.rpc import connections, failures, intake
 from handforhand.runtime.rpc.addresses import address
 from handforhand.runtime.rpc.arriving import OpenCalls, first_of, in_time
 from handforhand.runtime.rpc.grpc_port import GrpcPort
@@ -99,7 +99,7 @@ def create(
             connections.room() * 9 // 10,
         ),  # HTTP has the rest
     ]
-    server = grpc.aio.server(handlers=generic, interceptors=[OpenCalls()], options=options)
+    server = intake.server(handlers=generic, interceptors=[OpenCalls()], options=options)
     _PORTS[server], _SERVICES[server] = port, tuple(services)
     return server
 
