@@ -1,5 +1,6 @@
 """The one place where an error becomes a gRPC status, and a status an error again."""
 
+import asyncio
 from collections.abc import Iterator
 from typing import Any, Final, NoReturn
 
@@ -117,4 +118,13 @@ async def abort(context: "grpc.aio.ServicerContext[Any, Any]", error: Exception)
     for detail in details_of(failure):
         status.details.add().Pack(detail)
     sent = rpc_status.to_status(status)
-    await context.abort(sent.code, sent.details, sent.trailing_metadata)
+    try:
+        await context.abort(sent.code, sent.details, sent.trailing_metadata)
+    except grpc.aio.AbortError as aborted:
+        asyncio.get_running_loop().call_soon(_untie, aborted)
+        raise
+
+
+def _untie(aborted: BaseException) -> None:
+    """The call holds its error, whose frames hold the call. Only a full collection frees that."""
+    aborted.__traceback__ = aborted.__context__ = None
