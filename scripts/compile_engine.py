@@ -54,14 +54,14 @@ def spelled_out(source: str) -> str:
     lose their exact types, from which the stored form is built. No line moves, so that a traceback
     still points into the source.
     """
-    lines = [*source.splitlines(), "", "import copyreg"]
+    lines, afterwards = [*source.splitlines(), ""], ["import copyreg"]
     for node in ast.parse(source).body:
         if not (isinstance(node, ast.ClassDef) and _is_dataclass(node)):
             continue
         fields = {ast.unparse(it.target): it for it in node.body if isinstance(it, ast.AnnAssign)}
         for name, field in fields.items():
-            hint = f"eval({ast.unparse(field.annotation)!r}, globals())"
-            lines.append(f"{node.name}.__dataclass_fields__[{name!r}].type = {hint}")
+            hint = ast.unparse(field.annotation)
+            afterwards.append(f"{node.name}.__dataclass_fields__[{name!r}].type = {hint}")
         if not fields or any(word in ast.unparse(node) for word in ("field(", "__post_init__")):
             continue
         blank = max(field.end_lineno for field in fields.values())
@@ -74,8 +74,9 @@ def spelled_out(source: str) -> str:
         )
         # `copy` and `pickle` would call that `__init__` with no arguments.
         values = "".join(f"it.{name}, " for name in fields)
-        lines.append(f"copyreg.pickle({node.name}, eval('lambda it: (type(it), ({values}))'))")
-    return "\n".join([*lines, ""])
+        afterwards.append(f"copyreg.pickle({node.name}, lambda it: (type(it), ({values})))")
+    # As text, which the compiler leaves alone.
+    return "\n".join([*lines, f"exec({'; '.join(afterwards)!r}, globals())", ""])
 
 
 def _is_dataclass(node: ast.ClassDef) -> bool:
@@ -98,12 +99,17 @@ def main(destination: Path) -> None:
         alone = ["--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent"]
         extensions = mypycify(
             ["--explicit-package-bases", *alone, *hot],
-            opt_level="1",  # 3 takes twice as long, and runs no faster
+            opt_level="1",  # the time goes in calls to Python, which no higher level speeds up
             debug_level="0",
             group_name="handforhand.engine.compiled",
         )
-        for extension in extensions:  # or a seed could play differently where floats are fused
-            extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off"]
+        # Fused floats would play a seed differently, and a newer compiler may find more to warn of.
+        for extension in extensions:
+            extension.extra_compile_args = [
+                *extension.extra_compile_args,
+                "-ffp-contract=off",
+                "-w",
+            ]
         setup(
             name="handforhand",
             packages=[],
