@@ -47,6 +47,15 @@ def test_a_big_field_is_seated_in_pieces_and_no_hand_is_dealt_until_all_sit(in_p
     assert [seated.reason for seated in event.happened(Seated)] == [MoveReason.FIRST_DRAW] * 26
 
 
+def test_a_draw_in_pieces_takes_the_place_of_the_pause_before_the_first_hand(in_pieces):
+    small, big = drawn(4, seed=1), drawn(8, seed=1)
+    big.do(lambda t: None)
+    assert small.t.layout.tables[1].deal_at == small.now + small.t.settings.timing.hand_pause
+    assert big.t.layout.tables[1].deal_at == big.now
+    big.deal().ends(p0=big["p0"].stack)
+    assert big.t.layout.tables[1].deal_at == big.now + big.t.settings.timing.hand_pause
+
+
 def test_a_draw_in_pieces_keeps_nobody_apart(in_pieces):
     events = [drawn(12, seed, table_size=3).deal() for seed in range(220)]
     together = sum(event["p0"].table == event["p1"].table for event in events)

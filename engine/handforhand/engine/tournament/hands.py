@@ -37,6 +37,7 @@ HAND_FOR_HAND_WITHIN: Final = 5
 
 # After a break a thousand tables would deal at once, and the first to act would wait for them all.
 _TABLES_AT_ONCE: Final = 12
+_FIRST_HANDS_AT_ONCE: Final = 36  # all are waiting to begin, and no hand is under way
 _STAGGER: Final[Millis] = 40
 
 
@@ -46,8 +47,11 @@ def schedule(t: Tournament, now: Millis) -> None:
     if not t.layout.resting or _held(t) or mid_round(t):
         return
     ready = sorted(number for _, number in t.layout.resting.irange((seating.least_to_deal(t), 0)))
-    since = now if t.last_hand else min(now, t.started_at or now)  # a long draw is pause enough
-    _stagger(t, ready, max(now, since + t.settings.timing.hand_pause))
+    if not t.last_hand and t.layout.seated > seating.SEATED_AT_ONCE:
+        _stagger(t, ready, now, _FIRST_HANDS_AT_ONCE)  # a draw in pieces is pause enough
+    else:
+        since = now if t.last_hand else min(now, t.started_at or now)
+        _stagger(t, ready, max(now, since + t.settings.timing.hand_pause))
 
 
 def put_off(t: Tournament, now: Millis) -> None:
@@ -234,9 +238,11 @@ def _is_due_too_late(t: Tournament, now: Millis) -> bool:
     return any((t.layout.tables[number].deal_at or 0) > latest for number in t.layout.due)
 
 
-def _stagger(t: Tournament, tables: list[int], first_at: Millis) -> None:
+def _stagger(
+    t: Tournament, tables: list[int], first_at: Millis, at_once: int = _TABLES_AT_ONCE
+) -> None:
     for turn, number in enumerate(tables):
-        t.record(HandScheduled(number, first_at + turn // _TABLES_AT_ONCE * _STAGGER))
+        t.record(HandScheduled(number, first_at + turn // at_once * _STAGGER))
 
 
 def _sitter(t: Tournament, e: Entry, hand: OrderedHand) -> Sitter:
