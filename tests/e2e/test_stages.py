@@ -215,6 +215,30 @@ async def test_a_disqualification_holds_in_every_flight_as_soon_as_it_is_answere
     assert (await audited(room, event)).discrepancies == []
 
 
+async def test_a_disqualification_on_day_2_ends_with_the_second_stacks_prize_taken_back(room):
+    _, cursor = await feed_from(room)
+    plan = [{"name": "1C", "end_level": 1}, *FLIGHTS]
+    terms = {"buy_in": 100, "fee": 10, "payouts": {"share_basis_points": [5000, 3000, 2000]}}
+    *flights, event = await ids_of(room, await room.create(stages=plan, **terms))
+    for flight, winner in zip(flights, ["ann", "ann", "bob"], strict=True):
+        await walk_over(room, flight, winner, f"loser in {flight}")
+    await room.dealt(f"{event}-1")
+    assert [e.prize for e in await room.standings(event) if e.player_id == "ann"] == [0, 120]
+    request = DisqualifyPlayerRequest(tournament_id=event, player_id="ann")
+    await room.director.DisqualifyPlayer(request)
+    await handed_over(room, event)
+    assert [(e.player_id, e.prize) for e in await room.standings(event) if e.prize] == [
+        ("bob", 600)
+    ]
+    items = [item for item in (await feed_from(room, cursor))[0] if item.event_id == event]
+    told = {
+        item.result.entry.id: item.result.entry.prize for item in items if item.HasField("result")
+    }
+    assert sum(item.HasField("result_amended") for item in items) == 1
+    assert sorted(filter(None, told.values())) == [600]
+    assert (await audited(room, event)).discrepancies == []
+
+
 async def test_a_token_for_one_stage_does_nothing_that_reaches_the_others(room):
     rounds = [{"name": "1", "shootout": True}, {"name": "Final"}]
     for plan in rounds, FLIGHTS[1:], FLIGHTS:

@@ -61,7 +61,7 @@ def of_tournament(
             case rulings.Amended(removed):
                 player = t.entries[removed[0]].player
                 yield pb.FeedItem(result_amended=pb.Amendment(id=t.amendments, player_id=player))
-                paid = (line.entry for line in books.lines_among(events))
+                paid = (line.entry for line in books.lines_among(events[events.index(event) :]))
                 yield from (_result(id, t, each) for each in dict.fromkeys([*removed, *paid]))
             case (
                 course.StartMissed()

@@ -35,6 +35,9 @@ export function stagePlacard({ tournament, scene, currency, now: { entry, progre
     h("p.muted", null, t("stages.keepOpen")),
     strip,
   ];
+  if (entry?.disqualified && entry.state === "ENTRY_STATE_REGISTERED") {
+    return placard(t("entry.disqualified"), strip);
+  }
   if (entry?.nextTournamentId) {
     const next = whole?.stages.find(({ tournamentId }) => tournamentId === entry.nextTournamentId);
     const stack = isRound ? (settings?.startingStack ?? "0") : entry.stack;
