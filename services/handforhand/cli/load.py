@@ -74,6 +74,7 @@ def load(
 
     from handforhand.cli.remote import credentials
     from handforhand.client import ServerError
+    from handforhand.launcher import cores
     from handforhand.launcher.stack import LaunchFailed, LocalStack
     from handforhand.load.http2 import Gateway
     from handforhand.load.run import Plan, measure
@@ -91,7 +92,8 @@ def load(
                 directory = running.enter_context(
                     tempfile.TemporaryDirectory(prefix="handforhand-")
                 )
-                stack = running.enter_context(LocalStack(Path(directory)))
+                replicas = cores.replicas_for(cores.usable())  # as `serve` would have
+                stack = running.enter_context(LocalStack(Path(directory), replicas=replicas))
                 server, pids, secret = stack.address, list(stack.pids().values()), stack.secret
                 token, tls, tls_ca = None, False, None
                 plan = replace(plan, url=stack.http_url)

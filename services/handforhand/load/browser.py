@@ -4,7 +4,7 @@ import asyncio
 import json
 import ssl
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Final
 from urllib.parse import urlsplit
@@ -58,6 +58,7 @@ def compact(said: object) -> bytes:
     return json.dumps(said, separators=(",", ":")).encode()
 
 
+@lru_cache(maxsize=64)  # most of a table are sent the very same
 def as_protobuf(method: Method, response: bytes) -> bytes:
     return _TYPES[method.response].from_json(response).to_binary()
 

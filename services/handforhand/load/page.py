@@ -28,9 +28,10 @@ class Page(Player):
         self, connection: Calls, token: str, event_id: str, habits: Habits, meter: Meter
     ) -> None:
         super().__init__(connection, token, event_id, habits, meter)
-        self._checks = self._join.chat = True
+        self._asks_for_proofs = self._join.chat = True
         self._join.device_id, self._join.browser_id = secrets.token_hex(16), secrets.token_hex(16)
         self._table = self._table_seen = ""
+        self._is_hand_over = False  # by the latest message
         self._looking: asyncio.Task[None] | None = None
 
     async def play(self) -> None:
@@ -41,16 +42,20 @@ class Page(Player):
             listing.cancel()
 
     def _take_in(self, message: PlayResponse) -> None:
+        self._is_hand_over = any(event.HasField("hand_ended") for event in message.table.events)
         super()._take_in(message)
         if is_stale := message.HasField("snapshot"):
             self._table = message.snapshot.entry.table_id
         self._table_seen = message.table.table_id or message.snapshot.table.id or self._table_seen
-        is_stale |= any(event.HasField("hand_ended") for event in message.table.events)
+        is_stale |= self._is_hand_over
         for event in message.tournament.events:
             if event.HasField("entry_changed"):
                 self._table, is_stale = event.entry_changed.entry.table_id, True
         if is_stale and (self._looking is None or self._looking.done()):
             self._looking = asyncio.create_task(self._look_up())
+
+    def _must_witness(self, message: PlayResponse) -> bool:
+        return self._is_hand_over or super()._must_witness(message)
 
     async def _look_up(self) -> None:
         await asyncio.sleep(_LOOK_SECONDS)

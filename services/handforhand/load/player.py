@@ -85,7 +85,7 @@ class Player:
         self._seat = 0  # in the hand under way, if dealt in
         self._was_dealt = False
         self._witness, self._offered = Witness(), Deal()
-        self._checks = random.random() < _SHARE_WHO_CHECK
+        self._checks = self._asks_for_proofs = random.random() < _SHARE_WHO_CHECK
         self._asking: asyncio.Task[None] | None = None
 
     async def play(self) -> None:
@@ -111,9 +111,9 @@ class Player:
 
     def _take_in(self, message: PlayResponse) -> None:
         self._cursor = message.cursor or self._cursor
-        if self._checks or message.HasField("prompt") or message.HasField("hole_cards"):
+        if self._must_witness(message):
             for deal in self._witness.take_in(message):
-                if self._checks and deal.record.promise:
+                if self._asks_for_proofs and deal.record.promise:
                     self._asking = asyncio.create_task(self._check(deal))
         if message.HasField("table"):
             self._watch(message)
@@ -151,9 +151,14 @@ class Player:
         finally:
             self._hang_up()
 
+    def _must_witness(self, message: PlayResponse) -> bool:
+        return self._checks or message.HasField("prompt") or message.HasField("hole_cards")
+
     async def _check(self, deal: Deal) -> None:
         proof = await self._call(GetDealProofRequest(hand_id=deal.record.hand_id))
-        if proof and (found := deal.judge(GetDealProofResponse.FromString(proof))).is_alarming:
+        if not (proof and self._checks):
+            return
+        if (found := deal.judge(GetDealProofResponse.FromString(proof))).is_alarming:
             self._meter.failed(f"a deal failed its check: {found.why}")
 
     async def _call(self, request: Message) -> bytes | None:
