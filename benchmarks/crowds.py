@@ -1,8 +1,10 @@
 """Players and spectators, for the benchmarks that choose an event's timing for themselves."""
 
 import asyncio
+import math
 import random
 import re
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
@@ -20,9 +22,11 @@ from handforhand.v1 import tournament_service_pb2 as lobby
 from handforhand.v1.director_service_pb2 import StartTournamentRequest
 from handforhand.v1.play_service_pb2 import PlayResponse
 from handforhand.v1.settings_pb2 import TournamentSettings
+from handforhand.v1.table_pb2 import Prompt
 from handforhand.v1.table_service_pb2 import WatchTableRequest
 
 BANK_USED = "time bank was used"
+SENT_LATE = "the generator sent an action after its time"
 
 _WATCH = "/handforhand.v1.TableService/WatchTable"
 _RESOURCE_EXHAUSTED = 8
@@ -52,6 +56,15 @@ async def playing(
             super()._watch(message)
             if any(e.time_bank_used.seat == self._seat > 0 for e in message.table.events):
                 meter.failed(BANK_USED)
+
+        def _decide(self, table_id: str, prompt: Prompt) -> None:
+            self._time_is_up_at = time.monotonic() + timing.get("action_time", math.inf)
+            super()._decide(table_id, prompt)
+
+        def _act(self, table_id: str, request: bytes, due: float) -> None:
+            if time.monotonic() > self._time_is_up_at:
+                meter.failed(SENT_LATE)
+            super()._act(table_id, request, due)
 
     async with Client(stack.address, token(stack.secret, auth.ROLE_OPERATOR, "bench")) as operator:
         id = await created(operator, **timing)

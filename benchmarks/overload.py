@@ -19,7 +19,7 @@ from typing import Any
 import psutil
 import uvloop
 
-from benchmarks.crowds import BANK_USED, Rail, Spectator, created, playing, token
+from benchmarks.crowds import BANK_USED, SENT_LATE, Rail, Spectator, created, playing, token
 from benchmarks.rationing import rationed
 from handforhand.client import Client, OverLimit, ServerError
 from handforhand.launcher.stack import LocalStack
@@ -95,23 +95,24 @@ class Visitors:
 
 async def offer(stack: LocalStack, crowd: int, asked: argparse.Namespace, is_trial: bool) -> bool:
     """Whether the server kept up, and turned nobody away."""
-    servers = [psutil.Process(pid) for name, pid in stack.pids().items()]
+    servers = [psutil.Process(pid) for pid in stack.pids().values()]
     slowed = [pid for name, pid in stack.pids().items() if asked.only in (None, name)]
     operator = token(stack.secret, auth.ROLE_OPERATOR, "visitors")
     async with AsyncExitStack() as held:
-        field = await held.enter_async_context(playing(stack, crowd, Habits(THINK, 60), **TIMING))
+        field = await held.enter_async_context(playing(stack, crowd, Habits(THINK, 120), **TIMING))
         client = await held.enter_async_context(Client(stack.address, operator, patience=0))
         visitors, meter = Visitors(stack, client, field), field.meter
         held.callback(visitors.leave)
         await visitors.come(crowd)
         rail, calls, meter.running = visitors.rail, visitors.calls, True
         calls.clear()
+        meter.reset()
 
         async def rows(seconds: float) -> None:
             for _ in range(int(seconds / ROW_SECONDS)):
                 await asyncio.sleep(ROW_SECONDS)
                 now = time.monotonic()
-                lately = meter.latencies(now - 2 * ROW_SECONDS, now - ROW_SECONDS)
+                lately = meter.latencies(now - 2 * ROW_SECONDS, now - ROW_SECONDS)  # all are in
                 memory = sum(server.memory_info().rss for server in servers) / 1e6
                 if not is_trial:
                     print(
@@ -120,7 +121,7 @@ async def offer(stack: LocalStack, crowd: int, asked: argparse.Namespace, is_tri
                         f" {calls['entries SERVER_BUSY']:8,} {memory:7.0f}"
                     )
 
-        with rationed([slowed], asked.share):
+        async with rationed([slowed], asked.share):
             began = time.monotonic()
             await rows(TRIAL_SECONDS if is_trial else asked.seconds)
         median = percentile(meter.latencies(), 50)
@@ -130,11 +131,12 @@ async def offer(stack: LocalStack, crowd: int, asked: argparse.Namespace, is_tri
         else:
             print("The server has its cores back.")
             await rows(asked.afterwards)
-            bank = meter.errors.pop(BANK_USED, 0)
+            bank, slow = (meter.errors.pop(cause, 0) for cause in (BANK_USED, SENT_LATE))
             print(f"Seated: {meter.actions:,} actions, {meter.reconnections:,} reconnections")
             print(f"Their errors: {dict(meter.errors) or 0}; spectators' errors: {rail.failed}")
             print(*(f"{what}: {count:,}" for what, count in sorted(calls.items())), sep="; ")
             print(f"Time-outs: {meter.timeouts} (target 0); time banks touched: {bank} (target 0)")
+            print(f"Actions that this generator itself sent too late: {slow}")
         return median < KEEPS_UP_MS and not turned_away
 
 

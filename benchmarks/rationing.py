@@ -1,30 +1,31 @@
 """Holding processes to a fraction of a core on Linux, by stopping and continuing them."""
 
+import asyncio
 import multiprocessing
 import os
 import signal
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from multiprocessing.synchronize import Event
 
 _TICK_SECONDS = 0.004
 _SAVED_FOR_SECONDS = 0.1  # like a control group's period
 
 
-@contextmanager
-def rationed(groups: Sequence[Sequence[int]], share: float) -> Iterator[None]:
+@asynccontextmanager
+async def rationed(groups: Sequence[Sequence[int]], share: float) -> AsyncIterator[None]:
     """Each group of process ids gets that share of one core between them."""
     context = multiprocessing.get_context("spawn")
     begun, done = context.Event(), context.Event()
     holder = context.Process(target=_hold, args=(groups, share, begun, done))
-    holder.start()
+    await asyncio.to_thread(holder.start)
     try:
-        begun.wait(60)
+        await asyncio.to_thread(begun.wait, 60)
         yield
     finally:
         done.set()
-        holder.join()
+        await asyncio.to_thread(holder.join)
 
 
 def cpu_seconds(pid: int) -> float:

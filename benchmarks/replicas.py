@@ -24,7 +24,7 @@ async def most_actions(stack: LocalStack, asked: argparse.Namespace) -> tuple[fl
     """In a second, and how much of its share each process used."""
     pids = stack.pids()
     async with playing(stack, asked.players, Habits(3, 0), hand_pause=0) as field:
-        with rationed([[pid] for pid in pids.values()], asked.share):
+        async with rationed([[pid] for pid in pids.values()], asked.share):
             field.habits.think = 0
             await asyncio.sleep(_SETTLING_SECONDS)
             before = {name: cpu_seconds(pid) for name, pid in pids.items()}
