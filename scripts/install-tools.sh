@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs the programs that the tests need beyond Python, on Debian or Ubuntu: only those that are
 # missing. System packages need root or sudo. The rest go into .tools/, which tests/tools.py searches.
-# Meanwhile it installs .venv.
+# Meanwhile it installs .venv, and compiles the engine.
 # Usage: make tools
 set -eu
 cd "$(dirname "$0")/.."
@@ -140,7 +140,7 @@ install_from_apt() {
     set -- chromium-headless-shell
   fi
   # Unless 1-5 is named, apt picks an older protobuf library, which the generated code cannot use.
-  from_apt "$@" curl jq wget fonts-dejavu-core fonts-inter \
+  from_apt "$@" curl jq wget gcc libc6-dev fonts-dejavu-core fonts-inter \
     golang-go protobuf-compiler libprotobuf-dev protoc-gen-go protoc-gen-go-grpc \
     golang-google-grpc-dev golang-google-protobuf-dev golang-github-golang-protobuf-1-5-dev
   { have prometheus && have promtool; } || install_prometheus
@@ -152,7 +152,11 @@ install_from_conda_forge() {
     from_conda_forge 'python>=3.11,<3.12'
     chosen=$tools/python/bin/python3
   fi
-  PYTHON=${chosen:-${PYTHON:-}} make --no-print-directory --silent .venv/installed-dev &
+  PYTHON=${chosen:-${PYTHON:-}} scripts/create-venv.sh .venv
+  make --no-print-directory --silent .venv/installed-dev &
+  installing=$!
+  # Without a compiler yet, it is left to the first target that needs it.
+  if have gcc; then make --no-print-directory --silent compile; fi &
   have_recent_node || from_conda_forge 'nodejs>=22,<23' node npm npx
   scripts/install-node-modules.sh
   have grpcurl || from_conda_forge grpcurl grpcurl
@@ -162,6 +166,7 @@ install_from_conda_forge() {
   have actionlint || from_conda_forge actionlint actionlint
   have shellcheck || from_conda_forge shellcheck shellcheck
   { have initdb && have postgres; } || from_conda_forge postgresql initdb postgres
+  wait $installing
   wait $!
 }
 

@@ -6,15 +6,22 @@ import shutil
 from pathlib import Path
 
 import pytest
+from xdist.scheduler import LoadGroupScheduling
 
 # Folders that start servers of their own, and wait on them, go first. Those that use the shared
-# stack follow the engine's, so that it does not idle meanwhile. The rest fill the last gaps.
+# stack follow, so that it does not idle meanwhile. The rest fill the last gaps.
 ORDER = (
     *("security", "runtime/monitoring", "faults", "deploy", "history", "stored", "launcher"),
-    *("kinds", "engine", "examples", "web", "cli", "e2e"),
+    *("kinds", "examples", "web", "e2e", "cli"),
 )
-WORKERS_A_CORE = 2  # since a test waits about as long as it computes
-MOST_WORKERS = 12
+# These wait for nothing, and nothing waits for them. They get the time that the others leave idle.
+ONLY_COMPUTING = tuple(
+    f"tests/{folder}/"
+    for folder in ("faults/simulation", "engine", "simulation", "export", "sheets", "records")
+)
+WORKERS_A_CORE = 3  # one in the background, and two since a test waits as long as it computes
+MOST_WORKERS = 18
+NICENESS = 15
 MEMORY = Path("/dev/shm")
 ROOM_NEEDED = 4 * 2**30
 
@@ -29,6 +36,27 @@ def pytest_xdist_auto_num_workers(config):
     return min(WORKERS_A_CORE * cores, MOST_WORKERS)
 
 
+def pytest_xdist_make_scheduler(config, log):
+    return Scheduling(config, log)
+
+
+class Scheduling(LoadGroupScheduling):
+    """A worker in the background takes only what computes. The others take that last."""
+
+    def _assign_work_unit(self, node):
+        at_work = [each for each in self.nodes if not each.shutting_down]
+        is_choosy = _is_in_background(node.gateway.id) and not all(
+            _is_in_background(each.gateway.id) for each in at_work
+        )
+        suited = (group for group in self.workqueue if _only_computes(group) == is_choosy)
+        if group := next(suited, None):
+            self.workqueue.move_to_end(group, last=False)
+        elif is_choosy:
+            node.shutdown()
+            return
+        super()._assign_work_unit(node)
+
+
 def pytest_configure():
     """Every Valkey syncs each commit, which in memory takes no time, however busy the disk is."""
     gc.set_threshold(50_000)
@@ -39,7 +67,7 @@ def pytest_configure():
 
 
 @pytest.hookimpl(trylast=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     """One worker runs a whole file, or a whole folder that is a package, and so starts its servers
     once."""
     for item in items:
@@ -47,6 +75,19 @@ def pytest_collection_modifyitems(items):
         item.add_marker(pytest.mark.xdist_group(whole.nodeid))
     items.sort(key=_turn)
     gc.freeze()  # what was imported stays
+    if hasattr(config, "workerinput") and _is_in_background(config.workerinput["workerid"]):
+        os.nice(NICENESS)
+        patience = config.getoption("timeout") or float(config.getini("timeout"))
+        for item in items:
+            item.add_marker(pytest.mark.timeout(4 * patience))
+
+
+def _is_in_background(worker):
+    return int(worker.removeprefix("gw")) % WORKERS_A_CORE == WORKERS_A_CORE - 1
+
+
+def _only_computes(path):
+    return path.startswith(ONLY_COMPUTING)
 
 
 def _turn(item):
