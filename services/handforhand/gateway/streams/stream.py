@@ -71,7 +71,10 @@ class Stream:
         if not self._taps:
             return self._start_afresh(history_lost=False)
         if self._error:
-            raise self._error
+            try:
+                raise self._error
+            finally:  # or its traceback would keep the stream and its call until a full collection
+                self._error = None
         # A write is most of a message's cost, so an action's update waits for its answer.
         if self._answer or self._owed is None:
             if part := self._next_part():
