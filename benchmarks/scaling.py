@@ -3,8 +3,13 @@
 It runs the service's own journal on a real Valkey: deciding, rendering, encoding and
 committing. The calls to and from tables and Celery are left out, which cost the same for any field
 and would only bring the ratio nearer to 1.
+
+Then it plays the smaller field here and in the release, by turns, each with its own copy of this
+benchmark. Each command waits for the one before, so none shares a round trip.
 """
 
+import argparse
+import re
 import tempfile
 import time
 from collections import defaultdict
@@ -12,9 +17,11 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from random import Random
+from statistics import median
 
 import uvloop
 
+from benchmarks import release
 from handforhand.engine.chance import draw
 from handforhand.engine.orders import Outcome, Result
 from handforhand.engine.rules import Blinds
@@ -40,6 +47,9 @@ from handforhand.views import ids
 FIELDS = (1000, 100_000)
 ROUNDS, HANDS_A_ROUND = 50, 500  # enough for the larger field to have its share of snapshots
 KNOCKOUT_EVERY = 50  # hands
+TURNS = 5  # of each checkout
+
+_SHORT_RUN = "from benchmarks import scaling as s; s.FIELDS, s.ROUNDS = (1000, 1000), 6; s.main()"
 
 _SETTINGS = Settings("Scaling", 10**6, (Level(Blinds(50, 100), HOUR),), timing=Timing(hand_pause=0))
 _CHANCE = Random(1)
@@ -126,5 +136,24 @@ def main() -> None:
     print(f"Ratio: {cost[FIELDS[1]] / cost[FIELDS[0]]:.2f} (target 1.5)")
 
 
+def _cost_in(checkout: release.Checkout) -> int:
+    (cost,) = re.findall(r"([0-9,]+) µs a hand", checkout.run("-c", _SHORT_RUN).output)
+    return int(cost.replace(",", ""))
+
+
+def compare(against: str) -> None:
+    with release.checked_out(against) as other:
+        turns = [(_cost_in(release.OURS), _cost_in(other)) for _ in range(TURNS)]
+    ours, theirs = map(median, zip(*turns, strict=True))
+    print(f"By turns: {ours:,} µs a hand, against {theirs:,} µs in {against}")
+    print(f"Ratio: {ours / theirs:.2f} (target 0.42)")
+
+
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.scaling", description=__doc__)
+    release.add_flag(parser)
+    parser.add_argument("--only-compare", action="store_true", help="leave out the larger field")
+    given = parser.parse_args()
+    if not given.only_compare:
+        main()
+    compare(given.against)
