@@ -110,7 +110,7 @@ wheel: ## Build into dist/ the wheel for any machine, whose engine is not compil
 	rm -f dist/handforhand-*.whl
 	HANDFORHAND_COMPILE=never $(PIP) wheel --no-deps --wheel-dir dist .
 
-check-install: wheel ## Play a demo from the wheel, and from a `pip install` of the last commit
+check-install: wheel ## Play a demo from the wheel, and from the last commit with and without a compiler
 	scripts/check-install.sh dist/handforhand-*.whl
 
 # This speaks on standard error, which leaves standard output to `make demo ARGS=--json`.
