@@ -66,7 +66,7 @@ simulate-faults: $(DEV) $(COMPILED) ## Simulate the whole system under seeded fa
 sabotage: $(DEV) ## Take out each promise's mechanism in turn, and check that its test and a seed fail
 	$(BIN)/python -m tests.faults.sabotage $(ARGS)
 
-bench: $(DEV) $(COMPILED) ## Measure the engine, years of history, and a server with 10,000 players: about 25 minutes
+bench: $(DEV) $(COMPILED) ## Measure the engine, years of history, and a server with 10,000 players: about 40 minutes
 	$(BIN)/python -m benchmarks.engine
 	$(BIN)/python -m benchmarks.simulate
 	$(BIN)/python -m benchmarks.fair_deal
@@ -75,6 +75,7 @@ bench: $(DEV) $(COMPILED) ## Measure the engine, years of history, and a server 
 	$(BIN)/python -m benchmarks.pairs
 	$(BIN)/python -m benchmarks.history
 	$(BIN)/python -m benchmarks.field $(ARGS)
+	$(BIN)/python -m benchmarks.browsers
 
 lint: $(DEV) ## Check style, types, import boundaries, stubs, and that no proto breaks
 	$(BIN)/ruff check .
