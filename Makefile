@@ -72,6 +72,7 @@ bench: $(DEV) $(COMPILED) ## Measure the engine, years of history, and a server 
 	$(BIN)/python -m benchmarks.fair_deal
 	-$(BIN)/python -m benchmarks.replay
 	$(BIN)/python -m benchmarks.scaling
+	$(BIN)/python -m benchmarks.start
 	$(BIN)/python -m benchmarks.pairs
 	$(BIN)/python -m benchmarks.history
 	$(BIN)/python -m benchmarks.field $(ARGS)
