@@ -161,6 +161,7 @@ class Dealer:
     async def _wake(self, alarm: Alarm) -> None:
         # Another replica's reading of the time may be a little ahead.
         at_least = 0 if self.journals.alarms.is_early(alarm) else alarm.due
+        woken_at = max(self.node.clock.now(), at_least)
 
         def out_of_time(table: Table, now: Millis) -> bool:
             deadlines = play.deadline(table), table.room and absence.next_deadline(table.room)
@@ -170,7 +171,8 @@ class Dealer:
             now = max(now, at_least)
             outage = self.node.replicas.outage()
             host.allow_for(table, outage, now)
-            play.enforce_deadline(table, now)
+            if (play.deadline(table) or 0) <= woken_at:  # a later one has its own alarm and wait
+                play.enforce_deadline(table, now)
             host.free_seats(table, outage, now)
             host.proceed(table, now, self.chance)
 
