@@ -1,5 +1,6 @@
 """Malformed and out-of-range requests, to every RPC, in every state of play."""
 
+import asyncio
 import os
 import random
 import tomllib
@@ -169,7 +170,8 @@ class Trial:
 
     async def heads(self):
         journals = self.scene.event, self.scene.table
-        return [await self.store.call("HGET", JournalKeys(id).head, "position") for id in journals]
+        heads = (JournalKeys(id).head for id in journals)
+        return await asyncio.gather(*(self.store.call("HGET", key, "position") for key in heads))
 
     async def send(self, method, requests, token):
         """The refusal, if any. A stream is read as far as its answer to the last request."""

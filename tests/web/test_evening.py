@@ -35,11 +35,13 @@ async def play_until(people, selector, *, all_in=False):
     """Each takes their turns until all of their pages have this. The cards decide how long."""
 
     async def has_come(page):
+        if not await page.locator(f"button.call:enabled, {selector}").count():
+            return False  # as it mostly is, so one question settles it
         await take_any_turn(page, all_in=all_in)
         return await page.locator(selector).count()
 
     while not all(await asyncio.gather(*(has_come(person.page) for person in people))):  # noqa: ASYNC110
-        await asyncio.sleep(0.1)
+        await asyncio.sleep(0.2)
 
 
 async def test_a_director_runs_an_evening_for_two_people_and_two_bots(room, devices, stack):
