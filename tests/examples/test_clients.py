@@ -104,6 +104,8 @@ def typescript(stack, tmp_path_factory):
 def go(stack, tmp_path_factory):
     variables = terminal(stack, "go", "protoc", "protoc-gen-go", "protoc-gen-go-grpc")
     variables["GOGC"] = "400"  # with which Go's compiler takes a quarter less time
+    not_inlined = "google.golang.org/...", "handforhand/..."  # libraries and stubs: a fifth less
+    variables["GOFLAGS"] = " ".join(f"-gcflags={packages}=-l" for packages in not_inlined)
     for library in ("grpc", "protobuf"):
         if not Path("/usr/share/gocode/src/google.golang.org", library).is_dir():
             missing("Debian's gRPC packages for Go")
