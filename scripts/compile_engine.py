@@ -13,6 +13,7 @@ from pathlib import Path
 CHECKOUT = Path(__file__).resolve().parents[1]
 
 # Each costs about a second to compile, so a module is here only if every hand runs through it.
+# None may define a refusal: a compiled class has no `vars`, which are its facts.
 HOT = (
     "engine/handforhand/engine/button.py",
     "engine/handforhand/engine/cards.py",

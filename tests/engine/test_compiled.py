@@ -17,7 +17,9 @@ from handforhand.engine import button, cards
 from handforhand.engine.hand import betting, dealer
 from handforhand.engine.hand.actions import Call, RaiseTo, RaiseTooLarge
 from handforhand.engine.hand.state import Hand, Setup, Stake
+from handforhand.engine.refusals import Refusal
 from handforhand.engine.rules import HOUSE, Blinds
+from handforhand.engine.table import play
 from handforhand.runtime.process.version import engine_is_compiled
 from handforhand.simulation.rehearsal import Rehearsal
 from tests.engine.uncompiled import uncompiled
@@ -61,6 +63,15 @@ def test_chips_are_exact_beyond_a_machine_word(stack):
 def test_events_can_be_copied_and_pickled():
     events = all_in_heads_up(100).log
     assert copy.deepcopy(events) == pickle.loads(pickle.dumps(events)) == events
+
+
+def test_every_refusal_can_give_its_facts():
+    """One that is defined in a compiled module cannot."""
+    kinds = [Refusal]
+    for kind in kinds:
+        kinds += kind.__subclasses__()
+        assert kind.__new__(kind).facts == {}, kind
+    assert play.StaleTurn in kinds
 
 
 def test_a_decks_number_is_read_one_card_at_a_time():

@@ -13,7 +13,6 @@ from handforhand.engine.hand.actions import Action, Call, Check, Fold, OutOfTurn
 from handforhand.engine.hand.events import Acted, Move, PotAwarded
 from handforhand.engine.hand.state import Hand, OfHand, Player
 from handforhand.engine.orders import Order, Outcome, Recall, Result, Wish
-from handforhand.engine.refusals import NotNow
 from handforhand.engine.table import decks
 from handforhand.engine.table.events import (
     Contributed,
@@ -27,6 +26,7 @@ from handforhand.engine.table.events import (
     TimeBankUsed,
     TurnTimed,
 )
+from handforhand.engine.table.refusals import Paused, StaleTurn
 from handforhand.engine.table.sealed import Offering
 from handforhand.engine.table.state import Table, Turn
 from handforhand.engine.timing import Outage
@@ -39,16 +39,6 @@ MOST_EXTENSIONS: Final = 3
 _WITHIN_A_HAND: Final = (
     OfHand | TurnTimed | Contributed | TimeBankUsed | PresenceChanged | PauseChanged | Revealed
 )
-
-
-class StaleTurn(NotNow):
-    def __init__(self) -> None:
-        super().__init__("that turn is not the current one: wait for the next prompt")
-
-
-class Paused(NotNow):
-    def __init__(self) -> None:
-        super().__init__("play is paused: the prompt will come again when it resumes")
 
 
 def take_order(table: Table, order: Order, now: Millis, chance: Chance) -> None:
