@@ -73,8 +73,11 @@ def whole(every: Sequence[pb.Tournament]) -> ListStagesResponse:
     for each in counted:  # which grows
         awaited = each.stage.awaited_tournament_ids
         counted += [earlier for earlier in every if earlier.id in awaited]
+    finished = {each.id for each in every if each.stage.state == pb.TOURNAMENT_STATE_FINISHED}
     for each in counted:
-        if each.stage.survivors:
+        is_taking_in = not finished.isdisjoint(each.stage.awaited_tournament_ids)
+        is_cancelled = each.stage.state == pb.TOURNAMENT_STATE_CANCELLED
+        if each.stage.survivors or not (is_taking_in or is_cancelled):
             response.entries += each.progress.entries
             response.players_left += each.stage.survivors
             response.prize_pool += each.stage.prize_money

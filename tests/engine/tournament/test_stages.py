@@ -2,10 +2,12 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from handforhand.engine import editing
+from handforhand.engine.hand.actions import Call, RaiseTo
 from handforhand.engine.ledger import THE_HOUSE, LineKind
 from handforhand.engine.refusals import InvalidField
 from handforhand.engine.tournament import (
@@ -25,12 +27,15 @@ from handforhand.engine.tournament.entry import Destination
 from handforhand.engine.tournament.events.stages import Arrived
 from handforhand.engine.tournament.refusals import NotForThisStage, StagesUnfinished
 from handforhand.engine.tournament.settings import Bounty, BountyKind, Payouts, Satellite, Stage
+from handforhand.engine.tournament.staging import Close
 from handforhand.engine.tournament.state import DealKind, Phase
 from handforhand.engine.units import HOUR, MINUTE
 from handforhand.simulation.venue import OPENING_TIME
+from handforhand.views import tournaments
+from handforhand.views.stages import id_of, whole
 from tests.engine.hand.chance import SCALE
 from tests.engine.tournament.reach import BETWEEN_STAGES
-from tests.engine.tournament.staged import RandomStages, stories
+from tests.engine.tournament.staged import ID, RandomStage, RandomStages, stories
 from tests.engine.tournament.story import BY, TOP_TWO, lobby
 
 HALF, ROUND = {"end_share": 5000}, {"shootout": True}
@@ -154,6 +159,18 @@ def test_an_event_whose_survivors_are_all_disqualified_is_refunded():
     throws_out(a.begin("XY"), "Y")
     throws_out(b.begin("XY"), "X")
     assert day_2.takes(a, b).t.refunded and net(a, b, day_2) == {}
+
+
+def test_those_who_lose_a_flights_last_hand_to_a_disqualified_player_do_not_go_through():
+    a, b, day_2 = stories(HALF, HALF, bounty=Bounty(BountyKind.PROGRESSIVE, 50))
+    throws_out(a.begin("XAB"), "X").beats("X", "AB")
+    assert (a.t.over, a.t.staging.close.survivors) == (True, 0)
+    every = a, b.begin("CDEF"), day_2.takes(a)
+    seen = whole([tournaments.tournament(id_of(ID, s.t.settings.stage), s.t, s.now) for s in every])
+    assert (seen.entries, seen.players_left) == (7, 4)
+    day_2.takes(b.beats("C", "DE"))
+    assert stacks(day_2) == {"C": 3000, "F": 1000}
+    assert sum(day_2.t.prizes) == 7 * 100 + 3 * 50  # nobody could collect those three bounties
 
 
 def test_a_disqualification_on_day_2_takes_back_what_a_second_stack_was_paid():
@@ -286,6 +303,28 @@ def test_any_stages_in_any_pieces_lose_no_chip_and_no_cent_and_pass_the_audit(mo
         assert event.audit().discrepancies == [], seed
         reached = reached.union(*(stage.reached for stage in event.stages))
     assert BETWEEN_STAGES - reached == set()
+
+
+class AllInAgainstTheDisqualified(RandomStage):
+    def field_size(self):
+        return 3
+
+    def meddle(self):
+        self.absence = 0
+        for player in self.players:
+            self.attempt(partial(cashier.register, player=player, name=player, now=self.now))
+        self.attempt(lambda t: desk.start(t, self.now))
+
+    def choose(self, legal):
+        self.attempt(lambda t: desk.disqualify(t, "p0", BY))
+        return RaiseTo(legal.raise_to[-1]) if legal.raise_to else Call()
+
+
+def test_a_flight_that_sends_nobody_on_passes_the_audit():
+    event = stories(HALF)[-1].t.settings
+    flights = (AllInAgainstTheDisqualified(seed, event, 1, [], False) for seed in range(99))
+    flight = next(each for each in flights if each.tournament.staging.close == Close(1, 0))
+    assert flight.record.audit().discrepancies == []
 
 
 def test_the_audit_finds_a_ticket_that_is_not_what_was_sent():

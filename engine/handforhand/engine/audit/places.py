@@ -8,7 +8,7 @@ from handforhand.engine.audit.inspector import Inspector, TournamentChapter, end
 from handforhand.engine.ledger import LineKind
 from handforhand.engine.money.split import apportion
 from handforhand.engine.orders import Result
-from handforhand.engine.tournament import endings, prizes, windows
+from handforhand.engine.tournament import endings, places, prizes, windows
 from handforhand.engine.tournament.entry import Bust, Entry, SeatPrize
 from handforhand.engine.tournament.settings import BountyKind
 from handforhand.engine.tournament.state import Phase, Tournament
@@ -54,7 +54,7 @@ class Places(Inspector):
         t, first = self.t, tied[0]
         if first.disqualified:
             self._expect_next(tied, [first])
-        elif first.bust and len(tied) < t.left:
+        elif first.bust and not (len(tied) == t.left and places.win_by_default(t, tied)):
             self._check_elimination(tied, first.bust, chapter)
             self._share_next_places(tied)
         elif ended := ending_in(chapter):

@@ -76,13 +76,18 @@ def eliminate(t: Tournament, now: Millis, chance: Chance) -> None:
         windows.close_if_money_is_reached(t, sum(map(len, going)))
         bounties.publish_envelopes(t)  # a small field may have been in the money all along
         going = _out_of_time(t, now)
-    if sum(map(len, going)) == t.left:
-        going = going[:-1]  # they won by default
+    if going and sum(map(len, going)) == t.left and win_by_default(t, going[-1]):
+        going = going[:-1]
     for tied in going:
         for entry in tied:
             bounties.knock_out(t, entry, chance)
     for tied in going:
         share_next_places(t, tied)
+
+
+def win_by_default(t: Tournament, last: Sequence[Entry]) -> bool:
+    """Having outlasted only the disqualified. Nobody goes on to another stage with no chips."""
+    return t.format.next_stage() is None or t.format.stack_sent(t, last[0]) > 0
 
 
 def share_next_places(t: Tournament, tied: Sequence[Entry]) -> None:

@@ -14,7 +14,7 @@ from handforhand.engine.ledger import THE_HOUSE, LineKind, book
 from handforhand.engine.orders import Wish
 from handforhand.engine.phrases import phrase
 from handforhand.engine.tournament import bans, bounties, endings, names, places, prizes
-from handforhand.engine.tournament.entry import Bust, Entry, Fate, Passage
+from handforhand.engine.tournament.entry import Entry, Fate, Passage
 from handforhand.engine.tournament.events.stages import (
     Arrived,
     Gathered,
@@ -48,17 +48,16 @@ def parcel(t: Tournament, start: int) -> Parcel:
 
 
 def ticket(t: Tournament, entry: Entry) -> Entry:
-    stage, stack, bust = t.settings.stage, 0, None
+    stage, stack = t.settings.stage, 0
     if goes_on(t, entry):
         came, stack = Passage(stage, entry.id, Fate.THROUGH), t.format.stack_sent(t, entry)
-        bust = None if stack else Bust(0, ())  # it outlasted only the disqualified
     elif entry.came and entry.came_out:
         came = Passage(stage, entry.id, Fate.OUT, entry.came.merit)
     else:
         merit = t.format.merit(places.place(t, entry) or 0, len(t.entries))
         came = Passage(stage, entry.id, Fate.OUT, merit)
     return replace(
-        entry.copy(), stack=stack, bust=bust, finish=None, came=came, away=Wish(), arrived_by=None
+        entry.copy(), stack=stack, bust=None, finish=None, came=came, away=Wish(), arrived_by=None
     )
 
 

@@ -45,7 +45,6 @@ class Superseded(OfStages):
         t.staging.chips_removed += entry.stack
         t.staging.second_stacks.add(turn_of(entry))
         t.set_stack(entry, 0)
-        t.set_bust(entry, None)
         t.unseated.remove(entry.id)
         t.to_expel.discard(entry.id)
         t.put_the_best_last(entry)
