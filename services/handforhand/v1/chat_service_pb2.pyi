@@ -87,7 +87,9 @@ class Silences(_message.Message):
     """Whether only staff may."""
     @_builtins.property
     def speaker_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """As `ChatLine.speaker_id`, in the order in which they were silenced. At most 1,000."""
+        """As `ChatLine.speaker_id`, in the order in which they were silenced. At most 1,000, and any
+        who have brought their silence from an earlier stage.
+        """
 
     def __init__(
         self,

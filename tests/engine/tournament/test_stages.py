@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from handforhand.engine import editing
+from handforhand.engine import editing, silences
 from handforhand.engine.hand.actions import Call, RaiseTo
 from handforhand.engine.ledger import THE_HOUSE, LineKind
 from handforhand.engine.refusals import InvalidField
@@ -191,6 +191,23 @@ def test_what_is_left_of_a_penalty_in_any_flight_is_served_on_day_2(order):
     b.beats("X", "B")
     c.begin("XCDE").beats("X", "CD")
     assert day_2.takes(*[a, b, c][::order])["X"].penalty == 8
+
+
+def test_a_silence_follows_a_player_to_the_next_stage_whether_or_not_they_are_still_in():
+    a, b, day_2 = stories(HALF, HALF)
+    for speaker in "A", "B", "C", silences.EVERYONE:
+        a.do(silences.set_silence, speaker, True, BY)
+    a.do(silences.set_silence, "C", False, BY)
+    day_2.takes(a.begin("ABCD").beats("A", "BD"), b.begin("AE").beats("A", "E"))
+    assert day_2.t.silenced == ("A", "B")
+    day_2.do(silences.set_silence, "A", False, BY)
+    assert day_2.takes(a).t.silenced == ("B",)  # a parcel that comes again changes nothing
+
+
+def test_a_silence_follows_a_player_through_every_round_of_a_shootout():
+    first, second, last = stories(ROUND, ROUND)
+    first.do(silences.set_silence, "A", True, BY)
+    assert last.takes(second.takes(first.begin("AB"))).t.silenced == ("A",)
 
 
 def test_day_2_waits_for_its_flights_and_for_its_own_time():

@@ -13,6 +13,7 @@ from handforhand.engine.labels import Labelled, Metadata
 from handforhand.engine.ledger import THE_HOUSE, LineKind, book
 from handforhand.engine.orders import Wish
 from handforhand.engine.phrases import phrase
+from handforhand.engine.silences import SilenceSet
 from handforhand.engine.tournament import bans, bounties, endings, names, places, prizes
 from handforhand.engine.tournament.entry import Entry, Fate, Passage
 from handforhand.engine.tournament.events.stages import (
@@ -44,7 +45,8 @@ def parcel(t: Tournament, start: int) -> Parcel:
     report = Report(stage, len(t.out), close.level, endings.money_held(t), t.forfeited, banned)
     metadata = tuple(t.till.labels.of(each.player, each.id) for each in tickets)
     is_the_last = start + len(tickets) >= len(t.out)
-    return Parcel(stage, start, tickets, metadata, report if is_the_last else None)
+    silenced = tuple(sorted({each.player for each in tickets}.intersection(t.silenced)))
+    return Parcel(stage, start, tickets, metadata, report if is_the_last else None, silenced)
 
 
 def ticket(t: Tournament, entry: Entry) -> Entry:
@@ -66,6 +68,8 @@ def receive(t: Tournament, sent: Parcel) -> None:
         return
     for each, metadata in zip(sent.tickets, sent.metadata, strict=True):
         _admit(t, each, metadata)
+    for player in sent.silenced:
+        t.record(SilenceSet(player, True))
     if sent.report:
         bans.hear(t, sent.report.bans)
         t.record(StageHeard(sent.report))

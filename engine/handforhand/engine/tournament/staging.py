@@ -47,6 +47,7 @@ class Parcel:
     tickets: tuple[Entry, ...]
     metadata: tuple[Metadata, ...]  # of each
     report: Report | None
+    silenced: tuple[PlayerId, ...] = ()  # of their players
 
 
 @dataclass(slots=True)
