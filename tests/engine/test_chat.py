@@ -69,3 +69,12 @@ def test_only_so_many_are_silenced_one_by_one():
         story.ask(silences.set_silence, "one more", True, BY)
     story.ask(silences.set_silence, silences.EVERYONE, True, BY)
     assert silences.EVERYONE in story.room.silenced
+
+
+def test_the_players_chat_closes_only_for_an_all_in_near_the_money():
+    assert chat.is_closed(True, [500, 0])
+    assert not (chat.is_closed(False, [500, 0]) or chat.is_closed(True, [500, 1]))
+    with pytest.raises(chat.ChatClosed):
+        chat.voice_of(silenced=False, playing=True, seated_here=True, closed=True)
+    watching = chat.voice_of(silenced=False, playing=False, seated_here=False, closed=True)
+    assert watching is Voice.SPECTATOR

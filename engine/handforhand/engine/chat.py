@@ -1,12 +1,13 @@
 """What is said at a table. It is in no journal: a few lines are kept for a while, and no names."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Final
 
 from handforhand.engine.refusals import NotNow
 from handforhand.engine.text import require_line, require_name
-from handforhand.engine.units import HOUR, SECOND, Millis
+from handforhand.engine.units import HOUR, SECOND, Chips, Millis
 
 LONGEST_REMARK: Final = 200
 MOST_KEPT: Final = 30  # of the table's, and again of its spectators'
@@ -81,6 +82,24 @@ class Talk:
 
     def _beside(self, new: Remark) -> list[Remark]:
         return [each for each in self.remarks if each.from_the_rail == new.from_the_rail]
+
+
+def is_closed(near_the_money: bool, stacks: Iterable[Chips]) -> bool:
+    """To a table's players. `stacks` are what those dealt into the hand under way have behind."""
+    return near_the_money and 0 in stacks
+
+
+def voice_of(*, silenced: bool, playing: bool, seated_here: bool, closed: bool) -> Voice:
+    """Of anybody but staff. Refuses one who may not speak at this table now."""
+    if silenced:
+        raise Silenced
+    if not playing:
+        return Voice.SPECTATOR
+    if not seated_here:
+        raise NotYourTable
+    if closed:
+        raise ChatClosed
+    return Voice.PLAYER
 
 
 def as_said(text: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from handforhand.engine import chat
-from handforhand.engine.chat import ChatClosed, NotYourTable, Remark, Silenced, Voice
+from handforhand.engine.chat import Remark, Voice
 from handforhand.engine.room.guests import TableClosed
 from handforhand.engine.units import SECOND, Millis
 from handforhand.gateway import access
@@ -76,15 +76,13 @@ class Chat:
             raise TableClosed
         if grant.role in (ROLE_OPERATOR, ROLE_DIRECTOR):
             return Voice.STAFF
-        if speaker.silenced:
-            raise Silenced
-        if grant.role != ROLE_PLAYER or not speaker.playing:
-            return Voice.SPECTATOR
-        if speaker.table_id != table_id:
-            raise NotYourTable
-        if views.is_closed_at(table):
-            raise ChatClosed
-        return Voice.PLAYER
+        stacks = [] if table.hand.ended else [s.stack for s in table.seats if s.dealt_in]
+        return chat.voice_of(
+            silenced=speaker.silenced,
+            playing=grant.role == ROLE_PLAYER and speaker.playing,
+            seated_here=speaker.table_id == table_id,
+            closed=chat.is_closed(table.hand.near_the_money, stacks),
+        )
 
 
 async def speakers(node: Node, table_id: str, people: Iterable[str]) -> dict[str, Speaker]:

@@ -8,7 +8,6 @@ from handforhand.engine.units import PlayerId
 from handforhand.internal.v1.internal_pb2 import Speaker
 from handforhand.v1.chat_pb2 import ChatLine, Voice
 from handforhand.v1.chat_service_pb2 import Silences
-from handforhand.v1.table_pb2 import Table
 from handforhand.views import ids, wire
 
 
@@ -39,8 +38,3 @@ def in_room(id: str, room: Room, player: PlayerId) -> Speaker:
     if guest := room.guest(player):
         return Speaker(display_name=guest.name, playing=True, table_id=id)
     return Speaker(display_name=room.line[player].name) if player in room.line else Speaker()
-
-
-def is_closed_at(table: Table) -> bool:
-    all_in = any(seat.dealt_in and not seat.stack for seat in table.seats)
-    return all_in and table.hand.near_the_money and not table.hand.ended
