@@ -3,9 +3,11 @@
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
+from handforhand.engine.room import guests
 from handforhand.engine.table.host import room_of
 from handforhand.kinds import KINDS
 from handforhand.kinds.table import TABLES
+from handforhand.runtime.journal.approvals import Approvals
 from handforhand.runtime.journal.keeping import Keeping
 from handforhand.runtime.journal.moderation import Moderation
 from handforhand.runtime.process.node import Node
@@ -13,6 +15,7 @@ from handforhand.runtime.process.running import Process
 from handforhand.table.damage import Damage
 from handforhand.table.dealer import Dealer
 from handforhand.table.inspection import Inspection
+from handforhand.table.players import Players
 from handforhand.table.standalone import Standalone
 from handforhand.views import chat
 
@@ -25,6 +28,8 @@ def keeping_tables(node: Node) -> Iterator[Keeping]:
     dealer = Dealer(journals, node, node.chance)
     standalone, moderation = Standalone(journals, node), Moderation(journals, room_of, chat.in_room)
     keeping.answer_with(dealer, standalone, moderation, Inspection(journals))
+    players = Players(journals, node)
+    keeping.answer_with(players, Approvals(players.at_the_till, guests.approve))
     with keeping.firing(journals, dealer.on_alarm), keeping.the_rest_for("table"):
         yield keeping
 

@@ -33,10 +33,7 @@ def require_invitation(id: str, t: Tournament, caller: Caller) -> None:
 def enter(
     t: Tournament, player: PlayerId, asked: str, profile: Profile, wait_if_full: bool, now: Millis
 ) -> Purchase | None:
-    """A name from their profile gives way to one that is here already: theirs, or another's."""
-    name = profile.admit(asked)
-    if name != asked:
-        name = names.free(t, player, name) if asked or player not in t.by_player else ""
+    name = names.for_entering(t, player, asked, profile)
     return (register_or_join if wait_if_full else cashier.register)(t, player, name, now)
 
 

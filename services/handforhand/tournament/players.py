@@ -1,13 +1,11 @@
 """What players do away from their turns: buy, withdraw and sit out. Staff may do it for them."""
 
 from collections.abc import Callable
-from typing import Any, Final, TypeVar
+from typing import Final, TypeVar
 
 from google.protobuf.message import Message
 
-from handforhand.engine import purchases
-from handforhand.engine.phrases import phrase
-from handforhand.engine.purchases import Purchase, PurchaseDecided
+from handforhand.engine.purchases import Purchase
 from handforhand.engine.refusals import Refusal
 from handforhand.engine.tournament import cashier, hands, tickets
 from handforhand.engine.tournament.alternates import withdraw
@@ -16,12 +14,13 @@ from handforhand.engine.units import Millis
 from handforhand.internal.v1.internal_pb2 import Caller, GetSnapshotRequest
 from handforhand.kinds import profiles
 from handforhand.records.books import LINE
+from handforhand.runtime.journal.approvals import Decision
 from handforhand.runtime.journal.collections import LEDGER
 from handforhand.runtime.rpc.callers import sign_if_staff
 from handforhand.runtime.rpc.failures import Relayed, failure_of, is_missing
 from handforhand.tournament import entering
 from handforhand.tournament.servicer import Servicer
-from handforhand.v1 import ledger_service_pb2, play_service_pb2, tournament_pb2
+from handforhand.v1 import play_service_pb2, tournament_pb2
 from handforhand.v1 import tournament_service_pb2 as pb
 from handforhand.v1.game_pb2 import Player
 from handforhand.views import alternates, books, ids, requests, tournaments
@@ -29,8 +28,13 @@ from handforhand.views import alternates, books, ids, requests, tournaments
 T = TypeVar("T")
 M = TypeVar("M", bound=Message)
 Bought = TypeVar("Bought", pb.BuyRebuyResponse, pb.BuyAddOnResponse)
-Decided = TypeVar(
-    "Decided", ledger_service_pb2.ApprovePurchaseResponse, ledger_service_pb2.RefusePurchaseResponse
+AboutAnEntry = pb.BuyRebuyRequest | pb.BuyAddOnRequest | pb.DeclineRebuyRequest
+ForAPlayer = (
+    AboutAnEntry
+    | pb.RegisterRequest
+    | pb.UnregisterRequest
+    | play_service_pb2.SitOutRequest
+    | play_service_pb2.SitInRequest
 )
 
 _MOST_ON_A_ROSTER: Final = 100
@@ -133,28 +137,6 @@ class Players(Servicer):
             ),
         )
 
-    async def approve_purchase(
-        self, request: ledger_service_pb2.ApprovePurchaseRequest, caller: Caller
-    ) -> ledger_service_pb2.ApprovePurchaseResponse:
-        return await self._decide(
-            request,
-            caller,
-            "approve_purchase",
-            lambda t: cashier.approve(t, request.purchase_id, request.reference),
-            ledger_service_pb2.ApprovePurchaseResponse,
-        )
-
-    async def refuse_purchase(
-        self, request: ledger_service_pb2.RefusePurchaseRequest, caller: Caller
-    ) -> ledger_service_pb2.RefusePurchaseResponse:
-        return await self._decide(
-            request,
-            caller,
-            "refuse_purchase",
-            lambda t: purchases.refuse(t, request.purchase_id, request.reason),
-            ledger_service_pb2.RefusePurchaseResponse,
-        )
-
     async def sit_out(
         self, request: play_service_pb2.SitOutRequest, caller: Caller
     ) -> play_service_pb2.SitOutResponse:
@@ -178,6 +160,13 @@ class Players(Servicer):
             lambda *_: play_service_pb2.SitInResponse(),
         )
 
+    async def at_the_till(
+        self, request: Decision, caller: Caller, decide: Callable[[Tournament], Message]
+    ) -> Message:
+        return await self._answer(
+            request.event_id, request, caller, lambda t, _: decide(t), lambda t, reply, _: reply
+        )
+
     async def _may_have_timed_out(self, id: str, player: str) -> bool:
         try:
             table = await self.journals.run(id, lambda t, _: hands.could_time_out_at(t, player))
@@ -193,7 +182,7 @@ class Players(Servicer):
 
     async def _for_player(
         self,
-        request: Any,
+        request: ForAPlayer,
         caller: Caller,
         name: str,
         command: Callable[[Tournament, Millis], T],
@@ -208,7 +197,7 @@ class Players(Servicer):
 
     async def _sell(
         self,
-        request: Any,
+        request: AboutAnEntry,
         caller: Caller,
         name: str,
         sale: Callable[[Tournament, Millis], Purchase | None],
@@ -216,31 +205,10 @@ class Players(Servicer):
     ) -> Bought:
         def reply(t: Tournament, waiting: Purchase | None, now: Millis) -> Bought:
             if waiting:
-                currency = t.settings.currency
-                return response(purchase=books.purchase(request.tournament_id, currency, waiting))
+                return response(purchase=books.purchase(request.tournament_id, t.currency, waiting))
             return response(entry=_their_entry(request, t))
 
         return await self._for_player(request, caller, name, sale, reply)
-
-    async def _decide(
-        self,
-        request: Any,
-        caller: Caller,
-        name: str,
-        decide: Callable[[Tournament], PurchaseDecided],
-        response: type[Decided],
-    ) -> Decided:
-        def signed(t: Tournament, now: Millis) -> PurchaseDecided:
-            decided = decide(t)
-            bought = decided.purchase
-            detail = phrase("purchase_for_player", purchase=bought.number, player=bought.player)
-            sign_if_staff(caller, t, name, detail)
-            return decided
-
-        def reply(t: Tournament, decided: PurchaseDecided, now: Millis) -> Decided:
-            return response(purchase=books.purchase(request.event_id, t.settings.currency, decided))
-
-        return await self._answer(request.event_id, request, caller, signed, reply)
 
     async def _trace_tickets(self, id: str) -> None:
         """Once for a tournament whose tickets were stored in format 1."""
@@ -255,5 +223,5 @@ class Players(Servicer):
         await self.journals.run(id, lambda t, _: tickets.trace(t, found))
 
 
-def _their_entry(request: Any, t: Tournament) -> tournament_pb2.Entry:
+def _their_entry(request: AboutAnEntry, t: Tournament) -> tournament_pb2.Entry:
     return tournaments.entry(request.tournament_id, t, t.by_player[request.player_id][-1])

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, closing, contextmanager
 from functools import partial
 
+from handforhand.engine.tournament import cashier
 from handforhand.history.backlog import Sweep
 from handforhand.kinds import KINDS
 from handforhand.kinds.profiles import PROFILES
@@ -11,6 +12,7 @@ from handforhand.kinds.recurrence import RECURRENCES
 from handforhand.kinds.series import SERIES
 from handforhand.kinds.tournament import TOURNAMENTS
 from handforhand.kinds.webhooks import WEBHOOKS
+from handforhand.runtime.journal.approvals import Approvals
 from handforhand.runtime.journal.keeping import Keeping
 from handforhand.runtime.journal.moderation import Moderation
 from handforhand.runtime.process.node import Node
@@ -42,9 +44,11 @@ def keeping_tournaments(node: Node, publish: Publish) -> Iterator[Keeping]:
     journals = keeping.keep(TOURNAMENTS, LEAD)
     internal, scheduler = InternalCalls(journals, node.chance, node), Scheduler(node, publish)
     openings = Openings(keeping.keep(RECURRENCES, LEAD), journals, node)
-    groups = Lobby, Scoreboard, Inspection, Players, Deals, Director, Entrants
+    groups = Lobby, Scoreboard, Inspection, Deals, Director, Entrants
     profiles = Profiles(keeping.keep(PROFILES), node)
     keeping.answer_with(internal, *(group(journals, node.chance, node) for group in groups))
+    players = Players(journals, node.chance, node)
+    keeping.answer_with(players, Approvals(players.at_the_till, cashier.approve))
     keeping.answer_with(Seasons(keeping.keep(SERIES), node), profiles)
     keeping.answer_with(scheduler, Recurrences(openings), Calendars(openings))
     keeping.answer_with(Dates(journals, node.chance, node, openings))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from google.protobuf.message import Message
 
@@ -38,7 +38,7 @@ class Servicer:
     async def _answer(
         self,
         id: str,
-        request: Any,
+        request: Message,
         caller: Caller,
         command: Callable[[Tournament, Millis], T],
         reply: Callable[[Tournament, T, Millis], M],

@@ -2,6 +2,7 @@
 
 from itertools import count
 
+from handforhand.engine.profile import Profile
 from handforhand.engine.text import LONGEST_NAME
 from handforhand.engine.tournament.events.entries import Renamed
 from handforhand.engine.tournament.state import Tournament
@@ -14,6 +15,14 @@ def rename(t: Tournament, player: PlayerId, name: str) -> None:
     name = free(t, player, name)
     if not t.over and any(each and each.name != name for each in held):
         t.record(Renamed(player, name))
+
+
+def for_entering(t: Tournament, player: PlayerId, asked: str, profile: Profile) -> str:
+    """A name from their profile gives way to one that is here already: theirs, or another's."""
+    name = profile.admit(asked)
+    if name == asked:
+        return name
+    return free(t, player, name) if asked or player not in t.by_player else ""
 
 
 def free(t: Tournament, player: PlayerId, wanted: str) -> str:
