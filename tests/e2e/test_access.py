@@ -33,7 +33,7 @@ DIRECTING = f"""{WATCHING} {BUYING} {BOOKS} {OVERSEEING} CreateTournament StartT
     DisqualifyPlayer CorrectStack VoidHand Announce CancelTournament CreateTable CloseTable
     {PLANNING} PreviewTournament RegisterPlayers UpdateTournament CloneTournament UpdateTable
     Silence Unsilence GetSilences CreateSeries UpdateSeries DeleteSeries AddToSeries
-    RemoveFromSeries CreateRecurrence UpdateRecurrence StopRecurrence SkipDate ChangeDate
+    RemoveFromSeries CreateRecurrence UpdateRecurrence StopRecurrence SkipDate UpdateDate
     RestoreDate OpenDate IssueInvitation GetInvitation ReplaceInvitation ApproveGuest DeclineGuest
     IssuePersonalLinks ReissuePersonalLink UpdateMetadata AdjournTournament PenalisePlayer
     LiftPenalty AmendResult AdjustLedger MarkPaid"""

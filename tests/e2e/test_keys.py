@@ -31,6 +31,16 @@ async def listed(room, subject, **more):
     return {each.token_id: each async for page in pages for each in page.tokens}
 
 
+async def test_tokens_and_link_holders_take_a_page_size_as_other_lists_do(room, ann):
+    await room.auth.IssueJoinLinks(auth.IssueJoinLinksRequest(players=[{"player_id": ann}]))
+    pages = room.pages(room.auth.ListLinkHolders, auth.ListLinkHoldersRequest(page_size=50))
+    assert ann in [each.player_id async for page in pages for each in page.players]
+    await room.token(auth.ROLE_DIRECTOR, ann)
+    assert len(await listed(room, ann, role=auth.ROLE_DIRECTOR, page_size=50)) == 1
+    with refused("INVALID_FIELD"):
+        await listed(room, ann, page_size=-1)
+
+
 async def test_a_wallet_approves_purchases_and_reads_ledgers_and_does_nothing_else(room, ann):
     id = await room.create(buy_in=100, timing={"approval_time": seconds(600)})
     await room.enter(id, ann)

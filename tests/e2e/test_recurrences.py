@@ -162,8 +162,8 @@ async def test_an_open_date_is_changed_skipped_and_restored_and_its_calendar_fol
         return entry["DTSTART"][9:13], entry["STATUS"]
 
     def change(**settings):
-        request = pb.ChangeDateRequest(recurrence_id=id, date=day(0), settings=settings)
-        return room.recurrences.ChangeDate(request)
+        request = pb.UpdateDateRequest(recurrence_id=id, date=day(0), settings=settings)
+        return room.recurrences.UpdateDate(request)
 
     first = await has_opened(room, id)
     await room.enter(first, "date-ada")

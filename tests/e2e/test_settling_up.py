@@ -46,7 +46,7 @@ async def test_events_and_a_series_settle_together_each_once_and_in_any_order(ro
     settings = {"name": "Side", "blinds": {"big_blind": 10}, "currency": "eur"}
     table = (await room.tables.CreateTable(tables.CreateTableRequest(settings=settings))).table.id
     await room.tables.SitDown(tables.SitDownRequest(table_id=table, player_id="f", chips=500))
-    with refused("STILL_OPEN"):
+    with refused("NOT_ENDED"):
         await settled(room, first, table)
     await room.tables.CloseTable(tables.CloseTableRequest(table_id=table))
     series = await series_of(room, first, second, refunded, coming)
@@ -112,7 +112,7 @@ async def test_what_cannot_be_settled_is_refused(room):
     euros, dollars = await evening(room, "ab"), await evening(room, "ab", currency="USD")
     for events, reason in [
         ((euros, dollars), "MIXED_CURRENCIES"),
-        ((euros, await room.create()), "STILL_OPEN"),
+        ((euros, await room.create()), "NOT_ENDED"),
         ((euros, "t0000000000000000"), "EVENT_NOT_FOUND"),
         ((f"{euros}-1",), "EVENT_NOT_FOUND"),
         (("l0000000000000000",), "SERIES_NOT_FOUND"),

@@ -98,7 +98,7 @@ async def test_two_flights_and_their_day_2_count_each_cent_and_each_result_once(
     assert (so_far.entries, so_far.players_left, so_far.prize_pool) == (5, 5, 1000)
     prizes = await room.tournaments.GetPrizes(lobby.GetPrizesRequest(tournament_id=a))
     assert [band.amount for band in prizes.prizes] == [650, 350]
-    with refused("STILL_OPEN"):
+    with refused("NOT_ENDED"):
         await room.ledger.SettleUp(SettleUpRequest(event_ids=[a]))
     with refused("WRONG_EVENT"):
         await (await room.acting_as(auth.ROLE_DIRECTOR, event_id=a)).director.DisqualifyPlayer(

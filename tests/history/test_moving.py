@@ -7,11 +7,10 @@ from pathlib import Path
 import pytest
 
 from handforhand.engine.orders import Recall
-from handforhand.engine.refusals import Missing
+from handforhand.engine.refusals import EventOver, Missing
 from handforhand.engine.table import play
 from handforhand.engine.table.events import Recalled
 from handforhand.history import backlog
-from handforhand.history.store import EventEnded
 from handforhand.history.writer import Writer
 from handforhand.kinds import KINDS
 from handforhand.kinds.table import TABLES
@@ -111,7 +110,7 @@ async def test_a_late_command_gets_its_first_reply_and_starts_nothing_afresh(hou
         )
     tables = Keeping(house.worker, KINDS).keep(TABLES)
     await tables.compact(f"{id}-1")
-    with pytest.raises(EventEnded):
+    with pytest.raises(EventOver):
         await tables.run(
             f"{id}-1", lambda table, _: table.record(Recalled(999, 0, True)), creates=True
         )

@@ -39,6 +39,11 @@ class NoHandUnderWay(NotNow):
         super().__init__(f"hand {hand} is not under way: only a hand in play can be voided")
 
 
+class EventOver(NotNow):
+    def __init__(self, so: str = "nobody can be invited to it") -> None:
+        super().__init__(f"this event has ended, so {so}")
+
+
 class NotInLine(NotNow):
     def __init__(self) -> None:
         super().__init__("they are no longer waiting, and may have been admitted. Nothing was done")

@@ -33,7 +33,7 @@ class TooManySilenced(NotNow):
         super().__init__(
             f"{MOST_SILENCED:,} are silenced here, which is the most: silence the whole event"
         )
-        self.limit = MOST_SILENCED
+        self.most = MOST_SILENCED
 
 
 def set_silence(game: TakesSilences, speaker: str, on: bool, by: Signature) -> None:

@@ -29,7 +29,7 @@ _RIVALS: Final = (
     "SilenceRequest UnsilenceRequest",
     "UpdateTournamentRequest",
     "UpdateTableRequest",
-    "SkipDateRequest RestoreDateRequest ChangeDateRequest",
+    "SkipDateRequest RestoreDateRequest UpdateDateRequest",
     "UpdateRecurrenceRequest",
     "AddToSeriesRequest RemoveFromSeriesRequest",
     "UpdateSeriesRequest",

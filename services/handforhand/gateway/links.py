@@ -106,7 +106,7 @@ class Links:
     ) -> pb.ListLinkHoldersResponse:
         cursor = int(paging.token(request, "[0-9]{1,19}") or 0)
         await self.auth.refresh()
-        found, cursor = await self.node.registry.links(cursor)
+        found, cursor = await self.node.registry.links(cursor, paging.size(request))
         response = pb.ListLinkHoldersResponse(next_page_token=str(cursor or ""))
         names = await profiles.names(self.node, found)
         for player, link in zip(found, map(Link.FromString, found.values()), strict=True):

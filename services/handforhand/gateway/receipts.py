@@ -14,7 +14,7 @@ from handforhand.gateway.memo import Memo
 from handforhand.gateway.outcomes import Event, Outcomes
 from handforhand.gateway.tokens import Grant
 from handforhand.kinds import KINDS
-from handforhand.runtime.journal.archives import BeingDeleted
+from handforhand.runtime.journal.archives import BeingDeleted, NotEnded
 from handforhand.runtime.journal.kind import kind_of
 from handforhand.runtime.process.node import Node
 from handforhand.runtime.process.one_at_a_time import OneAtATime
@@ -26,11 +26,6 @@ from handforhand.views import ids, receipts, stages
 from handforhand.views.receipts import MOST_ROWS, Line, Result, Statement
 
 _MOST_ROWS_KEPT: Final = 200_000
-
-
-class NoReceiptYet(NotNow):
-    def __init__(self) -> None:
-        super().__init__("there is no receipt until the tournament ends or the table closes")
 
 
 class ReceiptTooLarge(NotNow):
@@ -95,7 +90,7 @@ class Receipts:
         if len(found) < len(wanted):
             raise BeingDeleted
         if not found[wanted[-1]].has_ended:
-            raise NoReceiptYet
+            raise NotEnded("this event is not over", "there is a receipt")
         events = tuple(found[each] for each in wanted)
         for event in events:
             totals = await self._outcomes.totals(event)  # it refuses a ledger too long to read

@@ -68,7 +68,7 @@ RULES: Final = {
         Rule(_DIRECTORS),
         """CreateTournament CloneTournament CreateTable CloseTable RegisterPlayers
         PreviewTournament CreateSeries UpdateSeries DeleteSeries AddToSeries RemoveFromSeries
-        CreateRecurrence UpdateRecurrence StopRecurrence SkipDate ChangeDate RestoreDate
+        CreateRecurrence UpdateRecurrence StopRecurrence SkipDate UpdateDate RestoreDate
         OpenDate UpdateTable Silence Unsilence GetSilences IssueInvitation GetInvitation
         ReplaceInvitation IssuePersonalLinks""",
     ),

@@ -18,7 +18,7 @@ from handforhand.gateway.tokens import Grant
 from handforhand.internal.v1.internal_pb2 import RecordDirectiveRequest
 from handforhand.kinds import KINDS, profiles
 from handforhand.kinds.series import SERIES
-from handforhand.runtime.journal.archives import BeingDeleted
+from handforhand.runtime.journal.archives import BeingDeleted, NotEnded
 from handforhand.runtime.journal.kind import kind_of
 from handforhand.runtime.process.guest_lists import digest
 from handforhand.v1 import ledger_pb2
@@ -27,12 +27,6 @@ from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
 from handforhand.views import ids, paging, stages
 from handforhand.views.preconditions import PreviewOutdated
 from handforhand.views.series import read_ids
-
-
-class StillOpen(NotNow):
-    def __init__(self, event: Event) -> None:
-        super().__init__(f"{event.name!r} ({event.id}) has not ended: settle up once it has")
-        self.name, self.event_id = event.name, event.id
 
 
 class MixedCurrencies(NotNow):
@@ -157,7 +151,9 @@ class Settlements:
             if id not in found:
                 raise ids.EventNotFound(id)
             if not _whole_of(found[id], found).has_ended:
-                raise StillOpen(_whole_of(found[id], found))
+                whole = _whole_of(found[id], found)
+                what = f"{whole.name!r} ({whole.id}) has not ended"
+                raise NotEnded(what, "settle up", event_id=whole.id)
         ended = {id: event for id, event in found.items() if _whole_of(event, found).has_ended}
         in_order = sorted(ended.values(), key=lambda event: event.starts_at or 0)
         return tuple(in_order), [id for id in wanted if id not in ended]

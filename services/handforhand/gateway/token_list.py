@@ -57,7 +57,7 @@ class TokenList:
         token = paging.token(request, f"({STAFF}|{PLAYERS})-[0-9]{{1,19}}") or f"{first}-0"
         roll, _, start = token.partition("-")
         prefix = id_of(request.subject) if request.subject else ""
-        found, cursor = await self._registry.tokens(roll, int(start), prefix)
+        found, cursor = await self._registry.tokens(roll, int(start), prefix, paging.size(request))
         onward = f"{PLAYERS}-0" if roll == STAFF and not request.role else ""
         secrets = {_hint(secret): secret for secret in self._keyring.secrets}
         listed = []

@@ -9,7 +9,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import Final
 
-from handforhand.engine.refusals import NotNow
+from handforhand.engine.refusals import EventOver
 from handforhand.history.database import Database
 from handforhand.history.refusals import NotInHistory
 from handforhand.runtime.journal.commits import START, Commit, Position
@@ -19,11 +19,6 @@ from handforhand.runtime.journal.store import PAGE, Changes, Head, Moved, Snapsh
 from handforhand.views.ids import event_of
 
 _DELETED: Final = Head(START, 0, condemned=False, deleted=True)
-
-
-class EventEnded(NotNow):
-    def __init__(self, journal: str) -> None:
-        super().__init__(f"{journal} can no longer change: its event has ended")
 
 
 class WholeStore:
@@ -47,7 +42,7 @@ class WholeStore:
         if found.moved is not Moved.ALL or found.position != head:
             return False
         if changes.commits:
-            raise EventEnded(journal)
+            raise EventOver(f"{journal} can no longer change")
         return True
 
     async def head(self, journal: str) -> Head:

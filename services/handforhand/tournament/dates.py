@@ -24,7 +24,7 @@ from handforhand.v1.director_service_pb2 import UpdateTournamentRequest
 from handforhand.v1.tournament_service_pb2 import GetTournamentRequest
 from handforhand.views import calendars, masks, paging, recurrences, terms, wire
 
-_Order: TypeAlias = pb.SkipDateRequest | pb.ChangeDateRequest | pb.RestoreDateRequest
+_Order: TypeAlias = pb.SkipDateRequest | pb.UpdateDateRequest | pb.RestoreDateRequest
 _Command: TypeAlias = Callable[[Agenda], None]
 
 _TOKEN: Final = r"after-[0-9]{4}-[0-9]{2}-[0-9]{2}"
@@ -76,9 +76,9 @@ class Dates(Servicer):
         date = await self._give(request, caller, lambda a: planning.skip(a, day, by), if_opened)
         return pb.SkipDateResponse(date=date)
 
-    async def change_date(
-        self, request: pb.ChangeDateRequest, caller: Caller
-    ) -> pb.ChangeDateResponse:
+    async def update_date(
+        self, request: pb.UpdateDateRequest, caller: Caller
+    ) -> pb.UpdateDateResponse:
         day, by = read_day("date", request.date), signature(caller)
         paths = masks.paths(request.settings, request.update_mask)
 
@@ -106,7 +106,7 @@ class Dates(Servicer):
             await self.node.peers.call("tournament", tournament, update, caller)
             return lambda agenda: by.sign(agenda.recurrence, "change_date", day)
 
-        return pb.ChangeDateResponse(date=await self._give(request, caller, change, if_opened))
+        return pb.UpdateDateResponse(date=await self._give(request, caller, change, if_opened))
 
     async def restore_date(
         self, request: pb.RestoreDateRequest, caller: Caller

@@ -27,7 +27,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from handforhand.v1 import game_pb2 as handforhand_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!handforhand/v1/auth_service.proto\x12\x0ehandforhand.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19handforhand/v1/game.proto\"\xb9\x01\n\x12\x43reateTokenRequest\x12\"\n\x04role\x18\x01 \x01(\x0e\x32\x14.handforhand.v1.Role\x12\x0f\n\x07subject\x18\x02 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x03 \x01(\t\x12+\n\x08lifetime\x18\x04 \x01(\x0b\x32\x19.google.protobuf.Duration\x12 \n\x03job\x18\x05 \x01(\x0e\x32\x13.handforhand.v1.Job\x12\r\n\x05\x63\x61lls\x18\x06 \x03(\t\"g\n\x13\x43reateTokenResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12\x10\n\x08token_id\x18\x02 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"&\n\x12RevokeTokenRequest\x12\x10\n\x08token_id\x18\x01 \x01(\t\"\x15\n\x13RevokeTokenResponse\"_\n\x14RevokeSubjectRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07subject\x18\x02 \x01(\t\x12\"\n\x04role\x18\x03 \x01(\x0e\x32\x14.handforhand.v1.Role\"\x17\n\x15RevokeSubjectResponse\"\\\n\x11ListTokensRequest\x12\x12\n\npage_token\x18\x01 \x01(\t\x12\x0f\n\x07subject\x18\x02 \x01(\t\x12\"\n\x04role\x18\x03 \x01(\x0e\x32\x14.handforhand.v1.Role\"T\n\x12ListTokensResponse\x12%\n\x06tokens\x18\x01 \x03(\x0b\x32\x15.handforhand.v1.Token\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xbf\x02\n\x05Token\x12\x10\n\x08token_id\x18\x01 \x01(\t\x12\"\n\x04role\x18\x02 \x01(\x0e\x32\x14.handforhand.v1.Role\x12\x0f\n\x07subject\x18\x03 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x04 \x01(\t\x12\r\n\x05\x63\x61lls\x18\x05 \x03(\t\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x65xpire_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x31\n\rlast_use_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07revoked\x18\t \x01(\x08\x12\x11\n\tjoin_link\x18\n \x01(\x08\x12\x15\n\rfrom_provider\x18\x0b \x01(\x08\"\x13\n\x11RenewTokenRequest\"T\n\x12RenewTokenResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x12\n\x10GetCallerRequest\"\xfb\x01\n\x11GetCallerResponse\x12\"\n\x04role\x18\x01 \x01(\x0e\x32\x14.handforhand.v1.Role\x12\x0f\n\x07subject\x18\x02 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x03 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x04 \x01(\t\x12\x10\n\x08token_id\x18\x05 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tjoin_link\x18\x07 \x01(\x08\x12\r\n\x05guest\x18\x08 \x01(\x08\x12\r\n\x05\x63\x61lls\x18\t \x03(\t\x12\x15\n\rfrom_provider\x18\n \x01(\x08\"\xd7\x01\n\x08JoinLink\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12\x0b\n\x03url\x18\x03 \x01(\t\x12\r\n\x05token\x18\x04 \x01(\t\x12\x10\n\x08token_id\x18\x05 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x63reate_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\ncreated_by\x18\x08 \x01(\t\"@\n\x15IssueJoinLinksRequest\x12\'\n\x07players\x18\x01 \x03(\x0b\x32\x16.handforhand.v1.Player\"A\n\x16IssueJoinLinksResponse\x12\'\n\x05links\x18\x01 \x03(\x0b\x32\x18.handforhand.v1.JoinLink\",\n\x16ListLinkHoldersRequest\x12\x12\n\npage_token\x18\x01 \x01(\t\"[\n\x17ListLinkHoldersResponse\x12\'\n\x07players\x18\x01 \x03(\x0b\x32\x16.handforhand.v1.Player\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"?\n\x16ReissueJoinLinkRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"A\n\x17ReissueJoinLinkResponse\x12&\n\x04link\x18\x01 \x01(\x0b\x32\x18.handforhand.v1.JoinLink*v\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x11\n\rROLE_OPERATOR\x10\x01\x12\x11\n\rROLE_DIRECTOR\x10\x02\x12\x0f\n\x0bROLE_PLAYER\x10\x03\x12\x11\n\rROLE_OBSERVER\x10\x04\x12\x0e\n\nROLE_AUDIT\x10\x05*]\n\x03Job\x12\x13\n\x0fJOB_UNSPECIFIED\x10\x00\x12\x0e\n\nJOB_WALLET\x10\x01\x12\r\n\tJOB_BOOKS\x10\x02\x12\x11\n\rJOB_REGISTRAR\x10\x03\x12\x0f\n\x0bJOB_MONITOR\x10\x04\x32\xc0\x06\n\x0b\x41uthService\x12V\n\x0b\x43reateToken\x12\".handforhand.v1.CreateTokenRequest\x1a#.handforhand.v1.CreateTokenResponse\x12V\n\x0bRevokeToken\x12\".handforhand.v1.RevokeTokenRequest\x1a#.handforhand.v1.RevokeTokenResponse\x12\\\n\rRevokeSubject\x12$.handforhand.v1.RevokeSubjectRequest\x1a%.handforhand.v1.RevokeSubjectResponse\x12S\n\nListTokens\x12!.handforhand.v1.ListTokensRequest\x1a\".handforhand.v1.ListTokensResponse\x12S\n\nRenewToken\x12!.handforhand.v1.RenewTokenRequest\x1a\".handforhand.v1.RenewTokenResponse\x12P\n\tGetCaller\x12 .handforhand.v1.GetCallerRequest\x1a!.handforhand.v1.GetCallerResponse\x12_\n\x0eIssueJoinLinks\x12%.handforhand.v1.IssueJoinLinksRequest\x1a&.handforhand.v1.IssueJoinLinksResponse\x12\x62\n\x0fReissueJoinLink\x12&.handforhand.v1.ReissueJoinLinkRequest\x1a\'.handforhand.v1.ReissueJoinLinkResponse\x12\x62\n\x0fListLinkHolders\x12&.handforhand.v1.ListLinkHoldersRequest\x1a\'.handforhand.v1.ListLinkHoldersResponseB P\x01Z\x1chandforhand/v1;handforhandv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!handforhand/v1/auth_service.proto\x12\x0ehandforhand.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19handforhand/v1/game.proto\"\xb9\x01\n\x12\x43reateTokenRequest\x12\"\n\x04role\x18\x01 \x01(\x0e\x32\x14.handforhand.v1.Role\x12\x0f\n\x07subject\x18\x02 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x03 \x01(\t\x12+\n\x08lifetime\x18\x04 \x01(\x0b\x32\x19.google.protobuf.Duration\x12 \n\x03job\x18\x05 \x01(\x0e\x32\x13.handforhand.v1.Job\x12\r\n\x05\x63\x61lls\x18\x06 \x03(\t\"g\n\x13\x43reateTokenResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12\x10\n\x08token_id\x18\x02 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"&\n\x12RevokeTokenRequest\x12\x10\n\x08token_id\x18\x01 \x01(\t\"\x15\n\x13RevokeTokenResponse\"_\n\x14RevokeSubjectRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07subject\x18\x02 \x01(\t\x12\"\n\x04role\x18\x03 \x01(\x0e\x32\x14.handforhand.v1.Role\"\x17\n\x15RevokeSubjectResponse\"o\n\x11ListTokensRequest\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x01 \x01(\t\x12\x0f\n\x07subject\x18\x02 \x01(\t\x12\"\n\x04role\x18\x03 \x01(\x0e\x32\x14.handforhand.v1.Role\"T\n\x12ListTokensResponse\x12%\n\x06tokens\x18\x01 \x03(\x0b\x32\x15.handforhand.v1.Token\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xbf\x02\n\x05Token\x12\x10\n\x08token_id\x18\x01 \x01(\t\x12\"\n\x04role\x18\x02 \x01(\x0e\x32\x14.handforhand.v1.Role\x12\x0f\n\x07subject\x18\x03 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x04 \x01(\t\x12\r\n\x05\x63\x61lls\x18\x05 \x03(\t\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x65xpire_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x31\n\rlast_use_time\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07revoked\x18\t \x01(\x08\x12\x11\n\tjoin_link\x18\n \x01(\x08\x12\x15\n\rfrom_provider\x18\x0b \x01(\x08\"\x13\n\x11RenewTokenRequest\"T\n\x12RenewTokenResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x12\n\x10GetCallerRequest\"\xfb\x01\n\x11GetCallerResponse\x12\"\n\x04role\x18\x01 \x01(\x0e\x32\x14.handforhand.v1.Role\x12\x0f\n\x07subject\x18\x02 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x03 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x04 \x01(\t\x12\x10\n\x08token_id\x18\x05 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tjoin_link\x18\x07 \x01(\x08\x12\r\n\x05guest\x18\x08 \x01(\x08\x12\r\n\x05\x63\x61lls\x18\t \x03(\t\x12\x15\n\rfrom_provider\x18\n \x01(\x08\"\xd7\x01\n\x08JoinLink\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12\x0b\n\x03url\x18\x03 \x01(\t\x12\r\n\x05token\x18\x04 \x01(\t\x12\x10\n\x08token_id\x18\x05 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x63reate_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\ncreated_by\x18\x08 \x01(\t\"@\n\x15IssueJoinLinksRequest\x12\'\n\x07players\x18\x01 \x03(\x0b\x32\x16.handforhand.v1.Player\"A\n\x16IssueJoinLinksResponse\x12\'\n\x05links\x18\x01 \x03(\x0b\x32\x18.handforhand.v1.JoinLink\"?\n\x16ListLinkHoldersRequest\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x01 \x01(\t\"[\n\x17ListLinkHoldersResponse\x12\'\n\x07players\x18\x01 \x03(\x0b\x32\x16.handforhand.v1.Player\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"?\n\x16ReissueJoinLinkRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x11\n\tplayer_id\x18\x02 \x01(\t\"A\n\x17ReissueJoinLinkResponse\x12&\n\x04link\x18\x01 \x01(\x0b\x32\x18.handforhand.v1.JoinLink*v\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x11\n\rROLE_OPERATOR\x10\x01\x12\x11\n\rROLE_DIRECTOR\x10\x02\x12\x0f\n\x0bROLE_PLAYER\x10\x03\x12\x11\n\rROLE_OBSERVER\x10\x04\x12\x0e\n\nROLE_AUDIT\x10\x05*]\n\x03Job\x12\x13\n\x0fJOB_UNSPECIFIED\x10\x00\x12\x0e\n\nJOB_WALLET\x10\x01\x12\r\n\tJOB_BOOKS\x10\x02\x12\x11\n\rJOB_REGISTRAR\x10\x03\x12\x0f\n\x0bJOB_MONITOR\x10\x04\x32\xc0\x06\n\x0b\x41uthService\x12V\n\x0b\x43reateToken\x12\".handforhand.v1.CreateTokenRequest\x1a#.handforhand.v1.CreateTokenResponse\x12V\n\x0bRevokeToken\x12\".handforhand.v1.RevokeTokenRequest\x1a#.handforhand.v1.RevokeTokenResponse\x12\\\n\rRevokeSubject\x12$.handforhand.v1.RevokeSubjectRequest\x1a%.handforhand.v1.RevokeSubjectResponse\x12S\n\nListTokens\x12!.handforhand.v1.ListTokensRequest\x1a\".handforhand.v1.ListTokensResponse\x12S\n\nRenewToken\x12!.handforhand.v1.RenewTokenRequest\x1a\".handforhand.v1.RenewTokenResponse\x12P\n\tGetCaller\x12 .handforhand.v1.GetCallerRequest\x1a!.handforhand.v1.GetCallerResponse\x12_\n\x0eIssueJoinLinks\x12%.handforhand.v1.IssueJoinLinksRequest\x1a&.handforhand.v1.IssueJoinLinksResponse\x12\x62\n\x0fReissueJoinLink\x12&.handforhand.v1.ReissueJoinLinkRequest\x1a\'.handforhand.v1.ReissueJoinLinkResponse\x12\x62\n\x0fListLinkHolders\x12&.handforhand.v1.ListLinkHoldersRequest\x1a\'.handforhand.v1.ListLinkHoldersResponseB P\x01Z\x1chandforhand/v1;handforhandv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,10 +35,10 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'handforhand.v1.auth_service
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'P\001Z\034handforhand/v1;handforhandv1'
-  _globals['_ROLE']._serialized_start=2128
-  _globals['_ROLE']._serialized_end=2246
-  _globals['_JOB']._serialized_start=2248
-  _globals['_JOB']._serialized_end=2341
+  _globals['_ROLE']._serialized_start=2166
+  _globals['_ROLE']._serialized_end=2284
+  _globals['_JOB']._serialized_start=2286
+  _globals['_JOB']._serialized_end=2379
   _globals['_CREATETOKENREQUEST']._serialized_start=146
   _globals['_CREATETOKENREQUEST']._serialized_end=331
   _globals['_CREATETOKENRESPONSE']._serialized_start=333
@@ -52,33 +52,33 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REVOKESUBJECTRESPONSE']._serialized_start=598
   _globals['_REVOKESUBJECTRESPONSE']._serialized_end=621
   _globals['_LISTTOKENSREQUEST']._serialized_start=623
-  _globals['_LISTTOKENSREQUEST']._serialized_end=715
-  _globals['_LISTTOKENSRESPONSE']._serialized_start=717
-  _globals['_LISTTOKENSRESPONSE']._serialized_end=801
-  _globals['_TOKEN']._serialized_start=804
-  _globals['_TOKEN']._serialized_end=1123
-  _globals['_RENEWTOKENREQUEST']._serialized_start=1125
-  _globals['_RENEWTOKENREQUEST']._serialized_end=1144
-  _globals['_RENEWTOKENRESPONSE']._serialized_start=1146
-  _globals['_RENEWTOKENRESPONSE']._serialized_end=1230
-  _globals['_GETCALLERREQUEST']._serialized_start=1232
-  _globals['_GETCALLERREQUEST']._serialized_end=1250
-  _globals['_GETCALLERRESPONSE']._serialized_start=1253
-  _globals['_GETCALLERRESPONSE']._serialized_end=1504
-  _globals['_JOINLINK']._serialized_start=1507
-  _globals['_JOINLINK']._serialized_end=1722
-  _globals['_ISSUEJOINLINKSREQUEST']._serialized_start=1724
-  _globals['_ISSUEJOINLINKSREQUEST']._serialized_end=1788
-  _globals['_ISSUEJOINLINKSRESPONSE']._serialized_start=1790
-  _globals['_ISSUEJOINLINKSRESPONSE']._serialized_end=1855
-  _globals['_LISTLINKHOLDERSREQUEST']._serialized_start=1857
-  _globals['_LISTLINKHOLDERSREQUEST']._serialized_end=1901
-  _globals['_LISTLINKHOLDERSRESPONSE']._serialized_start=1903
-  _globals['_LISTLINKHOLDERSRESPONSE']._serialized_end=1994
-  _globals['_REISSUEJOINLINKREQUEST']._serialized_start=1996
-  _globals['_REISSUEJOINLINKREQUEST']._serialized_end=2059
-  _globals['_REISSUEJOINLINKRESPONSE']._serialized_start=2061
-  _globals['_REISSUEJOINLINKRESPONSE']._serialized_end=2126
-  _globals['_AUTHSERVICE']._serialized_start=2344
-  _globals['_AUTHSERVICE']._serialized_end=3176
+  _globals['_LISTTOKENSREQUEST']._serialized_end=734
+  _globals['_LISTTOKENSRESPONSE']._serialized_start=736
+  _globals['_LISTTOKENSRESPONSE']._serialized_end=820
+  _globals['_TOKEN']._serialized_start=823
+  _globals['_TOKEN']._serialized_end=1142
+  _globals['_RENEWTOKENREQUEST']._serialized_start=1144
+  _globals['_RENEWTOKENREQUEST']._serialized_end=1163
+  _globals['_RENEWTOKENRESPONSE']._serialized_start=1165
+  _globals['_RENEWTOKENRESPONSE']._serialized_end=1249
+  _globals['_GETCALLERREQUEST']._serialized_start=1251
+  _globals['_GETCALLERREQUEST']._serialized_end=1269
+  _globals['_GETCALLERRESPONSE']._serialized_start=1272
+  _globals['_GETCALLERRESPONSE']._serialized_end=1523
+  _globals['_JOINLINK']._serialized_start=1526
+  _globals['_JOINLINK']._serialized_end=1741
+  _globals['_ISSUEJOINLINKSREQUEST']._serialized_start=1743
+  _globals['_ISSUEJOINLINKSREQUEST']._serialized_end=1807
+  _globals['_ISSUEJOINLINKSRESPONSE']._serialized_start=1809
+  _globals['_ISSUEJOINLINKSRESPONSE']._serialized_end=1874
+  _globals['_LISTLINKHOLDERSREQUEST']._serialized_start=1876
+  _globals['_LISTLINKHOLDERSREQUEST']._serialized_end=1939
+  _globals['_LISTLINKHOLDERSRESPONSE']._serialized_start=1941
+  _globals['_LISTLINKHOLDERSRESPONSE']._serialized_end=2032
+  _globals['_REISSUEJOINLINKREQUEST']._serialized_start=2034
+  _globals['_REISSUEJOINLINKREQUEST']._serialized_end=2097
+  _globals['_REISSUEJOINLINKRESPONSE']._serialized_start=2099
+  _globals['_REISSUEJOINLINKRESPONSE']._serialized_end=2164
+  _globals['_AUTHSERVICE']._serialized_start=2382
+  _globals['_AUTHSERVICE']._serialized_end=3214
 # @@protoc_insertion_point(module_scope)

@@ -276,11 +276,14 @@ class ListTokensRequest(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     SUBJECT_FIELD_NUMBER: _builtins.int
     ROLE_FIELD_NUMBER: _builtins.int
+    page_size: _builtins.int
+    """About how many to look at, up to 1,000. So a page may be longer, short or empty. Default: 100."""
     page_token: _builtins.str
-    """From the page before. Default: the first page."""
+    """From the last response. Default: the first page."""
     subject: _builtins.str
     """Only this holder's. Default: everyone's."""
     role: Global___Role.ValueType
@@ -288,13 +291,14 @@ class ListTokensRequest(_message.Message):
     def __init__(
         self,
         *,
+        page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
         subject: _builtins.str = ...,
         role: Global___Role.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_token", b"page_token", "role", b"role", "subject", b"subject"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "role", b"role", "subject", b"subject"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -312,7 +316,7 @@ class ListTokensResponse(_message.Message):
     """Empty on the last page."""
     @_builtins.property
     def tokens(self) -> _containers.RepeatedCompositeFieldContainer[Global___Token]:
-        """From none to about 500. One may come on more than one page."""
+        """In no order. One may come on more than one page."""
 
     def __init__(
         self,
@@ -632,17 +636,21 @@ class ListLinkHoldersRequest(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    page_size: _builtins.int
+    """About how many to look at, up to 1,000. So a page may be longer, short or empty. Default: 100."""
     page_token: _builtins.str
-    """From the page before. Default: the first page."""
+    """From the last response. Default: the first page."""
     def __init__(
         self,
         *,
+        page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_token", b"page_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -660,7 +668,7 @@ class ListLinkHoldersResponse(_message.Message):
     """Empty on the last page."""
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Player]:
-        """From none to about 500. A player may come on more than one page."""
+        """In no order. A player may come on more than one page."""
 
     def __init__(
         self,

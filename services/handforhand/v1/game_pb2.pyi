@@ -13,6 +13,7 @@ Throughout the API:
   the field is `optional`.
 - A `page_size` above the most is taken as the most. A page may be short, or even empty, and not
   be the last.
+- A filter's `min_` time is included, and its `max_` time is not.
 - Skip fields, events and enum values that you do not know: more may be added.
 """
 

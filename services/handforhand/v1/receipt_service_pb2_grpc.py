@@ -61,7 +61,7 @@ class ReceiptServiceServicer:
 
     def GetReceipt(self, request, context):
         """Signs an event's results and ledger as they stand now. A player gets only their own. Any stage
-        stands for its whole event. NO_RECEIPT_YET until that has ended; RECEIPT_TOO_LARGE if it would
+        stands for its whole event. NOT_ENDED until that has ended; RECEIPT_TOO_LARGE if it would
         have over 10,000 entries and lines together.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)

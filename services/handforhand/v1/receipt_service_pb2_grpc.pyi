@@ -39,7 +39,7 @@ class ReceiptServiceStub:
     """
     GetReceipt: _grpc.UnaryUnaryMultiCallable[_receipt_service_pb2.GetReceiptRequest, _receipt_service_pb2.GetReceiptResponse]
     """Signs an event's results and ledger as they stand now. A player gets only their own. Any stage
-    stands for its whole event. NO_RECEIPT_YET until that has ended; RECEIPT_TOO_LARGE if it would
+    stands for its whole event. NOT_ENDED until that has ended; RECEIPT_TOO_LARGE if it would
     have over 10,000 entries and lines together.
     """
 
@@ -54,7 +54,7 @@ class ReceiptServiceAsyncStub(ReceiptServiceStub):
     """
     GetReceipt: _aio.UnaryUnaryMultiCallable[_receipt_service_pb2.GetReceiptRequest, _receipt_service_pb2.GetReceiptResponse]  # type: ignore[assignment]
     """Signs an event's results and ledger as they stand now. A player gets only their own. Any stage
-    stands for its whole event. NO_RECEIPT_YET until that has ended; RECEIPT_TOO_LARGE if it would
+    stands for its whole event. NOT_ENDED until that has ended; RECEIPT_TOO_LARGE if it would
     have over 10,000 entries and lines together.
     """
 
@@ -78,7 +78,7 @@ class ReceiptServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_receipt_service_pb2.GetReceiptResponse, _abc.Awaitable[_receipt_service_pb2.GetReceiptResponse]]:
         """Signs an event's results and ledger as they stand now. A player gets only their own. Any stage
-        stands for its whole event. NO_RECEIPT_YET until that has ended; RECEIPT_TOO_LARGE if it would
+        stands for its whole event. NOT_ENDED until that has ended; RECEIPT_TOO_LARGE if it would
         have over 10,000 entries and lines together.
         """
 

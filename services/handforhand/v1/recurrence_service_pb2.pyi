@@ -770,7 +770,7 @@ class SkipDateResponse(_message.Message):
 Global___SkipDateResponse: _TypeAlias = SkipDateResponse  # noqa: Y015
 
 @_typing.final
-class ChangeDateRequest(_message.Message):
+class UpdateDateRequest(_message.Message):
     """Changes a date. Up to 50 that have not opened may have terms of their own."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -809,10 +809,10 @@ class ChangeDateRequest(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___ChangeDateRequest: _TypeAlias = ChangeDateRequest  # noqa: Y015
+Global___UpdateDateRequest: _TypeAlias = UpdateDateRequest  # noqa: Y015
 
 @_typing.final
-class ChangeDateResponse(_message.Message):
+class UpdateDateResponse(_message.Message):
     """The changed date."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -833,7 +833,7 @@ class ChangeDateResponse(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___ChangeDateResponse: _TypeAlias = ChangeDateResponse  # noqa: Y015
+Global___UpdateDateResponse: _TypeAlias = UpdateDateResponse  # noqa: Y015
 
 @_typing.final
 class RestoreDateRequest(_message.Message):

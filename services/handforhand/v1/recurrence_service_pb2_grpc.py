@@ -76,10 +76,10 @@ class RecurrenceServiceStub:
                 request_serializer=handforhand_dot_v1_dot_recurrence__service__pb2.SkipDateRequest.SerializeToString,
                 response_deserializer=handforhand_dot_v1_dot_recurrence__service__pb2.SkipDateResponse.FromString,
                 _registered_method=True)
-        self.ChangeDate = channel.unary_unary(
-                '/handforhand.v1.RecurrenceService/ChangeDate',
-                request_serializer=handforhand_dot_v1_dot_recurrence__service__pb2.ChangeDateRequest.SerializeToString,
-                response_deserializer=handforhand_dot_v1_dot_recurrence__service__pb2.ChangeDateResponse.FromString,
+        self.UpdateDate = channel.unary_unary(
+                '/handforhand.v1.RecurrenceService/UpdateDate',
+                request_serializer=handforhand_dot_v1_dot_recurrence__service__pb2.UpdateDateRequest.SerializeToString,
+                response_deserializer=handforhand_dot_v1_dot_recurrence__service__pb2.UpdateDateResponse.FromString,
                 _registered_method=True)
         self.RestoreDate = channel.unary_unary(
                 '/handforhand.v1.RecurrenceService/RestoreDate',
@@ -156,7 +156,7 @@ class RecurrenceServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def ChangeDate(self, request, context):
+    def UpdateDate(self, request, context):
         """Gives one date another start or other terms. If it has opened, this is `UpdateTournament`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -221,10 +221,10 @@ def add_RecurrenceServiceServicer_to_server(servicer, server):
                     request_deserializer=handforhand_dot_v1_dot_recurrence__service__pb2.SkipDateRequest.FromString,
                     response_serializer=handforhand_dot_v1_dot_recurrence__service__pb2.SkipDateResponse.SerializeToString,
             ),
-            'ChangeDate': grpc.unary_unary_rpc_method_handler(
-                    servicer.ChangeDate,
-                    request_deserializer=handforhand_dot_v1_dot_recurrence__service__pb2.ChangeDateRequest.FromString,
-                    response_serializer=handforhand_dot_v1_dot_recurrence__service__pb2.ChangeDateResponse.SerializeToString,
+            'UpdateDate': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateDate,
+                    request_deserializer=handforhand_dot_v1_dot_recurrence__service__pb2.UpdateDateRequest.FromString,
+                    response_serializer=handforhand_dot_v1_dot_recurrence__service__pb2.UpdateDateResponse.SerializeToString,
             ),
             'RestoreDate': grpc.unary_unary_rpc_method_handler(
                     servicer.RestoreDate,
@@ -466,7 +466,7 @@ class RecurrenceService:
             _registered_method=True)
 
     @staticmethod
-    def ChangeDate(request,
+    def UpdateDate(request,
             target,
             options=(),
             channel_credentials=None,
@@ -479,9 +479,9 @@ class RecurrenceService:
         return grpc.experimental.unary_unary(
             request,
             target,
-            '/handforhand.v1.RecurrenceService/ChangeDate',
-            handforhand_dot_v1_dot_recurrence__service__pb2.ChangeDateRequest.SerializeToString,
-            handforhand_dot_v1_dot_recurrence__service__pb2.ChangeDateResponse.FromString,
+            '/handforhand.v1.RecurrenceService/UpdateDate',
+            handforhand_dot_v1_dot_recurrence__service__pb2.UpdateDateRequest.SerializeToString,
+            handforhand_dot_v1_dot_recurrence__service__pb2.UpdateDateResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -54,7 +54,7 @@ class RecurrenceServiceStub:
     """Says which date a newcomer would enter now."""
     SkipDate: _grpc.UnaryUnaryMultiCallable[_recurrence_service_pb2.SkipDateRequest, _recurrence_service_pb2.SkipDateResponse]
     """Leaves one date out. If it has opened and not started, its tournament is cancelled and refunded."""
-    ChangeDate: _grpc.UnaryUnaryMultiCallable[_recurrence_service_pb2.ChangeDateRequest, _recurrence_service_pb2.ChangeDateResponse]
+    UpdateDate: _grpc.UnaryUnaryMultiCallable[_recurrence_service_pb2.UpdateDateRequest, _recurrence_service_pb2.UpdateDateResponse]
     """Gives one date another start or other terms. If it has opened, this is `UpdateTournament`."""
     RestoreDate: _grpc.UnaryUnaryMultiCallable[_recurrence_service_pb2.RestoreDateRequest, _recurrence_service_pb2.RestoreDateResponse]
     """Undoes a skip, or else a change to a date that has not opened. A date whose tournament was
@@ -89,7 +89,7 @@ class RecurrenceServiceAsyncStub(RecurrenceServiceStub):
     """Says which date a newcomer would enter now."""
     SkipDate: _aio.UnaryUnaryMultiCallable[_recurrence_service_pb2.SkipDateRequest, _recurrence_service_pb2.SkipDateResponse]  # type: ignore[assignment]
     """Leaves one date out. If it has opened and not started, its tournament is cancelled and refunded."""
-    ChangeDate: _aio.UnaryUnaryMultiCallable[_recurrence_service_pb2.ChangeDateRequest, _recurrence_service_pb2.ChangeDateResponse]  # type: ignore[assignment]
+    UpdateDate: _aio.UnaryUnaryMultiCallable[_recurrence_service_pb2.UpdateDateRequest, _recurrence_service_pb2.UpdateDateResponse]  # type: ignore[assignment]
     """Gives one date another start or other terms. If it has opened, this is `UpdateTournament`."""
     RestoreDate: _aio.UnaryUnaryMultiCallable[_recurrence_service_pb2.RestoreDateRequest, _recurrence_service_pb2.RestoreDateResponse]  # type: ignore[assignment]
     """Undoes a skip, or else a change to a date that has not opened. A date whose tournament was
@@ -171,11 +171,11 @@ class RecurrenceServiceServicer(metaclass=_abc_1.ABCMeta):
         """Leaves one date out. If it has opened and not started, its tournament is cancelled and refunded."""
 
     @_abc_1.abstractmethod
-    def ChangeDate(
+    def UpdateDate(
         self,
-        request: _recurrence_service_pb2.ChangeDateRequest,
+        request: _recurrence_service_pb2.UpdateDateRequest,
         context: _ServicerContext,
-    ) -> _typing.Union[_recurrence_service_pb2.ChangeDateResponse, _abc.Awaitable[_recurrence_service_pb2.ChangeDateResponse]]:
+    ) -> _typing.Union[_recurrence_service_pb2.UpdateDateResponse, _abc.Awaitable[_recurrence_service_pb2.UpdateDateResponse]]:
         """Gives one date another start or other terms. If it has opened, this is `UpdateTournament`."""
 
     @_abc_1.abstractmethod

@@ -446,7 +446,7 @@ class UpdateSeriesRequest(_message.Message):
     """Required."""
     @_builtins.property
     def settings(self) -> Global___SeriesSettings:
-        """The new values."""
+        """The new values. Only those that `update_mask` names are read."""
 
     @_builtins.property
     def update_mask(self) -> _field_mask_pb2.FieldMask:

@@ -281,9 +281,9 @@ class _MilestoneEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Milestone.V
     """No more hands are dealt until `Adjournment.resume_time`, when RESUMED comes."""
     MILESTONE_ADJOURNED: _Milestone.ValueType  # 20
     """The counts are final and the new seats are drawn. It comes again if the time is moved."""
-    MILESTONE_SHARED_BREAK_BEGAN: _Milestone.ValueType  # 21
-    """See `Progress.shared_break_end_time`."""
-    MILESTONE_SHARED_BREAK_ENDED: _Milestone.ValueType  # 22
+    MILESTONE_SYNCHRONISED_BREAK_BEGAN: _Milestone.ValueType  # 21
+    """See `Progress.synchronised_break_end_time`."""
+    MILESTONE_SYNCHRONISED_BREAK_ENDED: _Milestone.ValueType  # 22
 
 class Milestone(_Milestone, metaclass=_MilestoneEnumTypeWrapper):
     """A change for everyone in a tournament."""
@@ -320,9 +320,9 @@ MILESTONE_ADJOURNMENT_CALLED: Milestone.ValueType  # 19
 """No more hands are dealt until `Adjournment.resume_time`, when RESUMED comes."""
 MILESTONE_ADJOURNED: Milestone.ValueType  # 20
 """The counts are final and the new seats are drawn. It comes again if the time is moved."""
-MILESTONE_SHARED_BREAK_BEGAN: Milestone.ValueType  # 21
-"""See `Progress.shared_break_end_time`."""
-MILESTONE_SHARED_BREAK_ENDED: Milestone.ValueType  # 22
+MILESTONE_SYNCHRONISED_BREAK_BEGAN: Milestone.ValueType  # 21
+"""See `Progress.synchronised_break_end_time`."""
+MILESTONE_SYNCHRONISED_BREAK_ENDED: Milestone.ValueType  # 22
 Global___Milestone: _TypeAlias = Milestone  # noqa: Y015
 
 class _DropCause:
@@ -717,7 +717,7 @@ class Progress(_message.Message):
     ALTERNATES_FIELD_NUMBER: _builtins.int
     REASON_PHRASE_FIELD_NUMBER: _builtins.int
     ADJOURNMENT_FIELD_NUMBER: _builtins.int
-    SHARED_BREAK_END_TIME_FIELD_NUMBER: _builtins.int
+    SYNCHRONISED_BREAK_END_TIME_FIELD_NUMBER: _builtins.int
     state: Global___TournamentState.ValueType
     """Its stage of life."""
     reason: _builtins.str
@@ -787,7 +787,7 @@ class Progress(_message.Message):
         """Set from when a director adjourns it until play resumes. It is PAUSED once the hands have ended."""
 
     @_builtins.property
-    def shared_break_end_time(self) -> _timestamp_pb2.Timestamp:
+    def synchronised_break_end_time(self) -> _timestamp_pb2.Timestamp:
         """Set during a synchronised break: when it ends. A hand that was under way plays on."""
 
     def __init__(
@@ -819,11 +819,11 @@ class Progress(_message.Message):
         alternates: _builtins.int = ...,
         reason_phrase: Global___Phrase | None = ...,
         adjournment: Global___Adjournment | None = ...,
-        shared_break_end_time: _timestamp_pb2.Timestamp | None = ...,
+        synchronised_break_end_time: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["adjournment", b"adjournment", "clock", b"clock", "reason_phrase", b"reason_phrase", "resume_time", b"resume_time", "shared_break_end_time", b"shared_break_end_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["adjournment", b"adjournment", "clock", b"clock", "reason_phrase", b"reason_phrase", "resume_time", b"resume_time", "synchronised_break_end_time", b"synchronised_break_end_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "add_on_open", b"add_on_open", "adjournment", b"adjournment", "alternates", b"alternates", "average_stack", b"average_stack", "bounty_pool", b"bounty_pool", "chips", b"chips", "clock", b"clock", "entries", b"entries", "full", b"full", "hand_for_hand", b"hand_for_hand", "hands", b"hands", "leaders", b"leaders", "paid_places", b"paid_places", "players_left", b"players_left", "prize_pool", b"prize_pool", "prizes_final", b"prizes_final", "reason", b"reason", "reason_phrase", b"reason_phrase", "rebuys_open", b"rebuys_open", "registration_open", b"registration_open", "resume_time", b"resume_time", "shared_break_end_time", b"shared_break_end_time", "start_missed", b"start_missed", "state", b"state", "stopped_tables", b"stopped_tables", "tables", b"tables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "add_on_open", b"add_on_open", "adjournment", b"adjournment", "alternates", b"alternates", "average_stack", b"average_stack", "bounty_pool", b"bounty_pool", "chips", b"chips", "clock", b"clock", "entries", b"entries", "full", b"full", "hand_for_hand", b"hand_for_hand", "hands", b"hands", "leaders", b"leaders", "paid_places", b"paid_places", "players_left", b"players_left", "prize_pool", b"prize_pool", "prizes_final", b"prizes_final", "reason", b"reason", "reason_phrase", b"reason_phrase", "rebuys_open", b"rebuys_open", "registration_open", b"registration_open", "resume_time", b"resume_time", "start_missed", b"start_missed", "state", b"state", "stopped_tables", b"stopped_tables", "synchronised_break_end_time", b"synchronised_break_end_time", "tables", b"tables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

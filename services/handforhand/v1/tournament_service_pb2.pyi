@@ -380,7 +380,7 @@ class ListTournamentsRequest(_message.Message):
 
     @_builtins.property
     def max_start_time(self) -> _timestamp_pb2.Timestamp:
-        """Likewise, before this time."""
+        """Likewise, before this time. Default: all."""
 
     def __init__(
         self,

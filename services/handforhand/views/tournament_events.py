@@ -291,7 +291,10 @@ def told(id: str, t: Tournament, event: TournamentEvent) -> Iterator[Told]:
             elif adjournment.stage in _ADJOURNING:
                 yield _reached(_ADJOURNING[adjournment.stage])
         case rulings.SharedBreakSet(until):
-            began, ended = pb.MILESTONE_SHARED_BREAK_BEGAN, pb.MILESTONE_SHARED_BREAK_ENDED
+            began, ended = (
+                pb.MILESTONE_SYNCHRONISED_BREAK_BEGAN,
+                pb.MILESTONE_SYNCHRONISED_BREAK_ENDED,
+            )
             yield _reached(began if until else ended)
         case rulings.Amended() | rulings.Adjusted():
             pass  # the streams ended with the tournament

@@ -95,7 +95,7 @@ def progress(t: Tournament, now: Millis) -> pb.Progress:
         add_on_open=windows.add_on_open(t),
         resume_time=wire.timestamp(t.absence.resume_at if t.absence else None),
         adjournment=_adjournment(t.adjournment) if t.adjournment else None,
-        shared_break_end_time=wire.timestamp(t.shared_break_until),
+        synchronised_break_end_time=wire.timestamp(t.shared_break_until),
         stopped_tables=len(t.layout.tables) - t.layout.working,
         hands=t.hands,
         actions=t.actions,

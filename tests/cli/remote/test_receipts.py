@@ -43,7 +43,7 @@ async def play(stack):
     async with Cardroom(stack.address, operator_token(stack.secret)) as room:
         id, players = await room.running("zoé", "bob", name="Café", buy_in=1000)
         await room.dealt(f"{id}-1")
-        with refused("NO_RECEIPT_YET"):
+        with refused("NOT_ENDED"):
             await players["bob"].receipts.GetReceipt(GetReceiptRequest(event_id=id))
         async with asyncio.timeout(PATIENCE):
             deals = await asyncio.gather(*map(sit, players.values()))

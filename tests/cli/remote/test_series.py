@@ -28,6 +28,7 @@ def test_a_season_is_scored_printed_settled_and_deleted_by_name(cli):
     )
     board = cli.json(f"series standings {season}")["standings"]
     assert [(row["player_id"], row["points"]) for row in board] == [("=ann", 14.14), ("house", 0)]
+    assert cli.json(f"series standings {season} --top 1")["standings"] == board[:1]
     headings, winner, _ = csv.reader(cli.text(f"series standings {season} --csv").splitlines())
     assert (headings[0], headings[-1].split()[0]) == ("\ufeffrank", night)
     assert winner == ["1", "'=ann", "'=ann", "14.14", "1", "1", "0", "14.14"]

@@ -17,6 +17,8 @@ def test_a_player_buys_in_tops_up_and_leaves_with_their_stack(cli):
     assert "a stack of 80.01 EUR" in too_much
     assert "to 80.00 EUR" in too_much
     assert "1 of 6" in next(row for row in cli.text("table list").splitlines() if name in row)
+    assert name in cli.text("table list --player ann")
+    assert name not in cli.text("table list --player nobody")
     cli.text(f"table sit-out {name} ann")
     assert "sitting out" in cli.text(f"table show {name}")
     cli.text(f"table sit-in {name} ann --post-blind")

@@ -390,7 +390,7 @@ class Memory:
         last = sorted(kept, key=lambda name: kept[name].expires_at)[-most:]
         self._tokens[roll] = {name: kept[name] for name in last if kept[name].expires_at > now}
 
-    def tokens(self, roll, cursor, prefix):
+    def tokens(self, roll, cursor, prefix, count=None):
         return {name: it for name, it in self._tokens[roll].items() if name.startswith(prefix)}, 0
 
     @writes
@@ -413,7 +413,7 @@ class Memory:
     def link(self, player):
         return self._links.get(player, b"")
 
-    def links(self, cursor):
+    def links(self, cursor, count=None):
         return self._links.copy(), 0
 
     @durable

@@ -41,7 +41,7 @@ class Recurrence:
             pb.OpenDateRequest(**on),
             pb.SkipDateRequest(**on),
             *[pb.RestoreDateRequest(**on)] * 2,
-            pb.ChangeDateRequest(**on, settings=name, update_mask={"paths": ["name"]}),
+            pb.UpdateDateRequest(**on, settings=name, update_mask={"paths": ["name"]}),
             pb.UpdateRecurrenceRequest(**self._on, **edit),
         ]
 

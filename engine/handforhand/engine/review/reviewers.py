@@ -50,7 +50,7 @@ class ReviewerCannotEnter(NotNow):
 class TooManyReviewers(NotNow):
     def __init__(self) -> None:
         super().__init__(f"{MOST_REVIEWERS} people have reviewed this event, which is the most")
-        self.limit = MOST_REVIEWERS
+        self.most = MOST_REVIEWERS
 
 
 def exclude(game: Reviewable, reviewer: str, now: Millis) -> None:

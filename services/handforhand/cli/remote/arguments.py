@@ -14,6 +14,7 @@ Speaker = Annotated[
     ),
 ]
 DisplayName = Annotated[str, typer.Option(help="The name that others see.", show_default="the id")]
+Top = Annotated[int | None, typer.Option(metavar="N", min=1, max=1000, help="Only the first N.")]
 OpenOnly = Annotated[bool, typer.Option("--open", help="Leave out those that have ended.")]
 TableNumber = Annotated[int, typer.Option("--table", metavar="N", help="The table's number.")]
 OneTable = Annotated[

@@ -118,8 +118,8 @@ def _token() -> typer.Typer:
 
 def _webhook() -> typer.Typer:
     group = Group("webhook", finding.event)
-    group.add(None, webhooks.add, webhooks.list_, webhooks.show, webhooks.log, webhooks.replay)
-    group.add(None, webhooks.pause, webhooks.resume, webhooks.rotate, webhooks.remove)
+    group.add(None, webhooks.create, webhooks.list_, webhooks.show, webhooks.log, webhooks.replay)
+    group.add(None, webhooks.pause, webhooks.resume, webhooks.rotate, webhooks.delete)
     return group.app
 
 

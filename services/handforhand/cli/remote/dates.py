@@ -74,11 +74,11 @@ async def change(
     settings, mask = await changes.asked(desk, await _terms_of(desk, found, day), *typed)
     if not mask.paths:
         raise InvalidField("change", "needs something to change, such as --start-time or --name")
-    request = pb.ChangeDateRequest(
+    request = pb.UpdateDateRequest(
         recurrence_id=found.id, date=day, settings=settings, update_mask=mask
     )
     intent = "change", found.id, day, typed  # "in 10 min" is another time at each run
-    _show(desk, found, await desk.send(desk.client.recurrences.ChangeDate, request, intent))
+    _show(desk, found, await desk.send(desk.client.recurrences.UpdateDate, request, intent))
 
 
 def _by_its_clocks(typed: str, day: str, schedule: pb.Schedule) -> str:
@@ -112,7 +112,7 @@ def _show(
     response: pb.SkipDateResponse
     | pb.RestoreDateResponse
     | pb.OpenDateResponse
-    | pb.ChangeDateResponse,
+    | pb.UpdateDateResponse,
 ) -> None:
     row = date_row(response.date, recurrence.settings.schedule.time_zone)
     desk.show(response, lambda: listings.rows([row]))

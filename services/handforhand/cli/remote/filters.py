@@ -11,8 +11,8 @@ from handforhand.cli.remote import words
 from handforhand.engine.refusals import InvalidField
 
 
-def time_option(help: str) -> Any:
-    return typer.Option(metavar="TIME", help=f'{help} As 2030-01-31 or "2030-01-31 19:30".')
+def time_option(help: str, *names: str) -> Any:
+    return typer.Option(*names, metavar="TIME", help=f'{help} As 2030-01-31 or "2030-01-31 19:30".')
 
 
 States = Annotated[

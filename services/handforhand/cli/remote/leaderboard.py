@@ -8,7 +8,7 @@ import typer
 
 from handforhand.cli.export.sheets import as_text
 from handforhand.cli.printing import counted
-from handforhand.cli.remote import finding, listings, words
+from handforhand.cli.remote import arguments, finding, listings, words
 from handforhand.cli.remote.desk import Desk
 from handforhand.cli.remote.series import Named, scoring
 from handforhand.engine.refusals import InvalidField
@@ -20,6 +20,7 @@ _HEADINGS: Final = ("rank", "player_id", "display_name", "points", "played", "wi
 async def standings(
     desk: Desk,
     series: Named,
+    top: arguments.Top = None,
     as_csv: Annotated[
         bool, typer.Option("--csv", help="Print CSV, with a column for each tournament's points.")
     ] = False,
@@ -34,6 +35,7 @@ async def standings(
     request = pb.ListSeriesStandingsRequest(series_id=id, page_size=200)
     whole, *rest = [page async for page in client.pages(client.series.ListSeriesStandings, request)]
     whole.standings.extend(standing for page in rest for standing in page.standings)
+    del whole.standings[top or len(whole.standings) :]
     whole.ClearField("next_page_token")
     if as_csv:
         typer.echo(_sheet(whole), nl=False)

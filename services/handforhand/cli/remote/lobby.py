@@ -154,9 +154,7 @@ async def steps(desk: Desk, tournament: Tournament) -> None:
 async def standings(
     desk: Desk,
     tournament: Tournament,
-    top: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=1000, help="Only the first N.")
-    ] = None,
+    top: arguments.Top = None,
 ) -> None:
     """List the entries: those still in by their stacks, then the others by their places.
 

@@ -27,6 +27,7 @@ _PostBlind = Annotated[
 async def list_(
     desk: Desk,
     open_only: arguments.OpenOnly = False,
+    player: Annotated[str, typer.Option(help="Only those where this player sits or waits.")] = "",
     state: filters.States = None,
     external_id: filters.ExternalId = "",
     metadata: filters.Pairs = None,
@@ -39,6 +40,7 @@ async def list_(
     """
     request = pb.ListTablesRequest(
         open_only=open_only,
+        entered_by=player,
         states=filters.states(TableState, state),
         external_id=external_id,
         metadata=labels.read(metadata),

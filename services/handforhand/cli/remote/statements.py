@@ -12,16 +12,16 @@ from handforhand.v1.ledger_service_pb2 import ListPlayerLedgerLinesRequest
 async def ledger(
     desk: Desk,
     player: arguments.Player,
-    since: Annotated[str, filters.time_option("Only lines from then on.")] = "",
+    since: Annotated[str, filters.time_option("Only lines from then on.", "--from")] = "",
     before: Annotated[str, filters.time_option("Only lines before then.")] = "",
 ) -> None:
     """List a player's lines in every event, oldest first. What they pay is negative.
 
-    Example: handforhand player ledger ann --since 2030-01-01 --before 2030-02-01
+    Example: handforhand player ledger ann --from 2030-01-01 --before 2030-02-01
     """
     request = ListPlayerLedgerLinesRequest(
         player_id=player,
-        min_time=filters.moment("since", since),
+        min_time=filters.moment("from", since),
         max_time=filters.moment("before", before),
         page_size=1000,
     )

@@ -120,7 +120,7 @@ async def list_(
 
     Example: handforhand token list --role director
     """
-    request = pb.ListTokensRequest(subject=subject, role=_role(role))
+    request = pb.ListTokensRequest(subject=subject, role=_role(role), page_size=1000)
     pages = await desk.all_pages(desk.client.auth.ListTokens, request)
     found = sorted(
         {each.token_id: each for each in pages.tokens}.values(),
@@ -206,14 +206,10 @@ async def links(
 
 
 async def _link_holders(desk: Desk) -> list[Player]:
-    found: dict[str, Player] = {}
-    request = pb.ListLinkHoldersRequest()
-    while True:
-        page = await desk.client.auth.ListLinkHolders(request)
-        found |= {player.player_id: player for player in page.players}
-        if not page.next_page_token:
-            return [found[id] for id in sorted(found)]
-        request.page_token = page.next_page_token
+    request = pb.ListLinkHoldersRequest(page_size=1000)
+    pages = await desk.all_pages(desk.client.auth.ListLinkHolders, request)
+    found = {player.player_id: player for player in pages.players}
+    return [found[id] for id in sorted(found)]
 
 
 def print_sheet(links: list[tuple[str, str, str]]) -> None:

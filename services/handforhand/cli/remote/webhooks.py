@@ -16,7 +16,7 @@ _FromStart = Annotated[bool, typer.Option("--from-start", help="From the feed's 
 _After = Annotated[str, typer.Option(metavar="CURSOR", help="From after this cursor of the feed.")]
 
 
-async def add(
+async def create(
     desk: Desk,
     url: Annotated[str, typer.Argument(help="Where to post.")],
     from_start: _FromStart = False,
@@ -24,7 +24,7 @@ async def add(
 ) -> None:
     """Post what happens from now on to a URL, and print the secret that signs it.
 
-    Example: handforhand webhook add https://example.com/hooks/poker --json
+    Example: handforhand webhook create https://example.com/hooks/poker --json
     """
     if len(start := _given(from_start=from_start, cursor=after)) > 1:
         raise Refusal("give --from-start or --after, not both")
@@ -63,14 +63,14 @@ async def show(desk: Desk, webhook: _Named) -> None:
 async def log(
     desk: Desk,
     webhook: _Named,
-    last: Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="How many.")] = 20,
+    limit: Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="How many.")] = 20,
 ) -> None:
     """List a webhook's latest attempts, newest first.
 
-    Example: handforhand webhook log https://example.com/hooks/poker --last 100
+    Example: handforhand webhook log https://example.com/hooks/poker --limit 100
     """
     id = (await _find(desk, webhook)).id
-    request = pb.ListWebhookAttemptsRequest(webhook_id=id, page_size=last)
+    request = pb.ListWebhookAttemptsRequest(webhook_id=id, page_size=limit)
     response = await desk.client.webhooks.ListWebhookAttempts(request)
     rows = (
         {
@@ -142,14 +142,22 @@ async def rotate(
     desk.show(response, lambda: _describe(response.webhook, response.secret))
 
 
-async def remove(desk: Desk, webhook: _Named) -> None:
-    """Remove a webhook, with its log.
+async def delete(
+    desk: Desk,
+    webhook: _Named,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Delete a webhook, with its secret, its log and its place in the feed.
 
-    Example: handforhand webhook remove https://example.com/hooks/poker
+    Example: handforhand webhook delete https://example.com/hooks/poker
     """
-    id = (await _find(desk, webhook)).id
-    response = await desk.client.webhooks.DeleteWebhook(pb.DeleteWebhookRequest(webhook_id=id))
-    desk.show(response, lambda: say(f"Removed {id}."))
+    found = await _find(desk, webhook)
+    named = f"{found.url} ({found.id})"
+    if not yes:
+        desk.confirm(f"Delete the webhook {named}? Its secret and its place in the feed are lost.")
+    request = pb.DeleteWebhookRequest(webhook_id=found.id)
+    response = await desk.client.webhooks.DeleteWebhook(request)
+    desk.show(response, lambda: say(f"Deleted {named}."))
 
 
 def _given(**options: object) -> dict[str, Any]:

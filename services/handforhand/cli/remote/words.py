@@ -119,8 +119,8 @@ def _alerts(progress: pb.Progress) -> Iterator[str]:
     elif progress.HasField("adjournment"):
         seats = "The new seats are drawn" if progress.adjournment.drawn else "Hands are finishing"
         yield f"It is adjourned until {when(progress.adjournment.resume_time)}. {seats}."
-    if progress.HasField("shared_break_end_time"):
-        yield f"It is on a synchronised break until {when(progress.shared_break_end_time)}."
+    if progress.HasField("synchronised_break_end_time"):
+        yield f"It is on a synchronised break until {when(progress.synchronised_break_end_time)}."
     if stopped := progress.stopped_tables:
         yield f"{counted(stopped, 'table is', 'tables are')} stopped: see `tournament tables`."
 

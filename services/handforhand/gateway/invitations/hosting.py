@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from handforhand.engine.refusals import Missing, require_between
+from handforhand.engine.refusals import EventOver, Missing, require_between
 from handforhand.gateway.auth import Auth
 from handforhand.gateway.invitations import names, sharing
 from handforhand.gateway.invitations.codes import Code
@@ -11,7 +11,7 @@ from handforhand.gateway.invitations.venues import Venues
 from handforhand.gateway.links import Links, require_address
 from handforhand.gateway.routing import Router
 from handforhand.gateway.tokens import Grant
-from handforhand.runtime.process.guest_lists import EventOver, GuestList, change
+from handforhand.runtime.process.guest_lists import GuestList, change
 from handforhand.runtime.rpc.failures import Relayed, failure_of, is_our_fault
 from handforhand.store.v1.links_pb2 import Applicant, Invitation
 from handforhand.v1 import invitation_service_pb2 as pb

@@ -20,7 +20,7 @@ from handforhand.gateway.routing import Router
 from handforhand.gateway.tokens import Grant
 from handforhand.kinds import profiles
 from handforhand.runtime.process.guest_lists import GuestList, change
-from handforhand.runtime.rpc.failures import OverLimit, PermissionDenied, Relayed, is_our_fault
+from handforhand.runtime.rpc.failures import PermissionDenied, Relayed, is_our_fault
 from handforhand.v1 import invitation_service_pb2 as pb
 from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
 from handforhand.views import stages
@@ -39,10 +39,10 @@ class GuestDeclined(PermissionDenied):
         super().__init__("the director has not let this player in")
 
 
-class TooManyApplicants(OverLimit):
+class TooManyApplicants(NotNow):
     def __init__(self) -> None:
         super().__init__(f"{MOST_APPLICANTS} wait for the director already: try again later")
-        self.limit = MOST_APPLICANTS
+        self.most = MOST_APPLICANTS
 
 
 class DateNotOpen(NotNow):

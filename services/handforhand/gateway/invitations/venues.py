@@ -4,11 +4,11 @@ import asyncio
 from dataclasses import dataclass, field, replace
 from typing import Final, TypeAlias
 
+from handforhand.engine.refusals import EventOver
 from handforhand.engine.tournament.cashier import RegistrationClosed
 from handforhand.gateway.routing import Router
 from handforhand.gateway.tokens import Grant
 from handforhand.internal.v1.internal_pb2 import RecordDirectiveRequest
-from handforhand.runtime.process.guest_lists import EventOver
 from handforhand.runtime.rpc.failures import Relayed
 from handforhand.v1 import invitation_service_pb2 as pb
 from handforhand.v1 import recurrence_service_pb2 as recurrences

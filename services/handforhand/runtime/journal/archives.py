@@ -30,8 +30,11 @@ log = structlog.get_logger()
 
 
 class NotEnded(NotNow):
-    def __init__(self, what: str) -> None:
-        super().__init__(f"{what}: it can be audited, archived or deleted only after its end")
+    def __init__(
+        self, what: str, then: str = "it can be audited, archived or deleted", **facts: str
+    ) -> None:
+        super().__init__(f"{what}: {then} only after its end")
+        vars(self).update(facts)
 
 
 class OnlyAStage(NotNow):

@@ -10,7 +10,7 @@ from typing import Final, TypeVar
 
 from google.protobuf.message import Message
 
-from handforhand.engine.refusals import NotNow, Refusal
+from handforhand.engine.refusals import EventOver, Refusal
 from handforhand.runtime.process import revocations
 from handforhand.runtime.process.registry import Registry
 from handforhand.store.v1.links_pb2 import (
@@ -26,11 +26,6 @@ T = TypeVar("T")
 M = TypeVar("M", bound=Message)
 
 _DIGITS: Final = 24  # as a token's id has
-
-
-class EventOver(NotNow):
-    def __init__(self) -> None:
-        super().__init__("this event has ended, so nobody can be invited to it")
 
 
 def digest(*parts: str) -> str:

@@ -1,10 +1,12 @@
 """What processes share that is in no journal: the time, who is there, and who may come in."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import Final, NamedTuple, Protocol
 
 from handforhand.engine.units import Millis
 from handforhand.views.storage import Capacity
+
+AT_ONCE: Final = 500  # players or tokens in one call to the store
 
 
 class TimeMarks(NamedTuple):
@@ -64,7 +66,9 @@ class Registry(Protocol):
     async def note_tokens(self, roll: str, noted: Mapping[str, Noted], now: int, most: int) -> None:
         """No expiry is lowered. The expired go, and beyond `most` those that expire first."""
 
-    async def tokens(self, roll: str, cursor: int, prefix: str) -> tuple[dict[str, Noted], int]:
+    async def tokens(
+        self, roll: str, cursor: int, prefix: str, count: int = AT_ONCE
+    ) -> tuple[dict[str, Noted], int]:
         """Some whose names begin with these hex digits, and a cursor as for `links`."""
 
     async def forget_tokens(self, roll: str, names: Sequence[str]) -> None: ...
@@ -72,8 +76,8 @@ class Registry(Protocol):
     async def link(self, player: str) -> bytes:
         """Empty if there is none."""
 
-    async def links(self, cursor: int) -> tuple[dict[str, bytes], int]:
-        """Some, by player, and the cursor for more. It is 0 at the start and at the end."""
+    async def links(self, cursor: int, count: int = AT_ONCE) -> tuple[dict[str, bytes], int]:
+        """About `count`, by player, and the cursor for more, which is 0 at the start and end."""
 
     async def replace_link(self, player: str, old: bytes, new: bytes, receipt: str = "") -> bool:
         """Only if it is still `old`. An empty one is none."""

@@ -6,14 +6,13 @@ from typing import Final
 
 from handforhand.engine.units import Millis
 from handforhand.runtime.journal.store import RECEIPT_SECONDS, Moved
-from handforhand.runtime.process.registry import Noted, TimeMarks
+from handforhand.runtime.process.registry import AT_ONCE, Noted, TimeMarks
 from handforhand.runtime.redis import capacity, keys
 from handforhand.runtime.redis.client import Redis, Script
 from handforhand.runtime.redis.pipeline import Word
 from handforhand.views.storage import Capacity
 
 _PRESENCE_SECONDS: Final = 30
-_PLAYERS_AT_ONCE: Final = 500
 _MOST_BROWSERS: Final = 5
 _TAKEOVERS: Final = "takeovers"
 
@@ -139,8 +138,8 @@ class RedisRegistry:
         key, players = keys.of(event).presence, list(here)
         if gone:
             await self._call("ZREM", key, *gone)
-        for first in range(0, len(players), _PLAYERS_AT_ONCE):
-            some = players[first : first + _PLAYERS_AT_ONCE]
+        for first in range(0, len(players), AT_ONCE):
+            some = players[first : first + AT_ONCE]
             await self._call("ZADD", key, *(word for player in some for word in (now, player)))
         await self._call("EXPIRE", key, _PRESENCE_SECONDS)
 
@@ -164,9 +163,11 @@ class RedisRegistry:
             words += name, record, expires_at
         await self._redis.run(_NOTE_TOKENS, [*keys.tokens(roll)], words)
 
-    async def tokens(self, roll: str, cursor: int, prefix: str) -> tuple[dict[str, Noted], int]:
+    async def tokens(
+        self, roll: str, cursor: int, prefix: str, count: int = AT_ONCE
+    ) -> tuple[dict[str, Noted], int]:
         records, expiry = keys.tokens(roll)
-        wanted = "MATCH", f"{prefix}*", "COUNT", _PLAYERS_AT_ONCE
+        wanted = "MATCH", f"{prefix}*", "COUNT", count
         more, flat = await self._call("HSCAN", records, cursor, *wanted)
         times = await self._call("ZMSCORE", expiry, *flat[::2]) if flat else []
         found = zip(flat[::2], flat[1::2], times, strict=True)
@@ -180,8 +181,8 @@ class RedisRegistry:
     async def link(self, player: str) -> bytes:
         return bytes(await self._call("HGET", keys.JOIN_LINKS, player) or b"")
 
-    async def links(self, cursor: int) -> tuple[dict[str, bytes], int]:
-        more, flat = await self._call("HSCAN", keys.JOIN_LINKS, cursor, "COUNT", _PLAYERS_AT_ONCE)
+    async def links(self, cursor: int, count: int = AT_ONCE) -> tuple[dict[str, bytes], int]:
+        more, flat = await self._call("HSCAN", keys.JOIN_LINKS, cursor, "COUNT", count)
         return dict(zip(map(bytes.decode, flat[::2]), flat[1::2], strict=True)), int(more)
 
     async def replace_link(self, player: str, old: bytes, new: bytes, receipt: str = "") -> bool:

@@ -126,7 +126,7 @@ async function editDate(page, recurrenceId, date) {
     isEdit: true,
     async submit({ settings, paths }) {
       const request = { recurrenceId, date, settings, updateMask: maskOf(paths) };
-      await command("RecurrenceService/ChangeDate", request, { occasion: date });
+      await command("RecurrenceService/UpdateDate", request, { occasion: date });
       toast("The date is changed.", "good");
       return back;
     },

@@ -14,7 +14,7 @@ const MOST_REVISIONS = 50;
 /** @type {Partial<Record<v1.Milestone | v1.DealState, Manner & {key: import("../words/t.js").Key}>>} */
 const NOTICES = {
   MILESTONE_BREAK_BEGAN: { key: "news.break", isMinor: true },
-  MILESTONE_SHARED_BREAK_BEGAN: { key: "news.break", isMinor: true },
+  MILESTONE_SYNCHRONISED_BREAK_BEGAN: { key: "news.break", isMinor: true },
   MILESTONE_ADJOURNMENT_CALLED: { key: "news.lastHands", tone: "info" },
   MILESTONE_PAUSED: { key: "news.paused", isMinor: true },
   MILESTONE_RESUMED: { key: "news.resumed", isMinor: true },

@@ -39,7 +39,7 @@ export function tournamentBadge(progress) {
     case "TOURNAMENT_STATE_REGISTERING":
       return badge(t("state.registering"), "info");
     case "TOURNAMENT_STATE_RUNNING":
-      if (progress.clock?.onBreak || progress.sharedBreakEndTime)
+      if (progress.clock?.onBreak || progress.synchronisedBreakEndTime)
         return badge(t("state.onBreak"), "info");
       return progress.handForHand
         ? badge(t("state.handForHand"), "warn")

@@ -7,7 +7,7 @@ import { countdown, dateAndTime, timeOfDay } from "./format.js";
 /** @param {v1.Progress} [progress]
  * @returns {{title: string, left: string, when: string} | undefined} */
 export function stoppageOf(progress) {
-  const { adjournment, sharedBreakEndTime: end } = progress ?? {};
+  const { adjournment, synchronisedBreakEndTime: end } = progress ?? {};
   if (adjournment?.missed) {
     const [left, when] = [t("event.delayed"), t("event.waitingForDirector")];
     return { title: t("stoppage.adjourned"), left, when };
