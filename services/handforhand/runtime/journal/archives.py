@@ -31,10 +31,11 @@ log = structlog.get_logger()
 
 class NotEnded(NotNow):
     def __init__(
-        self, what: str, then: str = "it can be audited, archived or deleted", **facts: str
+        self, what: str, then: str = "it can be audited, archived or deleted", event_id: str = ""
     ) -> None:
         super().__init__(f"{what}: {then} only after its end")
-        vars(self).update(facts)
+        if event_id:  # where several were given
+            self.event_id = event_id
 
 
 class OnlyAStage(NotNow):
