@@ -29,7 +29,7 @@ BANK_USED = "time bank was used"
 SENT_LATE = "the generator sent an action after its time"
 
 _WATCH = "/handforhand.v1.TableService/WatchTable"
-_RESOURCE_EXHAUSTED = 8
+_RESOURCE_EXHAUSTED, _UNAVAILABLE = 8, 14
 
 
 def token(secret: str, role: "auth.Role.ValueType", subject: str) -> str:
@@ -56,6 +56,13 @@ async def playing(
             super()._watch(message)
             if any(e.time_bank_used.seat == self._seat > 0 for e in message.table.events):
                 meter.failed(BANK_USED)
+
+        def _take_in(self, message: PlayResponse) -> None:
+            unanswered = self._unanswered
+            super()._take_in(message)
+            if unanswered and message.action_result.failure.code == _UNAVAILABLE:  # as the SDK does
+                self._unanswered = unanswered
+                self._connection.send(self._stream, unanswered)
 
         def _decide(self, table_id: str, prompt: Prompt) -> None:
             self._time_is_up_at = time.monotonic() + timing.get("action_time", math.inf)
