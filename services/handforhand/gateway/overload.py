@@ -14,11 +14,13 @@ from prometheus_client import Metric
 from handforhand.engine.units import SECOND, Millis
 from handforhand.gateway.tokens import Grant
 from handforhand.runtime.monitoring import metrics
-from handforhand.runtime.process.lateness import RETRY_SECONDS, ServerBusy
+from handforhand.runtime.process.lateness import ServerBusy
 from handforhand.runtime.process.node import Node
 from handforhand.v1.auth_service_pb2 import ROLE_OBSERVER, ROLE_PLAYER
 
 CALM_FOR: Final[Millis] = 5 * SECOND  # before anybody new comes in
+# A refusal costs as much as ten seconds of watching, so a shorter wait would save nothing.
+SPECTATORS_WAIT_SECONDS: Final = (20, 55)
 
 _JUST_NOW: Final[Millis] = 1500  # another process's report takes a while to arrive
 _WATCHING: Final = ("WatchTable", "WatchTournament")
@@ -74,7 +76,7 @@ class Overload:
 
     def _refusal(self) -> ServerBusy:
         self._refused_at = self._node.clock.elapsed()
-        return ServerBusy(self._node.chance)
+        return ServerBusy(self._node.chance, SPECTATORS_WAIT_SECONDS)
 
     async def _adjust(self) -> None:
         if self._was_behind_within(_JUST_NOW):
@@ -87,6 +89,6 @@ class Overload:
         elif self._ceiling < math.inf and not self._was_behind_within(CALM_FOR):
             self._watching = len(self._spectators())
             self._ceiling = self._ceiling * _GROWTH_IN_A_SECOND + _ADDED_IN_A_SECOND
-            if self._node.clock.elapsed() - self._refused_at > 2 * RETRY_SECONDS[1]:
+            if self._node.clock.elapsed() - self._refused_at > SPECTATORS_WAIT_SECONDS[1]:
                 self._ceiling = math.inf  # all who were waiting have come in
                 log.info("no longer overloaded")

@@ -40,8 +40,8 @@ log = structlog.get_logger()
 
 
 class ServerBusy(OverLimit):
-    def __init__(self, chance: Random) -> None:
-        wait = chance.uniform(*RETRY_SECONDS)
+    def __init__(self, chance: Random, between: tuple[float, float] | None = None) -> None:
+        wait = chance.uniform(*between or RETRY_SECONDS)
         super().__init__(
             f"the server is busy, and those who are playing come first: try again in {wait:.0f} s"
         )
