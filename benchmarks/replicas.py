@@ -23,16 +23,18 @@ _SETTLING_SECONDS = 4
 async def most_actions(stack: LocalStack, asked: argparse.Namespace) -> tuple[float, str]:
     """In a second, and how much of its share each process used."""
     pids = stack.pids()
-    async with playing(stack, asked.players, Habits(3, 0), hand_pause=0) as field:
-        async with rationed([[pid] for pid in pids.values()], asked.share):
-            field.habits.think = 0
-            await asyncio.sleep(_SETTLING_SECONDS)
-            before = {name: cpu_seconds(pid) for name, pid in pids.items()}
-            field.meter.running = True
-            await asyncio.sleep(asked.seconds)
-            field.meter.running, allowed = False, asked.share * asked.seconds
-            used = (f"{n} {(cpu_seconds(pids[n]) - before[n]) / allowed:.0%}" for n in sorted(pids))
-            return field.meter.actions / asked.seconds, ", ".join(used)
+    async with (
+        playing(stack, asked.players, Habits(3, 0), hand_pause=0) as field,
+        rationed([[pid] for pid in pids.values()], asked.share),
+    ):
+        field.habits.think = 0
+        await asyncio.sleep(_SETTLING_SECONDS)
+        before = {name: cpu_seconds(pid) for name, pid in pids.items()}
+        field.meter.running = True
+        await asyncio.sleep(asked.seconds)
+        field.meter.running, allowed = False, asked.share * asked.seconds
+        used = (f"{n} {(cpu_seconds(pids[n]) - before[n]) / allowed:.0%}" for n in sorted(pids))
+        return field.meter.actions / asked.seconds, ", ".join(used)
 
 
 def main() -> None:
