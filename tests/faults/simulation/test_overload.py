@@ -5,9 +5,10 @@ from contextlib import contextmanager
 
 import pytest
 
+from handforhand.gateway.overload import SPECTATORS_WAIT_SECONDS
 from handforhand.internal.v1.internal_pb2 import GetSnapshotRequest
 from handforhand.internal.v1.relay_pb2 import Call
-from handforhand.runtime.process.lateness import RETRY_SECONDS, ServerBusy
+from handforhand.runtime.process.lateness import ServerBusy
 from handforhand.runtime.rpc import methods, relay
 from handforhand.v1 import play_service_pb2 as play
 from handforhand.v1 import table_pb2 as pb
@@ -86,7 +87,7 @@ def test_whichever_service_is_behind_only_spectators_and_new_entries_wait(servic
             while not isinstance(ending := await early.read(), Failure):
                 assert ending
             assert ending.reason == "SERVER_BUSY"
-            least, most = (1000 * each for each in RETRY_SECONDS)
+            least, most = (1000 * each for each in SPECTATORS_WAIT_SECONDS)
             assert least <= int(ending.metadata["retry_after_ms"]) <= most
             await asyncio.sleep(5)
             assert (await refusal(fan, watch)).reason == "SERVER_BUSY"
@@ -135,7 +136,7 @@ def test_spectators_are_let_back_a_few_at_a_time():
 
         await asyncio.sleep(8)
         assert 0 < await admitted() < 150
-        await asyncio.sleep(2 * RETRY_SECONDS[1] + 2)
+        await asyncio.sleep(SPECTATORS_WAIT_SECONDS[1] + 2)
         assert await admitted() == 200
 
     played(story)
@@ -171,6 +172,29 @@ def test_a_late_prompt_puts_off_the_time_out_by_about_as_long():
         assert (await event.table(1)).hand.turn == turn
         await asyncio.sleep(1.3)
         assert next(s for s in (await event.table(1)).seats if s.seat == turn.seat).away
+
+    played(story)
+
+
+def test_an_alarm_that_waited_for_one_turn_does_not_end_the_next():
+    async def story(world):
+        timing = {"action_time": seconds(5), "time_bank": seconds(0)}
+        event = await (await Staged(world).create(timing=timing)).start(3)
+
+        async def keep_late(gateway):
+            while True:
+                gateway.door.overload._node.replicas.lateness.note_delay(3)
+                await asyncio.sleep(0.2)
+
+        (late := world.any_of("gateway")).machine.spawn(keep_late(late.serving))
+        for overdue_by in 0.9, 2:
+            table = await event.table(1)
+            turn = table.hand.turn
+            player = next(event.players[s.player_id] for s in table.seats if s.seat == turn.seat)
+            deadline = turn.deadline.ToMilliseconds() / 1000
+            await asyncio.sleep(deadline - world.store.time() + overdue_by)
+            await player.call(play.ActRequest(turn_id=player._turn, action=CALL))
+        assert not any(seat.away for seat in (await event.table(1)).seats)
 
     played(story)
 

@@ -13,6 +13,7 @@ from handforhand.internal.v1 import relay_pb2 as pb
 from handforhand.runtime.monitoring import stages
 from handforhand.runtime.rpc.methods import Method
 from handforhand.runtime.rpc.outbox import Outbox
+from handforhand.runtime.rpc.pace import Pace
 
 RELAY: Final = Method(
     service=pb.DESCRIPTOR.services_by_name["RelayService"].full_name,
@@ -46,6 +47,7 @@ class Link:
         self._request = partial(pb.RelayRequest, callee=callee)
         self.key_refused = False  # even so, calls in earlier messages may have taken effect
         self._outbox: Outbox[pb.Call] = Outbox()
+        self._pace = Pace()
         self._serials = itertools.count(1)
         self._unanswered: dict[int, tuple[float, asyncio.Future[pb.Answer | None]]] = {}
         self._queued: dict[int, tuple[float, stages.Spent]] = {}  # of those that are measured
@@ -69,6 +71,7 @@ class Link:
             RELAY.path, pb.RelayRequest.SerializeToString, pb.RelayResponse.FromString
         )
         stream, expiring = open_stream(), asyncio.create_task(self._give_up_on_the_overdue())
+        now = asyncio.get_running_loop().time
         try:
             async with aclosing(self._outbox.batches_while(self._hear(stream))) as batches:
                 async for calls in batches:
@@ -76,8 +79,11 @@ class Link:
                     # If the stream has failed, its reader says why.
                     with suppress(grpc.RpcError, grpc.aio.BaseError, asyncio.InvalidStateError):
                         for some in in_messages(calls):
-                            await stream.write(self._request(service_key=key(), calls=some))
-                    if seconds := gathering():
+                            began, gap = now(), self._pace.to_ask()
+                            message = self._request(service_key=key(), calls=some, gap_seconds=gap)
+                            await stream.write(message)
+                            self._pace.wrote_in(now() - began)
+                    if seconds := max(gathering(), self._pace.asked_of_us):
                         await asyncio.sleep(seconds)
         finally:
             expiring.cancel()
@@ -89,6 +95,7 @@ class Link:
 
     async def _hear(self, responses: AsyncIterator[pb.RelayResponse]) -> None:
         async for response in responses:
+            self._pace.asked_of_us = response.gap_seconds
             for answer in response.answers:
                 self._answer(answer.serial, answer)
 
