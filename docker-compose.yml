@@ -1,6 +1,6 @@
 # docker compose up --detach --wait
 #
-# Settings go in a .env beside this file: see docs/deploying.md.
+# Settings go in a .env beside this file: see docs/operate/deploying.md.
 name: handforhand
 
 x-confined: &confined
@@ -78,7 +78,7 @@ services:
       - |
         files=/var/lib/handforhand/valkey/appendonlydir
         if [ ! -s $$files/appendonly.aof.manifest ] && find $$files -type f -size +1 2>/dev/null | grep -q .; then
-          echo "Valkey's manifest is lost: see Backups in docs/deploying.md" >&2
+          echo "Valkey's manifest is lost: see Backups in docs/operate/deploying.md" >&2
           exit 1
         fi
         exec valkey-server "$$@"

@@ -1,4 +1,4 @@
-"""Writes docs/reference.md and openapi.json from the public protos, or checks them."""
+"""Writes docs/integrate/reference.md and openapi.json from the public protos, or checks them."""
 
 import argparse
 import re
@@ -23,7 +23,7 @@ from stubs import PROTOS, ROOT, SERVICES, protoc
 from handforhand.gateway.rules import RULES, PlayerField
 from handforhand.v1.auth_service_pb2 import Role
 
-PAGE = ROOT / "docs" / "reference.md"
+PAGE = ROOT / "docs/integrate/reference.md"
 OPENAPI = SERVICES / "handforhand" / "gateway" / "http" / "openapi.json"
 PACKAGE = "handforhand.v1"
 CONVENTIONS = "Throughout the API"  # a paragraph that starts so is moved to the top of the page
@@ -38,7 +38,7 @@ INTRODUCTION = f"""\
 # API reference
 
 Every call and type of the package `{PACKAGE}`. A call's path is `/{PACKAGE}.SERVICE/CALL`.
-Start with [the guide](api.md); [Errors](errors.md) has every reason for a refusal."""
+Start with [the guide](README.md); [Errors](errors.md) has every reason for a refusal."""
 
 Blocks = Iterator[str]  # of Markdown, to be set apart by blank lines
 
@@ -113,7 +113,7 @@ class Reference:
 
     def preface(self, file: FileDescriptorProto) -> Blocks:
         yield from (part for part in self.header(file) if not part.startswith(CONVENTIONS))
-        yield f"Source: [{Path(file.name).name}](../protos/{file.name})"
+        yield f"Source: [{Path(file.name).name}](../../protos/{file.name})"
 
     def service(self, file: FileDescriptorProto, service: ServiceDescriptorProto) -> Blocks:
         yield f"## {service.name}"

@@ -1,6 +1,6 @@
 package main
 
-// Checking one deal against its promise. docs/fairness.md has the bytes.
+// Checking one deal against its promise. docs/play/fairness.md has the bytes.
 
 import (
 	"bytes"

@@ -1,5 +1,5 @@
 """A small poker site. It signs players in at your identity provider, takes their buy-ins from its
-wallet, and pays what they win from a webhook. docs/back-office.md says how to run it.
+wallet, and pays what they win from a webhook. docs/integrate/back-office.md says how to run it.
 
 It speaks JSON to the gateway, as any language can. It holds a wallet's key and a webhook's secret,
 and never the server's own.

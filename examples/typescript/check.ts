@@ -1,4 +1,4 @@
-// Checking one deal against its promise. docs/fairness.md has the bytes.
+// Checking one deal against its promise. docs/play/fairness.md has the bytes.
 
 import { createHash } from "node:crypto";
 import type { DealRecord } from "./gen/handforhand/v1/deal_record_pb.js";

@@ -60,7 +60,7 @@ def test_every_command_has_an_example_and_each_example_parses(commands):
 
 
 def test_every_command_in_the_manual_parses(commands):
-    pages = [CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md")]
+    pages = [CHECKOUT / "README.md", *CHECKOUT.glob("docs/**/*.md")]
     prose = "\n".join(page.read_text() for page in pages)
     manual = "".join(re.findall(r"(?ms)^```(?:sh|console)\n(.*?)^```", prose))
     found = [(c, path, each) for path, c in commands.items() for each in examples_in(manual, path)]

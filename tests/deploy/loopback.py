@@ -24,7 +24,7 @@ from tests.faults.processes import Processes, wait_for
 from tests.tools import require
 
 ROOT = Path(__file__).parents[2]
-MANUAL = ROOT / "docs/deploying.md"
+MANUAL = ROOT / "docs/operate/deploying.md"
 
 
 @dataclass

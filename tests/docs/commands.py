@@ -11,11 +11,13 @@ ROOT = Path(__file__).parents[2]
 BASH = ("bash", "-euo", "pipefail", "-c")
 
 
-def commands_in(page, heading=""):
-    """Its `sh` blocks as one script, or only those under a heading."""
+def commands_in(page, heading="", until=""):
+    """Its `sh` blocks as one script, or only those under a heading, or those before one."""
     text = page.read_text()
     if heading:
         text = text.split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    if until:
+        text, _ = text.split(f"\n## {until}\n")
     blocks = re.findall(r"(?ms)^```sh\n(.*?)^```", text)
     assert blocks, f"{page} has no commands under {heading!r}"
     return "".join(blocks)

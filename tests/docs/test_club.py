@@ -1,4 +1,4 @@
-"""The story of docs/club.md, typed as it is written."""
+"""The story of docs/direct/README.md, typed as it is written."""
 
 import csv
 import re
@@ -11,7 +11,7 @@ from tests.docs.commands import ROOT, commands_in
 def test_the_clubs_first_evening_reaches_its_leaderboard(stack, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     cli, mark = Terminal(stack, tmp_path), uuid.uuid4().hex  # other tests share the server
-    script = commands_in(ROOT / "docs" / "club.md").replace("\\\n", "")
+    script = commands_in(ROOT / "docs/direct/README.md", until="An evening").replace("\\\n", "")
     script = re.sub(r"\b(Friday|Saturday|Winter|ann|bob)\b", rf"\g<1>{mark}", script)
     for line, file in re.findall(r"(?m)^handforhand (.+?)(?: > (\S+))?(?: +#.*)?$", script):
         printed = cli.text(line)

@@ -1,4 +1,4 @@
-"""docs/errors.md has a row for each reason that the server can give, and for no other."""
+"""docs/integrate/errors.md has a row for each reason that the server can give, and for no other."""
 
 import ast
 import importlib
@@ -96,7 +96,7 @@ def given():
 def rows():
     """(reason, status, metadata, retry) for each."""
     found = []
-    for section in (ROOT / "docs" / "errors.md").read_text().split("\n## ")[1:]:
+    for section in (ROOT / "docs/integrate/errors.md").read_text().split("\n## ")[1:]:
         if (status := section.split()[0]) in STATUSES.values():
             for reason, facts, retry in re.findall(r"(?m)^\| `(\w+)` \|.+\|(.*)\|(.+)\|$", section):
                 facts = tuple(sorted(re.findall(r"`(\w+)`", facts)))
@@ -109,7 +109,7 @@ def test_every_reason_has_its_row(given, rows):
         f"Under {status}:\n| `{reason}` | MEANING | {', '.join(f'`{f}`' for f in facts)} | RETRY |"
         for reason, status, facts in sorted(given - {row[:3] for row in rows})
     ]
-    assert not absent, "\n".join(["Add these rows to docs/errors.md.", *absent])
+    assert not absent, "\n".join(["Add these rows to docs/integrate/errors.md.", *absent])
 
 
 def test_no_row_is_stale_or_repeated(given, rows):

@@ -10,7 +10,8 @@ import pytest
 from tests.docs.commands import ROOT
 
 README = ROOT / "README.md"
-PAGES = [README, *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("examples/*/README.md"))]
+MANUAL = sorted(ROOT.glob("docs/**/*.md"))
+PAGES = [README, ROOT / "CHANGELOG.md", *MANUAL, *sorted(ROOT.glob("examples/*/README.md"))]
 
 
 def prose(page):
@@ -46,4 +47,4 @@ def test_every_link_resolves(page):
 def test_every_page_is_within_two_links_of_the_readme():
     entries = {file for file, _ in links(README) if file in PAGES}
     onward = {file for page in entries for file, _ in links(page)}
-    assert set(ROOT.glob("docs/*.md")) - entries - onward == set()
+    assert set(MANUAL) - entries - onward == set()

@@ -1,4 +1,4 @@
-"""docs/sdk.md, and what it says is public."""
+"""docs/integrate/sdk.md, and what it says is public."""
 
 import importlib
 import re
@@ -11,7 +11,7 @@ from handforhand.client import Client, bots
 from tests.docs.commands import BASH, ROOT, commands_in, terminal
 from tests.e2e.cardroom import operator_token
 
-PAGE = ROOT / "docs" / "sdk.md"
+PAGE = ROOT / "docs/integrate/sdk.md"
 BOT, PROGRAM = re.findall(r"(?s)```python\n(.*?)```", PAGE.read_text())
 PUBLIC = ["handforhand.client", "handforhand.client.bots", "handforhand.client.bots.odds"]
 

@@ -212,7 +212,7 @@ class Sentinels(Servers):
 
 def documented_user(servers, name, *changes):
     """Gives the URL of a user who has the manual's ACL, with those changes."""
-    manual = (Path(__file__).parents[2] / "docs" / "operating.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/operate/README.md").read_text()
     rules = re.search(r"^ACL SETUSER poker (.*)", manual, re.M)[1].split()
     assert servers.ask(name, "ACL", "SETUSER", "poker", "reset", *rules, *changes)
     return f"redis://poker:PASSWORD@{LOOPBACK}:{servers.ports[name]}"

@@ -17,7 +17,7 @@ from tests.history import evenings
 from tests.history.evenings import on_both, to_its_end
 from tests.stored import midway
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "data.md").read_text()
+MANUAL = (Path(__file__).parents[2] / "docs/operate/data.md").read_text()
 
 
 @on_both

@@ -1,4 +1,4 @@
-"""Changing the secret during play, by the steps in docs/security.md."""
+"""Changing the secret during play, by the steps in docs/operate/security.md."""
 
 import itertools
 import secrets

@@ -29,7 +29,7 @@ spec:
             - |
               files=/data/appendonlydir
               if [ ! -s $files/appendonly.aof.manifest ] && find $files -type f -size +1 2>/dev/null | grep -q .; then
-                echo "Valkey's manifest is lost: see Kubernetes in docs/deploying.md" >&2
+                echo "Valkey's manifest is lost: see Kubernetes in docs/operate/deploying.md" >&2
                 exit 1
               fi
               exec valkey-server "$@"

@@ -1,4 +1,4 @@
-"""The bytes of a deal that players can check, and of an event's draws: see docs/fairness.md.
+"""The bytes of a deal that players can check, and of an event's draws: see docs/play/fairness.md.
 
 Every part of a hash has a fixed length, so no two lists of parts give the same bytes.
 """

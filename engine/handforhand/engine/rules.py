@@ -1,4 +1,4 @@
-"""The rules that differ from one card room to another. docs/rules.md explains each."""
+"""The rules that differ from one card room to another. docs/play/rules.md explains each."""
 
 from dataclasses import dataclass
 from enum import Enum

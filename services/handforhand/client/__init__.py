@@ -1,4 +1,4 @@
-"""The Python SDK. It needs only the public API; docs/sdk.md is its manual.
+"""The Python SDK. It needs only the public API; docs/integrate/sdk.md is its manual.
 
 What is public is in `__all__`, here and in `bots` and `bots.odds`. The other modules may change.
 """

@@ -1,4 +1,4 @@
-"""Checking one deal, as docs/fairness.md describes. It shares no code with the server."""
+"""Checking one deal, as docs/play/fairness.md describes. It shares no code with the server."""
 
 from dataclasses import dataclass
 from enum import StrEnum

@@ -1,4 +1,4 @@
-"""Blind structures, read from the sheets that directors keep. docs/structures.md has the forms.
+"""Blind structures, read from the sheets that directors keep. docs/direct/events.md has the forms.
 
 A file becomes rows (`from_*`), rows go under headings (`layout`), each is found to be a level, a
 break or a note (`drafts`), and then timed (`lengths`). Not public: any release may change this.

@@ -30,7 +30,7 @@ def final_stacks(history):
 
 
 def pokerkit_plays_alike(history):
-    """Not after a short blind or ante, or with odd chips: see docs/hand-histories.md."""
+    """Not after a short blind or ante, or with odd chips: see docs/integrate/exports.md."""
     table, pots = history.events[0].hand_started, (e.pot_awarded for e in history.events)
     forced = table.hand.blinds.big_blind + table.hand.blinds.ante
     odd_chips = any(len({share.amount for share in pot.shares}) > 1 for pot in pots)

@@ -11,7 +11,7 @@ from tests.e2e.cardroom import PATIENCE
 
 def test_the_evening_seats_a_roster_and_a_late_entry_and_gives_out_their_links(cli, stack):
     name = uuid.uuid4().hex
-    script = commands_in(ROOT / "docs" / "directing.md", "An evening").replace("Friday", name)
+    script = commands_in(ROOT / "docs/direct/README.md", "An evening").replace("Friday", name)
     script = re.sub(r"(?m)^handforhand (serve|tournament watch) .*", "", script)  # they never end
     (cli.directory / "examples").symlink_to(ROOT / "examples")
     subprocess.run(

@@ -95,7 +95,7 @@ def test_a_password_from_a_file_goes_only_where_there_is_none(url, completed):
 
 
 def test_the_manuals_tables_have_every_flag_of_serve_and_no_other():
-    pages = [ROOT / f"docs/{page}.md" for page in ("operating", "security", "monitoring")]
+    pages = [ROOT / f"docs/operate/{page}.md" for page in ("README", "security", "monitoring")]
     cells = re.findall(r"(?m)^\| (`--[^|]*)", "".join(page.read_text() for page in pages))
     options = typer.main.get_command(app).get_command(None, "serve").params
     flags = {each.opts[0] for each in options if each.opts[0][0] == "-" and not each.hidden}

@@ -18,7 +18,7 @@ ROOT = Path(__file__).parents[3]
 ALERTS = {rule["alert"]: rule for rule in GROUP["rules"]}
 DASHBOARD = json.loads((ROOT / "deploy/grafana/dashboards/handforhand.json").read_text())
 QUERIES = [target["expr"] for panel in DASHBOARD["panels"] for target in panel.get("targets", ())]
-MANUAL = (ROOT / "docs/monitoring.md").read_text()
+MANUAL = (ROOT / "docs/operate/monitoring.md").read_text()
 METRIC = r"\b(?:handforhand|process)_\w+"
 
 

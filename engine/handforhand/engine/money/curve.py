@@ -1,4 +1,4 @@
-"""The shape of a card room's prizes. docs/prizes.md has the figures.
+"""The shape of a card room's prizes. docs/play/rules.md has the figures.
 
 At the final table each place claims the same part of what the place above it does. Below that, the
 claims fall as a power of the place. One steepness sets both, and is solved for the first prize.

@@ -1,4 +1,4 @@
-"""How many places are paid, and how much. docs/prizes.md explains the curve."""
+"""How many places are paid, and how much. docs/play/rules.md explains the curve."""
 
 from bisect import bisect
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The description of an event. docs/directing.md explains each format."""
+"""The description of an event. docs/direct/events.md explains each format."""
 
 from dataclasses import dataclass, field, replace
 from typing import Final

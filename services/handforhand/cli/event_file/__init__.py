@@ -1,4 +1,4 @@
-"""An event, described in a short TOML file. docs/directing.md lists the keys."""
+"""An event, described in a short TOML file. docs/direct/events.md lists the keys."""
 
 import tomllib
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""A forecast as JSON. docs/structures.md lists the keys."""
+"""A forecast as JSON. docs/direct/events.md lists the keys."""
 
 from collections.abc import Callable
 from dataclasses import asdict

@@ -1,4 +1,4 @@
-// Checking one deal, as docs/fairness.md describes. Bytes are in base64, as the API's JSON has them.
+// Checking one deal, as docs/play/fairness.md describes. Bytes are in base64, as in the API.
 
 /** @typedef {"checked" | "uncut" | "unchecked" | "seed_left_out" | "failed"} Verdict */
 
