@@ -638,8 +638,8 @@ export const en = {
   "log.MOVE_REASON_REDRAW": "the new draw",
   "log.MILESTONE_ADJOURNMENT_CALLED": "The last hands before an adjournment",
   "log.MILESTONE_ADJOURNED": "Play is adjourned",
-  "log.MILESTONE_SHARED_BREAK_BEGAN": "A synchronised break begins",
-  "log.MILESTONE_SHARED_BREAK_ENDED": "The synchronised break ends",
+  "log.MILESTONE_SYNCHRONISED_BREAK_BEGAN": "A synchronised break begins",
+  "log.MILESTONE_SYNCHRONISED_BREAK_ENDED": "The synchronised break ends",
 
   "map.table": { one: "Table {number}: {count} player", other: "Table {number}: {count} players" },
   "map.away": "{count} sitting out",
@@ -822,7 +822,6 @@ export const en = {
   "refusal.NOT_INVITED": "you need this event’s invitation to enter it",
   "refusal.GUEST_DECLINED": "the director has not let you in",
   "refusal.HAND_NOT_SEALED": "that hand was dealt before this server sealed its decks",
-  "refusal.NO_RECEIPT_YET": "There is no receipt until the tournament ends or the table closes",
   "refusal.RECEIPT_TOO_LARGE": "This receipt would be too long: ask the host for the archive",
   "refusal.PROVIDER_KEY_UNKNOWN": "your sign-in cannot be checked just now. Try again in a moment",
 
