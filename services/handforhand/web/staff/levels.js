@@ -4,7 +4,7 @@ import { t } from "../words/t.js";
 import { dataTable } from "./layout.js";
 
 /** Each step with its level, which is 0 for a break. @param {v1.Step[]} steps */
-export function timetable(steps) {
+function timetable(steps) {
   let [levels, elapsed] = [0, 0];
   return steps.map((step, index) => {
     const row = { ...step, index, level: step.isBreak ? 0 : ++levels, startsAt: elapsed };

@@ -25,7 +25,7 @@ const titleOf = (command) =>
   command.charAt(0).toUpperCase() + command.slice(1).replaceAll("_", " ");
 
 /** Only staff are sent these. @param {v1.Directive} directive */
-export const tellDirective = ({ command, detail, by, reason }) => [
+const tellDirective = ({ command, detail, by, reason }) => [
   h("b", null, titleOf(command)),
   detail && [": ", name(detail)],
   h("small", null, name(by), reason && [" · “", name(reason), "”"]),

@@ -18,7 +18,7 @@ function cell(text) {
 
 /** Without the first mark, Excel does not read it as UTF-8. A French one takes a comma for the
  * decimal mark, and parts its columns with semicolons. @param {Rows} rows */
-export function csvOf(rows) {
+function csvOf(rows) {
   const [between, point] = language() === "fr" ? [";", ","] : [",", "."];
   /** @param {Rows[0][0]} value */
   const written = (value) =>
