@@ -4,12 +4,15 @@ import json
 import sys
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 import typer
 
 from handforhand.engine.money import currencies
 from handforhand.engine.refusals import InvalidField, Refusal
+
+if TYPE_CHECKING:  # commands that need no server load no protobuf
+    from handforhand.v1.game_pb2 import Blinds
 
 
 def print_table(
@@ -84,7 +87,7 @@ def money(amount: int, currency: str) -> str:
     return f"{currencies.figure(amount, currency)} {currencies.code(currency)}"
 
 
-def blinds(of: Any) -> str:
+def blinds(of: "Blinds") -> str:
     return f"{of.small_blind:,}/{of.big_blind:,}" + f", ante {of.ante:,}" * bool(of.ante)
 
 

@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, Final
+from typing import Final
 
 from handforhand.engine.refusals import InvalidField
 from handforhand.gateway import access, all_stages, earlier_hands
@@ -77,7 +77,7 @@ class Histories:
         return found
 
     async def read(
-        self, found: internal.FindHandsResponse, format: Any, grant: Grant
+        self, found: internal.FindHandsResponse, format: "pb.HistoryFormat.ValueType", grant: Grant
     ) -> list[HandHistory]:
         hands: list[HandHistory] = []
         for viewer, some in groupby(found.hand_ids, lambda id: earlier_hands.viewer_of(id, grant)):

@@ -93,7 +93,7 @@ class People:
     async def _careers(self, grant: Grant) -> Careers:
         return Careers(self.router, await limits_of(self.router, grant))
 
-    async def _ask_keeper(self, request: Any, grant: Grant) -> Any:
+    async def _ask_keeper(self, request: players.Change, grant: Grant) -> Any:
         id, caller = profiles.id_of(request.player_id), access.caller_of(grant)
         return await self.router.node.peers.call(PROFILES.service, id, request, caller)
 

@@ -6,7 +6,7 @@ import importlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, Final, TypeVar
+from typing import Final, TypeVar
 
 import structlog
 
@@ -117,7 +117,7 @@ class Profiles:
 
     async def _answer(
         self,
-        request: Any,
+        request: players.Change,
         caller: Caller,
         command: Callable[[Profile, Millis], R],
         errand: Errand | None = None,

@@ -42,16 +42,16 @@ from handforhand.views import chat
 def keeping_tournaments(node: Node, publish: Publish) -> Iterator[Keeping]:
     keeping = Keeping(node, KINDS)
     journals = keeping.keep(TOURNAMENTS, LEAD)
-    internal, scheduler = InternalCalls(journals, node.chance, node), Scheduler(node, publish)
+    internal, scheduler = InternalCalls(journals, node), Scheduler(node, publish)
     openings = Openings(keeping.keep(RECURRENCES, LEAD), journals, node)
     groups = Lobby, Scoreboard, Inspection, Deals, Director, Entrants
     profiles = Profiles(keeping.keep(PROFILES), node)
-    keeping.answer_with(internal, *(group(journals, node.chance, node) for group in groups))
-    players = Players(journals, node.chance, node)
+    keeping.answer_with(internal, *(group(journals, node) for group in groups))
+    players = Players(journals, node)
     keeping.answer_with(players, Approvals(players.at_the_till, cashier.approve))
     keeping.answer_with(Seasons(keeping.keep(SERIES), node), profiles)
     keeping.answer_with(scheduler, Recurrences(openings), Calendars(openings))
-    keeping.answer_with(Dates(journals, node.chance, node, openings))
+    keeping.answer_with(Dates(journals, node, openings))
     keeping.answer_with(Webhooks(keeping.keep(WEBHOOKS), node))
     keeping.answer_with(Moderation(journals, lambda t: t, chat.in_tournament))
     with (

@@ -24,8 +24,11 @@ M = TypeVar("M", bound=Message)
 @dataclass(frozen=True)
 class Servicer:
     journals: Journals[Tournament]
-    chance: Chance
     node: Node
+
+    @property
+    def chance(self) -> Chance:
+        return self.node.chance
 
     async def _run(self, id: str, command: Callable[[Tournament, Millis], T]) -> T:
         return await self.journals.run(id, lambda t, now: self._flow(t, now, command))

@@ -10,6 +10,10 @@ from handforhand.engine.units import PlayerId
 from handforhand.v1 import player_service_pb2 as pb
 from handforhand.views import tournaments, wire
 
+Change = (
+    pb.RenamePlayerRequest | pb.BarPlayerRequest | pb.UnbarPlayerRequest | pb.ErasePlayerRequest
+)
+
 
 def profile(player: PlayerId, of: Profile, for_operator: bool) -> pb.Profile:
     """Its name is empty if the profile has none."""

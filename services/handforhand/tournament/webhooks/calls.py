@@ -4,7 +4,7 @@ import re
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import structlog
 
@@ -29,6 +29,15 @@ from handforhand.views import webhooks as views
 R = TypeVar("R")
 
 log = structlog.get_logger()
+AboutAWebhook = (
+    pb.GetWebhookRequest
+    | pb.ListWebhookAttemptsRequest
+    | pb.PauseWebhookRequest
+    | pb.ResumeWebhookRequest
+    | pb.ReplayWebhookRequest
+    | pb.RotateWebhookSecretRequest
+    | pb.DeleteWebhookRequest
+)
 
 
 class TooManyWebhooks(NotNow):
@@ -148,7 +157,7 @@ class Webhooks:
             await reader.go_to_the_end()
         return reader.cursor
 
-    async def _read(self, request: Any) -> Webhook:
+    async def _read(self, request: AboutAWebhook) -> Webhook:
         id = _id_in(request)
         if not (found := await webhooks.read(self.node, [id])):
             raise WebhookNotFound(id)
@@ -156,7 +165,7 @@ class Webhooks:
 
     async def _change(
         self,
-        request: Any,
+        request: AboutAWebhook,
         caller: Caller,
         command: Callable[[Webhook, Millis], None],
         response: Callable[..., R],
@@ -180,7 +189,7 @@ def _new_id(digest: str | None) -> str:
     return "h" + (digest or secrets.token_hex(8))[:16]
 
 
-def _id_in(request: Any) -> str:
+def _id_in(request: AboutAWebhook) -> str:
     id: str = request.webhook_id
     if not id:
         raise InvalidField("webhook_id", "is required")
