@@ -3,14 +3,17 @@
 import tomllib
 
 from playwright.async_api import expect
+from redis import Redis
 
 from handforhand.client.bots import Spot
 from handforhand.launcher.stack import LocalStack
+from handforhand.runtime.redis import keys
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1.table_service_pb2 import CloseTableRequest, SitDownRequest
 from tests.e2e.cardroom import Cardroom, eventually, operator_token
 from tests.e2e.test_standalone import sit
 from tests.e2e.test_standalone_rules import fold, table_with
+from tests.gateway.http.curl import Curl
 from tests.web.devices import PHONE
 from tests.web.people import act, labels, last_hand
 
@@ -128,4 +131,30 @@ async def test_with_public_watching_a_visitor_needs_no_token(devices, tmp_path):
         await expect(page.locator(".card.back")).to_have_count(6)
         await page.goto(f"{devices.url}/#/play/{id}")
         await expect(page.get_by_role("heading", name="This page is for players")).to_be_visible()
+        await waits_out_a_busy_server(public, page, f"{devices.url}/#/table/{id}-1")
         await page.context.close()
+
+
+async def waits_out_a_busy_server(stack, page, table):
+    """The stack must be the test's own."""
+
+    async def doors_say(reason):
+        async def it_does():
+            return Curl(stack.http_url).post("TableService/ListTables", {}).reason == reason
+
+        behind_at = 2**50 if reason == "SERVER_BUSY" else 0
+        with Redis.from_url(stack.redis_url) as redis:
+            redis.zadd(keys.heartbeats("lateness"), {"behind": behind_at})
+        await eventually(it_does)
+
+    async def is_in():
+        await page.clock.fast_forward(5000)
+        return not await page.locator("#connection").inner_text()
+
+    await doors_say("SERVER_BUSY")
+    await page.clock.install()
+    await page.goto(table)
+    await expect(page.locator("#connection")).to_contain_text("The server is busy")
+    await doors_say("OK")
+    await eventually(is_in)
+    await expect(page.locator(".halt")).to_contain_text("On a break")
