@@ -1,4 +1,4 @@
-"""How much one token may ask of one gateway. docs/security.md has the figures.
+"""How much one token may ask of one gateway. docs/operate/security.md has the figures.
 
 A refusal costs nearly as much as a call. So it comes at once, except to a caller that has taken no
 notice of hundreds: theirs are held back, which slows a flood to a trickle.

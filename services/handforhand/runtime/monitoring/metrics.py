@@ -1,4 +1,4 @@
-"""Every metric. docs/monitoring.md says how to read them.
+"""Every metric. docs/operate/monitoring.md says how to read them.
 
 No label names a player, a table or an event. What is counted as it happens is bound beforehand, so
 that it costs a microsecond or less. A `Reading` costs nothing until somebody scrapes.
