@@ -99,7 +99,7 @@ class Recurrences:
         await self.openings.finish(id)
         if not request.keep_open_dates:
             node = self.openings.node
-            open_dates = OpenDates(self.openings.tournaments, node.chance, node, self.openings)
+            open_dates = OpenDates(self.openings.tournaments, node, self.openings)
             response.unchanged_dates.extend(await open_dates.follow(request, paths, caller))
         return response
 
