@@ -80,13 +80,18 @@ def encoded(records):
     }
 
 
-async def check(room, secret, saved):
-    running, made = saved["tournament"], saved["made"]
-    for name, messages in (await records(room, running, made)).items():
-        before = [messages[0].FromString(base64.b64decode(each)) for each in saved["records"][name]]
+def compare(saved, records):
+    assert saved.keys() == records.keys()
+    for name, messages in records.items():
+        before = [messages[0].FromString(base64.b64decode(each)) for each in saved[name]]
         assert before
         for old, new in zip(before, messages, strict=True):
             assert _still_says(MessageToDict(old), MessageToDict(new)), (name, old, new)
+
+
+async def check(room, secret, saved):
+    running, made = saved["tournament"], saved["made"]
+    compare(saved["records"], await records(room, running, made))
     assert (await feed_from(room, made["feed_cursor"]))[0] == []
     assert (await audit(room, made["finished"])).discrepancies == []
     with refused("TOURNAMENT_NOT_FOUND"):

@@ -1,10 +1,13 @@
-"""The games in a Redis as plain JSON, which no version of the server has a say in."""
+"""A Redis as plain JSON and a history as SQL, which no version of the server has a say in."""
 
 import base64
 import re
+import sqlite3
+from contextlib import closing
 
 _OF_A_GAME = re.compile(r"hfh:\{\d+\}:")
 _PASSING = re.compile(r":receipt:|:presence$")
+_OF_THE_STORE = "hfh:history", "hfh:identity", "hfh:signing-secret"
 
 
 def keys_of(redis):
@@ -22,6 +25,11 @@ def dump_all(redis):
     return {key: _read(redis, key) for key in names if not re.search(":presence$|:tokens:", key)}
 
 
+def dump_whole(redis):
+    """With what ties it to its history, and what it signs with."""
+    return dump_all(redis) | {key: _read(redis, key) for key in _OF_THE_STORE}
+
+
 def load(redis, dumped):
     for key, stored in dumped.items():
         ((kind, items),) = stored.items()
@@ -36,6 +44,17 @@ def load(redis, dumped):
         else:
             for id, fields in items.items():
                 redis.xadd(key, _decoded(fields), id)
+
+
+def dump_history(path):
+    with closing(sqlite3.connect(path)) as database:
+        return "".join(f"{statement}\n" for statement in database.iterdump())
+
+
+def load_history(path, dumped):
+    path.parent.mkdir()
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(dumped)
 
 
 def _read(redis, key):

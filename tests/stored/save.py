@@ -10,6 +10,7 @@ from pathlib import Path
 
 from redis import Redis
 
+from handforhand.history.address import FILE_NAME
 from handforhand.kinds import KINDS
 from handforhand.launcher.stack import LocalStack
 from handforhand.runtime.journal.commits import FORMAT
@@ -19,7 +20,7 @@ from handforhand.runtime.journal.store import Changes
 from handforhand.runtime.process.running import connect
 from handforhand.runtime.process.settings import ServiceSettings
 from tests.e2e.cardroom import Cardroom, operator_token
-from tests.stored import besides, dump, midway
+from tests.stored import besides, club, dump, midway
 
 
 async def take_snapshots(url, *journals):
@@ -34,22 +35,42 @@ async def take_snapshots(url, *journals):
                     break
 
 
-async def saved(stack):
+async def saved(stack, redis, history):
     async with Cardroom(stack.address, operator_token(stack.secret)) as room:
+        added = await club.make(room, redis)
         id = await midway.play_to_midway(room)
         made = await besides.make(room, id)
-        await take_snapshots(stack.redis_url, id, f"{id}-1", made["finished"], made["table"])
-        records = besides.encoded(await besides.records(room, id, made))
-        cards = await midway.cards_in(room, id)
-    with Redis.from_url(stack.redis_url) as redis:
-        while (keys := dump.dump_all(redis)) != dump.dump_all(redis):
-            pass  # the clock ticked meanwhile
-    return {"tournament": id, "cards": cards, "made": made, "records": records, "keys": keys}
+        await take_snapshots(
+            stack.redis_url,
+            *(id, f"{id}-1", made["finished"], made["table"]),
+            *(added["paused"], f"{added['paused']}-1", added["stages"]),
+            *(added["series"], added["skipped"], added["webhook"]),
+        )
+        store = {
+            "tournament": id,
+            "made": made,
+            "records": besides.encoded(await besides.records(room, id, made)),
+            "cards": await midway.cards_in(room, id),
+            "club": added,
+            "club_records": besides.encoded(await club.records(room, added)),
+        }
+
+    def everything():
+        return dump.dump_whole(redis), dump.dump_history(history)
+
+    while (dumped := everything()) != everything():
+        pass  # the clock ticked meanwhile
+    return store | {"keys": dumped[0]}, dumped[1]
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as directory, LocalStack(Path(directory)) as stack:
-        store = asyncio.run(saved(stack))
-    path = Path(__file__).parent / f"format-{FORMAT}" / "store.json"
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(json.dumps(store, indent=1) + "\n")
+    with (
+        tempfile.TemporaryDirectory() as directory,
+        LocalStack(Path(directory), secret=club.SECRET) as stack,
+        Redis.from_url(stack.redis_url) as redis,
+    ):
+        store, history = asyncio.run(saved(stack, redis, Path(directory, FILE_NAME)))
+    folder = Path(__file__).parent / f"format-{FORMAT}"
+    folder.mkdir(exist_ok=True)
+    (folder / "store.json").write_text(json.dumps(store, indent=1) + "\n")
+    (folder / "history.sql").write_text(history, "utf-8")
