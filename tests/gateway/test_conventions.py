@@ -11,7 +11,7 @@ RESPONSES = {each.name: set(each.response.DESCRIPTOR.fields_by_name) for each in
 
 # They change nothing, though their names do not begin with Get, List, Watch, Read or Preview.
 ALSO_READS = {"Follow", "ExportEvent", "SettleUp", "ReportPairs", "OpenInvitation"}
-# Each says in its comment, or in docs/api.md, why a repeat does no harm.
+# Each says in its comment, or in docs/integrate/README.md, why a repeat does no harm.
 SAFE_TO_REPEAT = {
     *("Play", "Act", "ShowCards", "OpenDate"),
     *("CreateToken", "RenewToken", "RevokeToken", "IssueJoinLinks"),
