@@ -97,8 +97,11 @@ async def test_an_evening_that_is_paid_is_not_paid_again_with_its_series(room):
     with refused("WRONG_EVENT"):
         director = await room.acting_as(auth.ROLE_DIRECTOR, event_id=second)
         await director.ledger.MarkPaid(MarkPaidRequest(event_ids=[second, first]))
-    for _ in range(2):
-        await room.ledger.MarkPaid(MarkPaidRequest(event_ids=[series]))
+    preview = await room.ledger.MarkPaid(MarkPaidRequest(event_ids=[series], validate_only=True))
+    assert set(preview.event_ids) == {first, second}
+    mark = MarkPaidRequest(event_ids=[series], precondition=preview.precondition)
+    assert (await room.ledger.MarkPaid(mark)).event_ids == preview.event_ids
+    assert (await room.ledger.MarkPaid(mark)).event_ids == []
     assert paid(await settled(room, series)) == []
     assert [each.command for each in await room.directives(second)].count("mark_paid") == 1
 

@@ -109,14 +109,19 @@ class Settlements:
         books = await self._books(events)
         if request.precondition not in ("", _precondition(books)):
             raise PreviewOutdated("ledger")
-        command = MARK_UNPAID if request.unpaid else MARK_PAID
-        for event, totals in books.items():
-            if (line := "" if request.unpaid else totals.last_line) != totals.last_paid:
-                mark = RecordDirectiveRequest(
-                    request_id=request.request_id, event_id=event.id, command=command, detail=line
-                )
-                await self.router.ask_keeper(event.id, mark, grant)
-        return pb.MarkPaidResponse()
+        lines = {event.id: "" if request.unpaid else its.last_line for event, its in books.items()}
+        changed = [event.id for event, its in books.items() if lines[event.id] != its.last_paid]
+        if request.validate_only:
+            return pb.MarkPaidResponse(event_ids=changed, precondition=_precondition(books))
+        for id in changed:
+            mark = RecordDirectiveRequest(
+                request_id=request.request_id,
+                event_id=id,
+                command=MARK_UNPAID if request.unpaid else MARK_PAID,
+                detail=lines[id],
+            )
+            await self.router.ask_keeper(id, mark, grant)
+        return pb.MarkPaidResponse(event_ids=changed)
 
     async def _books(self, events: tuple[Event, ...]) -> dict[Event, Totals]:
         totals = await asyncio.gather(*map(self.outcomes.totals, events))

@@ -328,14 +328,18 @@ class MarkPaidRequest(_message.Message):
     EVENT_IDS_FIELD_NUMBER: _builtins.int
     PRECONDITION_FIELD_NUMBER: _builtins.int
     UNPAID_FIELD_NUMBER: _builtins.int
+    VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Makes a retry safe: see `CreateTournamentRequest.request_id`."""
     precondition: _builtins.str
-    """From `SettleUp`. If a ledger has grown since, or another of a series' tournaments has ended,
-    nothing is done, and the call fails with `PREVIEW_OUTDATED`. Default: no check.
+    """From a preview, or from `SettleUp`. If a ledger has grown since, or another of a series'
+    tournaments has ended, nothing is done, and the call fails with PREVIEW_OUTDATED. Default: none,
+    and then nothing is checked.
     """
     unpaid: _builtins.bool
     """Takes back every mark of these events, so that their whole ledgers are due. Default: false."""
+    validate_only: _builtins.bool
+    """Says what would happen, and changes nothing. Default: false."""
     @_builtins.property
     def event_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """As `SettleUpRequest.event_ids`."""
@@ -347,10 +351,11 @@ class MarkPaidRequest(_message.Message):
         event_ids: _abc.Iterable[_builtins.str] | None = ...,
         precondition: _builtins.str = ...,
         unpaid: _builtins.bool = ...,
+        validate_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_ids", b"event_ids", "precondition", b"precondition", "request_id", b"request_id", "unpaid", b"unpaid"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_ids", b"event_ids", "precondition", b"precondition", "request_id", b"request_id", "unpaid", b"unpaid", "validate_only", b"validate_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -358,16 +363,27 @@ Global___MarkPaidRequest: _TypeAlias = MarkPaidRequest  # noqa: Y015
 
 @_typing.final
 class MarkPaidResponse(_message.Message):
-    """The marks are stored."""
+    """The marks are stored, or would be."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    EVENT_IDS_FIELD_NUMBER: _builtins.int
+    PRECONDITION_FIELD_NUMBER: _builtins.int
+    precondition: _builtins.str
+    """Set in a preview: send it with the command."""
+    @_builtins.property
+    def event_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The tournaments and standalone tables whose marks it changes. A repeat finds none."""
+
     def __init__(
         self,
+        *,
+        event_ids: _abc.Iterable[_builtins.str] | None = ...,
+        precondition: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_ids", b"event_ids", "precondition", b"precondition"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
