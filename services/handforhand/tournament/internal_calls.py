@@ -6,22 +6,20 @@ from typing import Final, TypeAlias, assert_never, cast
 from handforhand.engine.alarms import Wake
 from handforhand.engine.orders import Order
 from handforhand.engine.phrases import phrase
-from handforhand.engine.tournament import attendance, hands, places, tickets
+from handforhand.engine.tournament import attendance, hands
 from handforhand.engine.tournament.alarms import HandOver, NextHand, SeatClaim, ToStage
-from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import SECOND, Millis
 from handforhand.internal.v1 import internal_pb2 as pb
 from handforhand.internal.v1.internal_pb2 import Caller
-from handforhand.kinds import profiles
 from handforhand.records import tables as table_records
 from handforhand.records import tournaments as records
 from handforhand.runtime.alarms.firing import OVERDUE_AFTER
 from handforhand.runtime.journal.commits import Basis, HistoryLost, Position
 from handforhand.runtime.process import presence
-from handforhand.runtime.rpc.failures import Relayed, is_missing
 from handforhand.store.v1.journal_pb2 import Alarm
 from handforhand.store.v1.orders_pb2 import Instruction
 from handforhand.store.v1.tournament_events_pb2 import TournamentMessage
+from handforhand.tournament.satellites import Satellites
 from handforhand.tournament.stages import Stages
 from handforhand.views import ids
 
@@ -35,7 +33,7 @@ def is_timed(alarm: Alarm) -> bool:
     return TournamentMessage.FromString(alarm.message).WhichOneof("kind") in ("wake", "next_hand")
 
 
-class InternalCalls(Stages):
+class InternalCalls(Stages, Satellites):
     async def record_result(
         self, request: pb.RecordResultRequest, caller: Caller
     ) -> pb.RecordResultResponse:
@@ -55,25 +53,6 @@ class InternalCalls(Stages):
         hand = request.hand if request.HasField("hand") else None
         await self._run(id, lambda t, _: hands.stop(t, table, phrase("record_damaged"), hand))
         return pb.ReportDamageResponse()
-
-    async def admit(self, request: pb.AdmitRequest, caller: Caller) -> pb.AdmitResponse:
-        id = request.tournament_id
-        seat = request.ticket, request.player_id, request.display_name, request.value
-        shut_out = (await profiles.read(self.node, request.player_id)).is_shut_out
-
-        def present(t: Tournament, now: Millis) -> None:
-            if shut_out:
-                tickets.refuse(t, request.ticket)
-            else:
-                tickets.admit(t, *seat, request.currency)
-
-        win = Basis(request.satellite_id, Position.parse(request.position))
-        with suppress(HistoryLost):
-            await self._run_upon(win, id, present)
-        ticket, position = await self.journals.read(id, lambda t, _: t.tickets.get(request.ticket))
-        if ticket is None:
-            return pb.AdmitResponse()
-        return pb.AdmitResponse(accepted=ticket.accepted, position=str(position))
 
     async def act_on(self, alarm: Alarm) -> Millis | None:
         id, stored = alarm.journal, TournamentMessage.FromString(alarm.message)
@@ -106,33 +85,3 @@ class InternalCalls(Stages):
             order = cast(Order, table_records.INSTRUCTION.unpack(instruction))
             await self._run(id, lambda t, _: hands.overtaken(t, table, order, answer.overtaken_by))
         return self.node.clock.now() + _ORDER_AGAIN_AFTER
-
-    async def _claim(self, satellite: str, claim: SeatClaim, won_at: str) -> bool:
-        """False if a failover has lost the claim or its answer."""
-        request = pb.AdmitRequest(
-            tournament_id=claim.target,
-            ticket=f"{satellite}/{claim.entry}",
-            player_id=claim.player,
-            display_name=claim.name,
-            value=claim.value,
-            currency=claim.currency,
-            satellite_id=satellite,
-            position=won_at,
-        )
-        try:
-            answer = await self.node.peers.call("tournament", claim.target, request)
-        except Relayed as refusal:
-            if not is_missing(refusal):
-                raise
-            await self._run(satellite, lambda t, _: places.settle_seat(t, claim.entry, False))
-            return True
-        if not answer.position:
-            return False
-        basis = Basis(claim.target, Position.parse(answer.position))
-        try:
-            await self._run_upon(
-                basis, satellite, lambda t, _: places.settle_seat(t, claim.entry, answer.accepted)
-            )
-        except HistoryLost:
-            return False
-        return True
