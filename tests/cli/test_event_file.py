@@ -24,6 +24,12 @@ def seconds(steps):
     return [step.duration.seconds for step in steps]
 
 
+def test_an_editor_may_add_txt_to_its_name(tmp_path):
+    (path := tmp_path / "Friday.TOML.txt").write_text("fee = 1.00")
+    assert event_file.is_one(str(path))
+    assert event_file.load(path).name == "Friday"
+
+
 def test_keys_are_the_fields_of_the_settings(load):
     settings = load("""
         buy_in = 2_000
@@ -185,7 +191,20 @@ def test_a_file_is_read_however_an_editor_saved_it(load, save):
         ("steps = [{ big_blind = 20 }]", "steps[0].duration is required"),
         ("structure = 'turbo'\nsteps = [{ big_blind = 20 }]", "keep one of them"),
         ("structure = 'turbbo'", "there is no such file, and the presets are turbo"),
-        ("fee = 1\nname = Friday", "line 2"),
+        ("fee = 1\nname = Friday", 'line 2 is `name = Friday`: put the value in "quotes"'),
+        ("fee = €10", 'put the value in "quotes"'),
+        ("name = \u201cFriday\u201d", "use straight quotes"),
+        ("name: Friday", "write a key, = and a value"),
+        ("buy in = 10.00", "join the words of a key with _"),
+        ("starting_stack = 10,000", "write a number as 10000 or 10.50"),
+        ('structure = "C:\\Users\\blinds.csv"', "in 'single quotes'"),
+        ("invitation_only = True", "in lower case"),
+        ("start_time = 2030-01-31 7:00", "give the seconds"),
+        ("// Friday", "a comment begins with #"),
+        ("```toml\nfee = 1\n```", "leave out the lines of ```"),
+        ("fee = 1\nfee = 2", "line 2 is `fee = 2`: give it only once"),
+        ("payouts.amounts = [5 3]", "(at line 1, column 22): `payouts.amounts = [5 3]`"),
+        ('{\\rtf1\\ansi name = "Friday"}', "it is rich text"),
         ("# nothing", "it is empty"),
     ],
 )

@@ -1,23 +1,27 @@
 """An event, described in a short TOML file. docs/direct/events.md lists the keys."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, Final
 
+from handforhand.cli.event_file import slips
 from handforhand.cli.event_file.keys import fill
 from handforhand.cli.event_file.levels import lay_out
 from handforhand.cli.event_file.values import Written
 from handforhand.cli.structure_file import is_a_preset
 from handforhand.engine import toml_keys
 from handforhand.engine.decoding import decode
+from handforhand.engine.file_kinds import require_plain
 from handforhand.engine.refusals import InvalidField, Malformed
 from handforhand.sheets import UnreadableSheet
 from handforhand.v1.settings_pb2 import TournamentSettings
 
 MOST_BYTES: Final = 2**20
 
+_ENDING: Final = re.compile(r"\.toml(\.txt)?$", re.IGNORECASE)  # Notepad and TextEdit add .txt
 _LONGEST_CAUSE: Final = 1000  # characters: it may quote the file
 
 
@@ -30,12 +34,12 @@ class UnreadableEvent(Malformed):
 
 def is_one(source: str) -> bool:
     """If not, it names a structure."""
-    return source.lower().endswith(".toml")
+    return bool(_ENDING.search(source))
 
 
 def load(path: Path, overrides: Mapping[str, object] | None = None) -> TournamentSettings:
     """`overrides` replace the file's keys. Bounds are left to whoever plays the event."""
-    keys, overrides = {"name": path.stem} | _read(path), overrides or {}
+    keys, overrides = {"name": _ENDING.sub("", path.name)} | _read(path), overrides or {}
     sheet = keys.get("structure")
     if isinstance(sheet, str) and not is_a_preset(sheet):
         keys["structure"] = str(path.parent / sheet)
@@ -70,6 +74,7 @@ def _read(path: Path) -> dict[str, Any]:
         raise UnreadableEvent(
             path, f"it is over {MOST_BYTES // 2**20} MB, which is too long for an event"
         )
+    require_plain(content, partial(UnreadableEvent, path))
     text = decode(content, partial(UnreadableEvent, path))
     # Text that was copied from a web page has no-break spaces.
     text = "\n".join(text.replace("\xa0", " ").rstrip("\0\x1a").splitlines()) + "\n"
@@ -80,7 +85,7 @@ def _read(path: Path) -> dict[str, Any]:
     except RecursionError:
         raise UnreadableEvent(path, "not valid TOML: its brackets nest too deeply") from None
     except ValueError as error:
-        raise UnreadableEvent(path, f"not valid TOML: {error}") from None
+        raise UnreadableEvent(path, slips.explained(error, text)) from None
     if not keys:
         raise UnreadableEvent(path, 'it is empty: an event has keys such as name = "Friday"')
     return keys
