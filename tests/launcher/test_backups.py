@@ -87,8 +87,25 @@ def test_a_restore_takes_the_list_of_erasures_from_beside_its_backup(store, file
     erased = {erasures.Erased("0a1b", f"p{n:016x}", n, bool(n)) for n in range(2)}
     erasures.add(file.parent, erased)
     stores.append(erasures.FILE, b"\xff damaged\n")(file.parent)
-    assert run("restore", file, "--data-dir", new).exit_code == 0
+    result = run("restore", file, "--data-dir", new)
+    assert result.exit_code == 0
+    assert "has 1 damaged line, from line 3" in result.stderr
     assert erasures.read(new) == erased
+
+
+def test_a_list_of_erasures_of_which_nothing_can_be_read_stops_a_restore(store, file, new):
+    pack_unchecked(store, file)
+    (file.parent / erasures.FILE).write_text(f"0a1b p{0:016x} 1 True\n", "utf-16")
+    result = run("restore", file, "--data-dir", new)
+    assert result.exit_code == 1
+    assert "erased players would come back. Save it as UTF-8" in result.stderr
+    assert not new.exists()
+
+
+def test_a_backup_that_a_browser_unpacked_is_told_from_a_damaged_one(store, file, new):
+    pack_unchecked(store, file)
+    file.write_bytes(gzip.decompress(file.read_bytes()))
+    assert "gzip that again" in run("restore", file, "--data-dir", new).stderr
 
 
 def test_an_event_that_moves_during_a_backup_is_in_both_stores(store, file, new, monkeypatch):

@@ -1,5 +1,6 @@
 """Archives that have been mangled, through the command that reads them."""
 
+import gzip
 import json
 import random
 
@@ -53,6 +54,7 @@ def test_a_discrepancy_is_printed_and_fails_the_command(record, tmp_path):
     [
         ("empty", lambda first, last: b""),
         ("not an archive", lambda first, last: b"name,place\n"),
+        ("unpack it first", lambda first, last: gzip.compress(first + last)),
         ("format 3, and this version reads up to 2", lambda a, b: a.replace(b"2\n", b"3\n", 1) + b),
         ("as if it were text", lambda first, last: (first + last).replace(b"\n", b"\r\n")),
         ("cut short", lambda first, last: first),

@@ -1,11 +1,13 @@
 """TLS on every hop."""
 
 import asyncio
+import codecs
 import socket
 import subprocess
 import sys
 from dataclasses import replace
 
+import grpc
 import pytest
 from kombu.exceptions import OperationalError
 
@@ -16,7 +18,7 @@ from handforhand.runtime.redis.client import probe
 from handforhand.runtime.redis.location import UnusableStore
 from handforhand.runtime.redis.pipeline import StoreUnavailable
 from handforhand.runtime.rpc.link import RELAY
-from handforhand.runtime.rpc.tls import Dialler, exposure
+from handforhand.runtime.rpc.tls import Dialler, check, exposure, server_credentials
 from handforhand.tournament.broker import celery_app
 from handforhand.v1.monitor_service_pb2 import GetVersionRequest
 from tests.e2e.test_access import outcome
@@ -38,6 +40,22 @@ async def test_the_gateway_is_not_reached_in_plaintext_or_by_another_authority(v
         async with vault.operator(patience=0, **trust) as client:
             with pytest.raises(Unavailable):
                 await client.create()
+
+
+async def test_certificates_may_be_saved_as_windows_does(vault, certificates, tmp_path):
+    files = {name: tmp_path / name for name in ("cert", "key", "ca")}
+    for name, file in files.items():
+        pem = getattr(certificates, name).read_bytes()
+        file.write_bytes(codecs.BOM_UTF8 + pem.replace(b"\n", b"\r\n"))
+    check(tls := Tls(**files))
+    server = grpc.aio.server()
+    port = server.add_secure_port(f"{LOOPBACK}:0", server_credentials(tls))
+    await server.start()
+    async with Dialler.of(tls).dial(f"{LOOPBACK}:{port}", []) as channel:
+        await asyncio.wait_for(channel.channel_ready(), 10)
+    await server.stop(0)
+    async with vault.operator(ca=files["ca"], patience=5) as client:
+        assert (await client.monitor.GetVersion(GetVersionRequest())).api == "v1"
 
 
 async def test_a_list_of_gateways_is_reached_by_one_name_in_their_certificates(vault):

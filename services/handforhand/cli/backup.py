@@ -7,15 +7,18 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Annotated, Final
+from typing import TYPE_CHECKING, Annotated, Final
 
 import typer
 
 from handforhand.cli import options
-from handforhand.cli.printing import fail, note, say, warn
+from handforhand.cli.printing import counted, fail, note, say, warn
 from handforhand.cli.renew import next_steps
 from handforhand.launcher.data_dir import default_data_dir
 from handforhand.launcher.failure import Damaged, LaunchFailed
+
+if TYPE_CHECKING:
+    from handforhand.launcher.erasures import Erased
 
 _PIPE: Final = Path("-")
 
@@ -111,7 +114,7 @@ def restore(
         _reporting(f"cannot restore {'standard input' if is_piped else backup} into {into}"),
         nullcontext(sys.stdin.buffer) if is_piped else backup.open("rb") as file,
     ):
-        erased = set() if is_piped else erasures.read(backup.parent)
+        erased = set() if is_piped else _erasures_in(backup.parent)
         try:
             done = restoring.restore(file, into.absolute(), note, wishes)
             erasures.add(into, erased)
@@ -137,6 +140,23 @@ def restore(
     if done.aside:
         say(f"The files that were there are in {done.aside}. Delete it once all is well.")
     say("Restored.", *next_steps(into))
+
+
+def _erasures_in(directory: Path) -> set["Erased"]:
+    from handforhand.launcher import erasures
+
+    erased, file = erasures.read(directory), directory / erasures.FILE
+    if damaged := erasures.damaged_lines(directory):
+        if not erased:
+            fail(
+                f"no line of {file} can be read, so erased players would come back. Save it as "
+                "UTF-8, put back a copy, or move it away. Nothing was changed."
+            )
+        warn(
+            f"{file} has {counted(len(damaged), 'damaged line')}, from line {damaged[0]}: "
+            "see that nobody who was erased has come back"
+        )
+    return erased
 
 
 @contextmanager

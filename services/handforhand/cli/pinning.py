@@ -7,9 +7,12 @@ import typer
 
 
 def _in_hex(text: str | None) -> str | None:
-    if text and not re.fullmatch("[0-9a-fA-F]{64}", text.strip()):
+    """An empty one, as "$(cat FILE)" gives when FILE is lost, must not pass for none."""
+    if text is None:
+        return None
+    if not (found := re.fullmatch(r"\ufeff?\s*([0-9a-f]{64})\s*", text.lower())):
         raise typer.BadParameter("must be 64 hex digits, as `handforhand public-key` prints")
-    return text and text.strip().lower()
+    return found[1]
 
 
 Key = Annotated[

@@ -17,6 +17,7 @@ import typer
 
 from handforhand.engine import phh
 from handforhand.engine.decoding import decode
+from handforhand.engine.file_kinds import require_plain
 from handforhand.engine.rules import MinRaise
 
 MOST_BYTES: Final = 256 * 2**20  # in a file, and in all that are being read at once
@@ -137,7 +138,7 @@ def _size_of(file: Path) -> int:
 def _check(path: Path, min_raise: MinRaise, as_json: bool) -> Report:
     file = typer.format_filename(path)
     try:
-        records = phh.records(decode(_content_of(path), phh.Unreadable))
+        records = phh.records(_text_of(path))
         return _report((Finding(file, r.name, _outcome(r, min_raise)) for r in records), as_json)
     except IsADirectoryError:
         cause = "no .phh or .phhs file in this folder"
@@ -146,6 +147,12 @@ def _check(path: Path, min_raise: MinRaise, as_json: bool) -> Report:
     except phh.Unreadable as unreadable:
         cause = str(unreadable)
     return _report([Finding(file, None, phh.Unreadable(cause))], as_json)
+
+
+def _text_of(path: Path) -> str:
+    content = _content_of(path)
+    require_plain(content, phh.Unreadable)
+    return decode(content, phh.Unreadable)
 
 
 def _content_of(path: Path) -> bytes:

@@ -10,6 +10,7 @@ import typer
 from handforhand.cli import options, pinning
 from handforhand.cli.printing import counted, fail, money, print_json, say
 from handforhand.engine.decoding import decode
+from handforhand.engine.file_kinds import require_plain
 from handforhand.engine.refusals import Malformed
 
 LARGEST_FILE: Final = 32 * 2**20
@@ -127,8 +128,7 @@ def _document_in(file: Path) -> dict[str, Any]:
     try:
         with file.open("rb") as opened:
             content = opened.read(LARGEST_FILE + 1)
-        if content.startswith(b"handforhand archive"):
-            raise Malformed("it is an archive: `handforhand audit` checks those")
+        require_plain(content, Malformed)
         if len(content) > LARGEST_FILE:
             raise Malformed(f"it is over {LARGEST_FILE // 2**20} MiB: is it the right file?")
         document = _object_in(decode(content, Malformed))
@@ -143,8 +143,13 @@ def _document_in(file: Path) -> dict[str, Any]:
 def _object_in(text: str) -> dict[str, Any]:
     try:
         found = json.loads(text, object_pairs_hook=_each_name_once)
+    except json.JSONDecodeError as error:
+        if not text.strip():
+            raise Malformed("it is empty") from None
+        where = f"line {error.lineno}, column {error.colno}"
+        raise Malformed(f"it is not JSON at {where}: was it edited, or cut short?") from None
     except (RecursionError, TypeError, ValueError):
-        raise Malformed(f"{_NEITHER}, or it is cut short") from None
+        raise Malformed(_NEITHER) from None
     if not isinstance(found, dict):
         raise Malformed(_NEITHER)
     return found

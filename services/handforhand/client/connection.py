@@ -1,5 +1,6 @@
 """The connection to a gateway, with one token."""
 
+import codecs
 import copy
 import math
 import ssl
@@ -211,7 +212,7 @@ def _certificates_in(file: Path) -> bytes:
         raise ValueError(f"{file} holds no certificate in PEM form") from None
     except OSError as error:
         raise ValueError(f"{file}: {str(error.strerror).lower()}") from None
-    return file.read_bytes()
+    return file.read_bytes().replace(codecs.BOM_UTF8, b"")  # which OpenSSL skips, and gRPC does not
 
 
 class _Authorised:

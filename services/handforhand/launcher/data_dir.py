@@ -13,6 +13,7 @@ from typing import IO
 import platformdirs
 
 from handforhand.launcher.failure import LaunchFailed
+from handforhand.runtime.process.settings import UnusableSetting, text_of
 
 INVENTORY = Path("inventory.json")
 
@@ -99,12 +100,12 @@ def _write_secrets(data_dir: Path, *lines: str) -> None:
 def _read_secrets(data_dir: Path) -> list[str]:
     path = secret_file(data_dir)
     try:
-        found = list(filter(None, map(str.strip, path.read_text(encoding="utf-8").splitlines())))
+        found = list(filter(None, map(str.strip, text_of(path).splitlines())))
     except FileNotFoundError:
         raise LaunchFailed(
             f"There is no secret in {data_dir}. The first `handforhand serve` there creates it."
         ) from None
-    except (OSError, UnicodeError) as error:
+    except (OSError, UnicodeError, UnusableSetting) as error:
         raise LaunchFailed(f"Cannot read {path}: {error}") from error
     if not found:
         raise LaunchFailed(f"{path} is empty. Put back a copy, or delete it and start again.")

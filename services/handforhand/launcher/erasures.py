@@ -21,7 +21,7 @@ from handforhand.store.v1.journal_pb2 import Alarm
 
 FILE: Final = Path("erasures.txt")
 
-_LINE: Final = re.compile(r"^(\w+) (p[0-9a-f]{16}) ([0-9]{1,15}) (True|False)$", re.MULTILINE)
+_LINE: Final = re.compile(r"\b(\w+) (p[0-9a-f]{16}) ([0-9]{1,15}) (True|False)", re.ASCII)
 
 
 class Erased(NamedTuple):
@@ -33,10 +33,19 @@ class Erased(NamedTuple):
 
 def read(directory: Path) -> set[Erased]:
     """A damaged line must not hide the others."""
+    found = _LINE.findall(_text_in(directory))
+    return {Erased(store, id, int(at), keeps == "True") for store, id, at, keeps in found}
+
+
+def damaged_lines(directory: Path) -> list[int]:
+    lines = enumerate(_text_in(directory).split("\n"), 1)
+    return [number for number, line in lines if _LINE.sub("", line).strip("\ufeff \t")]
+
+
+def _text_in(directory: Path) -> str:
     with suppress(FileNotFoundError):
-        lines = _LINE.findall((directory / FILE).read_text("ascii", errors="replace"))
-        return {Erased(store, id, int(at), keeps == "True") for store, id, at, keeps in lines}
-    return set()
+        return (directory / FILE).read_text("utf-8", errors="replace")
+    return ""
 
 
 def add(directory: Path, erasures: set[Erased]) -> None:

@@ -135,6 +135,8 @@ def _read_first_line(file: IO[bytes]) -> None:
     line = file.readline(64)
     if not line:
         raise UnreadableArchive("it is empty")
+    if line.startswith((b"\x1f\x8b", b"PK\x03\x04")):
+        raise UnreadableArchive("it is a gzip or zip file: if it holds an archive, unpack it first")
     found = _FIRST_LINE.fullmatch(line)
     if found is None and b"handforhand archive" in line.replace(b"\0", b""):
         raise UnreadableArchive("it was changed as if it were text: copy it as a binary file")

@@ -20,6 +20,7 @@ _USUAL_HEADER_BYTES: Final = 4 * tarfile.BLOCKSIZE  # with extended attributes, 
 _MOST_SMALL_BYTES: Final = MB
 _DIRECTORIES: Final = (FILES, *FILES.parents)
 _SECRET: Final = secret_file(Path())  # backups of 0.1.0 have one, which is not used again
+_NOT_GZIP: Final = "it is not all gzip. If a download unpacked it to a .tar, gzip that again"
 
 
 class NoBackup(Damaged):
@@ -43,7 +44,11 @@ def unpack(backup: IO[bytes], into: Path) -> None:
     try:
         with gzip.open(backup) as unzipped:
             _unpack(_Rationed(unzipped), into)
-    except (tarfile.TarError, gzip.BadGzipFile, EOFError, zlib.error, ValueError) as error:
+    except gzip.BadGzipFile as error:
+        if str(error).startswith("Not a gzipped file"):
+            raise NoBackup(_NOT_GZIP) from None
+        raise NoBackup(str(error)) from None
+    except (tarfile.TarError, EOFError, zlib.error, ValueError) as error:
         raise NoBackup(str(error)) from None
     except (LookupError, OverflowError):  # tarfile's, for some headers
         raise NoBackup("it has a header that cannot be read") from None

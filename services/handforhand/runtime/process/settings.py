@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final
 
+from handforhand.engine.decoding import decode
 from handforhand.history import address
 from handforhand.runtime.rpc import addresses
 
@@ -31,23 +32,25 @@ def checked_secret(secret: str, called: str = "the secret") -> str:
 
 
 def secrets_from(text: str, source: object) -> tuple[str, ...]:
-    lines = filter(None, map(str.strip, text.splitlines()))
+    lines = list(filter(None, map(str.strip, text.splitlines())))
+    if any(line.startswith("# ") for line in lines):
+        raise UnusableSetting(f"{source} has a comment, which would be a secret too: remove it")
     return tuple(checked_secret(line, f"each secret in {source}") for line in lines)
 
 
-def _text_of(file: Path) -> str:
-    with file.open(encoding="utf-8") as opened:
-        text = opened.read(LARGEST_KEY_FILE + 1)
-    if len(text) > LARGEST_KEY_FILE:
+def text_of(file: Path) -> str:
+    with file.open("rb") as opened:
+        content = opened.read(LARGEST_KEY_FILE + 1)
+    if len(content) > LARGEST_KEY_FILE:
         raise UnusableSetting(
             f"{file} is over {LARGEST_KEY_FILE // 2**20} MiB: is it the right file?"
         )
-    return text
+    return decode(content, UnicodeError)
 
 
 def secrets_in(file: Path) -> tuple[str, ...]:
     try:
-        secrets = secrets_from(_text_of(file), file)
+        secrets = secrets_from(text_of(file), file)
     except (OSError, UnicodeError) as error:
         raise UnusableSetting(f"cannot read the secrets in {file}: {error}") from None
     if not secrets:
@@ -57,12 +60,19 @@ def secrets_in(file: Path) -> tuple[str, ...]:
 
 def password_in(file: Path) -> str:
     try:
-        password = _text_of(file).strip("\r\n")
+        lines = list(filter(str.strip, re.split("[\r\n]", text_of(file))))
     except (OSError, UnicodeError) as error:
         raise UnusableSetting(f"cannot read the password in {file}: {error}") from None
-    if not password:
+    if not lines:
         raise UnusableSetting(f"there is no password in {file}")
-    return password
+    if len(lines) > 1:
+        raise UnusableSetting(f"{file} has {len(lines)} lines: it must hold the password alone")
+    if lines[0] != lines[0].strip():
+        raise UnusableSetting(
+            f"the password in {file} begins or ends with a space: remove it. "
+            "If the space belongs to it, give the password in the URL, with %20"
+        )
+    return lines[0]
 
 
 @dataclass(frozen=True, slots=True)

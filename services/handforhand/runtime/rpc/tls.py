@@ -1,5 +1,6 @@
 """TLS for gRPC. Redis and the broker have theirs in their URLs."""
 
+import codecs
 import ssl
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,7 +21,7 @@ class Dialler:
 
     @classmethod
     def of(cls, tls: Tls) -> "Dialler":
-        return cls(grpc.ssl_channel_credentials(tls.ca.read_bytes()) if tls.ca else None, tls.name)
+        return cls(grpc.ssl_channel_credentials(_pem(tls.ca)) if tls.ca else None, tls.name)
 
     def dial(self, address: str, options: list[tuple[str, Any]]) -> grpc.aio.Channel:
         if self.credentials is None:
@@ -33,7 +34,7 @@ class Dialler:
 def server_credentials(tls: Tls) -> grpc.ServerCredentials | None:
     if not (tls.cert and tls.key):
         return None
-    return grpc.ssl_server_credentials([(tls.key.read_bytes(), tls.cert.read_bytes())])
+    return grpc.ssl_server_credentials([(_pem(tls.key), _pem(tls.cert))])
 
 
 def check(tls: Tls) -> None:
@@ -57,6 +58,11 @@ def exposure(host: str, tls: Tls) -> str:
         f"listening on {host} without TLS, so the network can read tokens and cards: "
         "give --tls-cert and --tls-key, unless a proxy or a private network protects it"
     )
+
+
+def _pem(file: Path) -> bytes:
+    """OpenSSL, which checks the file, skips byte order marks. gRPC does not."""
+    return file.read_bytes().replace(codecs.BOM_UTF8, b"")
 
 
 def _require_certificates(flag: str, file: Path) -> None:
