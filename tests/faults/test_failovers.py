@@ -83,6 +83,27 @@ async def test_by_default_a_commit_waits_for_a_replica_until_that_has_fallen_beh
             assert not store.waits_for_replicas
 
 
+async def test_a_primary_that_is_down_keeps_no_other_waiting_for_a_lost_replica(processes):
+    """As when a machine of a cluster is lost, with one primary and another's replica."""
+    servers = Cluster(processes)
+    home = servers.home_of(keys.of(JOURNAL).head)
+    other = next(name for name in servers.NODES if name != home)
+    servers.launch("replica", "cluster-enabled yes", f"cluster-port {available_port(LOOPBACK)}")
+    bus = servers.ask(home, "CONFIG", "GET", "cluster-port")[1]
+    servers.ask("replica", "CLUSTER", "MEET", LOOPBACK, servers.ports[home], bus)
+    its_id = servers.ask(home, "CLUSTER", "MYID")
+    wait_for(lambda: servers.ask("replica", "CLUSTER", "REPLICATE", its_id), "the replica")
+    async with store_at(servers.url) as store:
+
+        async def waits():
+            return store.waits_for_replicas
+
+        await eventually(waits)
+        with processes.frozen(other), processes.frozen("replica"):
+            await at_last(lambda: add(store, JOURNAL))
+            assert not store.waits_for_replicas
+
+
 async def test_a_primary_that_takes_over_is_held_to_the_same_terms(processes):
     servers = OneAddress(processes)
     servers.ask("redis-b", "CONFIG", "SET", "appendonly", "no")

@@ -28,6 +28,7 @@ from handforhand.runtime.redis.pipeline import (
 )
 from handforhand.runtime.redis.redirects import Redirects
 from handforhand.runtime.redis.topology import Topology, brief_connection, discover, slot_of
+from handforhand.runtime.rpc.failures import Unavailable
 
 _LOOK_AROUND_SECONDS: Final = 0.25
 _TOPOLOGY_KEPT_SECONDS: Final = 1
@@ -138,10 +139,16 @@ class Redis:
         return self._replicas_wanted.get(primary, self._terms.wait_for_replicas)
 
     async def _count_replicas(self) -> None:
-        primaries = list(self.topology.primaries)
-        found = await asyncio.gather(*(self._post(p, ("INFO", "replication")) for p in primaries))
-        wanted = map(self._terms.replicas_wanted, map(parsed, found))
-        self._replicas_wanted = dict(zip(primaries, wanted, strict=True))
+        """Each by itself: a machine that is lost may have had one primary and another's replica."""
+        for former in self._replicas_wanted.keys() - self.topology.primaries:
+            del self._replicas_wanted[former]
+        for primary in self.topology.primaries:
+            self._tasks.spawn(self._count_replicas_of(primary))
+
+    async def _count_replicas_of(self, primary: Address) -> None:
+        with suppress(Unavailable):
+            info = parsed(await self._post(primary, ("INFO", "replication")))
+            self._replicas_wanted[primary] = self._terms.replicas_wanted(info)
 
     @property
     def _finds_its_primaries(self) -> bool:
