@@ -170,6 +170,7 @@ class Pipeline:
         try:
             line.ask(commands, self._read(wanted))
         except Exception as error:
+            line.fail(error)  # it hears nothing of a socket that was lost before it was borrowed
             self._send_next(error)
 
     def _read(self, wanted: int) -> Reader:
