@@ -2,21 +2,24 @@
 
 import asyncio
 from contextlib import contextmanager
+from random import Random
 
 import pytest
 
 from handforhand.gateway.overload import SPECTATORS_WAIT_SECONDS
 from handforhand.internal.v1.internal_pb2 import GetSnapshotRequest
-from handforhand.internal.v1.relay_pb2 import Call
+from handforhand.internal.v1.relay_pb2 import Answer, Call
 from handforhand.runtime.process.lateness import ServerBusy
 from handforhand.runtime.rpc import methods, relay
+from handforhand.runtime.rpc.failures import failure_of
 from handforhand.v1 import play_service_pb2 as play
 from handforhand.v1 import table_pb2 as pb
 from handforhand.v1 import table_service_pb2 as tables
 from handforhand.v1 import tournament_service_pb2 as lobby
-from handforhand.v1.auth_service_pb2 import ROLE_DIRECTOR, ROLE_OBSERVER, ROLE_PLAYER
+from handforhand.v1.auth_service_pb2 import ROLE_DIRECTOR, ROLE_OBSERVER, ROLE_OPERATOR, ROLE_PLAYER
 from handforhand.v1.failure_pb2 import Failure
 from handforhand.v1.invitation_service_pb2 import OpenInvitationRequest
+from handforhand.v1.player_service_pb2 import RenamePlayerRequest
 from tests.faults.simulation.clients import Client, Line
 from tests.faults.simulation.events import seconds
 from tests.faults.simulation.staged import Staged, played
@@ -214,5 +217,28 @@ def test_a_service_takes_on_only_so_many_calls_at_once(monkeypatch):
         for _ in range(2):
             reasons = await world.exchange(world.any_of("tournament"), "call", "", flood)
             assert reasons == 3 * ["SERVER_BUSY"] + 5 * [""]
+
+    played(story)
+
+
+def test_what_a_busy_service_has_turned_away_from_another_is_asked_again(monkeypatch):
+    answer = relay.Answerer.answer
+
+    async def too_busy_for_profiles(answerer, call, send):
+        if call.method != "HeedProfile":
+            return await answer(answerer, call, send)
+        return send(Answer(serial=call.serial, failure=failure_of(ServerBusy(Random(1)))))
+
+    async def story(world):
+        event = await Staged(world).create()
+        await event.director.call(lobby.RegisterRequest(tournament_id=event.id, player_id="ann"))
+        monkeypatch.setattr(relay.Answerer, "answer", too_busy_for_profiles)
+        operator = Client(world, ROLE_OPERATOR, "operator")
+        await operator.call(RenamePlayerRequest(player_id="ann", display_name="Anne"))
+        await asyncio.sleep(5)
+        monkeypatch.undo()
+        await asyncio.sleep(30)
+        asked = lobby.GetEntryRequest(tournament_id=event.id, player_id="ann")
+        assert (await operator.call(asked)).entry.display_name == "Anne"
 
     played(story)

@@ -73,8 +73,10 @@ def reason_of(error: Exception) -> str:
 
 
 def is_our_fault(error: Exception) -> bool:
+    """If so it says nothing of the request, which may well succeed when it is made again."""
     if isinstance(error, Relayed):
-        return error.failure.code in (code_pb2.UNAVAILABLE, code_pb2.INTERNAL)
+        is_busy = error.failure.reason == "SERVER_BUSY"
+        return is_busy or error.failure.code in (code_pb2.UNAVAILABLE, code_pb2.INTERNAL)
     return isinstance(error, Unavailable) or not isinstance(error, Refusal)
 
 
