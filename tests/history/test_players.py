@@ -367,3 +367,14 @@ async def test_an_erasure_is_made_again_in_a_store_that_is_restored_from_before_
         assert [e.player_id[:7] for e in await house.room.standings(id)] == ["erased-", "ann"]
         again = await erasures.compare(own_url, erasures.read(tmp_path))
         assert await erasures.compare(own_url, again | made) == again and len(again) == 2
+
+
+async def test_of_two_erasures_that_a_store_has_missed_the_one_that_keeps_no_id_is_made(
+    own_url, history_url
+):
+    async with house_on(own_url, history_url) as house:
+        await evening(house.room, [ZOE, "ann"])
+        store, id = house.worker.lineage.first, profiles.id_of(ZOE)
+        missed = [erasures.Erased(store, id, 1, True), erasures.Erased(store, id, 2, False)]
+        await erasures.compare(own_url, missed)
+        assert False in {each.keeps_id for each in await erasures.compare(own_url, [])}

@@ -64,7 +64,8 @@ async def compare(redis_url: str, known: Collection[Erased]) -> set[Erased]:
             made |= {Erased(store, id, at, keeps_id) for at, id in map(directories.split, lines)}
     latest = {each.profile: each.at for each in sorted(made)}
     if missed := [e for e in known if e.store == store and e.at > latest.get(e.profile, 0)]:
-        await _erase_again(redis_url, missed)
+        # Of a player's several only the first is made, so it must be one that keeps no id.
+        await _erase_again(redis_url, sorted(missed, key=lambda each: each.keeps_id))
     return made
 
 
