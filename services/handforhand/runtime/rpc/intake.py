@@ -4,8 +4,8 @@ grpc.aio asks its core for the next call only when it has the last, which takes 
 event loop. In a busy process a turn is long, so new calls would queue where nobody can see, time or
 refuse them, a reconnecting player's behind the spectators', until gRPC cancels them after 30 s.
 
-It has no setting for this, so two of its private methods are extended. If they go, the server is
-the usual one again, and tests/runtime/test_intake.py fails.
+It has no setting for this, so two of its private methods are extended. Any release may change them,
+so pyproject.toml allows only those with which tests/runtime/test_intake.py has passed.
 """
 
 import asyncio
