@@ -64,8 +64,9 @@ class Scheduler:
         if not journals.alarms.is_early(alarm):
             await clock.sleep_until(alarm.due)  # the worker has a clock of its own
         metrics.ALARM_LATENESS.observe(late := max(0, clock.now() - alarm.due) / 1000)
-        self._node.replicas.lateness.note("worker", late)
         await act_on(alarm)
+        # Only if it worked: a damaged event's alarms come for ever, and that is no overload.
+        self._node.replicas.lateness.note("worker", late)
         return FireResponse()
 
     async def _hand_over(self, alarm: Alarm) -> None:

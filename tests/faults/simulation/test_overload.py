@@ -6,6 +6,8 @@ from random import Random
 
 import pytest
 
+from handforhand.engine.refusals import NotNow
+from handforhand.engine.tournament import hands
 from handforhand.gateway.overload import SPECTATORS_WAIT_SECONDS
 from handforhand.internal.v1.internal_pb2 import GetSnapshotRequest
 from handforhand.internal.v1.relay_pb2 import Answer, Call
@@ -17,6 +19,7 @@ from handforhand.v1 import table_pb2 as pb
 from handforhand.v1 import table_service_pb2 as tables
 from handforhand.v1 import tournament_service_pb2 as lobby
 from handforhand.v1.auth_service_pb2 import ROLE_DIRECTOR, ROLE_OBSERVER, ROLE_OPERATOR, ROLE_PLAYER
+from handforhand.v1.director_service_pb2 import StartTournamentRequest
 from handforhand.v1.failure_pb2 import Failure
 from handforhand.v1.invitation_service_pb2 import OpenInvitationRequest
 from handforhand.v1.player_service_pb2 import RenamePlayerRequest
@@ -240,5 +243,23 @@ def test_what_a_busy_service_has_turned_away_from_another_is_asked_again(monkeyp
         await asyncio.sleep(30)
         asked = lobby.GetEntryRequest(tournament_id=event.id, player_id="ann")
         assert (await operator.call(asked)).entry.display_name == "Anne"
+
+    played(story)
+
+
+def test_alarms_that_keep_failing_do_not_pass_for_a_server_that_is_behind(monkeypatch):
+    def refuse(*_):
+        raise NotNow("as if the event were damaged")
+
+    async def story(world):
+        monkeypatch.setattr(hands, "deal", refuse)
+        for number in range(40):
+            event = await Staged(world, f"t{number}").create()
+            on, call = {"tournament_id": event.id}, event.director.call
+            for player in "ann", "bob":
+                await call(lobby.RegisterRequest(**on, player_id=player))
+            await call(StartTournamentRequest(**on))
+        await asyncio.sleep(15)
+        assert await let_in(Client(world, ROLE_PLAYER, "cy"), lobby.RegisterRequest())
 
     played(story)
