@@ -42,7 +42,15 @@ async def test_a_tournament_that_starts_calls_its_player_from_a_table(room, devi
     if to_act(await room.dealt(table)) == bob.id:
         await act(room, table, [bob], Spot.check_or_call)
     await expect(other).to_contain_text("Your turn")
+
+    await page.goto(f"{devices.url}/#/player")
+    await expect(page.get_by_role("heading", name="Ann")).to_be_visible()
+    await expect(other).to_contain_text(["Your turn", "Your turn"])
+    await expect(page).to_have_title("● Friday: Your turn · handforhand")
     await room.cancel(id)
+    await ann.client.tables.LeaveTable(LeaveTableRequest(table_id=table))
+    await expect(other).to_have_count(0)
+    await expect(page).to_have_title("My results · handforhand")
 
 
 async def test_a_player_waits_for_room_and_is_told_of_edits(room, devices):

@@ -20,6 +20,7 @@ import { speak, t } from "../words/t.js";
 import { drawBar } from "./bar.js";
 import { href, partsOf, redirect } from "./links.js";
 import { enter, signInForm } from "./sign-in.js";
+import { watchForCalls } from "./summons.js";
 
 /**
  * @typedef {object} Page
@@ -47,10 +48,22 @@ const FOLDERS = new Map([
   ["settle", "settle"],
 ]);
 
+/** These show a player's other events themselves. */
+const TABLES = ["play", "watch"];
+
 const main = /** @type {HTMLElement} */ (document.getElementById("main"));
 /** @type {Map<string, Promise<unknown>>} */
 const stylesheets = new Map();
 let visit = new AbortController();
+/** The open page's own title gives way to a call from a table. */
+const titles = { own: "", call: "" };
+
+/** @param {Partial<typeof titles>} changed @param {AbortSignal} signal the page's */
+function retitle(changed, signal) {
+  if (signal.aborted) return;
+  const { own, call } = Object.assign(titles, changed);
+  document.title = [call ? `● ${call}` : own, "handforhand"].filter(Boolean).join(" · ");
+}
 
 export async function route() {
   visit.abort();
@@ -59,11 +72,8 @@ export async function route() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   const [name = "", ...args] = partsOf(location.hash);
   const root = document.createElement("div");
-  /** @param {string} title */
-  const setTitle = (title) => {
-    if (!signal.aborted) document.title = title ? `${title} · handforhand` : "handforhand";
-  };
-  setTitle("");
+  const setTitle = (/** @type {string} */ own) => retitle({ own }, signal);
+  retitle({ own: "", call: "" }, signal);
   speak(["director", "review"].includes(name) ? "en" : undefined);
   drawBar(name);
   render(root, loading());
@@ -112,6 +122,8 @@ async function openFolder(folder, page) {
   const [module] = await Promise.all([import(`../${folder}/page.js`), loadStyles(folder)]);
   page.signal.throwIfAborted();
   page.root.className = `page page-${folder}`;
+  if (!TABLES.includes(folder))
+    watchForCalls(page.signal, (call) => retitle({ call }, page.signal));
   return module.open(page);
 }
 
