@@ -21,7 +21,7 @@ import { dateAndTime, ordinal } from "../ui/format.js";
 import { badge, name, stat, tournamentBadge } from "../ui/parts.js";
 import { figure, t } from "../words/t.js";
 import { showResults } from "./results.js";
-import { scoringOf } from "./scoring.js";
+import { pointsOf, scoringOf } from "./scoring.js";
 import { saveStandings } from "./sheet.js";
 
 /** @import { Child } from "../ui/dom.js" */
@@ -92,6 +92,7 @@ const ownFigures = ({ rank, points, results }) =>
 
 /** @param {v1.ListSeriesStandingsResponse} page */
 function standings({ standings: rows, rounds, own }) {
+  const written = pointsOf(rows);
   /** @param {v1.SeriesStanding} row */
   const player = (row) =>
     h(
@@ -109,7 +110,7 @@ function standings({ standings: rows, rounds, own }) {
       { title: t("series.knockouts"), cell: (row) => figure(row.knockouts), look: "number minor" },
       {
         title: t("series.points"),
-        cell: (row) => h("b", null, figure(row.points)),
+        cell: (row) => h("b", null, written(row.points)),
         look: "number",
       },
     ],

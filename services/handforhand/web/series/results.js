@@ -5,7 +5,8 @@ import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { date, ordinal } from "../ui/format.js";
 import { name } from "../ui/parts.js";
-import { figure, t } from "../words/t.js";
+import { t } from "../words/t.js";
+import { pointsOf } from "./scoring.js";
 
 /** @param {v1.SeriesStanding} standing @param {v1.Round[]} rounds */
 export function showResults({ displayName, results }, rounds) {
@@ -24,8 +25,9 @@ export function showResults({ displayName, results }, rounds) {
   /** @param {v1.SeriesResult} result */
   const place = (result) =>
     result.disqualified ? t("series.disqualified") : ordinal(result.place);
+  const written = pointsOf(results);
   /** @param {v1.SeriesResult} result */
-  const points = (result) => h(result.counted ? "b" : "s.muted", null, figure(result.points));
+  const points = (result) => h(result.counted ? "b" : "s.muted", null, written(result.points));
   const table = dataTable(
     t("series.results"),
     [

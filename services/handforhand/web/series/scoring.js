@@ -1,6 +1,12 @@
 // How a series gives its points, in words.
 
-import { figure, named, t } from "../words/t.js";
+import { figure, language, named, t } from "../words/t.js";
+
+/** Writes the points of these rows so that they line up. @param {{points: number}[]} rows */
+export function pointsOf(rows) {
+  const minimumFractionDigits = rows.every(({ points }) => Number.isInteger(points)) ? 0 : 2;
+  return new Intl.NumberFormat(language(), { minimumFractionDigits }).format;
+}
 
 /** A few sentences. @param {v1.SeriesSettings} settings */
 export const scoringOf = ({

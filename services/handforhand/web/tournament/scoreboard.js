@@ -78,8 +78,10 @@ function pauseNotice(tournament) {
     "p.notice",
     { class: isPaused(tournament) ? "warn" : "bad" },
     h("strong", null, t(isPaused(tournament) ? "board.paused" : "board.cancelled"), " "),
-    name(reasonOf(tournament.progress)),
-    resumeTime && [" ", t("board.resumesBy", { time: timeOfDay(resumeTime) })],
+    dotted(
+      reason && name(reasonOf(tournament.progress)),
+      resumeTime && t("board.resumesBy", { time: timeOfDay(resumeTime) }),
+    ),
   );
 }
 
