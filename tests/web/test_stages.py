@@ -4,12 +4,13 @@ import csv
 
 from playwright.async_api import expect
 
+from handforhand.client.bots import Spot
 from handforhand.v1.invitation_service_pb2 import IssueInvitationRequest
 from handforhand.v1.tournament_service_pb2 import ListStagesRequest
 from tests.e2e.cardroom import eventually, operator_token, shove
 from tests.web.desk import button, create_tournament, give, link, region
 from tests.web.devices import PHONE
-from tests.web.people import Person, playing
+from tests.web.people import Person, act, playing
 
 FORM = {
     "Name": "Grand Prix",
@@ -83,6 +84,10 @@ async def test_two_flights_are_created_played_and_followed_to_day_2(room, device
     await expect(seat).to_have_url(f"{devices.url}/#/play/{event}")
     await expect(through.cards).to_have_count(2)
     await expect(link(desk, "Day 2 · 2 left")).to_be_visible()
+    await act(room, f"{event}-1", people, Spot.check_or_fold)
+    await room.dealt(f"{event}-1", after=1)
+    await page.goto(f"{devices.url}/#/hands/{event}")
+    await expect(rows).to_have_count(len(hands) + 1)
     await room.cancel(event)
 
     await desk.goto(f"{devices.url}/#/director/{event}")
@@ -138,4 +143,8 @@ async def test_a_shootout_is_followed_from_a_won_table_to_its_final_and_searched
     await page.get_by_label("Stage").select_option(label="Final")
     await button(page, "Find hands").click()
     await expect(page.get_by_text("No hand matches")).to_be_visible()
+    await act(room, f"{event}-1", people, Spot.check_or_fold)
+    await room.dealt(f"{event}-1", after=1)
+    await page.goto(f"{devices.url}/#/hands/{event}")
+    await expect(rows).to_have_count(len(hands) + 1)
     await room.cancel(event)

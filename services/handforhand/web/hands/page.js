@@ -32,7 +32,8 @@ export async function open({ root, args: [eventId = "", which = ""], signal, set
   let event;
 
   async function load(pageToken = "") {
-    const { hands, nextPageToken } = await readHands({ ...filters, pageToken }, signal);
+    const request = { ...filters, pageToken, pageSize: PAGE_SIZE, newestFirst: true };
+    const { hands, nextPageToken } = await readHands(request, stages.length, signal);
     const more = hands.map((hand) => inEachLanguage(() => row(hand, stages)));
     [rows, older] = [[...(pageToken ? rows : []), ...more], nextPageToken];
     if (stages.length) event ??= await wholeEvent(eventId, signal);
@@ -92,13 +93,21 @@ export async function open({ root, args: [eventId = "", which = ""], signal, set
 const tab = (label, isOpen, ...args) =>
   h("a", { href: href("hands", ...args), "aria-current": isOpen ? "page" : undefined }, label);
 
-/** The first page that has any. @param {v1.Draft<v1.ListHandsRequest>} asked
- * @param {AbortSignal} signal @returns {Promise<v1.ListHandsResponse>} */
-async function readHands(asked, signal) {
-  const request = { ...asked, pageSize: PAGE_SIZE, newestFirst: true };
-  const page = await call("TableService/ListHands", request, { signal });
-  const pageToken = !page.hands.length && page.nextPageToken;
-  return pageToken ? readHands({ ...asked, pageToken }, signal) : page;
+/**
+ * Reads on until there are some. The server ends a page with each stage, so one that is short is
+ * filled from the stages before.
+ * @param {v1.Draft<v1.ListHandsRequest>} request @param {number} stages @param {AbortSignal} signal
+ */
+async function readHands(request, stages, signal) {
+  /** @type {v1.HandHistory[]} */
+  const hands = [];
+  for (let [pageToken, calls] = [request.pageToken, 1]; ; calls++) {
+    const page = await call("TableService/ListHands", { ...request, pageToken }, { signal });
+    hands.push(...page.hands);
+    pageToken = page.nextPageToken;
+    const isEnough = hands.length >= (calls < stages ? PAGE_SIZE : 1);
+    if (isEnough || !pageToken) return { hands, nextPageToken: pageToken };
+  }
 }
 
 /** @param {v1.Table | undefined} table of any hand @param {AbortSignal} signal */
