@@ -54,15 +54,19 @@ async def test_a_newcomer_joins_once_and_is_the_same_player_at_a_table_and_elsew
 
     await button(phone, "Play on another device").click()
     own = await phone.get_by_label("Your own link").input_value()
+    await expect(phone.get_by_role("dialog").get_by_role("img")).to_be_in_viewport(ratio=1)
     laptop = await devices.open(path=own.partition("#/")[2])
     await expect(phone.get_by_text("You are playing on another device")).to_be_visible()
 
     devices.expect_failure("handforhand.v1.")
+    await room.start(id)
+    await room.dealt(f"{id}-1")
     link = await reissued(room, id, ann.player_id)
     await expect(laptop.get_by_role("alert")).to_contain_text("new personal link for your seat")
     new_phone = await devices.open(device=PHONE, path=link.url.partition("#/")[2])
     await button(new_phone, "Take your seat as <b>Ann</b>").click()
-    await expect(button(new_phone, "Play on another device")).to_be_visible()
+    await expect(new_phone.locator("#toasts")).to_contain_text("its cards stay hidden")
+    await room.cancel(id)
 
 
 async def test_a_director_approves_a_french_guest_and_replaces_the_link(room, devices):

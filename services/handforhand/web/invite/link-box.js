@@ -5,8 +5,6 @@ import { field } from "../ui/parts.js";
 import { t } from "../words/t.js";
 import { qrCode } from "./qr.js";
 
-const QR_STYLE = { width: "min(100%, 17rem)", "align-self": "center" };
-
 /**
  * @param {string} label
  * @param {{url: string, qrCode?: v1.QrCode, localOnly?: boolean}} link
@@ -27,7 +25,7 @@ export function linkBox(label, { url, qrCode: code, localOnly }, hint) {
         h("button.button", { type: "button", onclick: share }, t("invite.share")),
       h("small", { role: "status" }),
     ),
-    code && h("div", { style: QR_STYLE }, qrCode(code, t("invite.qrCode"))),
+    code && h(".to-scan", null, qrCode(code, t("invite.qrCode"))),
   );
 }
 

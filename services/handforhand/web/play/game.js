@@ -107,6 +107,9 @@ export class Game {
     if (tournament && noteRevision(tournament) && entry) {
       this.#tell(() => ({ text: t("news.editedMeanwhile"), tone: "info" }));
     }
+    if (this.scene?.liveHand && seat?.dealtIn && !seat.folded && !seat.cards.length) {
+      this.#tell(() => ({ text: t("news.cardsWithheld"), tone: "warn" }));
+    }
     const announcement = tournament?.announcements.at(-1)?.text;
     if (announcement && announcement !== recall("announcement", "tab")) {
       this.#announce(announcement);

@@ -649,6 +649,7 @@ export const en = {
   "map.bars": "Bar: seats taken",
 
   "news.announcement": "Announcement: {text}",
+  "news.cardsWithheld": "This hand was dealt before your personal link took the seat, so its cards stay hidden. You can still act, and you will see your cards from the next hand.",
   "news.voided": "The hand was voided. The stacks are as they were before it.",
   "news.seated": "You are at table {table}, seat {seat}.",
   "news.MOVE_REASON_BALANCE": "To balance the tables, you have moved to table {table}, seat {seat}.",
