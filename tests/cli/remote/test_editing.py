@@ -25,6 +25,9 @@ def test_an_edit_says_what_it_changed_and_why_a_setting_is_fixed(cli):
 
 def test_a_clone_takes_the_flags_over_its_sources_settings(cli):
     id = cli.tournament("ann", "name = 'Round 7'\nfee = 100")
+    assert cli.text(f"tournament clone {id} --preview").startswith(
+        "Round 8 (a preview: not opened)"
+    )
     copy = cli.json(f"tournament clone {id} --fee 0 --max-players 6")["tournament"]
     wanted = {"name": "Round 8", "buy_in": 1000, "fee": 0, "max_players": 6}
     assert {key: copy["settings"][key] for key in wanted} == wanted

@@ -1,6 +1,8 @@
 """Changing a tournament's settings, or opening another with them."""
 
-from typing import Any
+from typing import Annotated, Any
+
+import typer
 
 from handforhand.cli import times
 from handforhand.cli.printing import say
@@ -65,6 +67,9 @@ async def clone(
     unset: changes.Unset = None,
     external_id: labels.ExternalId = "",
     metadata: labels.Pairs = None,
+    preview: Annotated[
+        bool, typer.Option("--preview", help="Show what it would open, and stop there.")
+    ] = False,
     **flags: Any,
 ) -> None:
     """Open a tournament with the settings of another, which may have ended.
@@ -86,9 +91,11 @@ async def clone(
         time_zone=times.local_zone(),
         external_id=external_id,
         metadata=labels.read(metadata),
+        validate_only=preview,
     )
+    call = desk.client.tournaments.CloneTournament
     intent = "clone", tournament.id, typed, external_id, metadata
-    response = await desk.send(desk.client.tournaments.CloneTournament, request, intent)
+    response = await (call(request) if preview else desk.send(call, request, intent))
     desk.show(response, lambda: print_overview(response.tournament))
 
 

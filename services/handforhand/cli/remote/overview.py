@@ -21,7 +21,7 @@ _PRIZES_SHOWN: Final = 5
 def print_overview(tournament: Tournament, whole: ListStagesResponse | None = None) -> None:
     settings, waits = tournament.settings, words.stage_state(tournament.stage)
     status = f"{waits.capitalize()}." if waits else words.status(tournament.progress)
-    say(f"{settings.name} ({tournament.id})", status, "")
+    say(f"{settings.name} ({tournament.id or 'a preview: not opened'})", status, "")
     if whole and whole.stages:
         stages.print_stages(tournament, whole)
         say("")
