@@ -36,7 +36,8 @@ def print_overview(tournament: Tournament, whole: ListStagesResponse | None = No
 def print_differences(before: Tournament, after: Tournament) -> None:
     was, now = (dict([("Name", each.settings.name), *_facts(each)]) for each in (before, after))
     for label in now | was:
-        old, new = (facts.get(label) or "none" for facts in (was, now))
+        absent = "not full" if label == "Registration" else "none"
+        old, new = (facts.get(label) or absent for facts in (was, now))
         if old != new:
             say(f"  {label:<15}{new} (was {old})")
 

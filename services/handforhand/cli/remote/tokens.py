@@ -223,7 +223,7 @@ def warn_if_local(url: str) -> None:
     if credentials.is_loopback(urlsplit(url).hostname or ""):
         warn(
             "a link to this address opens only on the server's own machine. For phones, serve "
-            "with --http-host 0.0.0.0 and --public-url http://ITS-ADDRESS:8080"
+            "with --http-host 0.0.0.0"
         )
 
 
