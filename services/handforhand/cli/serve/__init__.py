@@ -134,7 +134,7 @@ def serve(
 
     handforhand serve --data-dir ./poker
 
-    handforhand serve --http-host 0.0.0.0 --http-port 8080 --public-url http://192.168.1.20:8080
+    handforhand serve --http-host 0.0.0.0
     """
     with extras.hidden("rich"):
         import structlog  # noqa: F401

@@ -6,13 +6,16 @@ import signal
 import sys
 import threading
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Final
+from urllib.parse import urlsplit
 
 import typer
 
 from handforhand.cli.printing import fail, warn
 from handforhand.cli.remote.credentials import mint_operator
+from handforhand.cli.serve import phones
 from handforhand.gateway.tokens import DAY_SECONDS
 from handforhand.launcher import cores
 from handforhand.launcher.backups import shelf
@@ -56,12 +59,14 @@ def serve_all(
     for host in {settings.host, http_host}:
         if warning := exposure(host, settings.tls):
             warn(warning)
+    port, public_url = phones.where_to_meet(http_host, http_port(http_host, settings), settings)
+    settings = replace(settings, public_url=public_url)
     stack = LocalStack(
         data_dir or default_data_dir(),
         grpc_host=settings.host,
         grpc_port=settings.port,
         http_host=http_host,
-        http_port=http_port(http_host, settings),
+        http_port=port,
         redis_url=settings.redis_url,
         broker_url=settings.broker_url,
         secret=settings.secret,
@@ -71,7 +76,7 @@ def serve_all(
         health_port=settings.health_at[1] if settings.health_at else None,
         metrics_host=settings.monitoring.host,
         metrics_port=settings.monitoring.port,
-        settings=passed_on,
+        settings={**passed_on, "PUBLIC_URL": public_url},
         replicas=cores.replicas_for(core_count or cores.usable()),
         backups=backups,
         needs_its_history=True,
@@ -92,6 +97,8 @@ def http_port(host: str, settings: ServiceSettings) -> int:
     """Whoever will take any port for gRPC does not want the usual one for HTTP."""
     if settings.http.port is not None or not settings.port:
         return settings.http.port or 0
+    if urlsplit(settings.public_url).port == USUAL_HTTP_PORT:
+        return USUAL_HTTP_PORT  # on any other, every link would lead to whoever has taken it
     try:
         return available_port(host.strip("[]"), USUAL_HTTP_PORT)
     except LaunchFailed:
@@ -116,6 +123,7 @@ def _welcome(
     games = "in the Redis at --redis-url" if settings.redis_url else stack.log_dir.parent
     history = "at --history-url" if settings.history_url else stack.log_dir.parent / HISTORY
     app = settings.public_url or stack.http_url
+    in_links = f", and {app} in links" if app != stack.http_url else ""
     several = "".join(f", {n} {name} replicas" for name, n in stack.replicas.items() if n > 1)
     if sys.stdout.isatty():
         token = mint_operator(stack.secret, DAY_SECONDS, is_renewable=True).token
@@ -127,7 +135,7 @@ def _welcome(
         directing = f"To direct, open {app}/#/join/TOKEN with that token."
     return (
         f"handforhand is serving gRPC on {stack.address}{several}\n"
-        f"  web     {stack.http_url}\n"
+        f"  web     {stack.http_url}{in_links}\n"
         f"  games   {games}\n"
         f"  history {history}\n"
         f"  backups {backups}\n"

@@ -24,7 +24,11 @@ def url(host: str, port: int, tls: bool = False) -> str:
 
 def reachable(host: str) -> str:
     """What others call a process that listens on `host`."""
-    return socket.gethostname() if host in _EVERY_INTERFACE else host
+    return socket.gethostname() if is_every_interface(host) else host
+
+
+def is_every_interface(host: str) -> bool:
+    return host.strip("[]") in _EVERY_INTERFACE
 
 
 def is_loopback(host: str) -> bool:
