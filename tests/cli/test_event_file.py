@@ -24,6 +24,19 @@ def seconds(steps):
     return [step.duration.seconds for step in steps]
 
 
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("buy_in = 20", "warning: buy_in of 20 is 0.20 USD. For 20 whole, write 20.00\n"),
+        ("buy_in = 0.20", ""),
+        ("buy_in = 20\ncurrency = 'JPY'", ""),
+    ],
+)
+def test_a_buy_in_of_a_few_minor_units_is_pointed_out(load, capsys, text, warning):
+    assert load(text).buy_in == 20
+    assert capsys.readouterr().err == warning
+
+
 def test_an_editor_may_add_txt_to_its_name(tmp_path):
     (path := tmp_path / "Friday.TOML.txt").write_text("fee = 1.00")
     assert event_file.is_one(str(path))

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from typing import Final
 
-from handforhand.cli.printing import money
+from handforhand.cli.printing import money, warn
 from handforhand.engine.money import currencies
 from handforhand.engine.refusals import InvalidField
 from handforhand.engine.units import Money
@@ -70,6 +70,14 @@ def read_all(field: str, typed: Sequence[str], currency: str) -> list[Money]:
             "give every amount its decimals, or none",
         )
     return found
+
+
+def warn_if_small_change(field: str, typed: str, currency: str) -> None:
+    """Few mean a buy-in of 20 as 20 cents."""
+    unit = 10 ** currencies.decimals(currencies.code(currency))
+    if typed.strip().isdigit() and 0 < (amount := int(typed)) < unit:
+        meant = _plain(amount * unit, currency)
+        warn(f"{field} of {amount} is {money(amount, currency)}. For {amount} whole, write {meant}")
 
 
 def split(field: str, typed: str) -> list[str]:

@@ -37,7 +37,9 @@ class Written(float):
 
 def scalar(field: FieldDescriptor, key: str, value: object, currency: str) -> object:
     if field.name in MONEY:
-        value = amounts.read(key, _as_typed(key, value), currency)
+        value = amounts.read(key, typed := _as_typed(key, value), currency)
+        if key == "buy_in":
+            amounts.warn_if_small_change(key, typed, currency)
     if field.enum_type:
         return _choice(field.enum_type, key, value)
     if field.type == field.TYPE_BOOL:
