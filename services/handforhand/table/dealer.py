@@ -1,23 +1,19 @@
 """What every table does: take orders and actions, keep time, report results and show itself."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import assert_never
 
 from handforhand.engine.cards import BY_NAME, Cards
-from handforhand.engine.chance import Chance
 from handforhand.engine.orders import Order, Recall
 from handforhand.engine.refusals import InvalidField
-from handforhand.engine.room import absence, editing
+from handforhand.engine.room import editing
 from handforhand.engine.table import decks, host, play, showing
 from handforhand.engine.table.state import Table
 from handforhand.engine.units import Millis
 from handforhand.internal.v1 import internal_pb2 as pb
 from handforhand.internal.v1.internal_pb2 import Caller
-from handforhand.records import audit_trail
 from handforhand.records import tables as records
-from handforhand.runtime.journal.collections import HANDS
 from handforhand.runtime.journal.journals import Journals
 from handforhand.runtime.journal.store import JournalDamaged
 from handforhand.runtime.monitoring import metrics, tracing
@@ -25,24 +21,19 @@ from handforhand.runtime.process.node import Node
 from handforhand.store.v1.journal_pb2 import Alarm
 from handforhand.store.v1.table_pb2 import TableMessage
 from handforhand.table.damage import what_is_left
-from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
 from handforhand.v1.play_service_pb2 import (
     ActRequest,
     ActResponse,
-    GetDealProofRequest,
-    GetDealProofResponse,
     ShowCardsRequest,
     ShowCardsResponse,
 )
-from handforhand.v1.table_service_pb2 import HISTORY_FORMAT_PHH
-from handforhand.views import histories, ids, proofs, requests, tables, terms
+from handforhand.views import ids, requests, tables, terms
 
 
 @dataclass(frozen=True)
 class Dealer:
     journals: Journals[Table]
     node: Node
-    chance: Chance
 
     async def instruct(self, request: pb.InstructRequest, caller: Caller) -> pb.InstructResponse:
         instruction = records.INSTRUCTION.unpack(request.instruction)
@@ -53,7 +44,7 @@ class Dealer:
                 case Order():
                     host.allow_for(table, self.node.replicas.outage(), now)
                     decks.allow_for_restore(table, self.node.lineage.restored_at)
-                    play.take_order(table, instruction, now, self.chance)
+                    play.take_order(table, instruction, now, self.node.chance)
                     overtaken = play.has_overtaken(table, instruction)
                     return pb.InstructResponse(overtaken_by=table.last_hand if overtaken else None)
                 case Recall():
@@ -81,7 +72,7 @@ class Dealer:
             action, offering = requests.action(request.action), requests.offering(request)
             allowance = self._allowance(table, now)
             play.act(table, caller.subject, hand, turn, action, now, offering, allowance)
-            host.proceed(table, now, self.chance)
+            host.proceed(table, now, self.node.chance)
 
         await self.journals.run(table_id, act)
         return ActResponse()
@@ -92,16 +83,6 @@ class Dealer:
             table_id, lambda table, _: showing.show(table, caller.subject, hand, shown)
         )
         return ShowCardsResponse()
-
-    async def get_deal_proof(
-        self, request: GetDealProofRequest, caller: Caller
-    ) -> GetDealProofResponse:
-        table_id, hand = ids.split(request.hand_id)
-        (stored,) = await self.node.history.numbered(table_id, HANDS, [hand])
-        if stored is None:
-            raise ids.HandNotFound(request.hand_id)
-        player = caller.subject if caller.role == ROLE_PLAYER else ""
-        return proofs.of_record(table_id, stored).for_viewer(player)
 
     async def on_alarm(self, alarm: Alarm) -> None:
         message = TableMessage.FromString(alarm.message)
@@ -138,34 +119,13 @@ class Dealer:
         response.position = str(position)
         return response
 
-    async def read_hands(
-        self, request: pb.ReadHandsRequest, caller: Caller
-    ) -> pb.ReadHandsResponse:
-        render = histories.as_phh if request.format == HISTORY_FORMAT_PHH else histories.as_events
-        player = caller.subject if caller.role == ROLE_PLAYER else ""
-        wanted = [ids.split(hand_id) for hand_id in request.hand_ids]
-        found = await asyncio.gather(
-            *(self.node.history.numbered(id, HANDS, [n]) for id, n in wanted)
-        )
-        response = pb.ReadHandsResponse()
-        for (table_id, number), (stored,) in zip(wanted, found, strict=True):
-            if stored is None:
-                response.hands.add(hand_id=ids.within(table_id, number), lost=True)
-                continue
-            history = audit_trail.decode_hand(stored)
-            visible = None if request.all_cards else histories.visible_to(history, player)
-            response.hands.append(render(table_id, history, visible))
-            await asyncio.sleep(0)  # a page of hands must not hold up play
-        return response
-
     async def _wake(self, alarm: Alarm) -> None:
         # Another replica's reading of the time may be a little ahead.
         at_least = 0 if self.journals.alarms.is_early(alarm) else alarm.due
         woken_at = max(self.node.clock.now(), at_least)
 
         def out_of_time(table: Table, now: Millis) -> bool:
-            deadlines = play.deadline(table), table.room and absence.next_deadline(table.room)
-            return any(deadline and deadline <= max(now, at_least) for deadline in deadlines)
+            return host.is_out_of_time(table, max(now, at_least))
 
         def wake(table: Table, now: Millis) -> None:
             now = max(now, at_least)
@@ -174,7 +134,7 @@ class Dealer:
             if (play.deadline(table) or 0) <= woken_at:  # a later one has its own alarm and wait
                 play.enforce_deadline(table, now)
             host.free_seats(table, outage, now)
-            host.proceed(table, now, self.chance)
+            host.proceed(table, now, self.node.chance)
 
         if await self.journals.run(alarm.journal, out_of_time):
             await self._wait_for_late_actions(alarm.journal, at_least)

@@ -14,6 +14,7 @@ from handforhand.runtime.process.node import Node
 from handforhand.runtime.process.running import Process
 from handforhand.table.damage import Damage
 from handforhand.table.dealer import Dealer
+from handforhand.table.histories import Histories
 from handforhand.table.inspection import Inspection
 from handforhand.table.players import Players
 from handforhand.table.standalone import Standalone
@@ -25,11 +26,11 @@ def keeping_tables(node: Node) -> Iterator[Keeping]:
     keeping = Keeping(node, KINDS)
     journals = keeping.keep(TABLES)
     journals.on_damage = Damage(journals, node).found
-    dealer = Dealer(journals, node, node.chance)
-    standalone, moderation = Standalone(journals, node), Moderation(journals, room_of, chat.in_room)
-    keeping.answer_with(dealer, standalone, moderation, Inspection(journals))
-    players = Players(journals, node)
-    keeping.answer_with(players, Approvals(players.at_the_till, guests.approve))
+    dealer, players = Dealer(journals, node), Players(journals, node)
+    keeping.answer_with(dealer, players, Standalone(journals, node))
+    keeping.answer_with(Histories(node), Inspection(journals))
+    keeping.answer_with(Approvals(players.at_the_till, guests.approve))
+    keeping.answer_with(Moderation(journals, room_of, chat.in_room))
     with keeping.firing(journals, dealer.on_alarm), keeping.the_rest_for("table"):
         yield keeping
 

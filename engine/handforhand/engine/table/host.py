@@ -76,6 +76,12 @@ def allow_for(table: Table, outage: Outage, now: Millis) -> None:
         absence.allow_for(room, outage, now)
 
 
+def is_out_of_time(table: Table, now: Millis) -> bool:
+    """Whether somebody would now lose their turn, or their seat."""
+    deadlines = play.deadline(table), absence.next_deadline(table.room) if table.room else None
+    return any(deadline and deadline <= now for deadline in deadlines)
+
+
 def free_seats(table: Table, outage: Outage, now: Millis) -> None:
     if table.room:
         absence.free_seats(table.room, outage, now)
