@@ -77,6 +77,17 @@ async def test_a_part_that_is_lost_or_of_another_version_is_never_half_used(room
     await expect(page.locator(".page-floor")).to_be_visible()
 
 
+async def test_a_page_that_was_asked_for_while_offline_opens_once_the_server_answers(room, devices):
+    devices.expect_failure("ERR_INTERNET_DISCONNECTED")
+    page = await devices.open((await Person.invited(room, "Ann")).token, "nowhere")
+    await expect(page.get_by_role("heading", name="There is no such page")).to_be_visible()
+    await page.context.set_offline(True)
+    await page.get_by_role("link", name="My events").click()
+    await expect(page.get_by_text("Waiting for the server to answer")).to_be_visible()
+    await page.context.set_offline(False)
+    await expect(page.get_by_role("heading", name="Welcome, Ann")).to_be_visible()
+
+
 async def test_the_theme_follows_the_device_until_one_is_chosen(devices):
     page = await devices.open(path="sign-in", color_scheme="light")
     await expect(page.get_by_role("button", name="Use the dark theme")).to_be_visible()

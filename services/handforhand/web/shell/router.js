@@ -14,6 +14,7 @@ import {
   token,
   turnTo,
 } from "../api/session.js";
+import { sleep } from "../api/time.js";
 import { h, live, render } from "../ui/dom.js";
 import { empty, failed, loading } from "../ui/states.js";
 import { speak, t } from "../words/t.js";
@@ -50,6 +51,8 @@ const FOLDERS = new Map([
 
 /** These show a player's other events themselves. */
 const TABLES = ["play", "watch"];
+
+const RETRY_MS = 1500;
 
 const main = /** @type {HTMLElement} */ (document.getElementById("main"));
 /** @type {Map<string, Promise<unknown>>} */
@@ -119,12 +122,32 @@ async function show(name, page) {
 
 /** @param {string} folder @param {Page} page */
 async function openFolder(folder, page) {
-  const [module] = await Promise.all([import(`../${folder}/page.js`), loadStyles(folder)]);
+  const parts = Promise.all([import(`../${folder}/page.js`), loadStyles(folder)]);
+  const [module] = await parts.catch(async (error) => {
+    if (!(await isReachable())) await reloadOnceReachable(page);
+    throw error;
+  });
   page.signal.throwIfAborted();
   page.root.className = `page page-${folder}`;
   if (!TABLES.includes(folder))
     watchForCalls(page.signal, (call) => retitle({ call }, page.signal));
   return module.open(page);
+}
+
+const isReachable = () =>
+  fetch("icon.svg", { cache: "no-store" }).then(
+    ({ ok }) => ok,
+    () => false,
+  );
+
+/** A browser may never ask again for a module that failed to load. @param {Page} page */
+async function reloadOnceReachable({ root, signal }) {
+  live(root, () => loading(t("shell.waitingForServer")))();
+  do await sleep(RETRY_MS, signal);
+  while (!(await isReachable()));
+  signal.throwIfAborted();
+  location.reload();
+  await new Promise(() => {}); // so that no failure shows meanwhile
 }
 
 /** Whether the token works, or the server lets anyone watch. @param {AbortSignal} signal */

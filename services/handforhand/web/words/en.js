@@ -1006,6 +1006,7 @@ export const en = {
   "shell.toStart": "Go to the start",
   "shell.noSuchPage": "There is no such page",
   "shell.checkAddress": "Check the address.",
+  "shell.waitingForServer": "Waiting for the server to answer",
   "shell.partMissing": "part of this page could not be loaded",
   "shell.busy": "The server is busy, and players at the tables come first. This page will keep trying…",
   "shell.reconnecting": "Connection lost. Reconnecting…",

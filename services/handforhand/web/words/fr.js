@@ -1147,6 +1147,7 @@ export const fr = {
   "shell.toStart": "Retour à l’accueil",
   "shell.noSuchPage": "Cette page n’existe pas",
   "shell.checkAddress": "Vérifiez l’adresse.",
+  "shell.waitingForServer": "En attente d’une réponse du serveur",
   "shell.partMissing": "une partie de cette page n’a pas pu être chargée",
   "shell.busy": "Le serveur est surchargé, et les joueurs à table passent en premier. Cette page va réessayer…",
   "shell.reconnecting": "Connexion perdue. Reconnexion…",
