@@ -545,7 +545,7 @@ export const en = {
   "invite.share": "Share",
   "invite.copied": "Copied.",
   "invite.selected": "It is selected: copy it.",
-  "invite.localOnly": "This link opens only on the server’s own machine. For phones, start the server with --http-host 0.0.0.0 --public-url http://ITS-ADDRESS:8080",
+  "invite.localOnly": "This link opens only on the server’s own machine. For phones, start the server with --http-host 0.0.0.0",
 
   "key.enter": "Enter",
   "key.space": "Space",

@@ -582,7 +582,7 @@ export const fr = {
   "invite.share": "Partager",
   "invite.copied": "Copié.",
   "invite.selected": "Il est sélectionné : copiez-le.",
-  "invite.localOnly": "Ce lien ne s’ouvre que sur la machine du serveur. Pour les téléphones, lancez le serveur avec --http-host 0.0.0.0 --public-url http://SON-ADRESSE:8080",
+  "invite.localOnly": "Ce lien ne s’ouvre que sur la machine du serveur. Pour les téléphones, lancez le serveur avec --http-host 0.0.0.0",
 
   "key.enter": "Entrée",
   "key.space": "Espace",
