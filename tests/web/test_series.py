@@ -67,7 +67,7 @@ async def test_a_director_makes_a_season_and_a_player_reads_it_and_settles_up(ro
     rows = phone.get_by_role("group", name="Classement").locator("tbody tr")
     await expect(rows).to_contain_text(["=Zoë <b>", "The house", "Maximiliana"])
     await expect(rows.locator("td:first-child")).to_have_text(["1", "1", "3"])
-    await expect(rows.first).to_contain_text("17,32")
+    await expect(rows.locator("td:last-child")).to_have_text(["17,32", "17,32", "10,00"])
     owed = phone.get_by_role("region", name="Faire les comptes")
     await expect(owed).to_contain_text("Vous devez")
     await expect(owed).to_contain_text("Pour 2 parties réunies")
