@@ -4,7 +4,7 @@
 set -eu
 venv=$1
 
-echo "Compiling the engine for $venv" >&2
+echo "Compiling the engine for $venv, which takes about a minute" >&2
 rm -rf "$venv/compiled" "$venv/compiling"
 "$venv/bin/python" -m pip --quiet --disable-pip-version-check \
   install --no-deps --no-compile --target "$venv/compiling" . >&2

@@ -3,11 +3,16 @@
 import codecs
 import gzip
 import json
+import threading
+import time
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 from typer.testing import CliRunner
 
 from handforhand.cli.main import app
+from handforhand.gateway import jwks
 from handforhand.launcher import data_dir, erasures
 from handforhand.runtime.process.settings import UnusableSetting, password_in, secrets_in
 from tests.client.deal_vectors import CHECKS
@@ -42,6 +47,15 @@ def test_what_may_or_may_not_be_part_of_a_secret_is_refused(tmp_path, read, text
     (file := tmp_path / "key").write_text(text, "utf-8")
     with pytest.raises(UnusableSetting, match=cause):
         read(file)
+
+
+def test_a_providers_keys_that_are_not_json_are_named_by_their_url(tmp_path):
+    (tmp_path / "keys").write_text("<!doctype html><title>Sign in</title>")
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with HTTPServer(("127.0.0.1", 0), handler) as site:
+        threading.Thread(target=site.handle_request, daemon=True).start()
+        with pytest.raises(ValueError, match="/keys does not answer with JSON"):
+            jwks._get(f"http://127.0.0.1:{site.server_port}/keys", time.monotonic)
 
 
 def test_lists_of_erasures_may_be_edited_and_joined(tmp_path):

@@ -100,6 +100,10 @@ def _get(url: str, elapsed: Callable[[], float]) -> dict[str, Any]:
             body += piece
             if len(body) > _LARGEST or elapsed() > until:
                 raise ValueError(f"{url} is over {_LARGEST // 1024} KiB, or too slow")
-    if not isinstance(said := json.loads(body), dict):
+    try:
+        said = json.loads(body)
+    except ValueError as error:
+        raise ValueError(f"{url} does not answer with JSON: {error}") from None
+    if not isinstance(said, dict):
         raise ValueError(f"{url} is no JSON object")
     return said

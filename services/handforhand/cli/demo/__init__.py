@@ -66,3 +66,5 @@ def demo(
             with suppress(KeyboardInterrupt):
                 typer.echo("The results and hands stay in your browser until Ctrl-C.", err=True)
                 threading.Event().wait()
+        elif not as_json:
+            typer.echo("Next: `demo --play` keeps you a seat, and `serve` runs your own.", err=True)
