@@ -63,7 +63,7 @@ async def test_a_french_browser_is_shown_no_english(room, devices):
         f"hands/{id}": "Vendredi",
         f"hand/{id}-1-1": "Zoé",
         "player": "Mes mains",
-        f"settle/{id}": "les comptes se font à la fin",
+        f"settle/{id}": "attendent la fin de la partie",
         "series": "Hiver",
         f"series/{series_id}": "Vendredi",
         "tournament/t0123456789abcdef": "Votre lien est réservé à une autre partie.",
