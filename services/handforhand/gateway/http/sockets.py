@@ -2,7 +2,7 @@
 
 A browser cannot stream requests by HTTP, nor give a socket headers. So the first message has the
 token, and those after it are the stream's requests. A stream that goes both ways takes unary calls
-too, each checked as if it had come alone. docs/api.md has the messages.
+too, each checked as if it had come alone. docs/integrate/README.md has the messages.
 """
 
 import asyncio
