@@ -30,9 +30,14 @@ async def redis(redis_url):
     await opened.close()
 
 
-async def test_with_nothing_to_do_a_sweep_or_a_look_at_the_feed_is_one_command(redis):
+async def test_with_nothing_to_do_a_sweep_a_list_or_a_look_at_the_feed_is_one_command(redis):
     store = RedisLiveStore(redis, Tasks())
-    for look in lambda: store.claim_alarms("idle", 1, 2), store.feed_lengths:
+    for look in (
+        lambda: store.claim_alarms("idle", 1, 2),
+        lambda: store.lines("empty", "", 10),
+        lambda: store.count_listed("empty"),
+        store.feed_lengths,
+    ):
         await look()  # which loads the script
         before = redis.commands
         await look()

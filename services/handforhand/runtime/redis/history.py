@@ -46,6 +46,15 @@ end
 return lengths
 """)
 
+# Gives each key's answer to the command ARGV[1], whose other arguments follow.
+_ASK_EACH: Final = Script("""#!lua flags=no-writes
+local answers = {}
+for n, key in ipairs(KEYS) do
+  answers[n] = redis.call(ARGV[1], key, unpack(ARGV, 2))
+end
+return answers
+""")
+
 
 class RedisHistory:
     def __init__(self, redis: Redis) -> None:
@@ -54,6 +63,10 @@ class RedisHistory:
     @cached_property
     def _feed_lengths(self) -> Glance:
         return Glance(self._redis, _FEED_LENGTHS)
+
+    @cached_property
+    def _every_part(self) -> Glance:
+        return Glance(self._redis, _ASK_EACH)
 
     async def numbered(
         self, journal: str, collection: str, numbers: Sequence[int]
@@ -128,7 +141,9 @@ class RedisHistory:
             return await self._redis.call(command, keys.of(journal).collection(collection), *rest)
 
     async def _ask_every_part(self, directory: str, command: str, *rest: Word) -> list[Any]:
-        parts = (keys.directory(shard, directory) for shard in range(SHARDS))
+        parts: list[Word] = [keys.directory(shard, directory) for shard in range(SHARDS)]
+        if answers := await self._every_part.at(parts, [command, *rest]):
+            return answers
         return await asyncio.gather(*(self._redis.call(command, part, *rest) for part in parts))
 
 
