@@ -1,6 +1,7 @@
 """A player at the web app's Play page, with all that the page asks for beside its stream.
 
-It follows `web/play/page.js`, `play/lookups.js`, `fairness/witness.js` and `felt/elsewhere.js`.
+It follows `web/play/page.js`, `play/lookups.js`, `play/standing.js`, `fairness/witness.js` and
+`felt/elsewhere.js`.
 """
 
 import asyncio
@@ -21,6 +22,24 @@ from handforhand.v1.tournament_service_pb2 import (
 _LOOK_SECONDS: Final = 0.05  # on average, until the page notices that it must ask
 _LIST_SECONDS: Final = 15
 _LIST_SECONDS_A_PLAYER: Final = 0.03
+_LARGE_FIELD: Final = 1000
+_MOST_HANDS: Final = 3
+_TELLING_SHARE: Final = 0.05
+
+
+class Standing:
+    """Which hands are worth a new look at the player's rank."""
+
+    def __init__(self) -> None:
+        self._hands = self._stack = 0
+
+    def may_have_moved(self, stack: int, players_left: int) -> bool:
+        self._hands += 1
+        is_slight = abs(stack - self._stack) < self._stack * _TELLING_SHARE
+        if self._hands < _MOST_HANDS and is_slight and players_left > _LARGE_FIELD:
+            return False
+        self._hands, self._stack = 0, stack
+        return True
 
 
 class Page(Player):
@@ -32,6 +51,7 @@ class Page(Player):
         self._join.device_id, self._join.browser_id = secrets.token_hex(16), secrets.token_hex(16)
         self._table = self._table_seen = ""
         self._is_hand_over = False  # by the latest message
+        self._standing, self._players_left = Standing(), 0
         self._looking: asyncio.Task[None] | None = None
 
     async def play(self) -> None:
@@ -42,12 +62,18 @@ class Page(Player):
             listing.cancel()
 
     def _take_in(self, message: PlayResponse) -> None:
-        self._is_hand_over = any(event.HasField("hand_ended") for event in message.table.events)
+        ends = [event.hand_ended for event in message.table.events if event.HasField("hand_ended")]
+        self._is_hand_over = bool(ends)
         super()._take_in(message)
         if is_stale := message.HasField("snapshot"):
             self._table = message.snapshot.entry.table_id
+            self._players_left = message.snapshot.tournament.progress.players_left
+        if message.HasField("progress"):
+            self._players_left = message.progress.players_left
         self._table_seen = message.table.table_id or message.snapshot.table.id or self._table_seen
-        is_stale |= self._is_hand_over
+        for end in ends:
+            stack = next((each.stack for each in end.stacks if each.seat == self._seat), 0)
+            is_stale |= self._standing.may_have_moved(stack, self._players_left)
         for event in message.tournament.events:
             if event.HasField("entry_changed"):
                 self._table, is_stale = event.entry_changed.entry.table_id, True

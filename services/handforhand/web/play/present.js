@@ -2,6 +2,7 @@
 // can follow it. Whatever can be bought or agreed to goes by this instead.
 
 import { Scene } from "../felt/scene.js";
+import { Standing } from "./standing.js";
 
 /** Fires "change" with every message. */
 export class Present extends EventTarget {
@@ -15,7 +16,7 @@ export class Present extends EventTarget {
   dealLevel = 0;
   /** One that waits for approval. @type {v1.Purchase | undefined} */
   purchase;
-  /** Goes up whenever the player's chips may have changed, and so what they may buy. */
+  /** Goes up whenever the player's chips may have changed their rank, or what they may buy. */
   version = 0;
   snapshots = 0;
   #lastDecided = 0;
@@ -23,6 +24,7 @@ export class Present extends EventTarget {
   #alternate;
   /** A standalone table. @type {Scene | undefined} */
   #room;
+  #standing = new Standing();
   #playerId;
 
   /** @param {string} playerId */
@@ -74,7 +76,8 @@ export class Present extends EventTarget {
       }
     }
     this.notePurchase(purchase);
-    if (snapshot || purchase || events.some((event) => this.#touchesChips(event))) this.version++;
+    const touching = events.filter((event) => this.#touchesChips(event));
+    if (snapshot || purchase || touching.length) this.version++;
     this.dispatchEvent(new Event("change"));
   }
 
@@ -88,8 +91,16 @@ export class Present extends EventTarget {
 
   /** @param {v1.TableEvent} event */
   #touchesChips({ handEnded, handVoided, seatChanged, seatLeft, settingsChanged }) {
-    if (handEnded) return !this.#room || this.seat?.dealtIn;
+    if (handEnded) return this.#room ? this.seat?.dealtIn : this.#mattersInTournament(handEnded);
     return handVoided || settingsChanged || (seatChanged ?? seatLeft)?.playerId === this.#playerId;
+  }
+
+  /** @param {v1.HandEnded} hand */
+  #mattersInTournament({ stacks }) {
+    const { progress, entry } = this;
+    const stack = Number(stacks.find(({ seat }) => seat === entry?.seat)?.stack ?? 0);
+    const hasMoved = this.#standing.mayHaveMoved(stack, progress);
+    return hasMoved || progress?.rebuysOpen || progress?.addOnOpen;
   }
 }
 

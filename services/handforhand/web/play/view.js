@@ -34,14 +34,11 @@ export function parts(game, lookups, chat, controls) {
   const { scene, offers } = lookups;
   const { tournament } = game;
   const table = scene?.table;
-  const rank = isSeated(game) ? (offers.entry?.rank ?? 0) : 0;
+  const count = tournament?.progress?.playersLeft ?? 0;
+  const rank = isSeated(game) ? Math.min(offers.entry?.rank ?? 0, count) : 0;
   const dealt = struckShare(game);
   const own = [
-    rank > 0 &&
-      stat(
-        t("play.rank"),
-        t("play.placeOf", { place: ordinal(rank), count: tournament?.progress?.playersLeft ?? 0 }),
-      ),
+    rank > 0 && stat(t("play.rank"), t("play.placeOf", { place: ordinal(rank), count })),
     dealt && stat(t("play.byTheDeal"), money(dealt, game.currency)),
   ];
   const hasDock = tournament ? game.entry?.tableId : table?.state !== "TABLE_STATE_CLOSED";
