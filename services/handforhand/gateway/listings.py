@@ -91,7 +91,7 @@ class Listings:
         directory = narrow or (kind.open_directory if open_only else kind.directory)
         records: Records = node.live if open_only else node.history
         if grant.event_id:
-            limits = await limits_of(self.router, grant)
+            limits = await limits_of(self.router, grant) if kind.has_id(grant.event_id) else []
             return [id for id in limits if await records.is_listed(directory, id)], ""
         before = min(filter(None, [token, f"{only.created.stop:015}"]))
         if request.name and not narrow:

@@ -90,8 +90,9 @@ class Page(Player):
             await self._call(GetTableRequest(table_id=self._table))
 
     async def _list_other_events(self) -> None:
-        who = GetCallerResponse.FromString(await self._call(GetCallerRequest()) or b"").subject
-        while True:
+        caller = GetCallerResponse.FromString(await self._call(GetCallerRequest()) or b"")
+        who, has_others = caller.subject, True  # the page first asks before it knows its event
+        while has_others:
             entered, _ = await asyncio.gather(
                 self._call(ListTournamentsRequest(entered_by=who, open_only=True)),
                 self._call(ListTablesRequest(entered_by=who, open_only=True)),
@@ -99,3 +100,4 @@ class Page(Player):
             listed = ListTournamentsResponse.FromString(entered or b"").tournaments
             field = max((each.progress.players_left for each in listed), default=0)
             await asyncio.sleep(max(_LIST_SECONDS, field * _LIST_SECONDS_A_PLAYER))
+            has_others = caller.event_id != self._join.event_id

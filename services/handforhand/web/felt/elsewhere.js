@@ -31,7 +31,11 @@ export class Elsewhere {
    * @type {Map<string, Stake & {isWarned?: boolean} | undefined>} */
   #stakes = new Map();
 
-  /** @param {AbortSignal} signal @param {() => void} redraw @param {string} [here] the open event */
+  /**
+   * @param {AbortSignal} signal
+   * @param {() => void} redraw
+   * @param {{eventId: string, tournament?: v1.Tournament}} [here] the open event
+   */
   constructor(signal, redraw, here) {
     if (!isPlayer()) return;
     let [listAt, lists] = [0, 0];
@@ -41,13 +45,14 @@ export class Elsewhere {
       signal,
       () => (performance.now() < listAt ? "" : String(lists)),
       async () => {
-        const all = await ownEvents(signal);
-        const field = Math.max(0, ...all.map(({ playersLeft }) => playersLeft));
+        const all = await ownEvents(signal, here?.tournament);
+        const own = here?.tournament?.progress?.playersLeft ?? 0;
+        const field = Math.max(own, ...all.map(({ playersLeft }) => playersLeft));
         [listAt, lists] = [
           performance.now() + Math.max(LIST_MS, field * LIST_MS_A_PLAYER),
           lists + 1,
         ];
-        this.#events = all.filter(({ id }) => id !== here);
+        this.#events = all.filter(({ id }) => id !== here?.eventId);
         for (const [id, stake] of this.#stakes) if (!stake) this.#stakes.delete(id);
       },
     );

@@ -19,23 +19,30 @@ const MOST_IN_A_DEAL = 10;
  * @property {string} [deadline] of what is wanted
  */
 
-/** For each token that this device holds. @param {AbortSignal} signal @returns {Promise<OwnEvent[]>} */
-export async function ownEvents(signal) {
+/**
+ * For each token that this device holds.
+ * @param {AbortSignal} signal
+ * @param {v1.Tournament} [open] on the page. A token for it alone has no other event to list
+ * @returns {Promise<OwnEvent[]>}
+ */
+export async function ownEvents(signal, open) {
   const bearers = new Set([token(), ...["", ...borrowedSeats()].map(tokenFor)].filter(Boolean));
-  const lists = await Promise.all([...bearers].map((bearer) => listedFor({ bearer, signal })));
+  const lists = await Promise.all(
+    [...bearers].map((bearer) => listedFor({ bearer, signal }, open)),
+  );
   return [...new Map(lists.flat().map((event) => [event.id, event])).values()].slice(
     0,
     MOST_EVENTS,
   );
 }
 
-/** @param {import("../api/calls.js").Options} options */
-async function listedFor(options) {
+/** @param {import("../api/calls.js").Options} options @param {v1.Tournament} [open] */
+async function listedFor(options, open) {
   const who =
     options.bearer === token()
       ? identity()
       : await call("AuthService/GetCaller", {}, options).catch(unlessRefused);
-  if (!who) return [];
+  if (!who || (who.eventId === open?.id && !open?.stage)) return [];
   const filter = { enteredBy: who.subject, openOnly: true };
   const [entered, sat] = await Promise.all([
     call("TournamentService/ListTournaments", filter, options).catch(unlessRefused),

@@ -37,7 +37,7 @@ export async function open({ root, args: [eventId = ""], signal, setTitle }) {
   const game = new Game(eventId, player, signal, changed);
   const lookups = new Lookups(game, signal);
   const chat = new Chat(redraw);
-  const elsewhere = new Elsewhere(signal, redraw, eventId);
+  const elsewhere = new Elsewhere(signal, redraw, game);
   const advance = new Advance(game);
   /** @type {Turn | undefined} */
   let turn;
