@@ -11,6 +11,7 @@ from handforhand.history.address import SQLITE
 from handforhand.history.queries import Sql
 from handforhand.history.refusals import HistoryUnavailable
 from handforhand.history.schema import REVISION
+from handforhand.runtime.process import extras
 
 T = TypeVar("T")
 
@@ -103,7 +104,8 @@ def _migrate(sql: Sql) -> None:
             return
         if int(found or 0) > int(REVISION):
             raise HistoryUnavailable("a newer version has changed its tables: upgrade")
-    from alembic import command, config
+    with extras.hidden("pygments"):  # from Mako, for pages of errors
+        from alembic import command, config
 
     lock = "BEGIN IMMEDIATE" if sql.is_sqlite else "SELECT pg_advisory_xact_lock(1751541864)"
     connection.exec_driver_sql(lock)
