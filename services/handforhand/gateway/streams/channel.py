@@ -6,7 +6,7 @@ a silence, so its followers get every commit in order whatever pub/sub drops.
 
 import asyncio
 from collections.abc import Callable, Iterator
-from typing import Final, Protocol
+from typing import Final, NamedTuple, Protocol
 
 from handforhand.gateway.streams.bell import Turns
 from handforhand.gateway.streams.conversation import Conversation
@@ -28,6 +28,15 @@ _READY_SECONDS: Final = 10
 _RETRY_SECONDS: Final = 0.2
 
 
+class Move(NamedTuple):
+    """A player's stream changes tables."""
+
+    leave_after: int  # the number of the old table's last commit that they are told
+    table: int
+    join_after: Position
+    after_hand: int
+
+
 class News:
     """A commit's broadcast, decoded once for all who follow it."""
 
@@ -36,6 +45,7 @@ class News:
         "everyone",
         "hand",
         "last",
+        "moves",
         "notices",
         "position",
         "previous",
@@ -49,7 +59,15 @@ class News:
         self.shared, self.everyone = broadcast.shared, broadcast.everyone
         self.progress, self.last, self.at = broadcast.progress, broadcast.last, broadcast.time
         self.hand = broadcast.hand
-        self.notices = {notice.player: notice for notice in broadcast.notices}
+        # Copied out, or they would keep the whole decoded broadcast for as long as this is kept.
+        self.notices: dict[str, bytes] = {}
+        self.moves: dict[str, Move] = {}
+        for notice in broadcast.notices:
+            self.notices[notice.player] = notice.part
+            if notice.HasField("reseat"):
+                to = notice.reseat
+                leave, join = Position.parse(to.leave_after), Position.parse(to.join_after)
+                self.moves[notice.player] = Move(leave.number, to.table, join, to.after_hand)
 
 
 class Follower(Protocol):

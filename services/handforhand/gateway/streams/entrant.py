@@ -10,7 +10,8 @@ from collections.abc import Awaitable
 from typing import Final
 
 from handforhand.engine.units import SECOND, Millis
-from handforhand.gateway.streams.channel import News
+from handforhand.gateway.routing import Router
+from handforhand.gateway.streams.channel import Channels, News
 from handforhand.gateway.streams.cursor import Cursor, as_field
 from handforhand.gateway.streams.stream import QUIET_SECONDS, Stream, opening
 from handforhand.gateway.streams.tap import Tap
@@ -23,12 +24,13 @@ _TOGETHER_WITHIN: Final[Millis] = SECOND
 
 
 class EntrantStream(Stream):
-    _table = 0
-    _progress_at = 0.0
-    _sought_for: News | None = None  # the last move for which the old table's log was read
-    _must_seek: Tap | None = None
-    _after_hand = 0
-    _hand_ordered = 0  # the tournament's own tap has, or will read, all that came before its order
+    def __init__(self, router: Router, channels: Channels, journal: str, player: str) -> None:
+        super().__init__(router, channels, journal, player)
+        self._table = self._after_hand = 0
+        self._progress_at = 0.0
+        self._sought_for: News | None = None  # the last move for which the old table's log was read
+        self._must_seek: Tap | None = None
+        self._hand_ordered = 0  # the tournament's tap has, or will read, all before its order
 
     @property
     def seated_in(self) -> str:
@@ -66,19 +68,18 @@ class EntrantStream(Stream):
         return self._must_seek is not None
 
     def _from_tournament(self, news: News, at_table: News | None) -> bytes:
-        notice = news.notices.get(self._player)
-        if notice and notice.HasField("reseat"):
-            last = Position.parse(notice.reseat.leave_after).number
+        if move := news.moves.get(self._player):
+            last = move.leave_after
             if at_table and at_table.position.number <= last:
                 return self._shared_and_own(self._taps[1].queue.pop(0))
             unheard = self._table and not at_table and self._taps[1].position.number < last
             if unheard and self._sought_for is not news:
                 self._sought_for, self._must_seek = news, self._taps[1]
                 return b""
-            to = notice.reseat
-            self._reseat(to.table, Position.parse(to.join_after), to.after_hand)
+            self._reseat(move.table, move.join_after, move.after_hand)
         self._taps[0].queue.pop(0)
-        return notice.part if notice else self._for_everyone(news, at_table)
+        notice = news.notices.get(self._player)
+        return self._for_everyone(news, at_table) if notice is None else notice
 
     def _for_everyone(self, news: News, at_table: News | None) -> bytes:
         """With whatever else can share the write, since the whole field is being written to."""

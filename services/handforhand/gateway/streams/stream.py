@@ -160,8 +160,7 @@ class Stream:
         return answer
 
     def _shared_and_own(self, news: News) -> bytes:
-        notice = news.notices.get(self._player)
-        return news.shared + notice.part if notice else news.shared
+        return news.shared + news.notices.get(self._player, b"")
 
     def _heartbeat(self) -> bytes:
         """With a tournament's latest figures, since its clock's readings are not news."""
