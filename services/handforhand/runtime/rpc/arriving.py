@@ -36,13 +36,12 @@ async def first_of(context: Any) -> Any:
     return request
 
 
-async def in_time(requests: AsyncIterator[Any], read: Callable[[Any], T]) -> AsyncIterator[T]:
-    """Only the first is waited for with a limit."""
-    requests = aiter(requests)
-    if (first := await _soon(anext(requests, None))) is not None:
-        yield read(first)
-        async for request in requests:
-            yield read(request)
+async def in_time(context: Any, read: Callable[[Any], T]) -> AsyncIterator[T]:
+    """A call's requests. Only the first is waited for with a limit."""
+    request = await _soon(context.read())
+    while request is not grpc.aio.EOF:
+        yield read(request)
+        request = await context.read()
 
 
 async def _soon(arriving: Awaitable[T]) -> T:
@@ -70,7 +69,7 @@ class OpenCalls(grpc.aio.ServerInterceptor):
             try:
                 if self._open[caller] > MOST_OPEN_CALLS:
                     raise TooManyCalls(MOST_OPEN_CALLS)
-                return await _answer(handler, requests, context)
+                return await _answer(handler, context)
             except (OverLimit, InvalidField) as refusal:
                 await failures.abort(context, refusal)
             finally:
@@ -87,9 +86,9 @@ class OpenCalls(grpc.aio.ServerInterceptor):
         )
 
 
-async def _answer(handler: Any, requests: AsyncIterator[Any], context: Any) -> Any:
+async def _answer(handler: Any, context: Any) -> Any:
     if handler.request_streaming:
-        answering = handler.stream_stream(in_time(requests, lambda each: each), context)
+        answering = handler.stream_stream(in_time(context, lambda each: each), context)
     else:
         answering = (handler.unary_unary or handler.unary_stream)(await first_of(context), context)
     if not isasyncgen(answering):

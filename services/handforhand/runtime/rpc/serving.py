@@ -153,11 +153,11 @@ def _adapt(
 ) -> Any:
     """gRPC is told that every call streams its requests, or it would wait for one for ever."""
 
-    async def begin(requests: Any, context: Context) -> Any:
+    async def begin(context: Context) -> Any:
         metadata: Iterable[Any] = context.invocation_metadata() or ()
         caller = await authenticate(Arrival(method, dict(metadata), context.peer))
         if method.streams_requests:
-            return handler(in_time(requests, partial(decode, method)), caller)
+            return handler(in_time(context, partial(decode, method)), caller)
         measure(len(request := await first_of(context)), caller)
         decoded = decode(method, request)
         port.use(context.peer())
@@ -166,7 +166,7 @@ def _adapt(
 
     async def reply(request: Any, context: Context) -> bytes:
         try:
-            answering = await begin(request, context)
+            answering = await begin(context)
             return encoded(await answering)
         except Exception as error:
             await failures.abort(context, error)
@@ -174,7 +174,7 @@ def _adapt(
     async def stream(request: Any, context: Context) -> None:
         unproven = method.streams_requests  # its messages are checked, so an answer is the proof
         try:
-            async with aclosing(await begin(request, context)) as responses:
+            async with aclosing(await begin(context)) as responses:
                 async for response in responses:
                     if unproven:
                         port.use(context.peer())
