@@ -21,6 +21,7 @@ from handforhand.runtime.process.settings import Tls
 from handforhand.runtime.rpc import arriving, connections, methods, serving, tls
 from handforhand.runtime.rpc.connections import Connection, Connections
 from handforhand.runtime.rpc.failures import Unauthenticated
+from handforhand.runtime.rpc.gathering import Gathering
 from handforhand.runtime.rpc.http import server
 from handforhand.runtime.rpc.http.websocket import WebSocket
 from handforhand.v1.table_service_pb2 import WatchTableRequest, WatchTableResponse
@@ -116,7 +117,7 @@ async def listen(monkeypatch):
             await rpc.start()
             closing.push_async_callback(rpc.stop, None)
             app = checking_form(handlers, Connect(handlers, table, json := Json(handlers)))
-            sockets = SocketApi(handlers, table, json, ())
+            sockets = SocketApi(handlers, table, json, (), Gathering())
             await closing.enter_async_context(server.serve(app, listener, secure, sockets=sockets))
             return Ports(table, port, listener.getsockname()[1], closing, host)
 

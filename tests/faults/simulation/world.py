@@ -18,6 +18,7 @@ from handforhand.runtime.process.node import Node
 from handforhand.runtime.process.replicas import SERVICES, Replicas
 from handforhand.runtime.process.settings import ServiceSettings
 from handforhand.runtime.process.tasks import Tasks
+from handforhand.runtime.rpc.gathering import Gathering
 from handforhand.runtime.rpc.peers import NoAnswer, Peers
 from handforhand.runtime.rpc.relay import Answerer
 from handforhand.table.service import keeping_tables
@@ -97,7 +98,7 @@ class Process:
 
 
 class Network:
-    gathering_seconds = 0.0
+    gathering = Gathering()
 
     def __init__(self, world, replicas):
         self._world, self._replicas = world, replicas

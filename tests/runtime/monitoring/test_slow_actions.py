@@ -67,7 +67,7 @@ async def test_a_slow_action_is_logged_with_where_its_time_went(table, stage):
     table.slow_in = stage
     acting = asyncio.ensure_future(table.act())
     if stage == "queue":  # the second waits to be gathered, behind the first
-        table.network.gathering_seconds = 4 * HELD_MS / 1000
+        table.network.gathering.seconds = 4 * HELD_MS / 1000
         await acting
         acting = table.act()
     await acting

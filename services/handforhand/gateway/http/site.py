@@ -46,7 +46,8 @@ class Site:
         json, origins = Json(handlers), process.settings.http.cors_origins
         connect: Any = Connect(handlers, door, json)
         ours = urlsplit(self.public_url)  # a proxy may have changed the host that is asked for
-        sockets = SocketApi(handlers, door, json, {*origins, f"{ours.scheme}://{ours.netloc}"})
+        allowed = {*origins, f"{ours.scheme}://{ours.netloc}"}
+        sockets = SocketApi(handlers, door, json, allowed, process.peers.network.gathering)
         shared = partial(browsers.shared_with, origins)
         api = shared(checking_form(handlers, connect))
         description = shared(asgi.showing({_OPENAPI: files.File(files.OPENAPI).get}))

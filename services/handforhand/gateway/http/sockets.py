@@ -22,6 +22,7 @@ from handforhand.gateway.limits import JOIN_SECONDS
 from handforhand.gateway.tokens import Grant
 from handforhand.runtime.rpc import connections, failures, serving
 from handforhand.runtime.rpc.arriving import RequestOverdue
+from handforhand.runtime.rpc.gathering import Gathering
 from handforhand.runtime.rpc.http.asgi import Headers, Reply
 from handforhand.runtime.rpc.http.websocket import Talk, WebSocket
 from handforhand.runtime.rpc.methods import Method
@@ -38,8 +39,14 @@ _NOT_A_CALL: Final = 'must be like {"call": "PlayService/GetDealProof", "id": 1,
 
 class SocketApi:
     def __init__(
-        self, handlers: serving.Handlers, door: Door, codec: Json, origins: Collection[str]
+        self,
+        handlers: serving.Handlers,
+        door: Door,
+        codec: Json,
+        origins: Collection[str],
+        gathering: Gathering,
     ) -> None:
+        self.gathering = gathering
         self.handlers, self.door, self.codec, self._origins = handlers, door, codec, origins
         self.methods = {method.path: method for method in handlers}
 
@@ -114,6 +121,7 @@ class _Session:
         while True:
             said = codec.load(method, await self._socket.receive(), grant)
             if not (isinstance(said, dict) and "call" in said):
+                await self._api.gathering.join()
                 yield codec.build(method, said)
                 continue
             if len(self._calls) >= MOST_CALLS_AT_ONCE:
@@ -135,6 +143,7 @@ class _Session:
 
     async def _answer(self, method: Method, id: int, said: object) -> None:
         api = self._api
+        await api.gathering.join()
         try:
             grant = await self._let_in(method)
             serving.name_in_logs(request := api.codec.build(method, said))

@@ -34,8 +34,7 @@ _PLAY: Final = methods.taking(pb.PlayRequest).path[1:]
 _ACT: Final = methods.taking(pb.ActRequest)
 _STREAMS_AT_ONCE: Final = 200
 _RECHECK_SECONDS: Final = 60  # so that the list of tokens shows an open stream's as in use
-# Actions that travel together share their writes, and one sync of the disk. A quiet gateway has no
-# need of that, so the wait grows with the number of streams: 10 ms for 5,000.
+# A quiet gateway has no need to gather calls, so the wait grows with its streams: 10 ms for 5,000.
 _GATHERING_SECONDS_A_STREAM: Final = 2e-6
 _GATHERING_SECONDS: Final = (0.002, 0.02)  # the least that is worth a timer, and the most
 
@@ -51,6 +50,7 @@ class Streams:
         self._router, self._auth, self._actions = router, auth, actions
         self._channels, self._devices = Channels(router.node), Devices(router.node, auth)
         self._open: dict[Stream, Grant] = {}
+        self._gathering = router.node.peers.network.gathering
         self._stopping = False
         self._reported: dict[str, set[str]] = {}  # players, by tournament
         self._checked_under: object = None
@@ -120,6 +120,7 @@ class Streams:
             async for request in requests:
                 if not request.HasField("act"):
                     raise InvalidField("act", "must be every message after the first")
+                await self._gathering.join()
                 await stream.owe_an_answer()
                 stream.answer(await self._result_of(request.act, grant))
                 del request  # or each stream would keep a kilobyte until its next turn
@@ -142,7 +143,7 @@ class Streams:
 
     async def _make_the_rounds(self) -> None:
         (least, most), wait = _GATHERING_SECONDS, len(self._open) * _GATHERING_SECONDS_A_STREAM
-        self._router.node.peers.network.gathering_seconds = min(wait, most) if wait >= least else 0
+        self._gathering.seconds = min(wait, most) if wait >= least else 0
         for count, (stream, grant) in enumerate(self._in_need()):
             if count % _STREAMS_AT_ONCE == 0:
                 await asyncio.sleep(0.005)  # the actions must not wait for ten thousand heartbeats

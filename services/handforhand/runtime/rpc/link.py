@@ -11,6 +11,7 @@ import grpc
 
 from handforhand.internal.v1 import relay_pb2 as pb
 from handforhand.runtime.monitoring import stages
+from handforhand.runtime.rpc.gathering import Gathering
 from handforhand.runtime.rpc.methods import Method
 from handforhand.runtime.rpc.outbox import Outbox
 from handforhand.runtime.rpc.pace import Pace
@@ -64,9 +65,9 @@ class Link:
         return answer
 
     async def carry(
-        self, channel: grpc.aio.Channel, key: Callable[[], str], gathering: Callable[[], float]
+        self, channel: grpc.aio.Channel, key: Callable[[], str], gathering: Gathering
     ) -> None:
-        """Until the stream ends. After each message, calls gather for that many seconds."""
+        """Until the stream ends. After each message, calls gather for the next."""
         open_stream: Any = channel.stream_stream(
             RELAY.path, pb.RelayRequest.SerializeToString, pb.RelayResponse.FromString
         )
@@ -83,8 +84,10 @@ class Link:
                             message = self._request(service_key=key(), calls=some, gap_seconds=gap)
                             await stream.write(message)
                             self._pace.wrote_in(now() - began)
-                    if seconds := max(gathering(), self._pace.asked_of_us):
-                        await asyncio.sleep(seconds)
+                    if self._pace.asked_of_us > gathering.seconds:
+                        await asyncio.sleep(self._pace.asked_of_us)
+                    else:
+                        await gathering.hold()
         finally:
             expiring.cancel()
             stream.cancel()

@@ -12,6 +12,7 @@ from handforhand.runtime.process.keyring import SERVICES, Keyring, key_for
 from handforhand.runtime.process.replicas import Replicas, split
 from handforhand.runtime.process.tasks import Tasks
 from handforhand.runtime.rpc import serving
+from handforhand.runtime.rpc.gathering import Gathering
 from handforhand.runtime.rpc.link import LARGEST_BATCH, Link
 from handforhand.runtime.rpc.peers import NoAnswer
 from handforhand.runtime.rpc.tls import Dialler
@@ -38,7 +39,7 @@ def accepts(keyring: Keyring, shown: str) -> bool:
 class Links:
     def __init__(self, replicas: Replicas, keyring: Keyring, dialler: Dialler) -> None:
         self._replicas, self._keyring, self._dialler = replicas, keyring, dialler
-        self.gathering_seconds = 0.0
+        self.gathering = Gathering()
         self._channels: dict[str, grpc.aio.Channel] = {}
         self._links: dict[str, Link] = {}
         self._carrying = Tasks()
@@ -67,7 +68,7 @@ class Links:
         if address not in self._channels:
             self._channels[address] = self._dialler.dial(split(address)[0], _CHANNEL_OPTIONS)
         carrying = asyncio.create_task(
-            link.carry(self._channels[address], self._key, lambda: self.gathering_seconds)
+            link.carry(self._channels[address], self._key, self.gathering)
         )
         try:
             ends: list[asyncio.Future[None]] = [carrying, self._replicas.outlived(address)]

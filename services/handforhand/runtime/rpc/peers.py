@@ -11,6 +11,7 @@ from handforhand.runtime.monitoring import stages, tracing
 from handforhand.runtime.process.replicas import Replicas, ServiceDown
 from handforhand.runtime.rpc import methods
 from handforhand.runtime.rpc.failures import Relayed
+from handforhand.runtime.rpc.gathering import Gathering
 
 
 class NoAnswer(Exception):
@@ -21,7 +22,7 @@ class NoAnswer(Exception):
 
 
 class Network(Protocol):
-    gathering_seconds: float  # for which calls may wait for others to travel with
+    gathering: Gathering
 
     async def send(self, address: str, call: Call) -> Answer:
         """Never twice. Raises NoAnswer."""
