@@ -5,6 +5,7 @@ import re
 from playwright.async_api import expect
 
 from handforhand.client.bots import Spot
+from handforhand.load.page import Standing
 from handforhand.v1 import director_service_pb2 as desk
 from handforhand.v1.table_pb2 import HandCategory
 from tests.e2e.cardroom import no_small_blind, prompt_of, seconds
@@ -168,9 +169,20 @@ async def test_a_turn_is_cued_by_the_title_an_alert_and_a_chime(room, devices):
     await room.cancel(id)
 
 
+LOOKS_AT_THE_RANK = """async (hands) => {
+  const root = document.querySelector("script[type=module]").src;
+  const standing = new (await import(new URL("../play/standing.js", root))).Standing();
+  return hands.map(([stack, playersLeft]) => standing.mayHaveMoved(stack, { playersLeft }));
+}"""
+
+
 async def test_the_showdown_names_the_winning_hand_and_the_rank_follows(room, devices):
     id, people = await last_hand(room, "Ann", "Bob")
     page = await people[0].arrive(devices, id)
+    hands = [(stack, 5000) for stack in (1000, 990, 980, 980, 900, 900)] + [(900, 1000)]
+    looks, generator = [True, False, False, True, True, False, True], Standing()
+    assert await page.evaluate(LOOKS_AT_THE_RANK, hands) == looks
+    assert [generator.may_have_moved(*hand) for hand in hands] == looks
     await page.evaluate(KEEP_OUTCOME)
     for taken in range(1, 9):
         await act(room, f"{id}-1", people, Spot.check_or_call)
