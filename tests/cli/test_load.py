@@ -2,10 +2,12 @@ import json
 
 import pytest
 from typer.testing import CliRunner
+from websockets.frames import Frame, Opcode
 
 from handforhand.cli.main import app
 from handforhand.load.meter import Meter
 from handforhand.load.player import Habits, Player
+from handforhand.load.websocket import first_frame
 from handforhand.v1.play_service_pb2 import PlayResponse
 from tests.e2e.cardroom import operator_token
 from tests.e2e.test_demo import run
@@ -59,3 +61,10 @@ def test_errors_are_counted_by_cause_and_only_while_measuring():
     for message in lost, refused, lost:
         player.heard(message)
     assert meter.errors == {"a stream could not resume": 2, "an action failed: STALE_TURN": 1}
+
+
+@pytest.mark.parametrize("size", [0, 125, 126, 2**16])
+def test_a_servers_frame_is_read_only_once_it_is_whole(size):
+    frame = Frame(Opcode.TEXT, b"x" * size).serialize(mask=False)
+    assert first_frame(frame + b"next") == (0x81, b"x" * size, b"next")
+    assert not any(first_frame(frame[:cut]) for cut in (*range(12), -1) if cut < len(frame))

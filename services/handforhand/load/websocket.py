@@ -7,7 +7,6 @@ from base64 import b64encode
 from typing import Any, Final
 
 from websockets.frames import Frame, Opcode
-from websockets.protocol import CLIENT, OPEN, Protocol
 
 from handforhand.load.browser import METHODS, Site, as_protobuf, as_the_page_says, compact
 from handforhand.load.http2 import UNAVAILABLE, Reader
@@ -22,6 +21,9 @@ _UPGRADE: Final = {
     "Sec-WebSocket-Version": "13",
     "Sec-WebSocket-Extensions": "permessage-deflate; client_max_window_bits",
 }
+_OPENED: Final = b"HTTP/1.1 101"
+_FINAL: Final = 0x80
+_BYTES_OF_A_LONG_SIZE: Final = {126: 2, 127: 8}
 
 
 class Sockets:
@@ -77,55 +79,54 @@ class _Socket(asyncio.Protocol):
     ) -> None:
         self.id, self.method, self._calls = id, method, calls
         self._reader: Reader | None = reader
-        self._frames, self._held = Protocol(CLIENT, max_size=None), b""
+        self._unread = self._unfinished = b""
         self._status: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
 
     async def connect(self, site: Site) -> None:
         await site.connect(self)
         key = {"Sec-WebSocket-Key": b64encode(secrets.token_bytes(16)).decode()}
         self._transport.write(site.head("GET", self.method.path, _UPGRADE | key))
-        if not (status := await self._status).startswith(b"HTTP/1.1 101"):
+        if not (status := await self._status).startswith(_OPENED):
             self._reader = None
             self._transport.abort()
             raise ConnectionError(f"{site.url} opened no WebSocket: {status.decode('latin-1')}")
 
-    def send(self, text: bytes) -> None:
-        if self._frames.state is OPEN:
-            self._frames.send_text(text)
-            self._flush()
+    def send(self, data: bytes, opcode: Opcode = Opcode.TEXT) -> None:
+        if not self._transport.is_closing():
+            self._transport.write(Frame(opcode, data).serialize(mask=True))
 
     def close(self) -> None:
         self._reader = None
-        if self._frames.state is OPEN:
-            self._frames.send_close()
-            self._flush()
-        self._transport.close()
+        self._hang_up()
 
     def connection_made(self, transport: Any) -> None:
         self._transport = transport
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._frames.parser.close()  # which holds a cycle
         if self._status.done():
             self._end(UNAVAILABLE, "the connection was lost")
         else:
             self._status.set_result(b"it hung up")
 
     def data_received(self, data: bytes) -> None:
+        self._unread += data
         if not self._status.done():
-            self._held += data
-            if b"\r\n\r\n" in self._held:
-                self._status.set_result(self._held.partition(b"\r\n")[0])
-                self._held = b""
+            head, is_whole, rest = self._unread.partition(b"\r\n\r\n")
+            if is_whole:
+                self._status.set_result(head.partition(b"\r\n")[0])
+                self._unread = rest if head.startswith(_OPENED) else b""
             return
-        self._frames.receive_data(data)
-        for frame in self._frames.events_received():
-            if isinstance(frame, Frame) and frame.opcode in (Opcode.TEXT, Opcode.CONT):
-                self._held += frame.data
-                if frame.fin:
-                    text, self._held = self._held, b""
+        while frame := first_frame(self._unread):
+            flags, payload, self._unread = frame
+            if (opcode := flags & ~_FINAL) == Opcode.CLOSE:
+                self._hang_up()
+            elif opcode == Opcode.PING:
+                self.send(payload, Opcode.PONG)
+            elif opcode != Opcode.PONG:
+                self._unfinished += payload
+                if flags & _FINAL:
+                    text, self._unfinished = self._unfinished, b""
                     self._take(text)
-        self._flush()
 
     def _take(self, text: bytes) -> None:
         if self._reader is None:
@@ -148,10 +149,18 @@ class _Socket(asyncio.Protocol):
             self._reader = None
             reader.ended(status, details)
 
-    def _flush(self) -> None:
-        for data in self._frames.data_to_send():
-            if not self._transport.is_closing():
-                self._transport.write(data)
+    def _hang_up(self) -> None:
+        self.send(b"", Opcode.CLOSE)
+        self._transport.close()
+
+
+def first_frame(data: bytes) -> tuple[int, bytes, bytes] | None:
+    """Its flags, its payload and the rest. The library's parser took an eighth of the CPU."""
+    if len(data) < 2:
+        return None
+    start = 2 + _BYTES_OF_A_LONG_SIZE.get(data[1], 0)
+    end = start + (int.from_bytes(data[2:start]) if start > 2 else data[1])
+    return (data[0], data[start:end], data[end:]) if len(data) >= end else None
 
 
 def _status_of(said: dict[str, Any]) -> tuple[int, str]:
