@@ -123,11 +123,11 @@ async def test_pages_lead_to_open_events_while_history_is_down(devices, room, pa
     devices.expect_failure("503")
     id, people = await started(room, "Ann", "Bob", name="Tonight")
     for each in page, await devices.open(people[0].token, "events", PHONE):
-        await expect(each.get_by_text("Tonight")).to_be_visible()
+        await expect(each.get_by_role("main").get_by_text("Tonight")).to_be_visible()
         await each.route("**/ListTournaments", refuse_the_past)
         await each.reload()
         await expect(each.get_by_text("Past events are unavailable")).to_be_visible()
-        await expect(each.get_by_text("Tonight")).to_be_visible()
+        await expect(each.get_by_role("main").get_by_text("Tonight")).to_be_visible()
     await room.cancel(id)
 
 
