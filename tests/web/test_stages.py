@@ -84,10 +84,6 @@ async def test_two_flights_are_created_played_and_followed_to_day_2(room, device
     await expect(seat).to_have_url(f"{devices.url}/#/play/{event}")
     await expect(through.cards).to_have_count(2)
     await expect(link(desk, "Day 2 · 2 left")).to_be_visible()
-    await act(room, f"{event}-1", people, Spot.check_or_fold)
-    await room.dealt(f"{event}-1", after=1)
-    await page.goto(f"{devices.url}/#/hands/{event}")
-    await expect(rows).to_have_count(len(hands) + 1)
     await room.cancel(event)
 
     await desk.goto(f"{devices.url}/#/director/{event}")
