@@ -1,12 +1,14 @@
-"""Real Chromium against the real stack. Any complaint in a browser's console fails the test."""
+"""A real browser against the real stack. Any complaint in a browser's console fails the test."""
 
 import inspect
+import os
 
 import pytest
 from playwright.async_api import async_playwright, expect
 
 from tests.e2e.cardroom import Cardroom, operator_token
 from tests.tools import require
+from tests.web import firefox
 from tests.web.devices import PATIENCE_MS, Devices, fixture
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -26,9 +28,12 @@ async def room(stack):
 
 @fixture(scope="session")
 async def browser():
-    program = require("chromium-headless-shell", "chromium")  # the first costs a fifth as much
     async with async_playwright() as playwright:
-        yield await playwright.chromium.launch(executable_path=program)
+        if os.environ.get("HANDFORHAND_TEST_BROWSER") == "firefox":
+            yield await firefox.launch(playwright)
+        else:
+            program = require("chromium-headless-shell", "chromium")  # the first costs a fifth
+            yield await playwright.chromium.launch(executable_path=program)
 
 
 @fixture

@@ -12,7 +12,9 @@ fixture = partial(pytest_asyncio.fixture, loop_scope="session")  # for those tha
 DESKTOP = {"viewport": {"width": 1366, "height": 820}}
 PHONE = {"viewport": {"width": 390, "height": 720}, "is_mobile": True, "has_touch": True}
 
-FAILURES = ("Failed to load", "WebSocket connection to")
+FAILURES = ("Failed to load", "WebSocket connection to", "Firefox can\u2019t", "The connection to")
+# Firefox reports this of a page that was left, although the shell has dealt with it.
+HANDLED = "AbortError: The operation was aborted."
 
 REPORT_VIOLATIONS = """
 addEventListener("securitypolicyviolation", (event) =>
@@ -61,13 +63,16 @@ class Devices:
         await page.unroute_all(behavior="wait")
 
     def _logged(self, message):
-        line = f"{message.text} {message.location['url']}"
-        is_expected = line.startswith(FAILURES) and any(t in line for t in self._expected)
-        if message.type == "error" and not is_expected:
-            self.complaints.append(line)
+        if message.type == "error":
+            self._complain(f"{message.text} {message.location['url']}")
 
     def _thrown(self, thrown):
-        self.complaints.append(thrown.error.stack or thrown.error.message)
+        self._complain(thrown.error.stack or thrown.error.message)
+
+    def _complain(self, line):
+        is_expected = line.startswith(FAILURES) and any(t in line for t in self._expected)
+        if not is_expected and not line.startswith(HANDLED):
+            self.complaints.append(line)
 
     def _requested(self, request):
         self._asked_for(request.url)

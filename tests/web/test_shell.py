@@ -67,7 +67,7 @@ async def test_a_part_that_is_lost_or_of_another_version_is_never_half_used(room
         await page.route("**/floor/page.js", answer, times=1)
         await page.evaluate(f"performance.now = () => {age}; location.hash = '/floor'")
 
-    for answer, complaint in (lambda route: route.abort(), "fetch"), (upgraded, "out of date"):
+    for answer, complaint in (lambda route: route.abort(), "module"), (upgraded, "out of date"):
         await go_to_the_floor(answer, age=0)
         await page.get_by_role("button", name="Try again").click()
         await expect(page.locator(".page-floor")).to_be_visible()
