@@ -44,7 +44,33 @@ def test_every_link_resolves(page):
     assert broken == []
 
 
-def test_every_page_is_within_two_links_of_the_readme():
-    entries = {file for file, _ in links(README) if file in PAGES}
-    onward = {file for page in entries for file, _ in links(page)}
-    assert set(MANUAL) - entries - onward == set()
+def test_the_readme_leads_to_each_readers_first_page_and_that_to_their_others():
+    for page in MANUAL:
+        leader = README if page.name == "README.md" else page.with_name("README.md")
+        assert page in {file for file, _ in links(leader)}
+
+
+def test_every_page_that_the_source_names_exists():
+    folders = (
+        "benchmarks",
+        "deploy",
+        "engine",
+        "examples",
+        "protos",
+        "scripts",
+        "services",
+        "tests",
+    )
+    kinds = {".go", ".js", ".proto", ".py", ".sh", ".ts", ".yaml", ".yml"}
+    files = [
+        ROOT / "docker-compose.yml",
+        *(f for each in folders for f in (ROOT / each).rglob("*")),
+    ]
+    missing = [
+        (file, name)
+        for file in files
+        if file.suffix in kinds and file.is_file() and "node_modules" not in file.parts
+        for name in re.findall(r"\bdocs/[\w/-]+\.md", file.read_text())
+        if not (ROOT / name).exists()
+    ]
+    assert missing == []
