@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import uvloop
 
-from handforhand.cli.remote.credentials import mint_operator
+from handforhand.cli.remote.calling.credentials import mint_operator
 from handforhand.launcher.stack import LocalStack
 from handforhand.load.http2 import Gateway
 from handforhand.load.run import Plan, Report, cpu_seconds, field_in_play, measured

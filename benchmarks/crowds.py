@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from handforhand.client import Client
-from handforhand.gateway.tokens import Grant, Signer
+from handforhand.gateway.security.tokens import Grant, Signer
 from handforhand.launcher.stack import LocalStack
 from handforhand.load.http2 import Connection, Gateway
 from handforhand.load.meter import Meter

@@ -12,7 +12,7 @@ import psutil
 import uvloop
 
 from benchmarks.bare_server import measure_floor
-from handforhand.cli.remote.credentials import mint_operator
+from handforhand.cli.remote.calling.credentials import mint_operator
 from handforhand.client import Client
 from handforhand.launcher.stack import LocalStack
 from handforhand.load.http2 import Gateway

@@ -18,7 +18,7 @@ import psutil
 from redis import Redis
 
 from handforhand.cli.freezeout import freezeout
-from handforhand.cli.remote.credentials import mint_operator
+from handforhand.cli.remote.calling.credentials import mint_operator
 from handforhand.client import Client, bots
 from handforhand.client.bots import Spot
 from handforhand.history.address import FILE_NAME

@@ -14,7 +14,7 @@ VISITS = 3
 LINK = {"offline": False, "latency": 150, "downloadThroughput": 200_000, "uploadThroughput": 94_000}
 SERVE = """
 import pathlib, sys, tempfile
-from handforhand.cli.remote.credentials import mint_operator
+from handforhand.cli.remote.calling.credentials import mint_operator
 from handforhand.launcher.stack import LocalStack
 with tempfile.TemporaryDirectory() as where, LocalStack(pathlib.Path(where)) as stack:
     print(f"{stack.http_url}/#/join/{mint_operator(stack.secret, 600).token}", flush=True)

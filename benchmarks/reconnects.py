@@ -13,7 +13,7 @@ import psutil
 import uvloop
 from redis.asyncio import Redis
 
-from handforhand.cli.remote.credentials import mint_operator
+from handforhand.cli.remote.calling.credentials import mint_operator
 from handforhand.launcher.stack import LocalStack
 from handforhand.load.http2 import Gateway
 from handforhand.load.run import Plan, field_in_play

@@ -13,7 +13,7 @@ from google.protobuf.descriptor_pb2 import (
 )
 from google.rpc.code_pb2 import Code
 
-from handforhand.gateway.rules import RULES
+from handforhand.gateway.security.permissions import RULES
 from handforhand.runtime.rpc.callers import role_name
 
 Json: TypeAlias = dict[str, Any]

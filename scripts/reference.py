@@ -20,7 +20,7 @@ from google.protobuf.descriptor_pb2 import (
 from openapi import OpenApi
 from stubs import PROTOS, ROOT, SERVICES, protoc
 
-from handforhand.gateway.rules import RULES, PlayerField
+from handforhand.gateway.security.permissions import RULES, PlayerField
 from handforhand.v1.auth_service_pb2 import Role
 
 PAGE = ROOT / "docs/integrate/reference.md"
@@ -222,7 +222,7 @@ def main() -> None:
         if path.exists() and path.read_bytes() == wanted.encode():
             print(f"{name} is current.")
         elif only_check:
-            sys.exit(f"{name} does not match protos/ and gateway/rules.py. Run `make stubs`.")
+            sys.exit(f"{name} does not match protos/ and the permissions. Run `make stubs`.")
         else:
             path.write_bytes(wanted.encode())
             print(f"Wrote {name}.")

@@ -12,7 +12,7 @@ import pytest
 from typer.testing import CliRunner
 
 from handforhand.cli.main import app
-from handforhand.gateway import jwks
+from handforhand.gateway.security import jwks
 from handforhand.launcher import data_dir, erasures
 from handforhand.runtime.process.settings import UnusableSetting, password_in, secrets_in
 from tests.client.deal_vectors import CHECKS

@@ -6,7 +6,7 @@ from importlib import metadata
 
 from google.protobuf.wrappers_pb2 import BytesValue
 
-from handforhand.cli.remote.json_form import json_form
+from handforhand.cli.remote.showing.json_form import json_form
 from handforhand.launcher.ports import LOOPBACK
 from handforhand.runtime.journal.commits import FORMAT
 from handforhand.runtime.process.version import engine_is_compiled

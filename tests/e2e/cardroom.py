@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 
 from handforhand.client import Client, ServerError, bots
-from handforhand.gateway.tokens import Grant, Signer
+from handforhand.gateway.security.tokens import Grant, Signer
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import director_service_pb2 as desk
 from handforhand.v1 import ledger_service_pb2 as ledger

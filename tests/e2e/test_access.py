@@ -10,7 +10,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 )
 
 from handforhand.client import errors
-from handforhand.gateway.tokens import Grant, Signer
+from handforhand.gateway.security.tokens import Grant, Signer
 from handforhand.runtime.rpc import methods
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import play_service_pb2 as play

@@ -20,7 +20,7 @@ from handforhand.client import (
     errors,
 )
 from handforhand.client.retries import Backoff
-from handforhand.gateway.rules import RULES
+from handforhand.gateway.security.permissions import RULES
 from handforhand.runtime.redis.keys import JournalKeys
 from handforhand.runtime.rpc import methods
 from handforhand.v1 import auth_service_pb2 as auth

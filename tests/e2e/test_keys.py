@@ -6,8 +6,8 @@ from dataclasses import replace
 import jwt
 import pytest
 
-from handforhand.gateway import jobs
-from handforhand.gateway.tokens import Grant, Signer
+from handforhand.gateway.security import jobs
+from handforhand.gateway.security.tokens import Grant, Signer
 from handforhand.runtime.process.keyring import TOKENS, key_for
 from handforhand.runtime.rpc import methods
 from handforhand.v1 import auth_service_pb2 as auth

@@ -9,7 +9,7 @@ from grpc.aio import AioRpcError
 
 from handforhand.client import Client
 from handforhand.client.errors import from_status
-from handforhand.gateway.tokens import DAY_SECONDS
+from handforhand.gateway.security.tokens import DAY_SECONDS
 from handforhand.kinds import profiles
 from handforhand.runtime.redis import keys
 from handforhand.store.v1.links_pb2 import Link

@@ -5,7 +5,7 @@ import uuid
 from dataclasses import replace
 
 from handforhand.engine.tournament.events.entries import Disqualified
-from handforhand.gateway.tokens import Grant, Signer
+from handforhand.gateway.security.tokens import Grant, Signer
 from handforhand.kinds import KINDS
 from handforhand.kinds.audits import ArchiveAudit
 from handforhand.kinds.tournament import TOURNAMENTS

@@ -11,7 +11,7 @@ from jwt.utils import base64url_encode
 
 from handforhand.client import Client
 from handforhand.client.errors import from_status
-from handforhand.gateway.jwks import REST_SECONDS
+from handforhand.gateway.security.jwks import REST_SECONDS
 from handforhand.runtime.process.settings import IdentityProvider, UnusableSetting
 from handforhand.runtime.rpc.addresses import safe_url
 from handforhand.v1 import auth_service_pb2 as auth

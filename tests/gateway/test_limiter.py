@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from handforhand.gateway import access
-from handforhand.gateway.limits import Limiter, RateLimited, TooManyCalls
-from handforhand.gateway.tokens import Grant
+from handforhand.gateway.security import access
+from handforhand.gateway.security.limits import Limiter, RateLimited, TooManyCalls
+from handforhand.gateway.security.tokens import Grant
 from handforhand.runtime.process.settings import Limits
 from handforhand.runtime.rpc import methods
 from handforhand.v1.auth_service_pb2 import ROLE_DIRECTOR, ROLE_OBSERVER, ROLE_PLAYER

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from handforhand.gateway.memo import Memo
+from handforhand.gateway.results.memo import Memo
 
 
 async def test_an_answer_is_made_once_until_the_least_used_must_make_room():

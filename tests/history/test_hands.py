@@ -6,10 +6,10 @@ from random import Random
 from types import SimpleNamespace
 
 from handforhand.client import ServerError
-from handforhand.gateway import histories
-from handforhand.gateway.broadcasts import Broadcasts
+from handforhand.gateway.hands import histories
+from handforhand.gateway.hands.broadcasts import Broadcasts
 from handforhand.gateway.routing import Router
-from handforhand.gateway.tokens import Grant
+from handforhand.gateway.security.tokens import Grant
 from handforhand.runtime.process.clock import Clock
 from handforhand.runtime.process.registry import TimeMarks
 from handforhand.v1.broadcast_service_pb2 import GetBroadcastRequest

@@ -16,7 +16,7 @@ from handforhand.gateway.http.call_checks import checking_form
 from handforhand.gateway.http.codecs import Json
 from handforhand.gateway.http.connect import Connect
 from handforhand.gateway.http.sockets import SocketApi
-from handforhand.gateway.tokens import Grant
+from handforhand.gateway.security.tokens import Grant
 from handforhand.runtime.process.settings import Tls
 from handforhand.runtime.rpc import arriving, connections, methods, serving, tls
 from handforhand.runtime.rpc.connections import Connection, Connections

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from handforhand.gateway.door import origin
+from handforhand.gateway.security.door import origin
 from handforhand.runtime.rpc.addresses import networks
 from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
 from tests.faults.processes import wait_for

@@ -11,8 +11,8 @@ from google.rpc.error_details_pb2 import RetryInfo
 from google.rpc.status_pb2 import Status
 
 from handforhand.client import OverLimit, errors
-from handforhand.gateway import limits
-from handforhand.gateway.tokens import Grant, Signer
+from handforhand.gateway.security import limits
+from handforhand.gateway.security.tokens import Grant, Signer
 from handforhand.runtime.rpc import methods
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import director_service_pb2 as desk

@@ -4,7 +4,7 @@ from contextlib import AsyncExitStack, aclosing
 
 import pytest
 
-from handforhand.gateway.door import origin
+from handforhand.gateway.security.door import origin
 from handforhand.runtime.rpc import methods
 from handforhand.v1.auth_service_pb2 import ROLE_OBSERVER
 from handforhand.v1.tournament_service_pb2 import WatchTournamentRequest

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from google.protobuf.json_format import MessageToDict
 
-from handforhand.gateway.tokens import Grant, Signer
+from handforhand.gateway.security.tokens import Grant, Signer
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import tournament_service_pb2 as lobby
 from handforhand.v1.archive_service_pb2 import DeleteEventRequest

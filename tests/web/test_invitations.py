@@ -4,8 +4,8 @@ import time
 
 from playwright.async_api import expect
 
-from handforhand.cli.remote.credentials import mint_operator
-from handforhand.gateway.tokens import DAY_SECONDS
+from handforhand.cli.remote.calling.credentials import mint_operator
+from handforhand.gateway.security.tokens import DAY_SECONDS
 from handforhand.v1 import auth_service_pb2 as auth
 from tests.e2e.cardroom import refused
 from tests.e2e.test_invitations import invite, reissued

@@ -72,7 +72,7 @@ def load(
     """
     import uvloop
 
-    from handforhand.cli.remote import credentials
+    from handforhand.cli.remote.calling import credentials
     from handforhand.client import ServerError
     from handforhand.launcher import cores
     from handforhand.launcher.stack import LaunchFailed, LocalStack

@@ -35,8 +35,8 @@ def version(
     """
     import asyncio
 
-    from handforhand.cli.remote import credentials
-    from handforhand.cli.remote.json_form import json_form
+    from handforhand.cli.remote.calling import credentials
+    from handforhand.cli.remote.showing.json_form import json_form
     from handforhand.client import ServerError
     from handforhand.launcher.failure import LaunchFailed
     from handforhand.runtime.process.version import engine_is_compiled, installed
@@ -64,7 +64,7 @@ def version(
 async def _ask(
     address: str, token: Callable[[], str], tls: bool, ca: Path | None
 ) -> "GetVersionResponse":
-    from handforhand.cli.remote.desk import Desk
+    from handforhand.cli.remote.calling.desk import Desk
     from handforhand.v1.monitor_service_pb2 import GetVersionRequest
 
     async with Desk(address, token, False, tls, ca) as desk:

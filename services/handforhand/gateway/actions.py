@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from handforhand.gateway import access
-from handforhand.gateway.slow_actions import SLOW_SECONDS, SlowActions
-from handforhand.gateway.tokens import Grant
-from handforhand.runtime.monitoring import metrics, stages
+from handforhand.gateway.monitoring.slow_actions import SLOW_SECONDS, SlowActions
+from handforhand.gateway.security import access
+from handforhand.gateway.security.tokens import Grant
+from handforhand.runtime.monitoring import metrics, stopwatch
 from handforhand.runtime.process.node import Node
 from handforhand.runtime.rpc.failures import reason_of
 from handforhand.v1.play_service_pb2 import (
@@ -23,7 +23,7 @@ class Actions:
 
     async def act(self, request: ActRequest, grant: Grant) -> ActResponse:
         table_id, began = request.turn_id.rsplit("-", 2)[0], self._node.clock.elapsed()
-        spent, refusal = stages.measure(), ""
+        spent, refusal = stopwatch.measure(), ""
         try:
             await self._node.peers.call("table", table_id, request, access.caller_of(grant))
         except Exception as error:

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from handforhand.engine.refusals import InvalidField
 from handforhand.gateway.routing import Router
-from handforhand.gateway.tokens import Grant
+from handforhand.gateway.security.tokens import Grant
 from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
 from handforhand.v1.ledger_service_pb2 import ListLedgerLinesRequest, ListLedgerLinesResponse
 from handforhand.v1.table_service_pb2 import ListHandsRequest, ListHandsResponse

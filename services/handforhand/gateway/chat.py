@@ -8,9 +8,9 @@ from handforhand.engine import chat
 from handforhand.engine.chat import Remark, Voice
 from handforhand.engine.room.guests import TableClosed
 from handforhand.engine.units import SECOND, Millis
-from handforhand.gateway import access
 from handforhand.gateway.routing import Router
-from handforhand.gateway.tokens import Grant
+from handforhand.gateway.security import access
+from handforhand.gateway.security.tokens import Grant
 from handforhand.internal.v1.internal_pb2 import GetSpeakersRequest, Speaker
 from handforhand.kinds import KINDS, profiles
 from handforhand.records.tables import TALK

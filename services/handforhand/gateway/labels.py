@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from handforhand.engine.labels import as_dict
 from handforhand.gateway.routing import Router
-from handforhand.gateway.tokens import Grant
+from handforhand.gateway.security.tokens import Grant
 from handforhand.internal.v1.labels_pb2 import FindLabelsRequest
 from handforhand.records.labels import LABELS
 from handforhand.runtime.journal.labelling import is_staff

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from handforhand.gateway import access, earlier_hands
-from handforhand.gateway.tokens import Grant
+from handforhand.gateway.security import access, earlier_hands
+from handforhand.gateway.security.tokens import Grant
 from handforhand.internal.v1 import internal_pb2 as internal
 from handforhand.kinds import KINDS
 from handforhand.runtime.journal.kind import kind_of

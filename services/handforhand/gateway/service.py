@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from handforhand.gateway.actions import Actions
-from handforhand.gateway.auth import Auth
-from handforhand.gateway.census import Census
-from handforhand.gateway.door import Door
 from handforhand.gateway.handlers import public_handlers
 from handforhand.gateway.http.site import Site
-from handforhand.gateway.limits import BURST_SECONDS, Limiter, require_few_bytes
-from handforhand.gateway.overload import Overload
+from handforhand.gateway.monitoring.census import Census
+from handforhand.gateway.monitoring.stores import Stores
 from handforhand.gateway.reflection import add_reflection
 from handforhand.gateway.routing import Router
-from handforhand.gateway.stores import Stores
+from handforhand.gateway.security.auth import Auth
+from handforhand.gateway.security.door import Door
+from handforhand.gateway.security.limits import BURST_SECONDS, Limiter, require_few_bytes
+from handforhand.gateway.security.overload import Overload
 from handforhand.gateway.streams.calls import Streams
 from handforhand.kinds import KINDS
 from handforhand.runtime.monitoring.vitals import Vitals

@@ -32,7 +32,7 @@ from handforhand.tournament.profiles import Entrants, Profiles
 from handforhand.tournament.recurrences import Recurrences
 from handforhand.tournament.scheduling import LEAD, Publish, Scheduler
 from handforhand.tournament.scoreboard import Scoreboard
-from handforhand.tournament.seasons import Seasons
+from handforhand.tournament.series import Seasons
 from handforhand.tournament.webhooks.calls import Webhooks
 from handforhand.tournament.webhooks.courier import Watch
 from handforhand.views import chat

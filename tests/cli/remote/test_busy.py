@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from handforhand.cli.remote import desk
+from handforhand.cli.remote.calling import desk
 from handforhand.client import Client, OverLimit
 from handforhand.runtime.process import lateness
 from handforhand.runtime.rpc import methods, serving

@@ -6,7 +6,7 @@ import uuid
 
 import pytest
 
-from handforhand.cli.remote import desk
+from handforhand.cli.remote.calling import desk
 from handforhand.v1.tournament_service_pb2 import BuyRebuyRequest
 from tests.e2e.cardroom import PATIENCE
 from tests.faults.wire import Wire

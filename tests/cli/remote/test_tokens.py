@@ -4,9 +4,9 @@ import uuid
 
 import pytest
 
-from handforhand.cli.remote import credentials
+from handforhand.cli.remote.calling import credentials
 from handforhand.engine.refusals import InvalidField
-from handforhand.gateway.tokens import unverified
+from handforhand.gateway.security.tokens import unverified
 
 
 def test_the_operators_token_comes_alone_from_the_data_directory(cli, stack):

@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from handforhand.cli.remote import commentary, desk, words
+from handforhand.cli.remote.calling import desk
+from handforhand.cli.remote.showing import commentary, words
 from handforhand.v1 import tournament_pb2 as pb
 from tests.cli.terminal import Terminal
 from tests.faults.fleet import fleet_in

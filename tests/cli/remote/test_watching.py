@@ -2,8 +2,8 @@ import json
 
 import grpc
 
-from handforhand.cli.remote import commentary, words
-from handforhand.cli.remote.desk import Desk
+from handforhand.cli.remote.calling.desk import Desk
+from handforhand.cli.remote.showing import commentary, words
 from handforhand.client import Denied
 from handforhand.v1 import tournament_pb2 as pb
 from handforhand.v1.table_service_pb2 import WatchTableResponse

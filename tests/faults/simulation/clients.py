@@ -7,7 +7,7 @@ from contextlib import aclosing
 
 from google.rpc import code_pb2
 
-from handforhand.gateway.tokens import Grant, Signer
+from handforhand.gateway.security.tokens import Grant, Signer
 from handforhand.runtime.rpc import failures, methods, serving
 from handforhand.v1.failure_pb2 import Failure
 from tests.faults.simulation.world import SECRET

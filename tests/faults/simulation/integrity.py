@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from unittest import mock
 
-from handforhand.gateway import broadcasts
+from handforhand.gateway.hands import broadcasts
 from handforhand.runtime.journal.collections import HANDS
 from handforhand.runtime.journal.history import Numbered
 from handforhand.v1.broadcast_service_pb2 import GetBroadcastRequest

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from handforhand.gateway.auth import Auth
+from handforhand.gateway.security.auth import Auth
 from handforhand.runtime.journal.commits import START
 from handforhand.runtime.journal.copy import Copy, sealed
 from handforhand.runtime.journal.history import shard_of

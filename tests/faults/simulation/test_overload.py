@@ -8,7 +8,7 @@ import pytest
 
 from handforhand.engine.refusals import NotNow
 from handforhand.engine.tournament import hands
-from handforhand.gateway.overload import SPECTATORS_WAIT_SECONDS
+from handforhand.gateway.security.overload import SPECTATORS_WAIT_SECONDS
 from handforhand.internal.v1.internal_pb2 import GetSnapshotRequest
 from handforhand.internal.v1.relay_pb2 import Answer, Call
 from handforhand.runtime.process.lateness import ServerBusy

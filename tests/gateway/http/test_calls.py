@@ -9,7 +9,7 @@ from google.rpc.error_details_pb2 import ErrorInfo
 
 from handforhand.client import ServerError
 from handforhand.gateway.http.codecs import Answer, Json
-from handforhand.gateway.rules import RULES
+from handforhand.gateway.security.permissions import RULES
 from handforhand.runtime.rpc import methods
 from handforhand.v1.table_service_pb2 import GetTableRequest, GetTableResponse
 from tests.gateway.http.curl import envelope, first, reason_of

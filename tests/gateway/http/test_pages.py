@@ -50,7 +50,9 @@ async def test_a_changed_file_is_sent_again(tmp_path):
     assert (await pages_in(tmp_path)["/app.css"](copy)).body == b"two"
 
 
-@pytest.mark.parametrize("path", ["/../gateway/door.py", "/%2e%2e/gateway/door.py", "/ui/", "/%00"])
+@pytest.mark.parametrize(
+    "path", ["/../gateway/security/door.py", "/%2e%2e/gateway/security/door.py", "/ui/", "/%00"]
+)
 def test_nothing_else_is_served(curl, path):
     assert curl.get(path).status == 404
 

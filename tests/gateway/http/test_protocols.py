@@ -18,7 +18,7 @@ from google.rpc.status_pb2 import Status
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest, ServerReflectionResponse
 
-from handforhand.gateway.limits import JSON_MULTIPLE, LARGEST_REQUEST
+from handforhand.gateway.security.limits import JSON_MULTIPLE, LARGEST_REQUEST
 from handforhand.runtime.rpc import methods
 from handforhand.v1 import tournament_service_pb2 as pb
 from tests.docs.commands import ROOT

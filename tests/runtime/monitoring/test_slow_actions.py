@@ -7,9 +7,9 @@ from types import SimpleNamespace
 import pytest
 
 from handforhand.engine.refusals import NotNow
-from handforhand.gateway import slow_actions
 from handforhand.gateway.actions import Actions
-from handforhand.gateway.tokens import Grant
+from handforhand.gateway.monitoring import slow_actions
+from handforhand.gateway.security.tokens import Grant
 from handforhand.runtime.rpc import relay, serving
 from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
 from handforhand.v1.play_service_pb2 import ActRequest, ActResponse

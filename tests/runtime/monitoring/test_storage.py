@@ -11,9 +11,9 @@ from typer.testing import CliRunner
 
 from handforhand.cli.main import app
 from handforhand.engine.units import HOUR, MINUTE
-from handforhand.gateway.attention import Attention
-from handforhand.gateway.stores import Stores
-from handforhand.gateway.tokens import Grant
+from handforhand.gateway.monitoring.attention import Attention
+from handforhand.gateway.monitoring.stores import Stores
+from handforhand.gateway.security.tokens import Grant
 from handforhand.kinds.tournament import TOURNAMENTS
 from handforhand.runtime.monitoring.vitals import Vitals
 from handforhand.runtime.process.running import connect

@@ -8,7 +8,7 @@ from typing import Final
 
 import typer
 
-from handforhand.cli.remote.credentials import login_name
+from handforhand.cli.remote.calling.credentials import login_name
 from handforhand.client import Client, bots
 from handforhand.client.bots.runner import respond
 from handforhand.runtime.monitoring import monitor

@@ -9,7 +9,7 @@ from handforhand.cli.freezeout import freezeout
 from handforhand.cli.progress import show_progress
 from handforhand.cli.results import HistoryFile
 from handforhand.client import Client, bots
-from handforhand.gateway.tokens import Grant, Signer
+from handforhand.gateway.security.tokens import Grant, Signer
 from handforhand.simulation.names import bot_names
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import table_service_pb2 as tables

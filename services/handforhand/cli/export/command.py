@@ -13,9 +13,9 @@ from handforhand.cli.drafts import whole_or_unchanged
 from handforhand.cli.export import hands, sheets
 from handforhand.cli.export.source import Source
 from handforhand.cli.printing import counted, fail, printable, warn
-from handforhand.cli.remote import archives
-from handforhand.cli.remote.desk import Desk
-from handforhand.cli.remote.finding import Event
+from handforhand.cli.remote.calling.desk import Desk
+from handforhand.cli.remote.calling.finding import Event
+from handforhand.cli.remote.records import archives
 from handforhand.cli.ticker import Ticker
 from handforhand.engine.refusals import InvalidField
 

@@ -6,7 +6,7 @@ import tempfile
 from typing import BinaryIO
 
 from handforhand.cli.export.source import Source, dealt_in
-from handforhand.cli.remote.finding import Event
+from handforhand.cli.remote.calling.finding import Event
 from handforhand.engine import phh
 from handforhand.export.played import Played
 from handforhand.export.pokerstars.endings import Envelopes

@@ -11,7 +11,7 @@ from typing import BinaryIO, Final
 
 from handforhand.cli.export.source import Source, dealt_in
 from handforhand.cli.printing import money
-from handforhand.cli.remote.words import word
+from handforhand.cli.remote.showing.words import word
 from handforhand.engine.ledger import THE_HOUSE
 from handforhand.engine.refusals import Refusal
 from handforhand.engine.units import EntryId, Money, PlayerId

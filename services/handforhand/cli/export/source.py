@@ -4,9 +4,10 @@ from collections.abc import AsyncIterator
 from copy import copy
 from typing import Final
 
-from handforhand.cli.remote import archives, stages
-from handforhand.cli.remote.desk import Desk
-from handforhand.cli.remote.finding import Event
+from handforhand.cli.remote.calling.desk import Desk
+from handforhand.cli.remote.calling.finding import Event
+from handforhand.cli.remote.records import archives
+from handforhand.cli.remote.tournaments import stages
 from handforhand.cli.ticker import Ticker
 from handforhand.engine.refusals import InvalidField, Missing, Refusal
 from handforhand.engine.rules import AnteKind, Rules

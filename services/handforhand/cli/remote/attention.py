@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import typer
 
 from handforhand.cli.printing import counted, say
-from handforhand.cli.remote import words
-from handforhand.cli.remote.desk import Desk
+from handforhand.cli.remote.calling.desk import Desk
+from handforhand.cli.remote.showing import words
 from handforhand.v1 import monitor_service_pb2 as pb
 
 

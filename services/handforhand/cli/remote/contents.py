@@ -5,38 +5,31 @@ from typing import Final
 import typer
 
 from handforhand.cli.export.command import export
-from handforhand.cli.remote import (
+from handforhand.cli.remote import attention, webhooks
+from handforhand.cli.remote.bot import command
+from handforhand.cli.remote.calling import finding
+from handforhand.cli.remote.calling.wiring import Group
+from handforhand.cli.remote.people import inviting, players, statements, tokens
+from handforhand.cli.remote.records import (
     archives,
-    attention,
     books,
-    bots,
-    calendars,
+    hands,
+    metadata,
+    receipts,
+    reviewing,
+    settling,
+)
+from handforhand.cli.remote.seasons import calendars, dates, leaderboard, recurrences, series
+from handforhand.cli.remote.tables import standalone, table_terms
+from handforhand.cli.remote.tournaments import (
     chat,
-    dates,
     deals,
     directing,
     entering,
-    finding,
-    hands,
-    inviting,
-    leaderboard,
     lobby,
     log,
-    metadata,
-    players,
-    receipts,
-    recurrences,
-    reviewing,
-    series,
-    settling,
-    standalone,
-    statements,
-    table_terms,
-    tokens,
     watching,
-    webhooks,
 )
-from handforhand.cli.remote.wiring import Group
 
 _BOOKS: Final = (
     books.ledger,
@@ -125,7 +118,7 @@ def _webhook() -> typer.Typer:
 
 def _alone() -> typer.Typer:
     group = Group("handforhand", finding.event)
-    group.add(None, bots.bot, export, attention.attention, settling.settle_up)
+    group.add(None, command.bot, export, attention.attention, settling.settle_up)
     group.add(None, receipts.receipt, receipts.public_key)
     audit = archives.or_from_a_file(group.callback(archives.audit))
     group.app.command("audit", help=archives.audit.__doc__)(audit)

@@ -6,8 +6,8 @@ import typer
 
 from handforhand.cli import times
 from handforhand.cli.printing import counted, say
-from handforhand.cli.remote import listings, words
-from handforhand.cli.remote.desk import Desk
+from handforhand.cli.remote.calling.desk import Desk
+from handforhand.cli.remote.showing import listings, words
 from handforhand.engine.refusals import Missing, Refusal
 from handforhand.v1 import webhook_service_pb2 as pb
 

@@ -14,9 +14,9 @@ from urllib.parse import urlsplit
 import typer
 
 from handforhand.cli.printing import fail, warn
-from handforhand.cli.remote.credentials import mint_operator
+from handforhand.cli.remote.calling.credentials import mint_operator
 from handforhand.cli.serve import phones
-from handforhand.gateway.tokens import DAY_SECONDS
+from handforhand.gateway.security.tokens import DAY_SECONDS
 from handforhand.launcher import cores
 from handforhand.launcher.backups import shelf
 from handforhand.launcher.backups.schedule import Plan

@@ -15,8 +15,8 @@ from google.protobuf.message_factory import GetMessageClass
 
 from handforhand.gateway.http import shared_json
 from handforhand.gateway.http.fast_json import fast_types
-from handforhand.gateway.limits import require_few_bytes, require_few_values
-from handforhand.gateway.tokens import Grant
+from handforhand.gateway.security.limits import require_few_bytes, require_few_values
+from handforhand.gateway.security.tokens import Grant
 from handforhand.runtime.rpc import serving
 from handforhand.runtime.rpc.methods import Method
 from handforhand.v1.failure_pb2 import Failure

@@ -12,11 +12,11 @@ from connectrpc.method import IdempotencyLevel, MethodInfo, StreamType
 from connectrpc.request import RequestContext
 from connectrpc.server import ConnectASGIApplication, Endpoint
 
-from handforhand.gateway.door import Door
 from handforhand.gateway.http.codecs import Answer, Binary, Json, Unread
 from handforhand.gateway.http.errors import connect_error
-from handforhand.gateway.limits import require_small_body
-from handforhand.gateway.tokens import Grant
+from handforhand.gateway.security.door import Door
+from handforhand.gateway.security.limits import require_small_body
+from handforhand.gateway.security.tokens import Grant
 from handforhand.runtime.rpc import serving
 from handforhand.runtime.rpc.failures import OverLimit
 from handforhand.runtime.rpc.http import server

@@ -8,12 +8,12 @@ from urllib.parse import urlsplit
 
 import structlog
 
-from handforhand.gateway.door import Door
 from handforhand.gateway.http import browsers, files
 from handforhand.gateway.http.call_checks import checking_form
 from handforhand.gateway.http.codecs import Json
 from handforhand.gateway.http.connect import Connect
 from handforhand.gateway.http.sockets import SocketApi
+from handforhand.gateway.security.door import Door
 from handforhand.runtime.process.running import Process
 from handforhand.runtime.process.settings import ServiceSettings
 from handforhand.runtime.rpc import addresses

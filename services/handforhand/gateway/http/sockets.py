@@ -16,10 +16,10 @@ from typing import Any, Final
 from google.protobuf.message import Message
 
 from handforhand.engine.refusals import InvalidField
-from handforhand.gateway.door import Door
 from handforhand.gateway.http.codecs import Answer, Json
-from handforhand.gateway.limits import JOIN_SECONDS
-from handforhand.gateway.tokens import Grant
+from handforhand.gateway.security.door import Door
+from handforhand.gateway.security.limits import JOIN_SECONDS
+from handforhand.gateway.security.tokens import Grant
 from handforhand.runtime.rpc import connections, failures, serving
 from handforhand.runtime.rpc.arriving import RequestOverdue
 from handforhand.runtime.rpc.gathering import Gathering

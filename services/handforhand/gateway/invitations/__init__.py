@@ -6,13 +6,13 @@
   which that player sees, and can never share it.
 """
 
-from handforhand.gateway.auth import Auth
 from handforhand.gateway.invitations.doorkeeper import Doorkeeper
 from handforhand.gateway.invitations.hosting import Hosting
 from handforhand.gateway.invitations.joining import Joining
 from handforhand.gateway.invitations.personal import PersonalLinks
 from handforhand.gateway.invitations.sharing import OwnLinks
 from handforhand.gateway.routing import Router
+from handforhand.gateway.security.auth import Auth
 
 __all__ = ["Doorkeeper", "servicers"]
 

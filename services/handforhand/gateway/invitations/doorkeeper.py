@@ -5,11 +5,11 @@ from typing import Final
 
 from google.protobuf.message import Message
 
-from handforhand.gateway import earlier_hands
-from handforhand.gateway.auth import Auth, SeatReassigned
 from handforhand.gateway.routing import Router
-from handforhand.gateway.rules import RULES
-from handforhand.gateway.tokens import Grant
+from handforhand.gateway.security import earlier_hands
+from handforhand.gateway.security.auth import Auth, SeatReassigned
+from handforhand.gateway.security.permissions import RULES
+from handforhand.gateway.security.tokens import Grant
 from handforhand.runtime.process.guest_lists import GuestList
 from handforhand.runtime.rpc.failures import PermissionDenied
 from handforhand.runtime.rpc.methods import Method

@@ -3,14 +3,14 @@
 from typing import Final
 
 from handforhand.engine.refusals import EventOver, Missing, require_between
-from handforhand.gateway.auth import Auth
 from handforhand.gateway.invitations import names, sharing
 from handforhand.gateway.invitations.codes import Code
+from handforhand.gateway.invitations.join_links import Links, require_address
 from handforhand.gateway.invitations.newcomers import guest
 from handforhand.gateway.invitations.venues import Venues
-from handforhand.gateway.links import Links, require_address
 from handforhand.gateway.routing import Router
-from handforhand.gateway.tokens import Grant
+from handforhand.gateway.security.auth import Auth
+from handforhand.gateway.security.tokens import Grant
 from handforhand.runtime.process.guest_lists import GuestList, change
 from handforhand.runtime.rpc.failures import Relayed, failure_of, is_our_fault
 from handforhand.store.v1.links_pb2 import Applicant, Invitation

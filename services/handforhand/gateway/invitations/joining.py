@@ -9,15 +9,15 @@ from handforhand.engine.people import NameTaken
 from handforhand.engine.profile import Profile
 from handforhand.engine.refusals import NotNow
 from handforhand.engine.text import LONGEST_NAME, require_line, require_name
-from handforhand.gateway.auth import Auth
 from handforhand.gateway.invitations import names, newcomers
 from handforhand.gateway.invitations.codes import Code, InvitationNotFound
+from handforhand.gateway.invitations.join_links import Links
 from handforhand.gateway.invitations.personal import PersonalLinks
 from handforhand.gateway.invitations.venues import Venue, Venues
-from handforhand.gateway.links import Links
-from handforhand.gateway.overload import require_room
 from handforhand.gateway.routing import Router
-from handforhand.gateway.tokens import Grant
+from handforhand.gateway.security.auth import Auth
+from handforhand.gateway.security.overload import require_room
+from handforhand.gateway.security.tokens import Grant
 from handforhand.kinds import profiles
 from handforhand.runtime.process.guest_lists import GuestList, change
 from handforhand.runtime.rpc.failures import PermissionDenied, Relayed, is_our_fault

@@ -5,8 +5,8 @@ from typing import Final
 
 from handforhand.engine.refusals import InvalidField, NotNow
 from handforhand.engine.text import LONGEST_NAME, require_line
-from handforhand.gateway.limits import Bucket
-from handforhand.gateway.tokens import Grant
+from handforhand.gateway.security.limits import Bucket
+from handforhand.gateway.security.tokens import Grant
 from handforhand.runtime.process.guest_lists import digest
 from handforhand.runtime.process.node import Node
 from handforhand.runtime.rpc.failures import OverLimit

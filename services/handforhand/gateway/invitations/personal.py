@@ -6,16 +6,16 @@ from typing import Final
 from handforhand.engine.refusals import InvalidField, NotNow
 from handforhand.engine.text import require_name
 from handforhand.engine.tournament.formats.stages import LAST
-from handforhand.gateway import earlier_hands, tokens
-from handforhand.gateway.access import WrongEvent
-from handforhand.gateway.auth import Auth
 from handforhand.gateway.invitations import newcomers, sharing
 from handforhand.gateway.invitations.codes import Code
+from handforhand.gateway.invitations.join_links import require_address
 from handforhand.gateway.invitations.venues import Venues, is_recurrence
-from handforhand.gateway.links import require_address
-from handforhand.gateway.overload import require_room
 from handforhand.gateway.routing import Router
-from handforhand.gateway.tokens import Grant, Signer
+from handforhand.gateway.security import earlier_hands, tokens
+from handforhand.gateway.security.access import WrongEvent
+from handforhand.gateway.security.auth import Auth
+from handforhand.gateway.security.overload import require_room
+from handforhand.gateway.security.tokens import Grant, Signer
 from handforhand.kinds import profiles
 from handforhand.runtime.process.guest_lists import GuestList, change, digest
 from handforhand.store.v1.links_pb2 import PersonalLink

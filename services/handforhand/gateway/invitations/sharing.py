@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 import segno
 
-from handforhand.gateway.links import require_address
-from handforhand.gateway.tokens import Grant, Signer
+from handforhand.gateway.invitations.join_links import require_address
+from handforhand.gateway.security.tokens import Grant, Signer
 from handforhand.runtime.process.node import Node
 from handforhand.runtime.rpc.addresses import is_loopback
 from handforhand.v1 import invitation_service_pb2 as pb

@@ -7,7 +7,7 @@ from typing import Final, TypeAlias
 from handforhand.engine.refusals import EventOver
 from handforhand.engine.tournament.cashier import RegistrationClosed
 from handforhand.gateway.routing import Router
-from handforhand.gateway.tokens import Grant
+from handforhand.gateway.security.tokens import Grant
 from handforhand.internal.v1.internal_pb2 import RecordDirectiveRequest
 from handforhand.runtime.rpc.failures import Relayed
 from handforhand.v1 import invitation_service_pb2 as pb

@@ -7,18 +7,18 @@ from typing import Final, TypeAlias
 
 from handforhand.engine.refusals import InvalidField, Refusal
 from handforhand.engine.text import LONGEST_NAME
-from handforhand.gateway import access, tokens
 from handforhand.gateway.actions import Actions
-from handforhand.gateway.auth import Auth
-from handforhand.gateway.devices import Devices
-from handforhand.gateway.limits import JOIN_SECONDS, JoinOverdue, Limiter
-from handforhand.gateway.overload import can_wait
 from handforhand.gateway.routing import Router
+from handforhand.gateway.security import access, tokens
+from handforhand.gateway.security.auth import Auth
+from handforhand.gateway.security.devices import Devices
+from handforhand.gateway.security.limits import JOIN_SECONDS, JoinOverdue, Limiter
+from handforhand.gateway.security.overload import can_wait
+from handforhand.gateway.security.tokens import Grant
 from handforhand.gateway.streams import heartbeat
 from handforhand.gateway.streams.channel import Channels
 from handforhand.gateway.streams.entrant import EntrantStream
 from handforhand.gateway.streams.stream import Stream
-from handforhand.gateway.tokens import Grant
 from handforhand.runtime.monitoring import tracing
 from handforhand.runtime.process import presence
 from handforhand.runtime.rpc import failures, methods

@@ -14,7 +14,7 @@ from typing import Final
 from handforhand.engine.chat import Remark
 from handforhand.engine.refusals import Refusal
 from handforhand.gateway.chat import speakers
-from handforhand.gateway.tokens import Grant
+from handforhand.gateway.security.tokens import Grant
 from handforhand.internal.v1.internal_pb2 import Speaker
 from handforhand.records.tables import TALK
 from handforhand.runtime.process.node import Node

@@ -11,11 +11,11 @@ from typing import Final
 
 from handforhand.engine.units import SECOND, Millis
 from handforhand.gateway.routing import Router
+from handforhand.gateway.security.tokens import Grant
 from handforhand.gateway.streams.channel import Channels, News
 from handforhand.gateway.streams.cursor import Cursor, as_field
 from handforhand.gateway.streams.stream import QUIET_SECONDS, Stream, opening
 from handforhand.gateway.streams.tap import Tap
-from handforhand.gateway.tokens import Grant
 from handforhand.runtime.journal.commits import Position
 from handforhand.v1.play_service_pb2 import PlayResponse
 from handforhand.views import ids

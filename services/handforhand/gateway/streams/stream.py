@@ -8,15 +8,15 @@ import asyncio
 from collections.abc import Awaitable
 from typing import Final
 
-from handforhand.gateway import earlier_hands
 from handforhand.gateway.routing import Router
+from handforhand.gateway.security import earlier_hands
+from handforhand.gateway.security.tokens import Grant
 from handforhand.gateway.streams import heartbeat
 from handforhand.gateway.streams.bell import Bell
 from handforhand.gateway.streams.channel import Channels, News
 from handforhand.gateway.streams.conversation import Conversation, Ear, Rail
 from handforhand.gateway.streams.cursor import Cursor, as_field
 from handforhand.gateway.streams.tap import Tap
-from handforhand.gateway.tokens import Grant
 from handforhand.internal.v1.internal_pb2 import GetSnapshotResponse
 from handforhand.runtime.journal.commits import START, HistoryLost, Position
 from handforhand.v1.play_service_pb2 import PlayResponse

@@ -29,7 +29,7 @@ from handforhand.runtime.journal.kind import Kind, S
 from handforhand.runtime.journal.receipts import Once, RequestIdReused
 from handforhand.runtime.journal.store import Changes, JournalDamaged, is_lost
 from handforhand.runtime.monitoring import metrics
-from handforhand.runtime.monitoring.stages import Stage, Stopwatch
+from handforhand.runtime.monitoring.stopwatch import Stage, Stopwatch
 from handforhand.runtime.process.node import Node
 from handforhand.runtime.rpc.failures import Unavailable
 from handforhand.views import ids

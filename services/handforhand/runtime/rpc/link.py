@@ -10,7 +10,7 @@ from typing import Any, Final, TypeVar
 import grpc
 
 from handforhand.internal.v1 import relay_pb2 as pb
-from handforhand.runtime.monitoring import stages
+from handforhand.runtime.monitoring import stopwatch
 from handforhand.runtime.rpc.gathering import Gathering
 from handforhand.runtime.rpc.methods import Method
 from handforhand.runtime.rpc.outbox import Outbox
@@ -51,7 +51,7 @@ class Link:
         self._pace = Pace()
         self._serials = itertools.count(1)
         self._unanswered: dict[int, tuple[float, asyncio.Future[pb.Answer | None]]] = {}
-        self._queued: dict[int, tuple[float, stages.Spent]] = {}  # of those that are measured
+        self._queued: dict[int, tuple[float, stopwatch.Spent]] = {}  # of those that are measured
 
     def send(self, call: pb.Call) -> asyncio.Future[pb.Answer | None]:
         """None if no answer came, and then nobody knows whether the call took effect."""
@@ -60,7 +60,7 @@ class Link:
         loop = asyncio.get_running_loop()
         answer, now = loop.create_future(), loop.time()
         self._unanswered[serial] = now + _CALL_SECONDS, answer
-        if spent := stages.measured():
+        if spent := stopwatch.measured():
             self._queued[serial] = now, spent
         return answer
 

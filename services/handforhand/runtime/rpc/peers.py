@@ -7,7 +7,7 @@ from google.protobuf.message import Message
 
 from handforhand.internal.v1.internal_pb2 import Caller
 from handforhand.internal.v1.relay_pb2 import Answer, Call
-from handforhand.runtime.monitoring import stages, tracing
+from handforhand.runtime.monitoring import stopwatch, tracing
 from handforhand.runtime.process.replicas import Replicas, ServiceDown
 from handforhand.runtime.rpc import methods
 from handforhand.runtime.rpc.failures import Relayed
@@ -54,7 +54,7 @@ class Peers:
             self._replicas.suspect(address)
             raise ServiceDown(service, silence.key_refused) from None
         self._replicas.lateness.note(service, asyncio.get_running_loop().time() - began)
-        if spent := stages.measured():
+        if spent := stopwatch.measured():
             spent["journal"] += answer.journal_seconds
             spent["engine"] += answer.engine_seconds
             spent["commit"] += answer.commit_seconds

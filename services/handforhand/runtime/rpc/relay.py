@@ -8,7 +8,7 @@ from typing import Any, Final
 import grpc
 
 from handforhand.internal.v1 import relay_pb2 as pb
-from handforhand.runtime.monitoring import stages, tracing
+from handforhand.runtime.monitoring import stopwatch, tracing
 from handforhand.runtime.process.lateness import ServerBusy
 from handforhand.runtime.process.node import Node
 from handforhand.runtime.process.replicas import ServiceDown
@@ -36,7 +36,7 @@ class Answerer:
         self._under_way = 0
 
     async def answer(self, call: pb.Call, send: Callable[[pb.Answer], None]) -> None:
-        request, answer, spent = None, pb.Answer(serial=call.serial), stages.measure()
+        request, answer, spent = None, pb.Answer(serial=call.serial), stopwatch.measure()
         self._under_way += 1
         try:
             if self._under_way > MOST_UNDER_WAY:

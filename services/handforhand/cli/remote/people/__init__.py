@@ -1,0 +1,1 @@
+"""Players, and the tokens and links that let them in."""

@@ -1,0 +1,1 @@
+"""What an event leaves behind: its books, its hands and its archive."""

@@ -1,0 +1,1 @@
+"""`handforhand series` and `recurrence`: tournaments that are scored together, or repeat."""

@@ -1,0 +1,1 @@
+"""The API's messages, for people and for scripts."""

@@ -1,0 +1,1 @@
+"""`handforhand table`: standalone tables."""

@@ -1,0 +1,1 @@
+"""`handforhand tournament`: creating, entering, directing and watching one."""

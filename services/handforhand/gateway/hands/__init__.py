@@ -1,0 +1,1 @@
+"""Finished hands, as a player, a reviewer or a broadcast may see them."""

@@ -1,0 +1,1 @@
+"""Lists of events and of players, from directories that span the journals."""

@@ -1,0 +1,1 @@
+"""What the gateway tells the Floor, the metrics and the log of how the server stands."""
