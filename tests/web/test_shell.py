@@ -102,6 +102,7 @@ async def test_the_theme_follows_the_device_until_one_is_chosen(devices):
 async def test_names_and_announcements_stay_text_and_fit_a_phone(room, devices, text):
     id, people = await last_hand(room, f"{text}W", f"{text}M", name=f"{text}W")
     page = await people[0].arrive(devices, id, PHONE)
+    assert await page.evaluate("document.documentElement.scrollHeight") == 720
 
     async def check(selector):
         await expect(page.locator(selector).first).to_contain_text(text)
