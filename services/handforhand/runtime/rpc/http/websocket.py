@@ -8,6 +8,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, Final, TypeAlias
 
 from websockets.datastructures import Headers as AllHeaders
@@ -30,6 +31,11 @@ _SILENT: Final = logging.Logger(__name__, logging.CRITICAL)  # it would log mess
 Talk: TypeAlias = Callable[["WebSocket"], Coroutine[Any, Any, None]]
 # Given a path and headers, it says who will talk on that socket, or refuses it.
 Sockets: TypeAlias = Callable[[str, Headers], Talk | Reply]
+
+
+@lru_cache(maxsize=4)  # most of a table are sent the very same, one after another
+def _framed(text: bytes) -> bytes:
+    return Frame(Opcode.TEXT, text).serialize(mask=False)
 
 
 class WebSocket(asyncio.Protocol):
@@ -69,9 +75,8 @@ class WebSocket(asyncio.Protocol):
         return message
 
     def send(self, text: bytes) -> None:
-        if self._frames.state is OPEN:
-            self._frames.send_text(text)
-            self._flush()
+        if self._frames.state is OPEN and not self.transport.is_closing():
+            self.transport.write(_framed(text))
 
     def close(self, code: CloseCode = CloseCode.NORMAL_CLOSURE, reason: str = "") -> None:
         """It reads on until the client agrees, or the last message could be lost to a reset."""
