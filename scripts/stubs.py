@@ -2,8 +2,6 @@
 
 import argparse
 import importlib
-import inspect
-import pkgutil
 import re
 import subprocess
 import sys
@@ -15,10 +13,9 @@ from typing import get_args
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
-import handforhand.engine
-
 ROOT = Path(__file__).resolve().parent.parent
 PROTOS = ROOT / "protos"
+ENGINE = ROOT / "engine"
 SERVICES = ROOT / "services"
 PLUGINS = Path(sysconfig.get_path("scripts"))
 PACKAGE_MARKER = b'"""Generated from protos/ by `make stubs`."""\n'
@@ -80,14 +77,16 @@ def storable(files: Iterable[FileDescriptorProto]) -> bytes:
         if message.name.endswith("Event")
     }
     modules, checks = set(), []
-    for found in pkgutil.walk_packages(handforhand.engine.__path__, "handforhand.engine."):
-        module = importlib.import_module(found.name)
-        for name in sorted(inspect.get_annotations(module).keys() & stored.keys()):
-            classes = [c for c in get_args(getattr(module, name)) if c.__name__ in stored[name]]
-            modules |= {found.name, *(c.__module__ for c in classes)}
+    for path in sorted(ENGINE.rglob("*.py")):  # the source, as a compiled module has no annotations
+        declared = re.findall(r"^(\w+): ", path.read_text(), re.MULTILINE)
+        where = ".".join(path.relative_to(ENGINE).with_suffix("").parts).removesuffix(".__init__")
+        for name in sorted(stored.keys() & declared):
+            union = getattr(importlib.import_module(where), name)
+            classes = [c for c in get_args(union) if c.__name__ in stored[name]]
+            modules |= {where, *(c.__module__ for c in classes)}
             listed = "".join(f"            {c.__module__}.{c.__name__},\n" for c in classes)
             function = re.sub("(?=[A-Z])", "_", name).lower()
-            checks.append(STORABLE_CHECK.format(function, f"{found.name}.{name}", listed))
+            checks.append(STORABLE_CHECK.format(function, f"{where}.{name}", listed))
     imports = "".join(f"import {module}\n" for module in sorted(modules))
     return "".join([STORABLE_HEAD, imports, *checks]).encode()
 
