@@ -70,11 +70,12 @@ async def test_top_up_suggests_what_it_takes_in_the_middle_of_a_hand(room, devic
     await expect(page.get_by_label("Chips")).to_have_value("500")
     folder = next(person for person in people if person is not waiting)
     await act(room, id, people, lambda spot: Action(kind="ACTION_KIND_FOLD"))
+    await prompt_of(folder.client, id)  # in the next hand, whose small blind they now give up
     await folder.client.play.SitOut(SitOutRequest(event_id=id))
-    await expect(page.get_by_label("Chips")).not_to_have_value("500")
+    await expect(page.get_by_label("Chips")).to_have_value("395")
     await waiting.confirm("Buy chips")
     await expect(page.get_by_role("dialog")).to_have_count(0)
-    assert -400 <= (await room.lines(id))[-1].amount <= -395
+    assert (await room.lines(id))[-1].amount == -395
 
 
 async def test_a_newcomer_chooses_between_posting_and_waiting(room, devices):
