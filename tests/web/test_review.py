@@ -58,3 +58,13 @@ async def test_a_final_table_is_reviewed_searched_and_broadcast(devices, room):
     await expect(page.locator(".titles")).to_contain_text("Hand 2")
     await expect(page.get_by_text("The broadcast has ended")).to_be_visible()
     await room.cancel(id)
+
+
+async def test_the_page_of_a_broadcast_that_is_not_offered_says_so(devices, room):
+    id, (ann,) = await entered(room, "Ann")
+    devices.expect_failure("GetBroadcast")
+    page = await devices.open(ann.token, f"broadcast/{id}", PHONE)
+
+    await expect(page.get_by_role("alert").get_by_role("heading")).to_have_text("Not available")
+    await expect(page.get_by_role("alert")).to_contain_text("final table is not broadcast")
+    await room.cancel(id)

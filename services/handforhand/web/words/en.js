@@ -393,6 +393,7 @@ export const en = {
   "failed.history": "Past events are unavailable",
   "failed.not_found": "Not found",
   "failed.invalid_argument": "That is not a valid request",
+  "failed.failed_precondition": "Not available",
   "failed.permission_denied": "You do not have access to this",
   "failed.unavailable": "The server is not answering",
   "failed.unknown": "Something went wrong",

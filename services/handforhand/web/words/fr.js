@@ -430,6 +430,7 @@ export const fr = {
   "failed.history": "Les parties passées sont indisponibles",
   "failed.not_found": "Introuvable",
   "failed.invalid_argument": "Cette demande n’est pas valide",
+  "failed.failed_precondition": "Non disponible",
   "failed.permission_denied": "Vous n’y avez pas accès",
   "failed.unavailable": "Le serveur ne répond pas",
   "failed.unknown": "Une erreur est survenue",
