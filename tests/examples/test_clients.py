@@ -149,7 +149,8 @@ def test_a_refusal_is_told_and_not_retried(example):
 
 def test_typescript_outlives_a_connection_that_dies_as_a_call_begins(typescript):
     script = shutil.copy(Path(__file__).with_name("dying_connection.ts"), typescript.directory)
-    assert "Answered on connection 2" in typescript.do(f"npx tsx '{script}'")
+    printed = typescript.do(f"HANDFORHAND_TOKEN=$(handforhand token operator) npx tsx '{script}'")
+    assert "Answered on connection 2" in printed
 
 
 async def test_both_play_python_bots_through_broken_connections(typescript, go, room, stack):
