@@ -5,7 +5,8 @@ only the young generations are collected. Python does that when the heap has gro
 replace their objects without growing it, and the young pile up: so it is also done by the clock.
 
 A full collection is the last resort, for when the heap has doubled since the one before. That
-bounds whatever cycles have grown old.
+bounds whatever cycles have grown old. A crowd that arrives doubles it too, and is no garbage: so
+each running task is allowed its share of the heap.
 """
 
 import asyncio
@@ -20,6 +21,7 @@ _YOUNG_SECONDS: Final = 0.05
 _IDLE_SECONDS: Final = 0.25
 _IDLE_WORK_SECONDS: Final = 0.005  # of CPU, in which few objects can have been replaced
 _SMALL_HEAP: Final = 1_000_000  # blocks
+_BLOCKS_A_TASK: Final = 70  # a gRPC stream's have about 55, and a WebSocket's 95
 _HEAP_SECONDS: Final = 10
 
 
@@ -39,6 +41,8 @@ def _collect_the_young(worked_before: float = 0) -> None:
 
 
 def _collect_all_if_doubled(blocks: int) -> None:
+    if sys.getallocatedblocks() > 2 * blocks:  # only then, since counting 30,000 tasks takes 25 ms
+        blocks = max(blocks, _BLOCKS_A_TASK * len(asyncio.all_tasks()))
     if sys.getallocatedblocks() > 2 * blocks:
         gc.collect()
         blocks = max(_SMALL_HEAP, sys.getallocatedblocks())
