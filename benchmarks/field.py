@@ -111,7 +111,7 @@ async def headline(stack: LocalStack, plan: Plan, steady: Plan) -> tuple[Report,
         request = lobby.GetTournamentRequest(tournament_id=field.id)
         progress = (await director.tournaments.GetTournament(request)).tournament.progress
         print(f"{progress.hands:,} hands; {progress.players_left:,} players left")
-        field.habits.reconnect_every = 0
+        field.habits.reconnect_every = field.habits.all_in_share = 0  # a short run ends mid-wave
         field.meter.reset()
         return report, await measured(field, steady, pids)
 
