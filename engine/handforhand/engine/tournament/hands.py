@@ -36,7 +36,7 @@ TIME_TO_REBUY: Final[Millis] = 30 * SECOND
 HAND_FOR_HAND_WITHIN: Final = 5
 
 # After a break a thousand tables would deal at once, and the first to act would wait for them all.
-_TABLES_AT_ONCE: Final = 12
+_TABLES_AT_ONCE: Final = 8
 _FIRST_HANDS_AT_ONCE: Final = 36  # all are waiting to begin, and no hand is under way
 _STAGGER: Final[Millis] = 40
 
