@@ -3,23 +3,19 @@
 import argparse
 import shutil
 import statistics
+import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks import release
+from handforhand.launcher.ports import LOOPBACK, available_port
 
 VISITS = 3
 # 1.6 Mbit/s, with a round trip of 150 ms.
 LINK = {"offline": False, "latency": 150, "downloadThroughput": 200_000, "uploadThroughput": 94_000}
-SERVE = """
-import pathlib, sys, tempfile
-from handforhand.cli.remote.calling.credentials import mint_operator
-from handforhand.launcher.stack import LocalStack
-with tempfile.TemporaryDirectory() as where, LocalStack(pathlib.Path(where)) as stack:
-    print(f"{stack.http_url}/#/join/{mint_operator(stack.secret, 600).token}", flush=True)
-    sys.stdin.read()
-"""
 FILES = """performance.getEntriesByType("resource")
   .filter(({ name }) => /[.](js|css)$/.test(name)).map(({ transferSize }) => transferSize)"""
 PAGES = {"play/t0000000000000000": "h2", "director/new": "form"}
@@ -38,16 +34,28 @@ def visit(browser: Browser, url: str, drawn: str) -> tuple[float, list[int]]:
         return time.monotonic() - began, page.evaluate(FILES)
 
 
+@contextmanager
+def served(checkout: release.Checkout) -> Iterator[str]:
+    """An operator's sign-in link. It uses only the command, which every release has."""
+    with tempfile.TemporaryDirectory() as where:
+        command, port = ("-m", "handforhand.cli"), available_port(LOOPBACK)
+        flags = f"--data-dir={where}", f"--http-port={port}", "--grpc-port=0"
+        with checkout.start(*command, "serve", *flags) as server:
+            try:
+                assert server.stdout
+                next(line for line in server.stdout if f":{port}" in line)
+                token = checkout.run(*command, "token", "operator", flags[0]).output.strip()
+                yield f"http://{LOOPBACK}:{port}/#/join/{token}"
+            finally:
+                server.terminate()
+
+
 def measure(browser: Browser, name: str, checkout: release.Checkout) -> None:
-    with checkout.start("-c", SERVE) as server:
-        assert server.stdout and server.stdin
-        link = server.stdout.readline().strip()
+    with served(checkout) as link:
         for path, drawn in PAGES.items():
             visits = [visit(browser, f"{link}/{path}", drawn) for _ in range(VISITS)]
             seconds, files = statistics.median(each for each, _ in visits), visits[0][1]
             print(f"{name}, {path}: {seconds:.1f} s, {len(files)} files, {sum(files) // 1000} kB")
-        server.stdin.close()
-        server.wait()
 
 
 def main() -> None:
