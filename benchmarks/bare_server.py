@@ -24,7 +24,7 @@ from handforhand.load.http2 import Connection, Gateway
 from handforhand.load.meter import Meter
 from handforhand.load.player import Habits, Player
 from handforhand.load.run import Field, Plan, Report, crowd, measured
-from handforhand.runtime.process import garbage
+from handforhand.runtime.process import garbage, preemption
 from handforhand.runtime.process.tasks import Tasks
 from handforhand.runtime.redis.client import Redis
 from handforhand.runtime.rpc import serving
@@ -74,6 +74,7 @@ class BareServer:
 
 async def _serve(redis_url: str, port: int, tables: int) -> None:
     garbage.keep_pauses_short()
+    preemption.wait_for_a_free_core()
     store = Redis(redis_url, Tasks())
     await store.open()
     handler: dict[str, Any] = {

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from xdist.scheduler import LoadGroupScheduling
 
+from handforhand.runtime.process.preemption import wait_for_a_free_core
+
 # Folders that start servers of their own, and wait on them, go first. Those that use the shared
 # stack follow, so that it does not idle meanwhile. The rest fill the last gaps.
 ORDER = (
@@ -60,6 +62,7 @@ class Scheduling(LoadGroupScheduling):
 def pytest_configure():
     """Every Valkey syncs each commit, which in memory takes no time, however busy the disk is."""
     gc.set_threshold(50_000)
+    wait_for_a_free_core()  # and so do the servers and browsers that the tests start
     if MEMORY.is_dir() and shutil.disk_usage(MEMORY).free > ROOM_NEEDED:
         runs_programs = not os.statvfs(MEMORY).f_flag & os.ST_NOEXEC
         if runs_programs and os.access(MEMORY, os.W_OK):

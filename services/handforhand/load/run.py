@@ -22,7 +22,7 @@ from handforhand.load.meter import Meter, percentile
 from handforhand.load.page import Page
 from handforhand.load.player import Calls, Habits, Player
 from handforhand.load.websocket import Sockets
-from handforhand.runtime.process import garbage, open_files
+from handforhand.runtime.process import garbage, open_files, preemption
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import director_service_pb2 as desk
 from handforhand.v1 import tournament_service_pb2 as lobby
@@ -155,6 +155,7 @@ async def crowd(
     """Once entered, every player is connected, and plays when asked."""
     garbage.keep_pauses_short()
     open_files.allow_many_connections()
+    preemption.wait_for_a_free_core()
     with ExitStack() as opened:
         async with asyncio.TaskGroup() as playing:
             tasks: list[asyncio.Task[None]] = []

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from handforhand.cli.printing import fail
 from handforhand.runtime.process.open_files import allow_many_connections
+from handforhand.runtime.process.preemption import wait_for_a_free_core
 from handforhand.runtime.process.settings import ServiceSettings, UnusableSetting
 
 
@@ -48,6 +49,7 @@ def _serve(service: Service, settings: ServiceSettings) -> None:
         if warning := tls.exposure(host, settings.tls):
             structlog.get_logger().warning(warning)
     allow_many_connections()
+    wait_for_a_free_core()
     _forget_celerys_variables()
     try:
         _run(service, settings)
