@@ -66,7 +66,7 @@ simulate-faults: $(DEV) $(COMPILED) ## Simulate the whole system under seeded fa
 sabotage: $(DEV) ## Take out each promise's mechanism in turn, and check that its test and a seed fail
 	$(BIN)/python -m tests.faults.sabotage $(ARGS)
 
-bench: $(DEV) $(COMPILED) ## Measure the engine, years of history, and a server with 10,000 players: about 40 minutes
+bench: $(DEV) $(COMPILED) ## Measure the engine, years of history, and a server with 10,000 players: 40 minutes or more
 	$(BIN)/python -m benchmarks.engine
 	$(BIN)/python -m benchmarks.simulate
 	$(BIN)/python -m benchmarks.fair_deal
