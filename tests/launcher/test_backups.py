@@ -86,11 +86,18 @@ def test_a_restore_takes_the_list_of_erasures_from_beside_its_backup(store, file
     pack_unchecked(store, file)
     erased = {erasures.Erased("0a1b", f"p{n:016x}", n, bool(n)) for n in range(2)}
     erasures.add(file.parent, erased)
+    assert run("restore", file, "--data-dir", new).exit_code == 0
+    assert erasures.read(new) == erased
+
+
+def test_one_damaged_line_among_the_erasures_stops_a_restore(store, file, new):
+    pack_unchecked(store, file)
+    erasures.add(file.parent, {erasures.Erased("0a1b", f"p{0:016x}", 1, True)})
     stores.append(erasures.FILE, b"\xff damaged\n")(file.parent)
     result = run("restore", file, "--data-dir", new)
-    assert result.exit_code == 0
-    assert "has 1 damaged line, from line 3" in result.stderr
-    assert erasures.read(new) == erased
+    assert result.exit_code == 1
+    assert "has 1 damaged line, from line 2" in result.stderr
+    assert not new.exists()
 
 
 def test_a_list_of_erasures_of_which_nothing_can_be_read_stops_a_restore(store, file, new):

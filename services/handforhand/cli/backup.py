@@ -145,18 +145,13 @@ def restore(
 def _erasures_in(directory: Path) -> set["Erased"]:
     from handforhand.launcher import erasures
 
-    erased, file = erasures.read(directory), directory / erasures.FILE
     if damaged := erasures.damaged_lines(directory):
-        if not erased:
-            fail(
-                f"no line of {file} can be read, so erased players would come back. Save it as "
-                "UTF-8, put back a copy, or move it away. Nothing was changed."
-            )
-        warn(
-            f"{file} has {counted(len(damaged), 'damaged line')}, from line {damaged[0]}: "
-            "see that nobody who was erased has come back"
+        fail(
+            f"{directory / erasures.FILE} has {counted(len(damaged), 'damaged line')}, from line "
+            f"{damaged[0]}, so erased players would come back. Save it as UTF-8, put back a copy, "
+            "or delete what is damaged and erase those players again. Nothing was changed."
         )
-    return erased
+    return erasures.read(directory)
 
 
 @contextmanager
