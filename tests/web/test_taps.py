@@ -125,3 +125,20 @@ async def test_escape_closes_a_dialog_and_enter_then_plays_instead_of_opening_it
     await expect(page.get_by_role("log")).to_contain_text(f"{ann.name} raises to 200")
     await expect(page.get_by_role("dialog")).to_have_count(0)
     await room.cancel(id)
+
+
+async def test_a_dialog_that_has_just_closed_is_not_drawn_again(devices):
+    page = await devices.open()
+    script = """async () => {
+      const { ask } = await import("/ui/dialog.js");
+      const [changes, drawn] = [new EventTarget(), []];
+      let moment = "opening";
+      const answer = ask({ title: "Deal", body: () => void drawn.push(moment), changes });
+      for (moment of ["open", "closed"]) {
+        changes.dispatchEvent(new Event("change"));
+        document.querySelector("dialog").close();
+      }
+      await answer;
+      return drawn;
+    }"""
+    assert await page.evaluate(script) == ["opening", "open"]

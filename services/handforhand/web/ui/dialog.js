@@ -70,10 +70,12 @@ export function ask({ title, body, confirm, danger, wide, submit, changes, lapse
   document.body.append(dialog);
   dialog.showModal();
   dialog.addEventListener("cancel", (event) => isBusy && event.preventDefault());
-  changes?.addEventListener("change", draw);
+  // "close" comes a frame late, and by then the body may have asked the server about what is over.
+  const drawIfOpen = () => dialog.open && draw();
+  changes?.addEventListener("change", drawIfOpen);
   return new Promise((resolve) => {
     dialog.onclose = () => {
-      changes?.removeEventListener("change", draw);
+      changes?.removeEventListener("change", drawIfOpen);
       dialog.remove();
       resolve(isConfirmed);
     };
