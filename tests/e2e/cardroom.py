@@ -1,12 +1,12 @@
 """What the end-to-end tests do again and again, through the SDK."""
 
 import asyncio
-from contextlib import aclosing, contextmanager
+from contextlib import aclosing, contextmanager, suppress
 from datetime import timedelta
 
 import pytest
 
-from handforhand.client import Client, ServerError, bots
+from handforhand.client import Client, NotFound, ServerError, bots
 from handforhand.gateway.security.tokens import Grant, Signer
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import director_service_pb2 as desk
@@ -155,8 +155,9 @@ class Cardroom(Client):
         """The table, once someone is to act in a hand with a higher number than `after`."""
 
         async def look():
-            table = await self.table(table_id)
-            return table.hand.HasField("turn") and table.hand.number > after and table
+            with suppress(NotFound):  # a stage opens its tables a moment after the last one ends
+                table = await self.table(table_id)
+                return table.hand.HasField("turn") and table.hand.number > after and table
 
         return await eventually(look)
 
