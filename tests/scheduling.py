@@ -12,16 +12,16 @@ from handforhand.runtime.process.preemption import wait_for_a_free_core
 
 # Folders that start servers of their own, and wait on them, go first. Those that use the shared
 # stack follow, so that it does not idle meanwhile. The rest fill the last gaps.
-ORDER = (
-    *("security", "runtime/monitoring", "faults", "deploy", "history", "stored", "launcher"),
-    *("kinds", "examples", "web", "e2e", "cli"),
-)
+MOSTLY_WAITING = ("security", "runtime/monitoring", "faults", "deploy", "history", "launcher")
+ORDER = (*MOSTLY_WAITING, "kinds", "stored", "examples", "web", "e2e", "cli")
 # These wait for nothing, and nothing waits for them. They get the time that the others leave idle.
 ONLY_COMPUTING = tuple(
     f"tests/{folder}/"
     for folder in ("faults/simulation", "engine", "simulation", "export", "sheets", "records")
 )
-WORKERS_A_CORE = 3  # one in the background, and two since a test waits as long as it computes
+# For two cores. Four take any test, since one waits as long as it computes. The extra one leaves
+# after the tests that wait longer than that, and so starts no shared stack or browser.
+ROLES = ("any", "any", "background", "any", "any", "extra")
 MOST_WORKERS = 18
 NICENESS = 15
 MEMORY = Path("/dev/shm")
@@ -35,7 +35,7 @@ def pytest_xdist_auto_num_workers(config):
     if len(files) == 1 and files.pop().is_file():
         return 0
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(WORKERS_A_CORE * cores, MOST_WORKERS)
+    return min(len(ROLES) * cores // 2, MOST_WORKERS)
 
 
 def pytest_xdist_make_scheduler(config, log):
@@ -43,17 +43,16 @@ def pytest_xdist_make_scheduler(config, log):
 
 
 class Scheduling(LoadGroupScheduling):
-    """A worker in the background takes only what computes. The others take that last."""
+    """Each worker takes what suits its role. Those for any test take the rest last."""
 
     def _assign_work_unit(self, node):
         at_work = [each for each in self.nodes if not each.shutting_down]
-        is_choosy = _is_in_background(node.gateway.id) and not all(
-            _is_in_background(each.gateway.id) for each in at_work
-        )
-        suited = (group for group in self.workqueue if _only_computes(group) == is_choosy)
+        has_help = any(_role(each.gateway.id) == "any" for each in at_work)
+        role = _role(node.gateway.id) if has_help else "any"
+        suited = (group for group in self.workqueue if _suits(group, role))
         if group := next(suited, None):
             self.workqueue.move_to_end(group, last=False)
-        elif is_choosy:
+        elif role != "any":
             node.shutdown()
             return
         super()._assign_work_unit(node)
@@ -76,23 +75,25 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         whole = item.getparent(pytest.Package) or item.getparent(pytest.Module)
         item.add_marker(pytest.mark.xdist_group(whole.nodeid))
-    items.sort(key=_turn)
+    items.sort(key=lambda item: _turn(item.nodeid))
     gc.freeze()  # what was imported stays
-    if hasattr(config, "workerinput") and _is_in_background(config.workerinput["workerid"]):
+    if hasattr(config, "workerinput") and _role(config.workerinput["workerid"]) == "background":
         os.nice(NICENESS)
         patience = config.getoption("timeout") or float(config.getini("timeout"))
         for item in items:
             item.add_marker(pytest.mark.timeout(4 * patience))
 
 
-def _is_in_background(worker):
-    return int(worker.removeprefix("gw")) % WORKERS_A_CORE == WORKERS_A_CORE - 1
+def _role(worker):
+    return ROLES[int(worker.removeprefix("gw")) % len(ROLES)]
 
 
-def _only_computes(path):
-    return path.startswith(ONLY_COMPUTING)
+def _suits(path, role):
+    if path.startswith(ONLY_COMPUTING):
+        return role == "background"
+    return role == "any" or (role == "extra" and _turn(path) < len(MOSTLY_WAITING))
 
 
-def _turn(item):
-    turns = (n for n, folder in enumerate(ORDER) if item.nodeid.startswith(f"tests/{folder}/"))
+def _turn(path):
+    turns = (n for n, folder in enumerate(ORDER) if path.startswith(f"tests/{folder}/"))
     return next(turns, len(ORDER))

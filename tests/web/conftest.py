@@ -11,6 +11,9 @@ from tests.tools import require
 from tests.web import firefox
 from tests.web.devices import PATIENCE_MS, Devices, fixture
 
+# A page lives for seconds here: optimising its scripts on other threads costs more than it saves.
+THRIFTY = ["--js-flags=--max-optimized-bytecode-size=0,--no-maglev,--single-threaded"]
+
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -33,7 +36,7 @@ async def browser():
             yield await firefox.launch(playwright)
         else:
             program = require("chromium-headless-shell", "chromium")  # the first costs a fifth
-            yield await playwright.chromium.launch(executable_path=program)
+            yield await playwright.chromium.launch(executable_path=program, args=THRIFTY)
 
 
 @fixture
