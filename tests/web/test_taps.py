@@ -128,7 +128,7 @@ async def test_escape_closes_a_dialog_and_enter_then_plays_instead_of_opening_it
 
 
 async def test_a_dialog_that_has_just_closed_is_not_drawn_again(devices):
-    page = await devices.open()
+    page = await devices.open(path="sign-in")
     script = """async () => {
       const { ask } = await import("/ui/dialog.js");
       const [changes, drawn] = [new EventTarget(), []];
