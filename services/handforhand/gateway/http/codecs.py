@@ -1,26 +1,24 @@
 """Messages as JSON or as protobuf. A request is parsed only once its caller has been let in."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
-from difflib import get_close_matches
-from functools import cache, partial
+from functools import partial
 from typing import Any, Final, NamedTuple
 
-from google.protobuf import json_format
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
+from protobuf import message_from_json_value
 
 from handforhand.gateway.http import shared_json
 from handforhand.gateway.http.fast_json import fast_types
+from handforhand.gateway.http.json_shape import require_shape
 from handforhand.gateway.security.limits import require_few_bytes, require_few_values
 from handforhand.gateway.security.tokens import Grant
 from handforhand.runtime.rpc import serving
 from handforhand.runtime.rpc.methods import Method
 from handforhand.v1.failure_pb2 import Failure
-from handforhand.views.wire import one_of
 
 
 class Answer(NamedTuple):
@@ -60,7 +58,8 @@ class Json(Binary):
         in_parts = list(filter(shared_json.is_in_parts, streamed))
         parts: list[Any] = [field.message_type for kind in in_parts for field in kind.fields]
         kinds: set[type[Message]] = {Failure, *(method.response for method in methods)}
-        twins = fast_types(kinds | {GetMessageClass(part) for part in parts if part})
+        kinds |= {method.request for method in methods}
+        self._twins = twins = fast_types(kinds | {GetMessageClass(part) for part in parts if part})
         whole = {kind.DESCRIPTOR: partial(_written, twin) for kind, twin in twins.items()}
         self._writers = whole | {kind: shared_json.sharing(kind, whole) for kind in in_parts}
 
@@ -78,10 +77,11 @@ class Json(Binary):
             raise _undecodable(method, error) from None
 
     def build(self, method: Method, said: Any) -> Message:
-        try:  # not by a twin, whose parser overflows the stack on deeply nested JSON
-            _require_shape(said, method.request.DESCRIPTOR)
-            return json_format.ParseDict(said, method.request())
-        except Exception as error:  # Google's parser lets through whatever a strange value raises
+        try:
+            require_shape(said, method.request.DESCRIPTOR)
+            twin = message_from_json_value(self._twins[method.request], said)
+            return method.request.FromString(twin.to_binary())
+        except Exception as error:  # the parser lets through whatever a strange value raises
             raise _undecodable(method, error) from None
 
     def writer(self, kind: type[Message]) -> shared_json.Writer:
@@ -109,44 +109,4 @@ _DECODER: Final = json.JSONDecoder(object_pairs_hook=_without_repeats)
 def _undecodable(method: Method, error: Exception) -> serving.UndecodableRequest:
     if isinstance(error, RecursionError):
         return serving.UndecodableRequest(method, "it is nested too deeply")
-    cause = re.sub(r"^(Failed to parse \w+ field: )+", "", " ".join(str(error).split()))
-    return serving.UndecodableRequest(method, cause.rstrip("."))
-
-
-def _require_shape(said: object, kind: Any, path: str = "") -> None:
-    """Google's parser takes [] and "" for an empty message, and is no help with a wrong name."""
-    if not isinstance(said, dict):
-        raise ValueError(f"{path or 'it'} must be a JSON object")
-    for name, value in said.items():
-        where = f"{path}.{name}" if path else name
-        if (field := _fields_of(kind).get(name)) is None:
-            raise ValueError(f"there is no field {where[:200]!r}: {_instead_of(name[:60], kind)}")
-        if value is None:
-            continue
-        if not (field.is_repeated and isinstance(value, list)):
-            _require_value(value, field, where)
-        elif field.message_type or field.enum_type:
-            for index, each in enumerate(value):
-                _require_value(each, field, f"{where}[{index}]")
-
-
-def _require_value(value: object, field: Any, path: str) -> None:
-    enum, inner = field.enum_type, field.message_type
-    is_name = isinstance(value, str) and not value.isdecimal()
-    if enum and is_name and value not in [each.name for each in enum.values]:
-        raise ValueError(f"{path} {one_of(enum)}")
-    if inner and inner.file.package != "google.protobuf" and not inner.GetOptions().map_entry:
-        _require_shape(value, inner, path)
-
-
-@cache
-def _fields_of(kind: Any) -> dict[str, Any]:
-    return {name: field for field in kind.fields for name in (field.name, field.json_name)}
-
-
-def _instead_of(name: str, kind: Any) -> str:
-    """In the spelling that the caller seems to use."""
-    names = [field.name if "_" in name else field.json_name for field in kind.fields]
-    if nearest := get_close_matches(name, names, 1):
-        return f"did you mean {nearest[0]!r}?"
-    return f"{kind.name} has {', '.join(names) or 'none'}"
+    return serving.UndecodableRequest(method, " ".join(str(error).split()).rstrip("."))

@@ -1,4 +1,4 @@
-"""Our message types in Connect's own protobuf library, which writes JSON 15 times as fast."""
+"""Our message types in Connect's own protobuf library, which is 5 to 15 times as fast with JSON."""
 
 from collections.abc import Collection
 from typing import Any
