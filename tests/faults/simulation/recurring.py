@@ -18,10 +18,10 @@ class Recurrence:
         self._director = Client(world, ROLE_DIRECTOR, "w.director")
         self.hurried = False
 
-    async def run(self):
-        luck, now = self._luck, datetime.fromtimestamp(self._world.store.time(), UTC)
+    async def open(self):
+        now = datetime.fromtimestamp(self._world.store.time(), UTC)
         starts = [now.replace(second=0, microsecond=0) + timedelta(days) for days in (1, 2, 3)]
-        dates = [str(start.date()) for start in starts]
+        self._dates = dates = [str(start.date()) for start in starts]
         schedule = {"weekdays": range(1, 8), "time_of_day": f"{now:%H:%M}", "time_zone": "UTC"}
         settings = {
             "tournament": {"name": "Daily"},
@@ -30,9 +30,12 @@ class Recurrence:
         }
         made = await self._director.call(pb.CreateRecurrenceRequest(settings=settings))
         self._on = {"recurrence_id": made.recurrence.id}
+
+    async def run(self):
+        luck = self._luck
         while not self.hurried:
             await asyncio.sleep(luck.expovariate(0.7))
-            await self._director.attempt(luck.choice(self._whims(luck.choice(dates))))
+            await self._director.attempt(luck.choice(self._whims(luck.choice(self._dates))))
 
     def _whims(self, date):
         on, name = self._on | {"date": date}, {"name": f"Daily {self._luck.randrange(99)}"}

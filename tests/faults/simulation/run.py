@@ -84,7 +84,7 @@ async def _play(timeline, luck, outcome):
     await asyncio.sleep(0.6)
     tables = [beside] * isinstance(beside, Table)
     outcome.plan += "" if tables else ", a recurrence"
-    await asyncio.gather(*(each.open() for each in [*tables, *[target] * bool(target)]))
+    await asyncio.gather(*(each.open() for each in [beside, *[target] * bool(target)]))
     await tournament.open(format, *[target.id] if target else ())
     stages = [*tournament.earlier, tournament]
     world.store.replicated = len(world.store.writes)
