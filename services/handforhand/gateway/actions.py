@@ -8,12 +8,7 @@ from handforhand.gateway.security.tokens import Grant
 from handforhand.runtime.monitoring import metrics, stopwatch
 from handforhand.runtime.process.node import Node
 from handforhand.runtime.rpc.failures import reason_of
-from handforhand.v1.play_service_pb2 import (
-    ActRequest,
-    ActResponse,
-    GetDealProofRequest,
-    ShowCardsRequest,
-)
+from handforhand.v1.play_service_pb2 import ActRequest, ActResponse, ShowCardsRequest
 from handforhand.views import ids
 
 
@@ -37,13 +32,5 @@ class Actions:
         return ActResponse()
 
     async def show_cards(self, request: ShowCardsRequest, grant: Grant) -> Any:
-        return await self._ask_its_table(request, grant)
-
-    async def get_deal_proof(self, request: GetDealProofRequest, grant: Grant) -> Any:
-        return await self._ask_its_table(request, grant)
-
-    async def _ask_its_table(
-        self, request: ShowCardsRequest | GetDealProofRequest, grant: Grant
-    ) -> Any:
         table_id = ids.split(request.hand_id)[0]
         return await self._node.peers.call("table", table_id, request, access.caller_of(grant))

@@ -1,4 +1,4 @@
-"""Reading finished hands, and the proofs of their deals, from their records."""
+"""Reading finished hands from their records."""
 
 import asyncio
 from dataclasses import dataclass
@@ -9,12 +9,8 @@ from handforhand.records import audit_trail
 from handforhand.runtime.journal.collections import HANDS
 from handforhand.runtime.process.node import Node
 from handforhand.v1.auth_service_pb2 import ROLE_PLAYER
-from handforhand.v1.play_service_pb2 import (
-    GetDealProofRequest,
-    GetDealProofResponse,
-)
 from handforhand.v1.table_service_pb2 import HISTORY_FORMAT_PHH
-from handforhand.views import histories, ids, proofs
+from handforhand.views import histories, ids
 
 
 @dataclass(frozen=True)
@@ -40,13 +36,3 @@ class Histories:
             response.hands.append(render(table_id, history, visible))
             await asyncio.sleep(0)  # a page of hands must not hold up play
         return response
-
-    async def get_deal_proof(
-        self, request: GetDealProofRequest, caller: Caller
-    ) -> GetDealProofResponse:
-        table_id, hand = ids.split(request.hand_id)
-        (stored,) = await self.node.history.numbered(table_id, HANDS, [hand])
-        if stored is None:
-            raise ids.HandNotFound(request.hand_id)
-        player = caller.subject if caller.role == ROLE_PLAYER else ""
-        return proofs.of_record(table_id, stored).for_viewer(player)

@@ -19,11 +19,12 @@ from handforhand.runtime.journal.collections import HAND_IDS, HANDS
 from handforhand.runtime.journal.reviews import MOST_HANDS_ON_A_PAGE
 from handforhand.runtime.rpc.failures import Relayed, is_missing
 from handforhand.v1 import table_service_pb2 as pb
-from handforhand.v1.auth_service_pb2 import ROLE_AUDIT
+from handforhand.v1.auth_service_pb2 import ROLE_AUDIT, ROLE_PLAYER
+from handforhand.v1.play_service_pb2 import GetDealProofRequest, GetDealProofResponse
 from handforhand.v1.table_pb2 import HandHistory
 from handforhand.v1.tournament_pb2 import Tournament
 from handforhand.v1.tournament_service_pb2 import GetTournamentRequest
-from handforhand.views import hand_search, ids, paging, wire
+from handforhand.views import hand_search, ids, paging, proofs, wire
 
 _MOST_SEARCHED: Final = 2000
 _AT_ONCE: Final = 100
@@ -42,6 +43,17 @@ class Histories:
         if hand.lost:
             raise ids.HandNotFound(request.hand_id)
         return pb.GetHandResponse(hand=hand)
+
+    async def get_deal_proof(
+        self, request: GetDealProofRequest, grant: Grant
+    ) -> GetDealProofResponse:
+        """Every page asks after every hand, so it is spared the hop to the table service."""
+        table_id, hand = ids.split(request.hand_id)
+        (stored,) = await self.router.node.history.numbered(table_id, HANDS, [hand])
+        if stored is None:
+            raise ids.HandNotFound(request.hand_id)
+        player = grant.subject if grant.role == ROLE_PLAYER else ""
+        return proofs.of_record(table_id, stored).for_viewer(player)
 
     async def list_hands(self, request: pb.ListHandsRequest, grant: Grant) -> pb.ListHandsResponse:
         if request.all_stages:
