@@ -8,6 +8,7 @@ from contextlib import aclosing
 from google.rpc import code_pb2
 
 from handforhand.gateway.security.tokens import Grant, Signer
+from handforhand.gateway.streams.outlet import OUTLET
 from handforhand.runtime.rpc import failures, methods, serving
 from handforhand.v1.failure_pb2 import Failure
 from tests.faults.simulation.world import SECRET
@@ -116,13 +117,13 @@ class Client:
 
 
 class Line:
-    """One open stream."""
+    """One open stream. Half of them are outlets, as sockets are."""
 
     def __init__(self, client, first):
         self.method, self.ended = methods.taking(type(first)), False
         self._client, self._luck, self._here = client, client.luck, asyncio.get_running_loop()
         self._messages, self._requests = asyncio.Queue(), asyncio.Queue()
-        self._last_arrival, self._serving = 0.0, None
+        self._last_arrival, self._serving, self._may_send = 0.0, None, False
         process = client.world.any_of("gateway")
         self._there = process.machine
         if self._there.alive and process.serving:
@@ -146,12 +147,23 @@ class Line:
         if self._serving:
             self._there.call_soon(self._serving.cancel)
 
+    def is_clear(self):
+        """When it is not, the stream's task takes over, and may be cut or stall."""
+        self._may_send = self._luck.random() < 0.8
+        return self._may_send
+
+    def send(self, message):
+        assert self._may_send, "the client is behind"
+        self._may_send = False
+        self._deliver(self.method.response.FromString(message))
+
     async def _serve(self, gateway, first):
         async def requests():
             yield first
             while True:
                 yield await self._requests.get()
 
+        OUTLET.set(self._luck.choice([self, None]))
         try:
             grant = await self._client._let_in(gateway, self.method)
             asked = requests() if self.method.streams_requests else first

@@ -32,8 +32,9 @@ def sharing(kind: Any, writers: Mapping[Any, Writer]) -> Writer:
     """`writers` has one for the descriptor `kind`, and for those of its fields."""
     fields = {field.number << 3 | _LENGTH_DELIMITED: field for field in kind.fields}
     strings = {tag: b"" for tag, field in fields.items() if not field.message_type}
-    members = {tag: _kept(_member(field, writers)) for tag, field in fields.items()}
+    members = {tag: _member(field, writers) for tag, field in fields.items()}
 
+    @lru_cache(_KEPT)
     def write(message: bytes) -> bytes:
         parts, at, end = strings.copy(), 0, len(message)
         while at < end:
@@ -50,19 +51,14 @@ def sharing(kind: Any, writers: Mapping[Any, Writer]) -> Writer:
                 parts[tag] = part
         return b"{%b}" % b",".join([members[tag](part) for tag, part in parts.items()])
 
-    return _kept(write)
+    return lambda message: (write if len(message) <= _LARGEST_KEPT else writers[kind])(message)
 
 
 def _member(field: Any, writers: Mapping[Any, Writer]) -> Writer:
     name = f'"{field.json_name}":'.encode()
     write = writers[field.message_type] if field.message_type else _string
-    return lambda part: name + write(part)
+    return lru_cache(_KEPT)(lambda part: name + write(part))
 
 
 def _string(text: bytes) -> bytes:
     return json.dumps(text.decode()).encode()
-
-
-def _kept(write: Writer) -> Writer:
-    recall = lru_cache(_KEPT)(write)
-    return lambda part: recall(part) if len(part) <= _LARGEST_KEPT else write(part)

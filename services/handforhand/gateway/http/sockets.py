@@ -20,6 +20,7 @@ from handforhand.gateway.http.codecs import Answer, Json
 from handforhand.gateway.security.door import Door
 from handforhand.gateway.security.limits import JOIN_SECONDS
 from handforhand.gateway.security.tokens import Grant
+from handforhand.gateway.streams.outlet import OUTLET
 from handforhand.runtime.rpc import connections, failures, serving
 from handforhand.runtime.rpc.arriving import RequestOverdue
 from handforhand.runtime.rpc.gathering import Gathering
@@ -58,7 +59,7 @@ class SocketApi:
         if not self._is_allowed(headers.get("origin"), headers.get("host")):
             return Reply.plain(HTTPStatus.FORBIDDEN, "Pages of that origin may not call this API.")
         kept = {name: headers[name] for name in _PASSED_ON if headers.get(name, "…").isascii()}
-        return lambda socket: _Session(self, socket, kept).run(method)
+        return lambda socket: _Session(self, socket, method, kept).run()
 
     def _is_allowed(self, origin: str | None, host: str | None) -> bool:
         """Browsers hold no socket to CORS, so this does."""
@@ -67,19 +68,24 @@ class SocketApi:
 
 
 class _Session:
-    __slots__ = ("_api", "_calls", "_context", "_metadata", "_socket")
+    __slots__ = ("_api", "_calls", "_context", "_encode", "_metadata", "_method", "_socket")
 
-    def __init__(self, api: SocketApi, socket: WebSocket, metadata: dict[str, str]) -> None:
+    def __init__(
+        self, api: SocketApi, socket: WebSocket, method: Method, metadata: dict[str, str]
+    ) -> None:
         self._api, self._socket, self._metadata = api, socket, metadata
+        self._method, self._encode = method, api.codec.writer(method.response)
         self._calls: set[asyncio.Task[None]] = set()
         self._context = copy_context()  # before the stream's own trace and names for the log
 
-    async def run(self, method: Method) -> None:
-        socket, encode = self._socket, self._api.codec.writer(method.response)
+    async def run(self) -> None:
+        socket = self._socket
+        socket.gathering = self._api.gathering
         try:
-            async with aclosing(await self._begin(method)) as responses:
+            async with aclosing(await self._begin(self._method)) as responses:
+                OUTLET.set(self)
                 async for response in responses:
-                    socket.send(encode(serving.encoded(response)))
+                    self.send(serving.encoded(response))
                     if socket.backlog:
                         await socket.backlog.wait()
             socket.send(b'{"end":{}}')
@@ -88,7 +94,14 @@ class _Session:
         finally:
             for call in self._calls:
                 call.cancel()
+            OUTLET.set(None)  # or the socket's last timer would keep both in memory
             socket.close()
+
+    def is_clear(self) -> bool:
+        return not self._socket.backlog
+
+    def send(self, message: bytes) -> None:
+        self._socket.send(self._encode(message))
 
     async def _begin(self, method: Method) -> Any:
         self._metadata |= _opening(await self._soon())
@@ -121,7 +134,6 @@ class _Session:
         while True:
             said = codec.load(method, await self._socket.receive(), grant)
             if not (isinstance(said, dict) and "call" in said):
-                await self._api.gathering.join()
                 yield codec.build(method, said)
                 continue
             if len(self._calls) >= MOST_CALLS_AT_ONCE:
@@ -143,7 +155,6 @@ class _Session:
 
     async def _answer(self, method: Method, id: int, said: object) -> None:
         api = self._api
-        await api.gathering.join()
         try:
             grant = await self._let_in(method)
             serving.name_in_logs(request := api.codec.build(method, said))

@@ -30,12 +30,14 @@ class Turns:
 class Bell:
     """It is asyncio.Event for a single waiter, which costs less."""
 
-    __slots__ = ("_loop", "_ringing", "_turns")
+    __slots__ = ("_loop", "_ringing", "_turns", "stand_in")
 
     def __init__(self, turns: Turns | None = None) -> None:
         """With `turns`, its waiter wakes after those who have none, and when its turn has come."""
         self._loop, self._turns = asyncio.get_running_loop(), turns
         self._ringing: asyncio.Future[None] | None = None
+        # It hears the bell first, and says whether the waiter may sleep on.
+        self.stand_in: Callable[[], bool] | None = None
 
     def ring(self) -> None:
         """Nobody hears it unless they are waiting: look, and then wait, with no await between."""
@@ -49,5 +51,7 @@ class Bell:
         return self._ringing
 
     def _sound(self) -> None:
-        if self._ringing is not None and not self._ringing.done():
+        if self._ringing is None or self._ringing.done():
+            return
+        if not (self.stand_in and self.stand_in()):
             self._ringing.set_result(None)

@@ -78,7 +78,7 @@ class Streams:
                 if isinstance(step, bytes):
                     yield step
                 else:
-                    await step
+                    await step()
         finally:
             if acting:
                 acting.cancel()

@@ -24,6 +24,7 @@ _RECENT_IN_A_TOURNAMENT: Final = 4096
 # since the next action at each table brings it along anyway.
 _FIELDS_PACE: Final = (20, 0.02)
 _SPECTATORS_PACE: Final = (10, 0.002)
+_OUTLETS_PACE: Final = (500, 0)
 _READY_SECONDS: Final = 10
 _RETRY_SECONDS: Final = 0.2
 
@@ -223,6 +224,7 @@ class Channel:
 class Channels:
     def __init__(self, node: Node) -> None:
         self.spectators = Turns(*_SPECTATORS_PACE)
+        self.outlets = Turns(*_OUTLETS_PACE)  # so that none looks while a commit is being spread
         self._node = node
         self._channels: dict[str, Channel] = {}
         node.tasks.repeat(1, self._check_the_silent)

@@ -6,7 +6,6 @@ told twice to one who is moved away and back, they hear nothing of a hand that w
 they came, and nothing of any hand before all that the tournament did before ordering it.
 """
 
-from collections.abc import Awaitable
 from typing import Final
 
 from handforhand.engine.units import SECOND, Millis
@@ -38,7 +37,7 @@ class EntrantStream(Stream):
         return self._journal if self._table else ""
 
     def _next_part(self) -> bytes:
-        while True:
+        while not self._must_seek:
             own, table = self._taps[0], self._taps[-1]
             if (own.behind and not own.queue) or (table.behind and not table.queue):
                 return b""
@@ -51,8 +50,9 @@ class EntrantStream(Stream):
                 return b""
             elif part := self._shared_and_own(table.queue.pop(0)):
                 part += self._progress_if_due()
-            if part or self._must_seek:
+            if part:
                 return part
+        return b""
 
     def _must_wait(self, at_table: News) -> bool:
         """Drops it, or asks for the tournament's log, if it cannot be told as things stand."""
@@ -92,11 +92,12 @@ class EntrantStream(Stream):
             earlier = self._shared_and_own(self._taps[1].queue.pop(0)) + earlier
         return earlier + news.everyone
 
-    def _reading(self) -> Awaitable[None] | None:
-        if tap := self._must_seek:
-            self._must_seek = None
-            return tap.read_past_the_channel()
-        return super()._reading() if self._taps[0].behind or self._taps[-1].behind else None
+    def _must_read(self) -> bool:
+        return self._must_seek is not None or self._taps[0].is_dry or self._taps[-1].is_dry
+
+    async def _read(self) -> None:
+        tap, self._must_seek = self._must_seek, None
+        await (tap.read_past_the_channel() if tap else super()._read())
 
     def _chat(self, listener: Grant) -> bytes:
         return super()._chat(listener) if self._table else b""

@@ -5,8 +5,9 @@ joined as bytes. So a commit is encoded once, by its committer, and only the cur
 """
 
 import asyncio
-from collections.abc import Awaitable
-from typing import Final
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Final, NoReturn, cast
 
 from handforhand.gateway.routing import Router
 from handforhand.gateway.security import earlier_hands
@@ -16,6 +17,7 @@ from handforhand.gateway.streams.bell import Bell
 from handforhand.gateway.streams.channel import Channels, News
 from handforhand.gateway.streams.conversation import Conversation, Ear, Rail
 from handforhand.gateway.streams.cursor import Cursor, as_field
+from handforhand.gateway.streams.outlet import OUTLET
 from handforhand.gateway.streams.tap import Tap
 from handforhand.internal.v1.internal_pb2 import GetSnapshotResponse
 from handforhand.runtime.journal.commits import START, HistoryLost, Position
@@ -36,7 +38,10 @@ class Stream:
     def __init__(self, router: Router, channels: Channels, journal: str, player: str = "") -> None:
         self._router, self._channels = router, channels
         self._journal, self._player = journal, player
-        self._bell = Bell(None if player else channels.spectators)
+        self._outlet = OUTLET.get()
+        own_turns = channels.outlets if self._outlet else None
+        self._bell = Bell(own_turns if player else channels.spectators)
+        self._bell.stand_in = self._send_directly if self._outlet else None
         self._taps: list[Tap] = []
         self._opening = self._answer = b""
         self._owed: asyncio.Future[None] | None = None  # done once an action's answer has gone
@@ -63,24 +68,21 @@ class Stream:
         self._heartbeat_is_due = True
         self._follow_from(Cursor.parse(cursor, self._journal))
 
-    def next(self) -> bytes | Awaitable[None]:
-        """The next message, or what to wait for before asking again. Empty when all is told."""
+    def next(self) -> bytes | Callable[[], Awaitable[None]]:
+        """The next message, or what to do before there can be one. Empty when all is told."""
         if self._opening:
             message, self._opening = self._opening, b""
             return message
         if not self._taps:
-            return self._start_afresh(history_lost=False)
+            return partial(self._start_afresh, history_lost=False)
         if self._error:
-            try:
-                raise self._error
-            finally:  # or its traceback would keep the stream and its call until a full collection
-                self._error = None
+            return self._raise
         # A write is most of a message's cost, so an action's update waits for its answer.
         if self._answer or self._owed is None:
             if part := self._next_part():
                 return self._message(part)
-            if reading := self._reading():
-                return self._catch_up(reading)
+            if self._must_read():
+                return self._catch_up
             if self._answer:
                 return self._take_answer()
             if self._listener and (part := self._chat(self._listener)):
@@ -89,7 +91,7 @@ class Stream:
                 return b""
         if self._heartbeat_is_due:
             return self._message(self._heartbeat())
-        return self._bell.rung()
+        return self._bell.rung
 
     async def owe_an_answer(self) -> None:
         """Once the last has gone. The stream does not end while one is owed."""
@@ -113,6 +115,27 @@ class Stream:
         self._bell.ring()
 
     def close(self) -> None:
+        self._bell.stand_in = None
+        self._stop_following()
+
+    def _send_directly(self) -> bool:
+        """Whether that leaves the stream's task nothing to do."""
+        try:
+            while self._outlet and self._outlet.is_clear():
+                if not (isinstance(step := self.next(), bytes) and step):
+                    return step == self._bell.rung
+                self._outlet.send(step)
+        except Exception as error:
+            self._error = error
+        return False
+
+    def _raise(self) -> NoReturn:
+        try:
+            raise cast(Exception, self._error)
+        finally:  # or its traceback would keep the stream and its call until a full collection
+            self._error = None
+
+    def _stop_following(self) -> None:
         self._stop_hearing()
         while self._taps:
             self._taps.pop().close()
@@ -125,12 +148,12 @@ class Stream:
                 return part + news.progress
         return b""
 
-    def _reading(self) -> Awaitable[None] | None:
-        """Whatever must be read from Redis before the next part can be known."""
-        for tap in self._taps:
-            if tap.behind and not tap.queue:
-                return tap.read()
-        return None
+    def _must_read(self) -> bool:
+        """From Redis, before the next part can be known."""
+        return self._taps[0].is_dry or self._taps[-1].is_dry
+
+    async def _read(self) -> None:
+        await next(tap for tap in self._taps if tap.is_dry).read()
 
     def _chat(self, listener: Grant) -> bytes:
         """It comes only when there is nothing else to tell."""
@@ -170,14 +193,14 @@ class Stream:
         progress = latest.progress if latest and latest.position == tap.position else b""
         return PlayResponse(heartbeat=beat).SerializeToString() + progress
 
-    async def _catch_up(self, reading: Awaitable[None]) -> None:
+    async def _catch_up(self) -> None:
         try:
-            await reading
+            await self._read()
         except HistoryLost:
             await self._start_afresh(history_lost=True)
 
     async def _start_afresh(self, history_lost: bool) -> None:
-        self.close()
+        self._stop_following()
         first, cursor = await self._snapshot()
         first.snapshot.history_lost = history_lost
         self._follow_from(cursor)

@@ -15,8 +15,6 @@ _MOST_PUSHED: Final = 64
 
 
 class Tap:
-    """If it is `behind` with nothing in its `queue`, it must `read` to know what is next."""
-
     __slots__ = ("_channels", "_key", "_pushed", "_read_to", "behind", "channel", "queue", "wake")
 
     def __init__(
@@ -40,6 +38,11 @@ class Tap:
             return self.queue[0].previous
         own, channels = self._read_to, self.channel.position
         return own if self.behind or own >= channels else channels
+
+    @property
+    def is_dry(self) -> bool:
+        """It must `read` to know what is next."""
+        return self.behind and not self.queue
 
     @property
     def exhausted(self) -> bool:

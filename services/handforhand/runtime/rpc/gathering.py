@@ -6,12 +6,21 @@ would wait for the relay anyway waits first, and is then parsed and checked with
 """
 
 import asyncio
+from collections.abc import Callable
 
 
 class Gathering:
     def __init__(self) -> None:
         self.seconds = 0.0
         self._over: asyncio.Event | None = None
+        self._put_off: list[Callable[[], None]] = []
+
+    def after(self, work: Callable[[], None]) -> None:
+        """As `join`, for what has no task."""
+        if self._over:
+            self._put_off.append(work)
+        else:
+            work()
 
     async def join(self) -> None:
         """Until the one that is under way is over. If there is none, at once."""
@@ -29,5 +38,8 @@ class Gathering:
         await asyncio.sleep(0)
 
     def _end(self, over: asyncio.Event) -> None:
-        self._over = None
-        over.set()
+        self._over, put_off, self._put_off = None, self._put_off, []
+        soon = asyncio.get_running_loop().call_soon
+        for work in put_off:
+            soon(work)
+        soon(soon, over.set)  # after the tasks that the work wakes

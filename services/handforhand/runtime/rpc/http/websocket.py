@@ -19,6 +19,7 @@ from websockets.server import ServerProtocol
 
 from handforhand.runtime.rpc import connections
 from handforhand.runtime.rpc.connections import Connection
+from handforhand.runtime.rpc.gathering import Gathering
 from handforhand.runtime.rpc.http.asgi import Headers, Reply
 
 LARGEST_MESSAGE: Final = 2**16
@@ -52,6 +53,7 @@ class WebSocket(asyncio.Protocol):
         self._parting: asyncio.TimerHandle | None = None
         self._task: asyncio.Task[None] | None = None
         self._is_paused = False
+        self.gathering: Gathering | None = None  # what arrives during one is parsed at its end
         self.backlog: asyncio.Event | None = None  # while the client is behind: wait for it
 
     def handshake(self, verb: str, headers: Headers) -> Response:
@@ -90,8 +92,11 @@ class WebSocket(asyncio.Protocol):
         self.close(CloseCode.GOING_AWAY)
 
     def data_received(self, data: bytes) -> None:
-        self._unparsed += data
-        self._parse()
+        is_due, self._unparsed = bool(self._unparsed), self._unparsed + data
+        if self.gathering and not is_due:
+            self.gathering.after(self._parse)
+        else:
+            self._parse()
 
     def pause_writing(self) -> None:
         self.backlog = asyncio.Event()
