@@ -2,11 +2,13 @@
 
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import tournament_service_pb2 as lobby
+from handforhand.v1.chat_service_pb2 import SilenceRequest, UnsilenceRequest
 from handforhand.v1.invitation_service_pb2 import DeclineGuestRequest
 from handforhand.v1.monitor_service_pb2 import GetAttentionRequest
 from handforhand.v1.player_service_pb2 import ListPlayerResultsRequest, ListPlayersRequest
 from handforhand.v1.review_service_pb2 import ReportPairsRequest
 from tests.e2e.cardroom import eventually, refused
+from tests.e2e.test_chat import say
 from tests.e2e.test_invitations import invite, joined
 from tests.e2e.test_review import fold_a_hand, review
 from tests.e2e.test_stages import FLIGHTS, ids_of
@@ -59,4 +61,19 @@ async def test_a_guest_whom_the_event_has_turned_away_cannot_enter_their_flight_
     await room.invitations.DeclineGuest(DeclineGuestRequest(event_id=event, player_id=ann.id))
     with refused("NOT_INVITED"):
         await ann.register(a)
+    await room.cancel(event)
+
+
+async def test_a_silence_for_the_whole_event_holds_in_a_flight_that_is_running(room):
+    a, _, event = await ids_of(room, await room.create(stages=FLIGHTS))
+    players = await room.enter(a, "ann", "bob")
+    await room.start(a)
+    table = (await room.dealt(f"{a}-1")).id
+    for speaker, other in ("ann", players["bob"]), ("", room):
+        await room.chat.Silence(SilenceRequest(event_id=event, speaker_id=speaker))
+        with refused("SILENCED"):
+            await say(players["ann"], table, "but")
+        await say(other, table, "peace at last")
+        await room.chat.Unsilence(UnsilenceRequest(event_id=event, speaker_id=speaker))
+        await say(players["ann"], table, "sorry")
     await room.cancel(event)

@@ -76,6 +76,9 @@ class Chat:
             raise TableClosed
         if grant.role in (ROLE_OPERATOR, ROLE_DIRECTOR):
             return Voice.STAFF
+        if (whole := speaker.whole_event_id) and not speaker.silenced:
+            there = await speakers(self.router.node, whole, [grant.subject])
+            speaker.silenced = there[grant.subject].silenced
         stacks = [] if table.hand.ended else [s.stack for s in table.seats if s.dealt_in]
         return chat.voice_of(
             silenced=speaker.silenced,

@@ -71,7 +71,8 @@ class ChatServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Silence(self, request, context):
-        """Stops one speaker, or everyone but staff, from chatting in an event. It is a directive.
+        """Stops one speaker, or everyone but staff, from chatting in an event. It is a directive. In the
+        last of several stages, it holds in them all.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

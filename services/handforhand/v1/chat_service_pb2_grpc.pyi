@@ -39,7 +39,9 @@ class ChatServiceStub:
     one speaker may say 5 lines, a table 20, and its spectators 20.
     """
     Silence: _grpc.UnaryUnaryMultiCallable[_chat_service_pb2.SilenceRequest, _chat_service_pb2.SilenceResponse]
-    """Stops one speaker, or everyone but staff, from chatting in an event. It is a directive."""
+    """Stops one speaker, or everyone but staff, from chatting in an event. It is a directive. In the
+    last of several stages, it holds in them all.
+    """
     Unsilence: _grpc.UnaryUnaryMultiCallable[_chat_service_pb2.UnsilenceRequest, _chat_service_pb2.UnsilenceResponse]
     """Lifts a silence. Lifting that of the whole event leaves those of single speakers."""
     GetSilences: _grpc.UnaryUnaryMultiCallable[_chat_service_pb2.GetSilencesRequest, _chat_service_pb2.GetSilencesResponse]
@@ -56,7 +58,9 @@ class ChatServiceAsyncStub(ChatServiceStub):
     one speaker may say 5 lines, a table 20, and its spectators 20.
     """
     Silence: _aio.UnaryUnaryMultiCallable[_chat_service_pb2.SilenceRequest, _chat_service_pb2.SilenceResponse]  # type: ignore[assignment]
-    """Stops one speaker, or everyone but staff, from chatting in an event. It is a directive."""
+    """Stops one speaker, or everyone but staff, from chatting in an event. It is a directive. In the
+    last of several stages, it holds in them all.
+    """
     Unsilence: _aio.UnaryUnaryMultiCallable[_chat_service_pb2.UnsilenceRequest, _chat_service_pb2.UnsilenceResponse]  # type: ignore[assignment]
     """Lifts a silence. Lifting that of the whole event leaves those of single speakers."""
     GetSilences: _aio.UnaryUnaryMultiCallable[_chat_service_pb2.GetSilencesRequest, _chat_service_pb2.GetSilencesResponse]  # type: ignore[assignment]
@@ -82,7 +86,9 @@ class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _chat_service_pb2.SilenceRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_chat_service_pb2.SilenceResponse, _abc.Awaitable[_chat_service_pb2.SilenceResponse]]:
-        """Stops one speaker, or everyone but staff, from chatting in an event. It is a directive."""
+        """Stops one speaker, or everyone but staff, from chatting in an event. It is a directive. In the
+        last of several stages, it holds in them all.
+        """
 
     @_abc_1.abstractmethod
     def Unsilence(

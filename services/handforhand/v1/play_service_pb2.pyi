@@ -194,7 +194,8 @@ class FollowRequest(_message.Message):
     """Sends the chat of the player's table too. Default: false."""
     browser_id: _builtins.str
     """Any text of up to 100 characters that a browser has drawn at random and keeps. A digest of it is
-    kept with the player for 30 days, so that a review can say who shared one. Default: none.
+    kept with the player for 30 days, so that a review can say who shared one. It is not read when
+    a cursor is given. Default: none.
     """
     def __init__(
         self,

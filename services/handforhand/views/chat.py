@@ -3,12 +3,13 @@
 from handforhand.engine.chat import Remark
 from handforhand.engine.room.state import Room
 from handforhand.engine.silences import EVERYONE
+from handforhand.engine.tournament.formats.stages import LAST
 from handforhand.engine.tournament.state import Tournament
 from handforhand.engine.units import PlayerId
 from handforhand.internal.v1.internal_pb2 import Speaker
 from handforhand.v1.chat_pb2 import ChatLine, Voice
 from handforhand.v1.chat_service_pb2 import Silences
-from handforhand.views import ids, wire
+from handforhand.views import ids, stages, wire
 
 
 def line(remark: Remark, name: str) -> ChatLine:
@@ -28,10 +29,11 @@ def silences(silenced: tuple[str, ...]) -> Silences:
 
 
 def in_tournament(id: str, t: Tournament, player: PlayerId) -> Speaker:
-    if (entry := t.latest(player)) is None:
-        return Speaker()
-    table_id = ids.within(id, entry.table)
-    return Speaker(display_name=entry.name, playing=entry.finish is None, table_id=table_id)
+    speaker = Speaker(whole_event_id=stages.id_of(id, LAST) if t.settings.stage else "")
+    if entry := t.latest(player):
+        speaker.display_name, speaker.playing = entry.name, entry.finish is None
+        speaker.table_id = ids.within(id, entry.table)
+    return speaker
 
 
 def in_room(id: str, room: Room, player: PlayerId) -> Speaker:

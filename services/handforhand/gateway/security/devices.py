@@ -58,7 +58,7 @@ class Devices:
         await self._auth.require_seat(join.event_id, grant)
         if grant.is_link:
             await self._claim(join, holder)
-        if join.browser_id:
+        if join.browser_id and not join.cursor:  # one that resumes has been noted
             await self._note_browser(grant.subject, join.browser_id)
 
     def leave(self, event: str, end: End) -> None:

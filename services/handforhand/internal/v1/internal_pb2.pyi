@@ -511,6 +511,7 @@ class Speaker(_message.Message):
     PLAYING_FIELD_NUMBER: _builtins.int
     TABLE_ID_FIELD_NUMBER: _builtins.int
     SILENCED_FIELD_NUMBER: _builtins.int
+    WHOLE_EVENT_ID_FIELD_NUMBER: _builtins.int
     display_name: _builtins.str
     """Their name in the event."""
     playing: _builtins.bool
@@ -519,6 +520,8 @@ class Speaker(_message.Message):
     """Where they sit."""
     silenced: _builtins.bool
     """Whether a director has silenced them, or everyone."""
+    whole_event_id: _builtins.str
+    """If the event is an earlier stage: the last, whose silences hold here too."""
     def __init__(
         self,
         *,
@@ -526,10 +529,11 @@ class Speaker(_message.Message):
         playing: _builtins.bool = ...,
         table_id: _builtins.str = ...,
         silenced: _builtins.bool = ...,
+        whole_event_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["display_name", b"display_name", "playing", b"playing", "silenced", b"silenced", "table_id", b"table_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["display_name", b"display_name", "playing", b"playing", "silenced", b"silenced", "table_id", b"table_id", "whole_event_id", b"whole_event_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
