@@ -238,3 +238,23 @@ async def test_a_pause_takes_the_turn_away_and_a_void_gives_the_chips_back(room,
     await expect(story(page)).to_contain_text("The hand is void")
     await expect(page.locator(".pot")).to_have_text("Pot 150")
     await room.cancel(id)
+
+
+async def test_no_bet_covers_the_notice_of_a_pause_on_a_phone(room, devices):
+    id, people = await started(room, *"ABCDEFGHI")
+    for _ in range(7):
+        await act(room, f"{id}-1", people, Spot.check_or_call)
+    reason = "Fire alarm, please wait outside"
+    await room.director.PauseTournament(
+        desk.PauseTournamentRequest(tournament_id=id, reason=reason)
+    )
+    page = await people[0].arrive(devices, id, PHONE)
+    await expect(page.locator(".bet")).to_have_count(9)
+    on_top = await page.locator(".halt").evaluate("""(notice) =>
+      [...document.querySelectorAll(".bet")]
+        .map((bet) => bet.getBoundingClientRect())
+        .map(({ x, y, width, height }) => document.elementsFromPoint(x + width / 2, y + height / 2))
+        .filter((layers) => layers.includes(notice))
+        .map(([top]) => notice.contains(top))""")
+    assert on_top and all(on_top)
+    await room.cancel(id)
