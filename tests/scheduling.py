@@ -13,14 +13,19 @@ from handforhand.runtime.process.preemption import wait_for_a_free_core
 # Folders that start servers of their own, and wait on them, go first. Those that use the shared
 # stack follow, so that it does not idle meanwhile. The rest fill the last gaps.
 MOSTLY_WAITING = ("security", "runtime/monitoring", "faults", "deploy", "history", "launcher")
-ORDER = (*MOSTLY_WAITING, "kinds", "stored", "examples", "web", "e2e", "cli")
+ORDER = (*MOSTLY_WAITING, "stored", "examples", "web", "e2e", "cli", "kinds")
+# These start their own too, and fill the gaps that the browsers leave.
+ALSO_ON_THEIR_OWN = tuple(
+    f"tests/{each}"
+    for each in ("e2e/test_bad_requests", "e2e/test_demo", "e2e/test_serve", "kinds")
+)
 # These wait for nothing, and nothing waits for them. They get the time that the others leave idle.
 ONLY_COMPUTING = tuple(
     f"tests/{folder}/"
     for folder in ("faults/simulation", "engine", "simulation", "export", "sheets", "records")
 )
-# For two cores. Four take any test, since one waits as long as it computes. The extra one leaves
-# after the tests that wait longer than that, and so starts no shared stack or browser.
+# For two cores. Four take any test, since one waits as long as it computes. The extra one takes only
+# those that need no shared stack or browser.
 ROLES = ("any", "any", "background", "any", "any", "extra")
 MOST_WORKERS = 18
 NICENESS = 15
@@ -91,7 +96,8 @@ def _role(worker):
 def _suits(path, role):
     if path.startswith(ONLY_COMPUTING):
         return role == "background"
-    return role == "any" or (role == "extra" and _turn(path) < len(MOSTLY_WAITING))
+    is_on_its_own = _turn(path) < len(MOSTLY_WAITING) or path.startswith(ALSO_ON_THEIR_OWN)
+    return role == "any" or (role == "extra" and is_on_its_own)
 
 
 def _turn(path):

@@ -47,7 +47,7 @@ def test_the_background_takes_only_what_computes(computing, waiting):
     assert all(file.startswith("engine/") for file in in_background)
 
 
-def test_the_extra_worker_takes_only_what_mostly_waits():
+def test_the_extra_worker_takes_nothing_that_needs_the_shared_stack():
     files = [f"{folder}/{n}" for folder in ("faults", "web", "engine") for n in range(9)]
     extra = [file for worker, file in shared_out(files, range(6)) if worker == "gw5"]
     assert extra and all(file.startswith("faults/") for file in extra)
