@@ -24,8 +24,8 @@ ONLY_COMPUTING = tuple(
     f"tests/{folder}/"
     for folder in ("faults/simulation", "engine", "simulation", "export", "sheets", "records")
 )
-# For two cores. Four take any test, since one waits as long as it computes. The extra one takes only
-# those that need no shared stack or browser.
+# For two cores. Four take any test, since one waits as long as it computes. The extra one takes
+# only those that need no shared stack or browser.
 ROLES = ("any", "any", "background", "any", "any", "extra")
 MOST_WORKERS = 18
 NICENESS = 15
