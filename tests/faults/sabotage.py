@@ -14,7 +14,7 @@ from typing import NamedTuple
 ROOT = Path(__file__).parents[2]
 ENGINE, SERVICES = "engine/handforhand/engine", "services/handforhand"
 SIMULATION = "tests/faults/simulation"
-MOST_SEEDS = 100
+MOST_SEEDS = 300
 
 
 class Sabotage(NamedTuple):

@@ -11,6 +11,7 @@ from handforhand.v1 import tournament_service_pb2 as lobby
 from handforhand.v1.play_service_pb2 import ActRequest
 from handforhand.v1.table_service_pb2 import GetTableRequest
 from tests.e2e.cardroom import level, seconds, to_act
+from tests.engine.uncompiled import uncompiled
 from tests.faults.simulation.clients import Client
 from tests.faults.simulation.run import in_a_world
 from tests.faults.simulation.world import World
@@ -55,7 +56,11 @@ def lines_for_three_hands(entries):
     return lines
 
 
+def lines_in_both_fields():
+    return lines_for_three_hands(9 * 6), lines_for_three_hands(9 * 72)
+
+
 def test_a_hand_costs_the_same_in_a_field_twelve_times_the_size():
-    small, large = lines_for_three_hands(9 * 6), lines_for_three_hands(9 * 72)
+    small, large = uncompiled(lines_in_both_fields)  # compiled lines cannot be counted
     for service in "gateway", "table", "tournament", "worker":
         assert 0 < large[service] < 1.1 * small[service], service
