@@ -142,9 +142,11 @@ async def _the_final_table_is_aired(record):
     require(latest.complete or was_set_back, "the broadcast has not caught up")
     for number in range(1, latest.total_size + 1):
         request = GetBroadcastRequest(tournament_id=event.id, number=number)
-        answer = await event.watchers[0].call(request)  # perhaps of the other gateway
-        require(answer.number or was_set_back, "hand", number, "of the broadcast has gone")
-        aired += [answer.hand] * bool(answer.number)
+        for _ in range(30 if was_set_back else 1):  # then one gateway may air it before the other
+            if (answer := await event.watchers[0].call(request)).number:
+                break
+        require(answer.number, "hand", number, "of the broadcast has gone")
+        aired.append(answer.hand)
     for hand in aired:
         cards = {s.seat: list(s.cards) for s in hand.events[0].hand_started.seats if s.dealt_in}
         due = {seat: list(each.cards) for seat, each in record.seats(hand.hand_id).items()}
