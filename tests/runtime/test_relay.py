@@ -8,7 +8,8 @@ import pytest
 
 from handforhand.engine.refusals import NotNow
 from handforhand.runtime.process import running
-from handforhand.runtime.process.replicas import ServiceDown, split
+from handforhand.runtime.process.lateness import Lateness
+from handforhand.runtime.process.replicas import Replicas, ServiceDown, split
 from handforhand.runtime.process.settings import ServiceSettings
 from handforhand.runtime.rpc import relay, serving
 from handforhand.runtime.rpc.failures import Relayed
@@ -79,6 +80,21 @@ async def test_a_call_that_is_never_answered_is_given_up_and_holds_up_no_other(c
         with pytest.raises(ServiceDown):
             await call("hang")
     assert await call("next") == "next"
+
+
+async def test_calls_to_a_living_replica_that_are_given_up_count_as_late(
+    address, redis_url, monkeypatch
+):
+    monkeypatch.setattr("handforhand.runtime.rpc.link._CALL_SECONDS", 0)
+    noted = []
+    monkeypatch.setattr(Lateness, "note", lambda _, work, seconds: noted.append((work, seconds)))
+    async with caller_of(address, redis_url) as call:
+        for is_heard in False, True:
+            monkeypatch.setattr(Replicas, "hears", lambda *_, is_heard=is_heard: is_heard)
+            with pytest.raises(ServiceDown):
+                await call("hang")
+            late = [work for work, seconds in noted if work == "tournament" and seconds > 0.5]
+            assert len(late) == is_heard
 
 
 async def test_a_call_from_a_newer_version_may_be_tried_again(call):

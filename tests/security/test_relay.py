@@ -26,6 +26,7 @@ def key_of(secret):
 class Relay:
     def __init__(self, inside):
         channel, self._callee = inside
+        self._read = 0
         coding = RelayRequest.SerializeToString, RelayResponse.FromString
         self._stream = channel.stream_stream(RELAY.path, *coding)()
 
@@ -35,8 +36,11 @@ class Relay:
         call.caller.role, call.caller.subject = ROLE_OPERATOR, "tests"
         try:
             await self._stream.write(
-                RelayRequest(service_key=key, calls=[call], callee=self._callee)
+                RelayRequest(
+                    service_key=key, calls=[call], callee=self._callee, messages_read=self._read
+                )
             )
+            self._read += 1
             (answer,) = (await self._stream.read()).answers
         except grpc.aio.AioRpcError as error:
             return errors.from_status(error).reason

@@ -26,7 +26,7 @@ from handforhand.internal.v1 import internal_pb2 as handforhand_dot_internal_dot
 from handforhand.v1 import failure_pb2 as handforhand_dot_v1_dot_failure__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#handforhand/internal/v1/relay.proto\x12\x17handforhand.internal.v1\x1a&handforhand/internal/v1/internal.proto\x1a\x1chandforhand/v1/failure.proto\"v\n\x0cRelayRequest\x12\x13\n\x0bservice_key\x18\x01 \x01(\t\x12,\n\x05\x63\x61lls\x18\x02 \x03(\x0b\x32\x1d.handforhand.internal.v1.Call\x12\x0e\n\x06\x63\x61llee\x18\x03 \x01(\t\x12\x13\n\x0bgap_seconds\x18\x04 \x01(\x01\"}\n\x04\x43\x61ll\x12\x0e\n\x06serial\x18\x01 \x01(\x03\x12\x0e\n\x06method\x18\x02 \x01(\t\x12\x0f\n\x07request\x18\x03 \x01(\x0c\x12/\n\x06\x63\x61ller\x18\x04 \x01(\x0b\x32\x1f.handforhand.internal.v1.Caller\x12\x13\n\x0btraceparent\x18\x05 \x01(\t\"V\n\rRelayResponse\x12\x30\n\x07\x61nswers\x18\x01 \x03(\x0b\x32\x1f.handforhand.internal.v1.Answer\x12\x13\n\x0bgap_seconds\x18\x02 \x01(\x01\"\x9d\x01\n\x06\x41nswer\x12\x0e\n\x06serial\x18\x01 \x01(\x03\x12\x10\n\x08response\x18\x02 \x01(\x0c\x12(\n\x07\x66\x61ilure\x18\x03 \x01(\x0b\x32\x17.handforhand.v1.Failure\x12\x17\n\x0fjournal_seconds\x18\x04 \x01(\x02\x12\x16\n\x0e\x65ngine_seconds\x18\x05 \x01(\x02\x12\x16\n\x0e\x63ommit_seconds\x18\x06 \x01(\x02\x32j\n\x0cRelayService\x12Z\n\x05Relay\x12%.handforhand.internal.v1.RelayRequest\x1a&.handforhand.internal.v1.RelayResponse(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#handforhand/internal/v1/relay.proto\x12\x17handforhand.internal.v1\x1a&handforhand/internal/v1/internal.proto\x1a\x1chandforhand/v1/failure.proto\"x\n\x0cRelayRequest\x12\x13\n\x0bservice_key\x18\x01 \x01(\t\x12,\n\x05\x63\x61lls\x18\x02 \x03(\x0b\x32\x1d.handforhand.internal.v1.Call\x12\x0e\n\x06\x63\x61llee\x18\x03 \x01(\t\x12\x15\n\rmessages_read\x18\x04 \x01(\x03\"}\n\x04\x43\x61ll\x12\x0e\n\x06serial\x18\x01 \x01(\x03\x12\x0e\n\x06method\x18\x02 \x01(\t\x12\x0f\n\x07request\x18\x03 \x01(\x0c\x12/\n\x06\x63\x61ller\x18\x04 \x01(\x0b\x32\x1f.handforhand.internal.v1.Caller\x12\x13\n\x0btraceparent\x18\x05 \x01(\t\"X\n\rRelayResponse\x12\x30\n\x07\x61nswers\x18\x01 \x03(\x0b\x32\x1f.handforhand.internal.v1.Answer\x12\x15\n\rmessages_read\x18\x02 \x01(\x03\"\x9d\x01\n\x06\x41nswer\x12\x0e\n\x06serial\x18\x01 \x01(\x03\x12\x10\n\x08response\x18\x02 \x01(\x0c\x12(\n\x07\x66\x61ilure\x18\x03 \x01(\x0b\x32\x17.handforhand.v1.Failure\x12\x17\n\x0fjournal_seconds\x18\x04 \x01(\x02\x12\x16\n\x0e\x65ngine_seconds\x18\x05 \x01(\x02\x12\x16\n\x0e\x63ommit_seconds\x18\x06 \x01(\x02\x32j\n\x0cRelayService\x12Z\n\x05Relay\x12%.handforhand.internal.v1.RelayRequest\x1a&.handforhand.internal.v1.RelayResponse(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,13 +34,13 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'handforhand.internal.v1.rel
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_RELAYREQUEST']._serialized_start=134
-  _globals['_RELAYREQUEST']._serialized_end=252
-  _globals['_CALL']._serialized_start=254
-  _globals['_CALL']._serialized_end=379
-  _globals['_RELAYRESPONSE']._serialized_start=381
-  _globals['_RELAYRESPONSE']._serialized_end=467
-  _globals['_ANSWER']._serialized_start=470
-  _globals['_ANSWER']._serialized_end=627
-  _globals['_RELAYSERVICE']._serialized_start=629
-  _globals['_RELAYSERVICE']._serialized_end=735
+  _globals['_RELAYREQUEST']._serialized_end=254
+  _globals['_CALL']._serialized_start=256
+  _globals['_CALL']._serialized_end=381
+  _globals['_RELAYRESPONSE']._serialized_start=383
+  _globals['_RELAYRESPONSE']._serialized_end=471
+  _globals['_ANSWER']._serialized_start=474
+  _globals['_ANSWER']._serialized_end=631
+  _globals['_RELAYSERVICE']._serialized_start=633
+  _globals['_RELAYSERVICE']._serialized_end=739
 # @@protoc_insertion_point(module_scope)

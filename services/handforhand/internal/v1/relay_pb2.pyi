@@ -31,13 +31,13 @@ class RelayRequest(_message.Message):
     SERVICE_KEY_FIELD_NUMBER: _builtins.int
     CALLS_FIELD_NUMBER: _builtins.int
     CALLEE_FIELD_NUMBER: _builtins.int
-    GAP_SECONDS_FIELD_NUMBER: _builtins.int
+    MESSAGES_READ_FIELD_NUMBER: _builtins.int
     service_key: _builtins.str
     """Derived from the installation's secret. Each message has it, since secrets can be retired."""
     callee: _builtins.str
     """The process that they are for, by the badge under which it beats in the caller's store."""
-    gap_seconds: _builtins.float
-    """The time to leave between responses, while the caller is too busy to read them faster."""
+    messages_read: _builtins.int
+    """How many responses with answers the caller has read. At most two more are written."""
     @_builtins.property
     def calls(self) -> _containers.RepeatedCompositeFieldContainer[Global___Call]:
         """They are begun in this order."""
@@ -48,11 +48,11 @@ class RelayRequest(_message.Message):
         service_key: _builtins.str = ...,
         calls: _abc.Iterable[Global___Call] | None = ...,
         callee: _builtins.str = ...,
-        gap_seconds: _builtins.float = ...,
+        messages_read: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["callee", b"callee", "calls", b"calls", "gap_seconds", b"gap_seconds", "service_key", b"service_key"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["callee", b"callee", "calls", b"calls", "messages_read", b"messages_read", "service_key", b"service_key"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -105,9 +105,9 @@ class RelayResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ANSWERS_FIELD_NUMBER: _builtins.int
-    GAP_SECONDS_FIELD_NUMBER: _builtins.int
-    gap_seconds: _builtins.float
-    """The time to leave between requests, while the callee is too busy to read them faster."""
+    MESSAGES_READ_FIELD_NUMBER: _builtins.int
+    messages_read: _builtins.int
+    """How many requests with calls the callee has read. At most two more are written."""
     @_builtins.property
     def answers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Answer]:
         """In any order."""
@@ -116,11 +116,11 @@ class RelayResponse(_message.Message):
         self,
         *,
         answers: _abc.Iterable[Global___Answer] | None = ...,
-        gap_seconds: _builtins.float = ...,
+        messages_read: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "gap_seconds", b"gap_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "messages_read", b"messages_read"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -2,10 +2,10 @@
 
 import asyncio
 import itertools
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, suppress
 from functools import partial
-from typing import Any, Final, TypeVar
+from typing import Any, Final
 
 import grpc
 
@@ -13,8 +13,7 @@ from handforhand.internal.v1 import relay_pb2 as pb
 from handforhand.runtime.monitoring import stopwatch
 from handforhand.runtime.rpc.gathering import Gathering
 from handforhand.runtime.rpc.methods import Method
-from handforhand.runtime.rpc.outbox import Outbox
-from handforhand.runtime.rpc.pace import Pace
+from handforhand.runtime.rpc.window import Window
 
 RELAY: Final = Method(
     service=pb.DESCRIPTOR.services_by_name["RelayService"].full_name,
@@ -28,27 +27,13 @@ RELAY: Final = Method(
 LARGEST_BATCH: Final = 64 * 2**20
 
 _CALL_SECONDS: Final = 10
-_BYTES_IN_A_MESSAGE: Final = 2**20  # and one call more
-
-Part = TypeVar("Part", pb.Call, pb.Answer)
-
-
-def in_messages(parts: list[Part]) -> Iterator[list[Part]]:
-    first = size = 0
-    for index, part in enumerate(parts):
-        if size > _BYTES_IN_A_MESSAGE:
-            yield parts[first:index]
-            first, size = index, 0
-        size += part.ByteSize()
-    yield parts[first:]
 
 
 class Link:
     def __init__(self, callee: str) -> None:
         self._request = partial(pb.RelayRequest, callee=callee)
         self.key_refused = False  # even so, calls in earlier messages may have taken effect
-        self._outbox: Outbox[pb.Call] = Outbox()
-        self._pace = Pace()
+        self._outbox = Window[pb.Call]()
         self._serials = itertools.count(1)
         self._unanswered: dict[int, tuple[float, asyncio.Future[pb.Answer | None]]] = {}
         self._queued: dict[int, tuple[float, stopwatch.Spent]] = {}  # of those that are measured
@@ -72,21 +57,17 @@ class Link:
             RELAY.path, pb.RelayRequest.SerializeToString, pb.RelayResponse.FromString
         )
         stream, expiring = open_stream(), asyncio.create_task(self._give_up_on_the_overdue())
-        now = asyncio.get_running_loop().time
         try:
             async with aclosing(self._outbox.batches_while(self._hear(stream))) as batches:
                 async for calls in batches:
-                    self._dequeue(list(self._queued))
+                    self._dequeue([call.serial for call in calls if call.serial in self._queued])
+                    read = self._outbox.read
                     # If the stream has failed, its reader says why.
                     with suppress(grpc.RpcError, grpc.aio.BaseError, asyncio.InvalidStateError):
-                        for some in in_messages(calls):
-                            began, gap = now(), self._pace.to_ask()
-                            message = self._request(service_key=key(), calls=some, gap_seconds=gap)
-                            await stream.write(message)
-                            self._pace.wrote_in(now() - began)
-                    if self._pace.asked_of_us > gathering.seconds:
-                        await asyncio.sleep(self._pace.asked_of_us)
-                    else:
+                        await stream.write(
+                            self._request(service_key=key(), calls=calls, messages_read=read)
+                        )
+                    if calls:
                         await gathering.hold()
         finally:
             expiring.cancel()
@@ -98,7 +79,7 @@ class Link:
 
     async def _hear(self, responses: AsyncIterator[pb.RelayResponse]) -> None:
         async for response in responses:
-            self._pace.asked_of_us = response.gap_seconds
+            self._outbox.heard(len(response.answers), response.messages_read)
             for answer in response.answers:
                 self._answer(answer.serial, answer)
 
@@ -108,6 +89,7 @@ class Link:
             now = asyncio.get_running_loop().time()
             for serial in [serial for serial, (due, _) in self._unanswered.items() if due < now]:
                 self._answer(serial, None)
+            self._outbox.keep_only(lambda call: call.serial in self._unanswered)
 
     def _dequeue(self, serials: list[int]) -> None:
         now = asyncio.get_running_loop().time()

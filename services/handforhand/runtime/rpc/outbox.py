@@ -1,7 +1,7 @@
 """Things that wait to be written to a stream, which takes one write at a time."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Coroutine
+from collections.abc import AsyncGenerator, Callable, Coroutine
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
@@ -16,6 +16,9 @@ class Outbox(Generic[T]):
         self._waiting.append(item)
         self._bell.set()
 
+    def keep_only(self, is_wanted: Callable[[T], bool]) -> None:
+        self._waiting = list(filter(is_wanted, self._waiting))
+
     async def batches_while(
         self, reading: Coroutine[Any, Any, None]
     ) -> AsyncGenerator[list[T], None]:
@@ -26,9 +29,12 @@ class Outbox(Generic[T]):
             while not reader.done():
                 await self._bell.wait()
                 self._bell.clear()
-                batch, self._waiting = self._waiting, []
-                if batch:
+                if (batch := self._take()) is not None:
                     yield batch
             reader.result()
         finally:
             reader.cancel()
+
+    def _take(self) -> list[T] | None:
+        batch, self._waiting = self._waiting, []
+        return batch or None

@@ -53,7 +53,9 @@ class Peers:
         except NoAnswer as silence:
             self._replicas.suspect(address)
             raise ServiceDown(service, silence.key_refused) from None
-        self._replicas.lateness.note(service, asyncio.get_running_loop().time() - began)
+        finally:
+            if self._replicas.hears(service, address):  # an outage is not lateness
+                self._replicas.lateness.note(service, asyncio.get_running_loop().time() - began)
         if spent := stopwatch.measured():
             spent["journal"] += answer.journal_seconds
             spent["engine"] += answer.engine_seconds

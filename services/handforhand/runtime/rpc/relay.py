@@ -1,6 +1,5 @@
 """How the table and tournament services take calls: in batches, on a stream from each peer."""
 
-import asyncio
 from collections.abc import AsyncIterator, Callable
 from random import Random
 from typing import Any, Final
@@ -14,10 +13,9 @@ from handforhand.runtime.process.node import Node
 from handforhand.runtime.process.replicas import ServiceDown
 from handforhand.runtime.rpc import failures, links, serving
 from handforhand.runtime.rpc.failures import Unauthenticated, Unavailable
-from handforhand.runtime.rpc.link import LARGEST_BATCH, RELAY, in_messages
+from handforhand.runtime.rpc.link import LARGEST_BATCH, RELAY
 from handforhand.runtime.rpc.methods import Method
-from handforhand.runtime.rpc.outbox import Outbox
-from handforhand.runtime.rpc.pace import Pace
+from handforhand.runtime.rpc.window import Window
 
 # A caller that gives up and asks again leaves its first call waiting here.
 MOST_UNDER_WAY: Final = 20_000
@@ -68,8 +66,7 @@ def server(handlers: serving.Handlers, node: Node) -> grpc.aio.Server:
     async def relay(
         batches: AsyncIterator[pb.RelayRequest], _: None
     ) -> AsyncIterator[pb.RelayResponse]:
-        answers: Outbox[pb.Answer] = Outbox()
-        pace = Pace()
+        answers = Window[pb.Answer]()
 
         async def begin_all() -> None:
             async for batch in batches:
@@ -77,16 +74,11 @@ def server(handlers: serving.Handlers, node: Node) -> grpc.aio.Server:
                     raise Unauthenticated("only services with the same secret may call this port")
                 if batch.callee != node.badge:  # it is for the last process to have this port
                     raise ServiceDown(node.settings.service)
-                pace.asked_of_us = batch.gap_seconds
+                answers.heard(len(batch.calls), batch.messages_read)
                 for call in batch.calls:
                     node.tasks.spawn(answerer.answer(call, answers.put))
 
         async for ready in answers.batches_while(begin_all()):
-            for some in in_messages(ready):
-                began = node.clock.elapsed()
-                yield pb.RelayResponse(answers=some, gap_seconds=pace.to_ask())
-                pace.wrote_in(node.clock.elapsed() - began)
-            if pace.asked_of_us:
-                await asyncio.sleep(pace.asked_of_us)
+            yield pb.RelayResponse(answers=ready, messages_read=answers.read)
 
     return serving.create({RELAY: relay}, anyone, LARGEST_BATCH)
