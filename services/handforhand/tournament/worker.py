@@ -14,11 +14,11 @@ from concurrent.futures import CancelledError, Future
 from contextlib import AsyncExitStack, contextmanager, suppress
 from typing import Any, Final
 
-import uvloop
 from celery import signals
 
 from handforhand.runtime.process.running import Process, connect
 from handforhand.runtime.process.settings import ServiceSettings
+from handforhand.runtime.rpc.loop import Loop
 from handforhand.store.v1.journal_pb2 import Alarm
 from handforhand.tournament import history_task
 from handforhand.tournament.backlog import Backlog
@@ -103,7 +103,7 @@ def run_worker(settings: ServiceSettings) -> None:
 def _node_in_a_thread(
     settings: ServiceSettings,
 ) -> Iterator[tuple[Process, asyncio.AbstractEventLoop]]:
-    loop, running = uvloop.new_event_loop(), AsyncExitStack()
+    loop, running = Loop(), AsyncExitStack()
     threading.Thread(target=loop.run_forever, name="node", daemon=True).start()
     connecting = running.enter_async_context(connect(settings))
     node = asyncio.run_coroutine_threadsafe(connecting, loop).result()

@@ -35,6 +35,7 @@ from handforhand.runtime.redis.registry import RedisRegistry
 from handforhand.runtime.rpc import addresses, relay, serving, tls
 from handforhand.runtime.rpc.health import Health
 from handforhand.runtime.rpc.links import Links
+from handforhand.runtime.rpc.loop import Loop
 from handforhand.runtime.rpc.peers import Peers
 
 _GRACE_SECONDS: Final = 1
@@ -182,4 +183,4 @@ def run(service: Service, settings: ServiceSettings) -> None:
         except asyncio.CancelledError:
             log.info("stopped")
 
-    uvloop.run(main())
+    uvloop.run(main(), loop_factory=Loop)
