@@ -7,6 +7,7 @@ that has a call with no token. So they are found among the process's open files,
 import asyncio
 import os
 import socket
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -27,6 +28,7 @@ class GrpcPort:
     def __init__(self) -> None:
         self._all = connections.of_this_process()
         self._known: dict[Peer, Connection] = {}
+        self._peers: dict[int, Peer | None] = {}  # by inode, as at the last look
         self._numbers: set[int] = set()
         self._watching: asyncio.Task[None] | None = None
 
@@ -56,8 +58,12 @@ class GrpcPort:
 
     async def _look(self) -> None:
         gone = {peer for peer, connection in self._known.items() if not connection.calls}
+        before, self._peers = self._peers, {}
         for count, file in enumerate(sorted(_open_files() - self._all.files_in_use()), 1):
-            if peer := self._peer_of(file):
+            inode = _inode(file)  # a tenth of the cost of asking a socket
+            peer = before[inode] if inode and inode in before else self._peer_of(file)
+            self._peers[inode] = peer
+            if peer:
                 self._connection(peer).file = file
                 gone.discard(peer)
             if count % _LOOKED_AT_IN_A_TURN == 0:
@@ -96,6 +102,15 @@ def _open_files() -> set[int]:
         return set(map(int, os.listdir("/dev/fd")))  # noqa: PTH208 - a Path for each is too slow
     except OSError:  # listing them takes one more
         return set(range(min(connections.room() + connections.OWN_FILES, 2**16)))
+
+
+def _inode(file: int) -> int:
+    """0 for what is no socket, and where sockets have none."""
+    try:
+        status = os.fstat(file)
+    except OSError:
+        return 0
+    return status.st_ino if stat.S_ISSOCK(status.st_mode) else 0
 
 
 @contextmanager
