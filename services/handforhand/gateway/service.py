@@ -43,7 +43,7 @@ class Gateway:
         limiter = Limiter(node.settings.limits, node.clock.elapsed)
         node.tasks.repeat(BURST_SECONDS, limiter.forget_the_idle)
         streams = Streams(router, auth, actions, limiter)
-        overload, settings = Overload(node, streams.spectators), node.settings
+        overload, settings = Overload(node, streams.spectators, streams.lookups.wait), node.settings
         door = Door(auth, limiter, overload, settings.public_watching, settings.trusted_proxies)
         handlers = public_handlers(auth, router, actions, streams, stores := Stores(node))
         return cls(door, handlers, streams, limiter, stores)

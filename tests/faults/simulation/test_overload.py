@@ -9,6 +9,7 @@ import pytest
 from handforhand.engine.refusals import NotNow
 from handforhand.engine.tournament import hands
 from handforhand.gateway.security.overload import SPECTATORS_WAIT_SECONDS
+from handforhand.gateway.security.tokens import Grant
 from handforhand.internal.v1.internal_pb2 import GetSnapshotRequest
 from handforhand.internal.v1.relay_pb2 import Answer, Call
 from handforhand.runtime.process.lateness import ServerBusy
@@ -144,6 +145,68 @@ def test_spectators_are_let_back_a_few_at_a_time():
         assert 0 < await admitted() < 150
         await asyncio.sleep(SPECTATORS_WAIT_SECONDS[1] + 2)
         assert await admitted() == 200
+
+    played(story)
+
+
+def test_the_longer_it_is_behind_the_longer_it_asks_them_to_wait():
+    async def story(world):
+        event = await (await Staged(world).create()).start(3)
+        watch = tables.WatchTableRequest(table_id=f"{event.id}-1")
+        fan, (least, most) = Client(world, ROLE_OBSERVER, "fan"), SPECTATORS_WAIT_SECONDS
+
+        async def waits_after(seconds_behind):
+            with slowed(world, "table", 0.45):
+                await asyncio.sleep(seconds_behind)
+                refusals = [await refusal(fan, watch) for _ in range(10)]
+            return [int(each.metadata["retry_after_ms"]) / 1000 for each in refusals]
+
+        assert all(2 * least <= wait <= 2 * most for wait in await waits_after(40))
+        await asyncio.sleep(60)
+        assert least <= min(await waits_after(10)) < 2 * least
+
+    played(story)
+
+
+def test_on_a_slow_gateway_a_crowds_lookups_wait_their_turn_and_actions_and_staff_do_not():
+    async def story(world):
+        await (await Staged(world).create()).start(3)
+        player, order = Grant.new(ROLE_PLAYER, "ann"), []
+
+        async def knock(gateway):
+            async def admit(method, grant):
+                await gateway.door.overload.admit(method, grant)
+                order.append(method)
+
+            gateway.streams._channels.pace.note(due=0, now=asyncio.get_running_loop().time() + 1)
+            await asyncio.gather(
+                *(admit("ListTables", player) for _ in range(10)),
+                admit("Act", player),
+                admit("GetTournament", Grant.new(ROLE_DIRECTOR, "floor")),
+            )
+
+        await world.exchange(world.any_of("gateway"), "call", "", knock)
+        assert order == ["Act", "GetTournament", *10 * ["ListTables"]]
+
+    played(story)
+
+
+def test_a_turn_starts_over_if_the_server_was_later_than_can_be_allowed_for():
+    async def story(world):
+        timing = {"action_time": seconds(5), "time_bank": seconds(0)}
+        event = await (await Staged(world).create(timing=timing)).start(3)
+        turn = (await event.table(1)).hand.turn
+
+        async def prompt_late(gateway):
+            gateway.door.overload._node.replicas.lateness.note_delay(12)
+
+        await asyncio.sleep(1)
+        await world.exchange(world.any_of("gateway"), "call", "", prompt_late)
+        await asyncio.sleep(15)
+        table = await event.table(1)
+        assert not any(seat.away for seat in table.seats)
+        assert table.hand.turn.seat == turn.seat
+        assert table.hand.turn.deadline.seconds > turn.deadline.seconds
 
     played(story)
 

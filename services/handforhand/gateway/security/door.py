@@ -42,7 +42,7 @@ class Door:
             raise
         await self.limiter.begin(grant, call.method.streams_responses)
         jobs.require_allowed(call.method.name, grant)
-        self.overload.admit(call.method.name, grant)
+        await self.overload.admit(call.method.name, grant)
         if call.method.name in _NAMING:
             await self.auth.introduce(grant)
         return grant

@@ -5,7 +5,7 @@ it is behind and rises slowly afterwards, or they would all return and bring the
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import Final, Protocol
 
 import structlog
@@ -24,6 +24,7 @@ SPECTATORS_WAIT_SECONDS: Final = (20, 55)
 
 _JUST_NOW: Final[Millis] = 1500  # another process's report takes a while to arrive
 _WATCHING: Final = ("WatchTable", "WatchTournament")
+_LOOKUPS: Final = ("Get", "List")
 _ENTERING: Final = ("Register", "SitDown")
 # A guest who has a seat may need these to get back to it, and has no player's token until then.
 _THE_WAY_BACK: Final = ("OpenInvitation", "AcceptInvitation")
@@ -45,23 +46,30 @@ def can_wait(grant: Grant) -> bool:
 
 def require_room(node: Node, grant: Grant) -> None:
     if can_wait(grant) and node.replicas.lateness.was_behind_within(CALM_FOR):
-        raise ServerBusy(node.chance)
+        raise ServerBusy(node.chance, stretch=node.replicas.lateness.stretch)
 
 
 class Overload:
-    def __init__(self, node: Node, spectators: Callable[[], Sequence[Spectator]]) -> None:
+    def __init__(
+        self,
+        node: Node,
+        spectators: Callable[[], Sequence[Spectator]],
+        lookups_turn: Callable[[], Awaitable[None]],
+    ) -> None:
         """`spectators` gives the streams that watch and can wait, the oldest first."""
-        self._node, self._spectators = node, spectators
+        self._node, self._spectators, self._lookups_turn = node, spectators, lookups_turn
         self._ceiling, self._watching = math.inf, 0
-        self._refused_at = -math.inf
+        self._all_back_at = -math.inf
         node.tasks.repeat(1, self._adjust)
 
-    def admit(self, method: str, grant: Grant) -> None:
+    async def admit(self, method: str, grant: Grant) -> None:
         if method in _WATCHING:
             if can_wait(grant):
                 self._admit_spectator()
         elif method in _ENTERING or (grant.role == ROLE_OBSERVER and method not in _THE_WAY_BACK):
             require_room(self._node, grant)
+        if method.startswith(_LOOKUPS) and can_wait(grant):
+            await self._lookups_turn()
 
     async def readings(self) -> Iterable[Metric]:
         return [metrics.OVERLOADED.of(self._ceiling < math.inf)]
@@ -75,8 +83,11 @@ class Overload:
         return self._node.replicas.lateness.was_behind_within(length)
 
     def _refusal(self) -> ServerBusy:
-        self._refused_at = self._node.clock.elapsed()
-        return ServerBusy(self._node.chance, SPECTATORS_WAIT_SECONDS)
+        node = self._node
+        refusal = ServerBusy(node.chance, SPECTATORS_WAIT_SECONDS, node.replicas.lateness.stretch)
+        back_at = node.clock.elapsed() + refusal.retry_after_ms / SECOND
+        self._all_back_at = max(self._all_back_at, back_at)
+        return refusal
 
     async def _adjust(self) -> None:
         if self._was_behind_within(_JUST_NOW):
@@ -89,6 +100,6 @@ class Overload:
         elif self._ceiling < math.inf and not self._was_behind_within(CALM_FOR):
             self._watching = len(self._spectators())
             self._ceiling = self._ceiling * _GROWTH_IN_A_SECOND + _ADDED_IN_A_SECOND
-            if self._node.clock.elapsed() - self._refused_at > SPECTATORS_WAIT_SECONDS[1]:
+            if self._node.clock.elapsed() > self._all_back_at:
                 self._ceiling = math.inf  # all who were waiting have come in
                 log.info("no longer overloaded")

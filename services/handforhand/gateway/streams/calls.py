@@ -32,7 +32,7 @@ Request: TypeAlias = WatchTableRequest | WatchTournamentRequest | pb.FollowReque
 
 _PLAY: Final = methods.taking(pb.PlayRequest).path[1:]
 _ACT: Final = methods.taking(pb.ActRequest)
-_STREAMS_AT_ONCE: Final = 200
+_TOKENS_AT_ONCE: Final = 200
 _RECHECK_SECONDS: Final = 60  # so that the list of tokens shows an open stream's as in use
 # A quiet gateway has no need to gather calls, so the wait grows with its streams: 10 ms for 5,000.
 _GATHERING_SECONDS_A_STREAM: Final = 2e-6
@@ -49,6 +49,7 @@ class Streams:
         self._limiter = limiter
         self._router, self._auth, self._actions = router, auth, actions
         self._channels, self._devices = Channels(router.node), Devices(router.node, auth)
+        self.lookups = self._channels.lookups
         self._open: dict[Stream, Grant] = {}
         self._gathering = router.node.peers.network.gathering
         self._stopping = False
@@ -77,6 +78,8 @@ class Streams:
             while step := stream.next():
                 if isinstance(step, bytes):
                     yield step
+                    if self._channels.pace.is_slow:
+                        await stream.take_turns()
                 else:
                     await step()
         finally:
@@ -91,7 +94,7 @@ class Streams:
 
     def spectators(self) -> list[Stream]:
         """Those that a busy server may end, the oldest first."""
-        return [s for s, grant in self._open.items() if s.only_watches and can_wait(grant)]
+        return [s for s, grant in self._open.items() if s.is_watching and can_wait(grant)]
 
     def end_all(self) -> None:
         self._stopping = True
@@ -144,29 +147,24 @@ class Streams:
     async def _make_the_rounds(self) -> None:
         (least, most), wait = _GATHERING_SECONDS, len(self._open) * _GATHERING_SECONDS_A_STREAM
         self._gathering.seconds = min(wait, most) if wait >= least else 0
-        for count, (stream, grant) in enumerate(self._in_need()):
-            if count % _STREAMS_AT_ONCE == 0:
-                await asyncio.sleep(0.005)  # the actions must not wait for ten thousand heartbeats
-                now, down = self._router.node.clock.elapsed(), heartbeat.down(self._router.node)
+        now, down = self._router.node.clock.elapsed(), heartbeat.down(self._router.node)
+        terms, time_of_day = (self._auth.terms(), now // _RECHECK_SECONDS), tokens.now()
+        are_new, self._checked_under, in_doubt = terms != self._checked_under, terms, []
+        for stream, grant in self._open.items():
             if stream.needs_a_beat(now, down):
-                stream.beat()
+                self._channels.heartbeats.add(stream.beat)
+            if are_new or grant.expires_at <= time_of_day:
+                in_doubt.append((stream, grant))
+        await self._check_tokens(in_doubt)
+
+    async def _check_tokens(self, streams: list[tuple[Stream, Grant]]) -> None:
+        for count, (stream, grant) in enumerate(streams):
+            if count % _TOKENS_AT_ONCE == 0:
+                await asyncio.sleep(0.005)  # the actions must not wait for ten thousand of them
             try:
                 self._auth.require_still_valid(grant)
             except Refusal as refusal:
                 stream.end_with(refusal)
-
-    def _in_need(self) -> list[tuple[Stream, Grant]]:
-        """Of a heartbeat, or of a look at their token. In a field that is playing, that is few."""
-        now, down = self._router.node.clock.elapsed(), heartbeat.down(self._router.node)
-        terms, time_of_day = (self._auth.terms(), now // _RECHECK_SECONDS), tokens.now()
-        if terms != self._checked_under:
-            self._checked_under = terms
-            return list(self._open.items())
-        return [
-            (stream, grant)
-            for stream, grant in self._open.items()
-            if grant.expires_at <= time_of_day or stream.needs_a_beat(now, down)
-        ]
 
     async def _report_presence(self) -> None:
         seated: dict[str, set[str]] = defaultdict(set)

@@ -8,7 +8,7 @@ import asyncio
 from collections.abc import Callable, Iterator
 from typing import Final, NamedTuple, Protocol
 
-from handforhand.gateway.streams.bell import Turns
+from handforhand.gateway.streams.bell import Pace, Turns
 from handforhand.gateway.streams.conversation import Conversation
 from handforhand.runtime.journal.commits import START, Commit, HistoryLost, Position
 from handforhand.runtime.journal.store import CHATTED, PAGE, JournalDamaged, read_after
@@ -24,7 +24,9 @@ _RECENT_IN_A_TOURNAMENT: Final = 4096
 # since the next action at each table brings it along anyway.
 _FIELDS_PACE: Final = (20, 0.02)
 _SPECTATORS_PACE: Final = (10, 0.002)
-_OUTLETS_PACE: Final = (500, 0)
+_PLAYERS_PACE: Final = (100, 0)
+_HEARTBEATS_PACE: Final = (20, 0.002)
+_LOOKUPS_PACE: Final = (12, 0)
 _READY_SECONDS: Final = 10
 _RETRY_SECONDS: Final = 0.2
 
@@ -86,7 +88,7 @@ class FeedUnavailable(Unavailable):
 
 
 class Channel:
-    def __init__(self, node: Node, journal: str) -> None:
+    def __init__(self, node: Node, journal: str, pace: Pace) -> None:
         self.journal = journal
         self.position = START
         self.latest: News | None = None
@@ -97,7 +99,7 @@ class Channel:
         # By the player whose notices alone they want. Those under "" want all that is shared.
         # Not sets, whose order would differ from one run of a simulation's seed to the next.
         self.followers: dict[str, dict[Follower, None]] = {}
-        self._field = Turns(*_FIELDS_PACE)
+        self._field = Turns(pace, *_FIELDS_PACE)
         self._node = node
         self._ready = asyncio.Event()
         self._reading = self._read_again = False
@@ -223,8 +225,11 @@ class Channel:
 
 class Channels:
     def __init__(self, node: Node) -> None:
-        self.spectators = Turns(*_SPECTATORS_PACE)
-        self.outlets = Turns(*_OUTLETS_PACE)  # so that none looks while a commit is being spread
+        self.pace = Pace()
+        self.players = Turns(self.pace, *_PLAYERS_PACE, waited=self._players_waited)
+        self.spectators = Turns(self.pace, *_SPECTATORS_PACE, waited=self._spectators_waited)
+        self.heartbeats = Turns(self.pace, *_HEARTBEATS_PACE)
+        self.lookups = Turns(self.pace, *_LOOKUPS_PACE)
         self._node = node
         self._channels: dict[str, Channel] = {}
         node.tasks.repeat(1, self._check_the_silent)
@@ -232,7 +237,7 @@ class Channels:
     def follow(self, journal: str, key: str, follower: Follower) -> Channel:
         channel = self._channels.get(journal)
         if channel is None:
-            channel = self._channels[journal] = Channel(self._node, journal)
+            channel = self._channels[journal] = Channel(self._node, journal, self.pace)
             self._node.store.follow(journal, channel)
         channel.followers.setdefault(key, {})[follower] = None
         return channel
@@ -244,6 +249,14 @@ class Channels:
         if not channel.followers:
             del self._channels[channel.journal]
             self._node.store.unfollow(channel.journal)
+
+    def _players_waited(self, seconds: float) -> None:
+        self._node.replicas.lateness.note("players' messages", seconds)
+        self._node.replicas.lateness.note_delay(seconds)
+
+    def _spectators_waited(self, seconds: float) -> None:
+        if self.pace.is_slow:  # otherwise they are only many
+            self._node.replicas.lateness.note("spectators' messages", seconds)
 
     async def _check_the_silent(self) -> None:
         now = self._node.clock.elapsed()

@@ -39,8 +39,7 @@ class Stream:
         self._router, self._channels = router, channels
         self._journal, self._player = journal, player
         self._outlet = OUTLET.get()
-        own_turns = channels.outlets if self._outlet else None
-        self._bell = Bell(own_turns if player else channels.spectators)
+        self._bell = Bell(channels.players if player else channels.spectators)
         self._bell.stand_in = self._send_directly if self._outlet else None
         self._taps: list[Tap] = []
         self._opening = self._answer = b""
@@ -55,8 +54,9 @@ class Stream:
         self._hearing: tuple[Conversation, Ear] | None = None
 
     @property
-    def only_watches(self) -> bool:
-        return not self._player
+    def is_watching(self) -> bool:
+        """As a spectator, who has not been told to go."""
+        return not (self._player or self._error)
 
     def with_chat(self, listener: Grant) -> None:
         self._listener = listener
@@ -93,6 +93,11 @@ class Stream:
             return self._message(self._heartbeat())
         return self._bell.rung
 
+    def take_turns(self) -> asyncio.Future[None]:
+        """Done when those who were waiting have had theirs."""
+        self._bell.ring()
+        return self._bell.rung()
+
     async def owe_an_answer(self) -> None:
         """Once the last has gone. The stream does not end while one is owed."""
         if self._owed:
@@ -111,8 +116,10 @@ class Stream:
         return now - self._sent_at >= QUIET_SECONDS or down != self._down
 
     def beat(self) -> None:
-        self._heartbeat_is_due = True
-        self._bell.ring()
+        """Unless a message has made that needless."""
+        if self.needs_a_beat(self._elapsed(), heartbeat.down(self._router.node)):
+            self._heartbeat_is_due = True
+            self._bell.ring()
 
     def close(self) -> None:
         self._bell.stand_in = None

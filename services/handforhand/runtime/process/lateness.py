@@ -27,6 +27,7 @@ BEHIND_AFTER: Final = 5  # more seconds that were late than were not
 MOST_ALLOWED: Final[Millis] = 4 * SECOND  # more is an outage, after which a turn starts over
 RETRY_SECONDS: Final = (5, 15)  # spread, so that a crowd does not return together
 
+_SECONDS_TO_DOUBLE_WAITS: Final = 20
 _STEP: Final[Millis] = 100  # up to this, lateness is ordinary service
 _FEWEST_LATE: Final = 5  # in a second: a few calls may be slow by nature, such as previews
 _MOST_SECONDS_HELD_AGAINST: Final = 2 * BEHIND_AFTER
@@ -40,8 +41,10 @@ log = structlog.get_logger()
 
 
 class ServerBusy(OverLimit):
-    def __init__(self, chance: Random, between: tuple[float, float] | None = None) -> None:
-        wait = chance.uniform(*between or RETRY_SECONDS)
+    def __init__(
+        self, chance: Random, between: tuple[float, float] | None = None, stretch: float = 1
+    ) -> None:
+        wait = stretch * chance.uniform(*between or RETRY_SECONDS)
         super().__init__(
             f"the server is busy, and those who are playing come first: try again in {wait:.0f} s"
         )
@@ -60,6 +63,7 @@ class Lateness:
         self._tallies = defaultdict[str, _Tally](_Tally)  # of this second, by the kind of work
         self._tallied_since = clock.elapsed()
         self._late_seconds = 0
+        self.stretch = 1.0  # of the waits that it asks for, since refusals take its time too
         self._is_behind, self._behind_at = False, -math.inf
         self._delays: dict[str, Millis] = {}  # to report
         self._reports: dict[str, Millis] = {}
@@ -93,6 +97,11 @@ class Lateness:
         known = *self._reports.items(), *self._delays.items()
         return max((int(name) for name, at in known if at > moment and name != _BEHIND), default=0)
 
+    def last_outage(self) -> Millis:
+        """When something in a turn's way was last later than can be allowed for."""
+        name = str(MOST_ALLOWED)
+        return max(self._reports.get(name, 0), self._delays.get(name, 0))
+
     def reports(self, service: str) -> list[Awaitable[None]]:
         """To send with this process's next heartbeat."""
         now, news, self._delays = self._clock.steady(), self._delays, {}
@@ -115,7 +124,10 @@ class Lateness:
             if tally.late > tally.on_time and (work == _BEAT or tally.late >= _FEWEST_LATE)
         ]
         self._tallies.clear()
-        self._tallied_since = self._clock.elapsed()
+        since, self._tallied_since = self._tallied_since, self._clock.elapsed()
+        step = (self._tallied_since - since) / _SECONDS_TO_DOUBLE_WAITS
+        step *= 1 if self.was_behind_within(BEHIND_AFTER * SECOND) else -1
+        self.stretch = min(max(1, self.stretch + step), 2)
         if late:
             self._late_seconds = min(self._late_seconds + 1, _MOST_SECONDS_HELD_AGAINST)
         else:

@@ -58,6 +58,7 @@ class Replicas:
         self._unheard: dict[str, Millis] | None = None  # as first read, and the same ever since
         self._failed_at: dict[str, Millis] = {}
         self._silences: dict[str, asyncio.Future[None]] = {}
+        self._next_reading = asyncio.Event()  # set when it has come, or has failed
         self._read_at: Millis = 0
         self._began_reading = 0.0  # as `Clock.elapsed` counts
         self._halted_until: Millis = 0
@@ -139,7 +140,7 @@ class Replicas:
         now = self._clock.steady()
         if self._in_the_dark(now) or not self.is_up("gateway"):
             return Outage(self._time_of_day(max(now, self._cut_off_until)), total=True)
-        return Outage(self._time_of_day(self._cut_off_until))
+        return Outage(self._time_of_day(max(self._cut_off_until, self.lateness.last_outage())))
 
     def allowance_since(self, moment: Millis) -> Millis:
         """For a turn that began then: its prompt may have been late, and so may its action.
@@ -159,7 +160,7 @@ class Replicas:
             beats = [beat for service in _RECOVERY for beat in self._beats[service].values()]
             if not any(self._read_at - _SILENT_AFTER < beat < moment for beat in beats):
                 break
-            await asyncio.sleep(0.05)
+            await self._next_reading.wait()
 
     def _time_of_day(self, steady: Millis) -> Millis:
         return max(0, steady - self._clock.set_back)
@@ -174,7 +175,11 @@ class Replicas:
         due, self._beat_due = self._beat_due, math.inf  # an outage is not lateness
         if service in _RECOVERY:  # before the beat, so that whoever hears that has heard this
             lateness.note_delay(self._clock.elapsed() - due)
-        await self._beat()
+        try:
+            await self._beat()
+        finally:
+            self._next_reading.set()
+            self._next_reading.clear()
         lateness.note_beat(self._clock.elapsed() - due)
         if service in _RECOVERY:
             lateness.note_delay(self._clock.elapsed() - due)

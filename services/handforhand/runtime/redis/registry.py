@@ -1,6 +1,5 @@
 """The Registry in Redis."""
 
-import asyncio
 from collections.abc import Collection, Mapping, Sequence
 from typing import Final
 
@@ -17,8 +16,9 @@ _MOST_BROWSERS: Final = 5
 _TAKEOVERS: Final = "takeovers"
 
 # A full store must still find its services, which can make room in it.
-_ZADD: Final = Script("""#!lua flags=allow-oom
-redis.call('ZADD', KEYS[1], unpack(ARGV))
+_BEAT: Final = Script("""#!lua flags=allow-oom
+redis.call('ZADD', KEYS[1], ARGV[1], ARGV[2])
+redis.call('ZREMRANGEBYSCORE', KEYS[1], 0, ARGV[3])
 """)
 
 _MARK_TIME: Final = Script("""#!lua flags=allow-oom
@@ -119,11 +119,7 @@ class RedisRegistry:
         await self._redis.run(_MARK_TIME, [keys.CLOCK, keys.CLOCK_HISTORY], [*marks, history])
 
     async def beat(self, service: str, address: str, now: Millis, forget_before: Millis) -> None:
-        key = keys.heartbeats(service)
-        await asyncio.gather(
-            self._redis.run(_ZADD, [key], [now, address]),
-            self._call("ZREMRANGEBYSCORE", key, 0, forget_before),
-        )
+        await self._redis.run(_BEAT, [keys.heartbeats(service)], [now, address, forget_before])
 
     async def leave(self, service: str, address: str) -> None:
         await self._call("ZREM", keys.heartbeats(service), address)
