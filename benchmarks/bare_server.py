@@ -4,6 +4,7 @@ It is a bare grpc.aio server with our tuning. For each action it takes a message
 one pipelined write to a durable Redis, and pushes to nine streams.
 """
 
+import itertools
 import os
 import random
 import sys
@@ -28,13 +29,19 @@ from handforhand.runtime.process import garbage, preemption
 from handforhand.runtime.process.tasks import Tasks
 from handforhand.runtime.redis.client import Redis
 from handforhand.runtime.rpc import serving
+from handforhand.runtime.rpc.loop import Loop
 from handforhand.v1.play_service_pb2 import PlayRequest, PlayResponse
 from handforhand.v1.stream_pb2 import Snapshot
+from handforhand.v1.table_pb2 import Prompt
 
 SEATS = 9
 
-_PROMPT = PlayResponse(prompt={"turn_id": "turn"}).SerializeToString()  # type: ignore[arg-type]
+_TURNS = itertools.count()
 _ANSWER = PlayResponse(action_result={"turn_id": "turn"}).SerializeToString()  # type: ignore[arg-type]
+
+
+def _prompt() -> bytes:
+    return PlayResponse(prompt=Prompt(turn_id=str(next(_TURNS)))).SerializeToString()
 
 
 class BareServer:
@@ -54,7 +61,7 @@ class BareServer:
         dealt.hole_cards.seat = seat
         dealt.table.events.add().hand_started.id = dealt.table.table_id = name
         table.append(context)
-        await context.write(dealt.SerializeToString() + _PROMPT * (seat == SEATS))
+        await context.write(dealt.SerializeToString() + _prompt() * (seat == SEATS))
         async for request in requests:
             await self._act(name, table, seat, request)
 
@@ -65,10 +72,10 @@ class BareServer:
         update.table.table_id = name
         update.table.time.FromMilliseconds(int(time.time() * 1000))
         update.table.events.add().acted.seat = seat
-        told = update.SerializeToString()
+        told, prompt = update.SerializeToString(), _prompt()
         for index, context in enumerate(table):
             await context.write(
-                told + _PROMPT * (index == seat % SEATS) + _ANSWER * (index == seat - 1)
+                told + prompt * (index == seat % SEATS) + _ANSWER * (index == seat - 1)
             )
 
 
@@ -114,4 +121,5 @@ def measure_floor(plan: Plan) -> Report:
 
 
 if __name__ == "__main__":
-    uvloop.run(_serve(os.environ["HANDFORHAND_REDIS_URL"], *map(int, sys.argv[1:])))
+    serving_it = _serve(os.environ["HANDFORHAND_REDIS_URL"], *map(int, sys.argv[1:]))
+    uvloop.run(serving_it, loop_factory=Loop)

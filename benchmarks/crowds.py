@@ -6,17 +6,19 @@ import random
 import re
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass
 from datetime import timedelta
 
 from handforhand.client import Client
 from handforhand.gateway.security.tokens import Grant, Signer
 from handforhand.launcher.stack import LocalStack
+from handforhand.load.browser import Site
 from handforhand.load.http2 import Connection, Gateway
 from handforhand.load.meter import Meter
+from handforhand.load.page import Page
 from handforhand.load.player import Calls, Habits, Player
-from handforhand.load.run import Field, crowd
+from handforhand.load.run import BROWSERS, Field, crowd
 from handforhand.v1 import auth_service_pb2 as auth
 from handforhand.v1 import tournament_service_pb2 as lobby
 from handforhand.v1.director_service_pb2 import StartTournamentRequest
@@ -36,6 +38,10 @@ def token(secret: str, role: "auth.Role.ValueType", subject: str) -> str:
     return Signer(secret).sign(Grant.new(role, subject))
 
 
+def browser_of(stack: LocalStack) -> Calls:
+    return BROWSERS["browser"](Site(stack.http_url))
+
+
 async def created(operator: Client, **timing: float) -> str:
     settings = TournamentSettings(name="Benchmark", starting_stack=10**9)
     settings.steps.add(blinds={"big_blind": 100}, duration=timedelta(hours=1))
@@ -47,11 +53,11 @@ async def created(operator: Client, **timing: float) -> str:
 
 @asynccontextmanager
 async def playing(
-    stack: LocalStack, players: int, habits: Habits, **timing: float
+    stack: LocalStack, players: int, habits: Habits, by_browser: bool = False, **timing: float
 ) -> AsyncIterator[Field]:
     meter = Meter()
 
-    class Watchful(Player):
+    class Watchful(Page if by_browser else Player):  # type: ignore[misc]
         def _watch(self, message: PlayResponse) -> None:
             super()._watch(message)
             if any(e.time_bank_used.seat == self._seat > 0 for e in message.table.events):
@@ -73,14 +79,16 @@ async def playing(
                 meter.failed(SENT_LATE)
             super()._act(table_id, request, due)
 
-    async with Client(stack.address, token(stack.secret, auth.ROLE_OPERATOR, "bench")) as operator:
+    operator = Client(stack.address, token(stack.secret, auth.ROLE_OPERATOR, "bench"))
+    async with operator, AsyncExitStack() as tabs:
         id = await created(operator, **timing)
 
         async def enter(number: int, connection: Connection) -> Player:
             request = lobby.RegisterRequest(tournament_id=id, player_id=f"p{number}")
             await operator.tournaments.Register(request)
             theirs = token(stack.secret, auth.ROLE_PLAYER, request.player_id)
-            return Watchful(connection, theirs, id, habits, meter)
+            way = tabs.enter_context(closing(browser_of(stack))) if by_browser else connection
+            return Watchful(way, theirs, id, habits, meter)
 
         async with crowd(Gateway(stack.address), players, enter):
             await operator.director.StartTournament(StartTournamentRequest(tournament_id=id))

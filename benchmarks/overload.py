@@ -19,7 +19,16 @@ from typing import Any
 import psutil
 import uvloop
 
-from benchmarks.crowds import BANK_USED, SENT_LATE, Rail, Spectator, created, playing, token
+from benchmarks.crowds import (
+    BANK_USED,
+    SENT_LATE,
+    Rail,
+    Spectator,
+    browser_of,
+    created,
+    playing,
+    token,
+)
 from benchmarks.rationing import rationed
 from handforhand.client import Client, OverLimit, ServerError
 from handforhand.launcher.stack import LocalStack
@@ -45,11 +54,12 @@ class Visitors:
         self.rail, self.calls = Rail(), Counter[str]()
         self._tasks: list[asyncio.Task[None]] = []
 
-    async def come(self, crowd: int) -> None:
+    async def come(self, crowd: int, by_browser: bool) -> None:
         stack, tables = self._stack, crowd // 9
         for number in range(crowd):
             observer = token(stack.secret, auth.ROLE_OBSERVER, f"s{number}")
-            spectator = Spectator(Connection(Gateway(stack.address)), observer, self.rail)
+            way = browser_of(stack) if by_browser else Connection(Gateway(stack.address))
+            spectator = Spectator(way, observer, self.rail)
             self._begin(spectator.watch(f"{self._field.id}-{1 + number % tables}", ROW_SECONDS))
         self._begin(self._keep_entering(await created(self._client), 200 / crowd))
         self._begin(self._direct())
@@ -99,11 +109,12 @@ async def offer(stack: LocalStack, crowd: int, asked: argparse.Namespace, is_tri
     slowed = [pid for name, pid in stack.pids().items() if asked.only in (None, name)]
     operator = token(stack.secret, auth.ROLE_OPERATOR, "visitors")
     async with AsyncExitStack() as held:
-        field = await held.enter_async_context(playing(stack, crowd, Habits(THINK, 120), **TIMING))
+        seated = playing(stack, crowd, Habits(THINK, 120), asked.browsers, **TIMING)
+        field = await held.enter_async_context(seated)
         client = await held.enter_async_context(Client(stack.address, operator, patience=0))
         visitors, meter = Visitors(stack, client, field), field.meter
         held.callback(visitors.leave)
-        await visitors.come(crowd)
+        await visitors.come(crowd, asked.browsers)
         rail, calls, meter.running = visitors.rail, visitors.calls, True
         calls.clear()
         meter.reset()
@@ -160,9 +171,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--share", type=float, default=0.25, help="of one core")
     parser.add_argument("--only", help="hold back only this process, such as tournament")
+    parser.add_argument("--browsers", action="store_true", help="players and spectators, not gRPC")
     parser.add_argument("--capacity", type=int, help="if it is known, to save looking for it")
     parser.add_argument("--seconds", type=float, default=120)
-    parser.add_argument("--afterwards", type=float, default=60, help="seconds of recovery")
+    parser.add_argument("--afterwards", type=float, default=120, help="seconds of recovery")
     asked = parser.parse_args()
     if not (most := asked.capacity or capacity(asked)):
         parser.error("the server keeps up with nobody: give it a larger --share")

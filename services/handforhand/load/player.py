@@ -81,7 +81,7 @@ class Player:
         self._join = FollowRequest(event_id=event_id)
         self._habits, self._meter = habits, meter
         self._stream, self._cursor, self._heard_at = 0, "", time.monotonic()
-        self._unanswered = b""
+        self._unanswered, self._turn_id = b"", ""
         self._seat = 0  # in the hand under way, if dealt in
         self._was_dealt = False
         self._witness, self._offered = Witness(), Deal()
@@ -125,9 +125,11 @@ class Player:
             self._unanswered = b""
             if reason := message.action_result.failure.reason:
                 self._meter.failed(f"an action failed: {reason}")
+                self._turn_id = ""
             else:
                 self._offered.accept()
-        if message.HasField("prompt"):
+        if message.HasField("prompt") and message.prompt.turn_id != self._turn_id:
+            self._turn_id = message.prompt.turn_id  # one that is given more time is asked again
             self._decide(message.table.table_id, message.prompt)
         if self._heard_at >= self._reconnect_at and not self._unanswered:
             self._reconnect()
