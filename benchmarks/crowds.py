@@ -64,7 +64,7 @@ async def playing(
                 meter.failed(BANK_USED)
 
         def _take_in(self, message: PlayResponse) -> None:
-            unanswered = self._unanswered
+            unanswered: bytes = self._unanswered  # type: ignore[has-type]
             super()._take_in(message)
             if unanswered and message.action_result.failure.code == _UNAVAILABLE:  # as the SDK does
                 self._unanswered = unanswered

@@ -127,6 +127,8 @@ class Curl:
         """It has sent the token and the requests, if there are any."""
         url = f"{self.url.replace('http', 'ws', 1)}/handforhand.v1.{method}"
         trusting = ssl.create_default_context(cafile=self.ca) if url.startswith("wss") else None
+        if trusting:  # the client's two threads now and then hang on TLS 1.3's session tickets
+            trusting.maximum_version = ssl.TLSVersion.TLSv1_2
         with connect(
             url, ssl=trusting, proxy=None, additional_headers=self.headers, **options
         ) as wire:
