@@ -383,7 +383,7 @@ class ServiceHealth(_message.Message):
     name: _builtins.str
     """"gateway", "table", "tournament", "worker" or "redis"."""
     replicas: _builtins.int
-    """Replicas that were heard from in the last 1.5 s. 0 means that it is down."""
+    """Replicas that were heard from in the last 1.5 s, or 5.5 s in an overload. 0: it is down."""
     overdue_alarms: _builtins.int
     """Its alarms that are over 5 s late. Always 0 for the gateway and the worker, which keep none."""
     def __init__(

@@ -191,6 +191,26 @@ def test_on_a_slow_gateway_a_crowds_lookups_wait_their_turn_and_actions_and_staf
     played(story)
 
 
+@pytest.mark.parametrize(
+    ("is_behind", "silence", "is_outage"), [(False, 3, True), (True, 3, False), (True, 7, True)]
+)
+def test_a_gateway_that_is_behind_may_be_silent_for_longer(is_behind, silence, is_outage):
+    async def story(world):
+        await (await Staged(world).create()).start(3)
+
+        async def halted_until(node):
+            return node.replicas.halted_until()
+
+        worker = world.any_of("worker")
+        with slowed(world, "gateway", 0.2 if is_behind else 0.01):
+            await asyncio.sleep(20)
+        before = await world.exchange(worker, "call", "", halted_until)
+        await stall(world, "gateway", silence)
+        assert (await world.exchange(worker, "call", "", halted_until) > before) == is_outage
+
+    played(story)
+
+
 def test_a_turn_starts_over_if_the_server_was_later_than_can_be_allowed_for():
     async def story(world):
         timing = {"action_time": seconds(5), "time_bank": seconds(0)}
@@ -256,6 +276,7 @@ def test_an_alarm_that_waited_for_one_turn_does_not_end_the_next():
                 await asyncio.sleep(0.2)
 
         (late := world.any_of("gateway")).machine.spawn(keep_late(late.serving))
+        await asyncio.sleep(0.5)  # the first hand is due just as `start` returns
         for overdue_by in 0.9, 2:
             table = await event.table(1)
             turn = table.hand.turn

@@ -32,9 +32,11 @@ _STEP: Final[Millis] = 100  # up to this, lateness is ordinary service
 _FEWEST_LATE: Final = 5  # in a second: a few calls may be slow by nature, such as previews
 _MOST_SECONDS_HELD_AGAINST: Final = 2 * BEHIND_AFTER
 _LOGGED_AGAIN_AFTER: Final[Millis] = 10 * SECOND
+_PATIENT_FOR: Final[Millis] = 10 * SECOND
 _LONGEST_TURN: Final[Millis] = 2 * HOUR
 _REPORTS: Final = "lateness"
-_BEHIND: Final = "behind"
+_BEHIND: Final = "behind"  # a service that all gateways depend on
+_STRAINED: Final = "strained"  # any process
 _BEAT: Final = "heartbeats"
 
 log = structlog.get_logger()
@@ -95,7 +97,15 @@ class Lateness:
     def worst_since(self, moment: Millis) -> Millis:
         """In any turn's way. The moment is in steady time."""
         known = *self._reports.items(), *self._delays.items()
-        return max((int(name) for name, at in known if at > moment and name != _BEHIND), default=0)
+        return max((int(name) for name, at in known if at > moment and name.isdecimal()), default=0)
+
+    def patience(self) -> Millis:
+        """More to wait for a heartbeat while any process is behind, and is likelier late than dead.
+
+        What is done about an outage would only put it further behind.
+        """
+        since = self._clock.steady() - self._reports.get(_STRAINED, -math.inf)
+        return MOST_ALLOWED if since < _PATIENT_FOR else 0
 
     def last_outage(self) -> Millis:
         """When something in a turn's way was last later than can be allowed for."""
@@ -106,7 +116,7 @@ class Lateness:
         """To send with this process's next heartbeat."""
         now, news, self._delays = self._clock.steady(), self._delays, {}
         if self._is_behind:
-            self._behind_at = now
+            self._behind_at = news[_STRAINED] = now
             if service != "gateway":
                 news[_BEHIND] = now
         self._reports |= news
