@@ -42,7 +42,12 @@ async def see_them_moved(world, weather, records, is_stormy, is_consistent):
         require(old == before.lines and are_remedies, "history: the ledger has changed")
         promises.money_is_in_one_place(after)
         promises.commands_take_effect_once(after)
-        require(after.hands == before.hands, "history: the hands have changed")
+        # A table whose node alone rolled back may still be playing a lost hand to another ending.
+        replayed = {id for id, hand in before.hands.items() if hand.lost and not is_consistent}
+        same = after.hands.keys() == before.hands.keys() and all(
+            after.hands[id] == before.hands[id] for id in before.hands.keys() - replayed
+        )
+        require(same, "history: the hands have changed")
         kept = sum(not after.may_be_lost(*times) for times in looked)
         # Each reading of any hand adds one, and an export another, which comes after the list.
         readings = (kept + 1) * bool(before.hands) + before.event.is_whole
