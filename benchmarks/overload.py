@@ -144,6 +144,7 @@ async def offer(stack: LocalStack, crowd: int, asked: argparse.Namespace, is_tri
             await rows(asked.afterwards)
             bank, slow = (meter.errors.pop(cause, 0) for cause in (BANK_USED, SENT_LATE))
             print(f"Seated: {meter.actions:,} actions, {meter.reconnections:,} reconnections")
+            print(f"Actions that a page sent again by request: {meter.repeated:,}")
             print(f"Their errors: {dict(meter.errors) or 0}; spectators' errors: {rail.failed}")
             print(*(f"{what}: {count:,}" for what, count in sorted(calls.items())), sep="; ")
             print(f"Time-outs: {meter.timeouts} (target 0); time banks touched: {bank} (target 0)")

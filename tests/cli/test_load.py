@@ -1,3 +1,4 @@
+import asyncio
 import json
 
 import pytest
@@ -5,10 +6,12 @@ from typer.testing import CliRunner
 from websockets.frames import Frame, Opcode
 
 from handforhand.cli.main import app
+from handforhand.load.browser import Site
 from handforhand.load.meter import Meter
+from handforhand.load.page import Page
 from handforhand.load.player import Habits, Player
-from handforhand.load.websocket import first_frame
-from handforhand.v1.play_service_pb2 import PlayResponse
+from handforhand.load.websocket import Sockets, first_frame
+from handforhand.v1.play_service_pb2 import ActRequest, PlayRequest, PlayResponse
 from tests.e2e.cardroom import operator_token
 from tests.e2e.test_demo import run
 
@@ -68,3 +71,20 @@ def test_a_servers_frame_is_read_only_once_it_is_whole(size):
     frame = Frame(Opcode.TEXT, b"x" * size).serialize(mask=False)
     assert first_frame(frame + b"next") == (0x81, b"x" * size, b"next")
     assert not any(first_frame(frame[:cut]) for cut in (*range(12), -1) if cut < len(frame))
+
+
+async def test_a_page_sends_an_action_again_by_request_only_if_it_has_no_answer(monkeypatch):
+    monkeypatch.setattr("handforhand.load.page._ANSWER_SECONDS", 0)
+    sockets, meter, requests = Sockets(Site("http://poker.invalid")), Meter(), asyncio.Queue()
+
+    async def requested(path, token, first, reader):
+        reader.ended(0, "")
+        requests.put_nowait((path.rpartition("/")[2], ActRequest.FromString(first).turn_id))
+
+    monkeypatch.setattr(sockets.by_request, "open", requested)
+    page = Page(sockets, "token", "event", Habits(think=3, reconnect_every=0), meter)
+    page._reconnect_at = float("inf")
+    page._act("table", PlayRequest(act={"turn_id": "answered"}).SerializeToString(), 0)
+    page.heard(PlayResponse(action_result={"turn_id": "answered"}).SerializeToString())
+    page._act("table", PlayRequest(act={"turn_id": "slow"}).SerializeToString(), 0)
+    assert (await requests.get(), meter.repeated) == (("Act", "slow"), 1)

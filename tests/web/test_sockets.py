@@ -17,6 +17,14 @@ window.WebSocket = class extends WebSocket {
   }
 };"""
 
+# As a busy server might: it has not yet come to anything but the actions.
+UNANSWERED_LOOKUPS = """
+window.WebSocket = class extends WebSocket {
+  send(text) {
+    if (!("call" in JSON.parse(text))) super.send(text);
+  }
+};"""
+
 # As behind a proxy that does not upgrade: the server is asked for something else, and says no.
 REFUSED_SOCKETS = """
 window.WebSocket = class extends WebSocket {
@@ -36,11 +44,11 @@ async def arrive(person, devices, id, script):
     return requested
 
 
-async def test_an_action_goes_by_socket_and_is_taken_once_if_it_or_its_answer_is_lost(
+async def test_an_action_that_is_lost_goes_again_by_request_and_a_lookup_waits_for_its_socket(
     room, devices
 ):
     id, (ann, bob) = await started(room, "Ann", "Bob")
-    requested = await arrive(ann, devices, id, LOSSY_SOCKETS)
+    requested = await arrive(ann, devices, id, LOSSY_SOCKETS + UNANSWERED_LOOKUPS)
     pot = ann.page.locator(".pot")
     await ann.button("Call 50").click()
     await expect(pot).to_have_text("Pot 200")
@@ -53,6 +61,7 @@ async def test_an_action_goes_by_socket_and_is_taken_once_if_it_or_its_answer_is
     await expect(pot).to_have_text("Pot 600")
     await act(room, f"{id}-1", [bob], lambda spot: spot.raise_to(100))
     await ann.is_asked()
+    assert "GetEntry" not in requested
 
     await ann.page.evaluate("window.isLosing = 'answers'")
     await ann.page.evaluate("socket.addEventListener('close', () => (window.isLosing = ''))")
@@ -60,7 +69,7 @@ async def test_an_action_goes_by_socket_and_is_taken_once_if_it_or_its_answer_is
     await expect(pot).to_have_text("Pot 800")
     await act(room, f"{id}-1", [bob], Spot.check_or_call)
     await ann.is_asked()
-    assert requested.count("Act") == 2
+    assert (requested.count("Act"), "GetEntry" in requested) == (2, True)
     await expect(ann.page.get_by_role("log").get_by_text(f"{ann.name} calls")).to_have_count(3)
     await room.cancel(id)
 

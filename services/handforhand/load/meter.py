@@ -23,6 +23,7 @@ class Meter:
     def reset(self) -> None:
         self.errors = Counter[str]()  # by cause
         self.timeouts = self.reconnections = 0
+        self.repeated = 0  # actions that a page sent a second time
         self._in_flight: dict[str, _Sent] = {}  # by table: one player acts at a time
         self._index: dict[tuple[str, int], int] = {}
         self._due, self._latency = array("d"), array("d")

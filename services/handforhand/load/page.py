@@ -1,7 +1,7 @@
 """A player at the web app's Play page, with all that the page asks for beside its stream.
 
-It follows `web/play/page.js`, `play/lookups.js`, `play/standing.js`, `fairness/witness.js` and
-`felt/elsewhere.js`.
+It follows `web/play/page.js`, `play/lookups.js`, `play/standing.js`, `fairness/witness.js`,
+`felt/elsewhere.js` and `api/socket.js`.
 """
 
 import asyncio
@@ -10,8 +10,9 @@ from typing import Final
 
 from handforhand.load.meter import Meter
 from handforhand.load.player import Calls, Habits, Player
+from handforhand.load.websocket import Sockets
 from handforhand.v1.auth_service_pb2 import GetCallerRequest, GetCallerResponse
-from handforhand.v1.play_service_pb2 import PlayResponse
+from handforhand.v1.play_service_pb2 import PlayRequest, PlayResponse
 from handforhand.v1.table_service_pb2 import GetTableRequest, ListTablesRequest
 from handforhand.v1.tournament_service_pb2 import (
     GetEntryRequest,
@@ -19,6 +20,7 @@ from handforhand.v1.tournament_service_pb2 import (
     ListTournamentsResponse,
 )
 
+_ANSWER_SECONDS: Final = 3  # after which an action goes again, by request
 _LOOK_SECONDS: Final = 0.05  # on average, until the page notices that it must ask
 _LIST_SECONDS: Final = 15
 _LIST_SECONDS_A_PLAYER: Final = 0.03
@@ -53,6 +55,7 @@ class Page(Player):
         self._is_hand_over = False  # by the latest message
         self._standing, self._players_left = Standing(), 0
         self._looking: asyncio.Task[None] | None = None
+        self._repeating: asyncio.Task[bytes | None] | None = None
 
     async def play(self) -> None:
         listing = asyncio.create_task(self._list_other_events())
@@ -82,6 +85,18 @@ class Page(Player):
 
     def _must_witness(self, message: PlayResponse) -> bool:
         return self._is_hand_over or super()._must_witness(message)
+
+    def _act(self, table_id: str, request: bytes, due: float) -> None:
+        super()._act(table_id, request, due)
+        if isinstance(self._connection, Sockets):
+            way = self._connection.by_request
+            asyncio.get_running_loop().call_later(_ANSWER_SECONDS, self._repeat, request, way)
+
+    def _repeat(self, request: bytes, way: Calls) -> None:
+        if self._unanswered is request:
+            self._meter.repeated += 1
+            act = PlayRequest.FromString(request).act
+            self._repeating = asyncio.create_task(self._call(act, way))
 
     async def _look_up(self) -> None:
         await asyncio.sleep(_LOOK_SECONDS)

@@ -163,14 +163,10 @@ class Player:
         if (found := deal.judge(GetDealProofResponse.FromString(proof))).is_alarming:
             self._meter.failed(f"a deal failed its check: {found.why}")
 
-    async def _call(self, request: Message) -> bytes | None:
-        method, reply = methods.taking(type(request)), _Reply()
+    async def _call(self, request: Message, way: Calls | None = None) -> bytes | None:
+        method, reply, way = methods.taking(type(request)), _Reply(), way or self._connection
         try:
-            self._connection.finish(
-                await self._connection.open(
-                    method.path, self._token, request.SerializeToString(), reply
-                )
-            )
+            way.finish(await way.open(method.path, self._token, request.SerializeToString(), reply))
         except OSError:  # the player's own stream reports it
             return None
         if (answer := await reply.come) is None:

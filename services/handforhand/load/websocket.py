@@ -9,6 +9,7 @@ from typing import Any, Final
 from websockets.frames import Frame, Opcode
 
 from handforhand.load.browser import METHODS, Site, as_protobuf, as_the_page_says, compact
+from handforhand.load.fetch import Fetcher
 from handforhand.load.http2 import UNAVAILABLE, Reader
 from handforhand.runtime.rpc.methods import Method
 
@@ -31,6 +32,7 @@ class Sockets:
 
     def __init__(self, site: Site) -> None:
         self._site, self._last_id = site, 0
+        self.by_request = Fetcher(site)  # for an action that a socket is slow to answer
         self._socket: _Socket | None = None
         self._calls: dict[int, tuple[Method, bytes, Reader]] = {}  # that have had no answer
 
@@ -61,12 +63,13 @@ class Sockets:
 
     def cancel(self, stream: int) -> None:
         if self._socket and self._socket.id == stream:
-            self.close()
+            self._socket.close()
+            self._socket = None
 
     def close(self) -> None:
         if self._socket:
-            self._socket.close()
-        self._socket = None
+            self.cancel(self._socket.id)
+        self.by_request.close()
 
 
 class _Socket(asyncio.Protocol):

@@ -5,7 +5,10 @@ import { fromFailure, unreachable } from "./errors.js";
 
 const OPENING_MS = 4000;
 const FIRST_WORD_MS = 10_000;
-/** A socket that has died in silence must not cost a player their turn. */
+/**
+ * A socket that has died in silence must not cost a player their turn. Other calls wait until it is
+ * closed: a busy server answers them last, and would only be made busier.
+ */
 const ANSWER_MS = 3000;
 
 /** Each is safe to send again by request, if the socket gives no answer. */
@@ -30,7 +33,7 @@ let playing;
 export async function askOnSocket(method, request, bearer, signal) {
   if (playing?.bearer !== bearer || !CARRIED.includes(method)) return undefined;
   signal.throwIfAborted();
-  const answer = await playing.ask(method, request);
+  const answer = await playing.ask(method, request, signal);
   signal.throwIfAborted();
   if (answer?.failure) throw fromFailure(answer.failure);
   return answer?.response;
@@ -92,13 +95,18 @@ export class Socket {
     }
   }
 
-  /** @param {string} call @param {object} request @returns {Promise<Answer | undefined>} */
-  ask(call, request) {
+  /**
+   * @param {string} call @param {object} request @param {AbortSignal} signal
+   * @returns {Promise<Answer | undefined>}
+   */
+  ask(call, request, signal) {
     const [id, isAction] = [++this.#lastId, call === "PlayService/Act"];
     if (isAction) this.#actions.push(id);
     this.#send(isAction ? { act: request } : { call, id, request });
     return new Promise((resolve) => {
-      const timer = setTimeout(() => this.#waiting.get(id)?.(), ANSWER_MS);
+      const giveUp = () => this.#waiting.get(id)?.();
+      const timer = isAction ? setTimeout(giveUp, ANSWER_MS) : 0;
+      signal.addEventListener("abort", giveUp);
       this.#waiting.set(id, (answer) => {
         clearTimeout(timer);
         this.#waiting.delete(id);
