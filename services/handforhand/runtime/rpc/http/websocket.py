@@ -34,9 +34,10 @@ Talk: TypeAlias = Callable[["WebSocket"], Coroutine[Any, Any, None]]
 Sockets: TypeAlias = Callable[[str, Headers], Talk | Reply]
 
 
-@lru_cache(maxsize=4)  # most of a table are sent the very same, one after another
-def _framed(text: bytes) -> bytes:
-    return Frame(Opcode.TEXT, text).serialize(mask=False)
+@lru_cache(maxsize=4096)
+def _frame_head(size: int) -> bytes:
+    """A server's frames have no mask, so those of one size all begin alike."""
+    return Frame(Opcode.TEXT, blank := bytes(size)).serialize(mask=False).removesuffix(blank)
 
 
 class WebSocket(asyncio.Protocol):
@@ -78,7 +79,7 @@ class WebSocket(asyncio.Protocol):
 
     def send(self, text: bytes) -> None:
         if self._frames.state is OPEN and not self.transport.is_closing():
-            self.transport.write(_framed(text))
+            self.transport.write(_frame_head(len(text)) + text)
 
     def close(self, code: CloseCode = CloseCode.NORMAL_CLOSURE, reason: str = "") -> None:
         """It reads on until the client agrees, or the last message could be lost to a reset."""
