@@ -63,11 +63,13 @@ class _Reply:
     def __init__(self) -> None:
         self.come: asyncio.Future[bytes | None] = asyncio.Future()
         self._message: bytes | None = None
+        self.details = ""
 
     def heard(self, message: bytes) -> None:
         self._message = message
 
     def ended(self, status: int, details: str) -> None:
+        self.details = details
         if not self.come.done():
             self.come.set_result(None if status else self._message)
 
@@ -170,7 +172,7 @@ class Player:
         except OSError:  # the player's own stream reports it
             return None
         if (answer := await reply.come) is None:
-            self._meter.failed(f"{method.name} had no answer")
+            self._meter.failed(f"{method.name} failed: {reply.details}")
         return answer
 
     def _reconnect(self) -> None:
