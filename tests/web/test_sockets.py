@@ -14,6 +14,7 @@ window.WebSocket = class extends WebSocket {
   }
   send(text) {
     if (window.isLosing !== "actions") super.send(text);
+    else window.sendAfterAll = () => super.send(text);
   }
 };"""
 
@@ -71,6 +72,18 @@ async def test_an_action_that_is_lost_goes_again_by_request_and_a_lookup_waits_f
     await ann.is_asked()
     assert (requested.count("Act"), "GetEntry" in requested) == (2, True)
     await expect(ann.page.get_by_role("log").get_by_text(f"{ann.name} calls")).to_have_count(3)
+    await room.cancel(id)
+
+
+async def test_an_action_that_is_only_slow_has_its_answer_from_the_socket(room, devices):
+    id, (ann, _) = await started(room, "Ann", "Bob")
+    await arrive(ann, devices, id, LOSSY_SOCKETS)
+    await ann.page.route("**/*/Act", lambda route: ann.page.evaluate("sendAfterAll()"))
+    await ann.page.evaluate("window.isLosing = 'actions'")
+    async with ann.page.expect_event("requestfailed", timeout=14_000) as given_up:
+        await ann.button("Call 50").click()
+    assert (await given_up.value).url.endswith("/Act")
+    await expect(ann.page.locator(".pot")).to_have_text("Pot 200")
     await room.cancel(id)
 
 

@@ -68,6 +68,9 @@ class Page(Player):
         ends = [event.hand_ended for event in message.table.events if event.HasField("hand_ended")]
         self._is_hand_over = bool(ends)
         super()._take_in(message)
+        if self._repeating and not self._unanswered:  # the socket's answer has come first
+            self._repeating.cancel()
+            self._repeating = None
         if is_stale := message.HasField("snapshot"):
             self._table = message.snapshot.entry.table_id
             self._players_left = message.snapshot.tournament.progress.players_left

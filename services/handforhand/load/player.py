@@ -168,10 +168,16 @@ class Player:
     async def _call(self, request: Message, way: Calls | None = None) -> bytes | None:
         method, reply, way = methods.taking(type(request)), _Reply(), way or self._connection
         try:
-            way.finish(await way.open(method.path, self._token, request.SerializeToString(), reply))
+            call = await way.open(method.path, self._token, request.SerializeToString(), reply)
         except OSError:  # the player's own stream reports it
             return None
-        if (answer := await reply.come) is None:
+        way.finish(call)
+        try:
+            answer = await reply.come
+        except asyncio.CancelledError:
+            way.cancel(call)
+            raise
+        if answer is None:
             self._meter.failed(f"{method.name} failed: {reply.details}")
         return answer
 

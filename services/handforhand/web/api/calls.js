@@ -91,9 +91,9 @@ async function send(method, request, { signal, bearer = token() } = {}) {
     const attempt = within(signal);
     const timer = setTimeout(() => attempt.abort(), ATTEMPT_MS);
     try {
-      const response = await askOnSocket(method, request, bearer, attempt.signal);
-      if (response) return response;
-      return await (await post(method, "application/json", body, attempt.signal, bearer)).json();
+      return await askOnSocket(method, request, bearer, attempt.signal, async () =>
+        (await post(method, "application/json", body, attempt.signal, bearer)).json(),
+      );
     } catch (thrown) {
       const error = requireTransient(thrown, bearer, signal);
       // The page says why it waits, and whoever would rather not can leave it.

@@ -2,6 +2,7 @@
 // Whatever a socket cannot do is left to plain requests, which need no proxy's consent.
 
 import { fromFailure, unreachable } from "./errors.js";
+import { sleep } from "./time.js";
 
 const OPENING_MS = 4000;
 const FIRST_WORD_MS = 10_000;
@@ -11,9 +12,10 @@ const FIRST_WORD_MS = 10_000;
  */
 const ANSWER_MS = 3000;
 
+const ACT = "PlayService/Act";
 /** Each is safe to send again by request, if the socket gives no answer. */
 const CARRIED = [
-  "PlayService/Act",
+  ACT,
   "PlayService/GetDealProof",
   "TournamentService/GetEntry",
   "TournamentService/ListTournaments",
@@ -27,16 +29,26 @@ const CARRIED = [
 let playing;
 
 /**
- * Gives the response, or nothing if the call must go by request. Throws a refusal.
- * @param {string} method @param {object} request @param {string} bearer @param {AbortSignal} signal
+ * Makes a call on the player's socket if it can, and otherwise `byRequest`. Throws a refusal.
+ *
+ * A slow action goes both ways, and the first answer counts. The request's alone would not do: if
+ * it arrives in the next hand it is refused, though the action was taken.
+ * @param {string} method @param {object} request @param {string} bearer
+ * @param {AbortSignal} signal to be aborted afterwards
+ * @param {() => Promise<any>} byRequest
  */
-export async function askOnSocket(method, request, bearer, signal) {
-  if (playing?.bearer !== bearer || !CARRIED.includes(method)) return undefined;
+export async function askOnSocket(method, request, bearer, signal, byRequest) {
+  if (playing?.bearer !== bearer || !CARRIED.includes(method)) return byRequest();
   signal.throwIfAborted();
-  const answer = await playing.ask(method, request, signal);
-  signal.throwIfAborted();
-  if (answer?.failure) throw fromFailure(answer.failure);
-  return answer?.response;
+  /** @type {Promise<any> | undefined} */
+  let requested;
+  const again = () => (requested ??= byRequest());
+  const answered = playing.ask(method, request, signal).then((answer) => {
+    if (answer?.failure) throw fromFailure(answer.failure);
+    return answer?.response ?? again();
+  });
+  if (method !== ACT) return answered;
+  return Promise.race([answered, sleep(ANSWER_MS, signal).then(again)]);
 }
 
 export class Socket {
@@ -100,15 +112,12 @@ export class Socket {
    * @returns {Promise<Answer | undefined>}
    */
   ask(call, request, signal) {
-    const [id, isAction] = [++this.#lastId, call === "PlayService/Act"];
+    const [id, isAction] = [++this.#lastId, call === ACT];
     if (isAction) this.#actions.push(id);
     this.#send(isAction ? { act: request } : { call, id, request });
     return new Promise((resolve) => {
-      const giveUp = () => this.#waiting.get(id)?.();
-      const timer = isAction ? setTimeout(giveUp, ANSWER_MS) : 0;
-      signal.addEventListener("abort", giveUp);
+      signal.addEventListener("abort", () => this.#waiting.get(id)?.());
       this.#waiting.set(id, (answer) => {
-        clearTimeout(timer);
         this.#waiting.delete(id);
         resolve(answer);
       });
