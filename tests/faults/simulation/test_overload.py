@@ -23,6 +23,7 @@ from handforhand.v1.auth_service_pb2 import ROLE_DIRECTOR, ROLE_OBSERVER, ROLE_O
 from handforhand.v1.director_service_pb2 import StartTournamentRequest
 from handforhand.v1.failure_pb2 import Failure
 from handforhand.v1.invitation_service_pb2 import OpenInvitationRequest
+from handforhand.v1.ledger_service_pb2 import ListDirectivesRequest
 from handforhand.v1.player_service_pb2 import RenamePlayerRequest
 from tests.faults.simulation.clients import Client, Line
 from tests.faults.simulation.events import seconds
@@ -207,6 +208,22 @@ def test_a_gateway_that_is_behind_may_be_silent_for_longer(is_behind, silence, i
         before = await world.exchange(worker, "call", "", halted_until)
         await stall(world, "gateway", silence)
         assert (await world.exchange(worker, "call", "", halted_until) > before) == is_outage
+
+    played(story)
+
+
+@pytest.mark.parametrize("stalls_for", [1.5, 3])
+def test_a_gateway_that_is_behind_does_not_pass_for_players_who_have_dropped(stalls_for):
+    async def story(world):
+        event = await (await Staged(world).create(timing={"action_time": seconds(120)})).start(12)
+        await asyncio.sleep(15)
+        with slowed(world, "gateway", 0.2):
+            await asyncio.sleep(20)
+        with slowed(world, "gateway", stalls_for):
+            await asyncio.sleep(60)
+        asked = ListDirectivesRequest(event_id=event.id)
+        done = [each.command for each in (await event.director.call(asked)).directives]
+        assert done == ["start"]
 
     played(story)
 

@@ -12,6 +12,7 @@ from handforhand.runtime.process.node import Node
 REPORT_SECONDS: Final = 2
 
 _STALE_AFTER: Final[Millis] = 5 * SECOND  # as when a gateway has died
+_STALE_IN_AN_OVERLOAD: Final[Millis] = 25 * SECOND  # or a late report would pause the tournament
 
 
 async def report(node: Node, tournament: str, here: Collection[str], gone: Collection[str]) -> None:
@@ -19,4 +20,5 @@ async def report(node: Node, tournament: str, here: Collection[str], gone: Colle
 
 
 async def connected(node: Node, tournament: str) -> int:
-    return await node.registry.count_players(tournament, node.clock.steady() - _STALE_AFTER)
+    stale_after = _STALE_IN_AN_OVERLOAD if node.replicas.lateness.patience() else _STALE_AFTER
+    return await node.registry.count_players(tournament, node.clock.steady() - stale_after)

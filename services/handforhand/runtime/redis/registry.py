@@ -1,5 +1,6 @@
 """The Registry in Redis."""
 
+import asyncio
 from collections.abc import Collection, Mapping, Sequence
 from typing import Final
 
@@ -131,13 +132,13 @@ class RedisRegistry:
     async def report_players(
         self, event: str, here: Collection[str], gone: Collection[str], now: Millis
     ) -> None:
-        key, players = keys.of(event).presence, list(here)
-        if gone:
-            await self._call("ZREM", key, *gone)
+        """In one round trip: after many slow ones, the report would be stale as it arrived."""
+        key, players, score = keys.of(event).presence, list(here), b"%d" % now
+        writes = [self._call("ZREM", key, *gone)] if gone else []
         for first in range(0, len(players), AT_ONCE):
-            some = players[first : first + AT_ONCE]
-            await self._call("ZADD", key, *(word for player in some for word in (now, player)))
-        await self._call("EXPIRE", key, _PRESENCE_SECONDS)
+            words = (word for name in players[first : first + AT_ONCE] for word in (score, name))
+            writes.append(self._call("ZADD", key, *words))
+        await asyncio.gather(*writes, self._call("EXPIRE", key, _PRESENCE_SECONDS))
 
     async def count_players(self, event: str, since: Millis) -> int:
         return int(await self._call("ZCOUNT", keys.of(event).presence, since, "+inf"))
