@@ -7,7 +7,7 @@ from typing import TypeVar
 from google.protobuf.message import Message
 
 from handforhand.engine.chance import Chance
-from handforhand.engine.tournament import flow
+from handforhand.engine.tournament import flow, hands
 from handforhand.engine.tournament.settings import Settings
 from handforhand.engine.tournament.state import Tournament, Window
 from handforhand.engine.units import Millis
@@ -57,7 +57,19 @@ class Servicer:
 
     def _flow(self, t: Tournament, now: Millis, command: Callable[[Tournament, Millis], T]) -> T:
         flow.allow_for(t, self.node.replicas.halted_until(), now)
-        return flow.run(t, now, self.chance, lambda: command(t, now))
+        return flow.run(t, now, self.chance, lambda: command(t, now), self._allowance(t, now))
+
+    def _allowance(self, t: Tournament, now: Millis) -> Millis:
+        """Never less than a stall of this service that is too short to count as an outage.
+
+        After a replica is lost it has a limit too, so that one which keeps crashing holds nobody.
+        """
+        if not (t.busted or t.deal):
+            return 0
+        replicas, lately = self.node.replicas, now - hands.TIME_TO_REBUY
+        if replicas.outage().until > lately:
+            return hands.TIME_TO_REBUY
+        return max(replicas.silent_after, replicas.allowance_since(lately))
 
     async def _completion_of(self, settings: Settings) -> Callable[[], Settings]:
         """From the event that it sends players on to. It may refuse, which a retry must not."""

@@ -9,7 +9,16 @@ from handforhand.engine.structure import Break
 from handforhand.engine.tournament import attendance, desk, flow, hands
 from handforhand.engine.units import MINUTE, SECOND
 from handforhand.views.phrases import worded
-from tests.engine.tournament.story import BY, ONE, TOP_THREE, TWO, lobby, tournament
+from tests.engine.tournament.story import (
+    BY,
+    ONE,
+    TOP_THREE,
+    TWO,
+    FirstOfEverything,
+    lobby,
+    tournament,
+)
+from tests.engine.tournament.test_deals import propose, three_left
 
 
 def crowd(size=24):
@@ -22,6 +31,14 @@ def counted(event, *headcounts, every=5 * SECOND):
     for connected in headcounts:
         event.wait(every).do(attendance.count, connected, event.now)
     return event.t.paused.on
+
+
+@pytest.mark.parametrize(("late_by", "is_open"), [(0, True), (1999, True), (2000, False)])
+def test_a_deal_on_offer_outlasts_its_deadline_by_the_servers_lateness(late_by, is_open):
+    t = propose(three_left()).t
+    deadline = t.deal.expires_at
+    flow.proceed(t, deadline + late_by, FirstOfEverything(), allowance=2000)
+    assert (t.deal.open, t.wake_at == deadline + 2000) == (is_open, is_open)
 
 
 def test_time_in_which_nobody_could_play_does_not_count_on_the_clock():

@@ -27,7 +27,7 @@ from handforhand.v1.ledger_service_pb2 import ListDirectivesRequest
 from handforhand.v1.player_service_pb2 import RenamePlayerRequest
 from tests.faults.simulation.clients import Client, Line
 from tests.faults.simulation.events import seconds
-from tests.faults.simulation.staged import Staged, played
+from tests.faults.simulation.staged import Extra, Staged, played
 
 CALL = pb.Action(kind=pb.ACTION_KIND_CALL)
 
@@ -264,6 +264,73 @@ def test_an_action_that_was_sent_in_time_costs_nothing_however_it_is_held_up(ser
         await stalling
         after = next(seat for seat in (await event.table(1)).seats if seat.seat == turn.seat)
         assert (after.bet, after.away, after.time_bank.seconds) == (50, False, bank)
+
+    played(story)
+
+
+async def out_of_chips(world, monkeypatch):
+    """An event, its player who may rebuy, and when that offer ends."""
+    monkeypatch.setattr(Extra, "_decide_on_a_rebuy", lambda _: asyncio.sleep(0))
+    timing = {"action_time": seconds(120)}
+    event = await (await Staged(world).create(timing=timing, rebuy={"level": 1})).start(3)
+    all_in = pb.Action(kind=pb.ACTION_KIND_RAISE, raise_to=1000)
+    for action in all_in, CALL, pb.Action(kind=pb.ACTION_KIND_FOLD):
+        table = await event.table(1)
+        (name,) = (seat.player_id for seat in table.seats if seat.seat == table.hand.turn.seat)
+        player = event.players[name]
+        await player.call(play.ActRequest(turn_id=player._turn, action=action))
+        await asyncio.sleep(1)
+    standings = await event.director.call(lobby.ListStandingsRequest(tournament_id=event.id))
+    loser = standings.entries[-1]
+    return event, event.players[loser.player_id], loser.rebuy_deadline.ToMilliseconds() / 1000
+
+
+@pytest.mark.parametrize(
+    ("service", "stalls_for", "was_behind"),
+    [
+        ("gateway", 0.9, False),
+        ("gateway", 4, True),
+        ("tournament", 0.9, False),
+        ("tournament", 4, True),
+    ],
+)
+def test_a_rebuy_that_was_sent_in_time_counts_however_it_is_held_up(
+    monkeypatch, service, stalls_for, was_behind
+):
+    async def story(world):
+        event, player, deadline = await out_of_chips(world, monkeypatch)
+        with slowed(world, service, 0.3 if was_behind else 0.001):
+            await asyncio.sleep(deadline - world.store.time() - 1)
+        await asyncio.sleep(deadline - world.store.time() - 0.05)
+        stalling = asyncio.create_task(stall(world, service, stalls_for))
+        bought = await player.call(lobby.BuyRebuyRequest(tournament_id=event.id))
+        await stalling
+        assert (bought.entry.stack, bought.entry.place) == (1000, 0)
+
+    played(story)
+
+
+def test_an_offer_to_rebuy_lapses_though_the_server_stays_behind(monkeypatch):
+    async def story(world):
+        event, player, deadline = await out_of_chips(world, monkeypatch)
+        with slowed(world, "gateway", 0.3):
+            await asyncio.sleep(deadline - world.store.time() + 9)
+            assert (await player.call(lobby.GetEntryRequest(tournament_id=event.id))).entry.place
+
+    played(story)
+
+
+@pytest.mark.parametrize(("after", "is_out"), [(15, False), (32, True)])
+def test_an_offer_to_rebuy_waits_a_while_for_a_player_whose_gateway_was_lost(
+    monkeypatch, after, is_out
+):
+    async def story(world):
+        event, player, deadline = await out_of_chips(world, monkeypatch)
+        await asyncio.sleep(deadline - world.store.time() - 5)
+        world.processes["gateway-1"].machine.kill()
+        await asyncio.sleep(5 + after)
+        entry = (await player.call(lobby.GetEntryRequest(tournament_id=event.id))).entry
+        assert bool(entry.place) == is_out
 
     played(story)
 

@@ -83,7 +83,7 @@ def answer(t: Tournament, number: int, player: PlayerId, accept: bool) -> bool:
     return True
 
 
-def review(t: Tournament, now: Millis) -> None:
+def review(t: Tournament, now: Millis, allowance: Millis) -> None:
     """Offer a proposed deal once the stacks are known, and drop one that no longer fits them."""
     deal = t.deal
     if deal is None or not deal.open:
@@ -95,7 +95,7 @@ def review(t: Tournament, now: Millis) -> None:
     elif deal.expires_at is None:
         if (offer := offered_if_settled(t, deal, now)) is not deal:
             t.record(DealChanged(offer))
-    elif deal.expires_at <= now or stacks != priced_for:
+    elif deal.expires_at + allowance <= now or stacks != priced_for:
         lapse(t)
     elif deal.expires_at > now + TIME_TO_ANSWER + SECOND:  # the time of day has been set back
         t.record(DealChanged(replace(deal, expires_at=now + TIME_TO_ANSWER)))

@@ -64,12 +64,18 @@ def _open(t: Tournament, created: Created) -> None:
         windows.close(t, window)
 
 
-def run(t: Tournament, now: Millis, chance: Chance, command: Callable[[], T]) -> T:
-    """If the command is refused, what the time alone brought about is still recorded."""
+def run(
+    t: Tournament, now: Millis, chance: Chance, command: Callable[[], T], allowance: Millis = 0
+) -> T:
+    """If the command is refused, what the time alone brought about is still recorded.
+
+    The `allowance` is for the server's own lateness: an offer of a rebuy or a deal lapses that much
+    after its deadline, since an answer may be on its way.
+    """
     if (t.wake_at is not None and t.wake_at <= now) or clock.had_outage(t, now):
-        proceed(t, now, chance)
+        proceed(t, now, chance, allowance)
     outcome = command()
-    proceed(t, now, chance)
+    proceed(t, now, chance, allowance)
     return outcome
 
 
@@ -97,7 +103,7 @@ def come_back(t: Tournament, now: Millis, chance: Chance) -> None:
     proceed(t, now, chance)
 
 
-def proceed(t: Tournament, now: Millis, chance: Chance) -> None:
+def proceed(t: Tournament, now: Millis, chance: Chance, allowance: Millis = 0) -> None:
     purchases.lapse(t, now)
     if stages.is_gathering(t):
         stages.gather(t, now)
@@ -107,13 +113,13 @@ def proceed(t: Tournament, now: Millis, chance: Chance) -> None:
     if t.phase is Phase.RUNNING and t.staging.close:
         endings.finish(t, now, chance)
     elif t.phase is Phase.RUNNING:
-        _play_on(t, now, chance)
-    wake_at = _next_wake(t, now)
+        _play_on(t, now, chance, allowance)
+    wake_at = _next_wake(t, now, allowance)
     if wake_at != t.wake_at:
         t.record(WakeSet(wake_at))
 
 
-def _play_on(t: Tournament, now: Millis, chance: Chance) -> None:
+def _play_on(t: Tournament, now: Millis, chance: Chance, allowance: Millis) -> None:
     if clock.had_outage(t, now):
         _make_up_for_outage(t, now)
     elif t.busted and hands.rebuy_offers_are_too_long(t, now):
@@ -124,7 +130,7 @@ def _play_on(t: Tournament, now: Millis, chance: Chance) -> None:
     windows.close_by_the_clock(t)
     places.expel(t, chance)
     if t.busted and not hands.mid_round(t):
-        places.eliminate(t, now, chance)
+        places.eliminate(t, now - allowance, chance)
     if endings.is_decided(t):
         endings.finish(t, now, chance)
         return
@@ -137,7 +143,7 @@ def _play_on(t: Tournament, now: Millis, chance: Chance) -> None:
     if not (t.unseated or hands.mid_round(t)):
         seating.rearrange(t, chance)
         hands.watch_the_bubble(t)
-    deals.review(t, now)
+    deals.review(t, now, allowance)
     clock.stop_or_restart(t, now)
     hands.schedule(t, now)
 
@@ -147,7 +153,7 @@ def _make_up_for_outage(t: Tournament, now: Millis) -> None:
     hands.renew_rebuy_offers(t, now)
 
 
-def _next_wake(t: Tournament, now: Millis) -> Millis | None:
+def _next_wake(t: Tournament, now: Millis, allowance: Millis) -> Millis | None:
     times = [t.till.next_expiry, clock.next_reading(t), attendance.next_look(t, now)]
     if t.phase is Phase.REGISTERING and not t.start_missed:
         times.append(schedule.start_time(t))
@@ -155,8 +161,9 @@ def _next_wake(t: Tournament, now: Millis) -> Millis | None:
         times.append(now + 1)
     if t.phase is Phase.RUNNING:
         times.append(stoppages.next_change(t, now))
-    if t.deal and t.deal.open:
-        times.append(t.deal.expires_at)
+    if t.deal and t.deal.open and t.deal.expires_at:
+        times.append(t.deal.expires_at + allowance)
     if t.phase is Phase.RUNNING and not t.paused.on and t.busted:
-        times += [next((due for due, _, _ in t.busted.irange((now + 1, 0, 0))), None)]
+        open_offers = t.busted.irange((now - allowance + 1, 0, 0))
+        times.append(next((due + allowance for due, _, _ in open_offers), None))
     return min([time for time in times if time is not None], default=None)

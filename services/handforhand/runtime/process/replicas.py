@@ -59,7 +59,7 @@ class Replicas:
         self._failed_at: dict[str, Millis] = {}
         self._silences: dict[str, asyncio.Future[None]] = {}
         self._next_reading = asyncio.Event()  # set when it has come, or has failed
-        self._silent_after = _SILENT_AFTER
+        self.silent_after = _SILENT_AFTER
         self._read_at: Millis = 0
         self._began_reading = 0.0  # as `Clock.elapsed` counts
         self._halted_until: Millis = 0
@@ -82,11 +82,11 @@ class Replicas:
                 await self._registry.leave(*me)
 
     def is_up(self, service: str) -> bool:
-        recently = self._clock.steady() - self._silent_after
+        recently = self._clock.steady() - self.silent_after
         return any(beat > recently for beat in self._beats[service].values())
 
     def count(self, service: str) -> int:
-        recently = self._read_at - self._silent_after
+        recently = self._read_at - self.silent_after
         return sum(beat > recently for beat in self._beats[service].values())
 
     def last_heard(self, service: str) -> Millis | None:
@@ -97,7 +97,7 @@ class Replicas:
         return any(address in beats for beats in self._beats.values())
 
     def hears(self, service: str, address: str) -> bool:
-        return self._beats[service].get(address, 0) > self._read_at - self._silent_after
+        return self._beats[service].get(address, 0) > self._read_at - self.silent_after
 
     def choose(self, service: str, journal: str) -> str:
         """Any replica would do. The same one each time keeps its copy of the journal warm."""
@@ -106,7 +106,7 @@ class Replicas:
             return next(iter(beats))
         if not beats:
             raise ServiceDown(service)
-        recently = self._read_at - self._silent_after
+        recently = self._read_at - self.silent_after
         alive = [a for a, beat in beats.items() if beat > max(recently, self._failed_at.get(a, 0))]
         if not alive:
             return max(beats, key=beats.__getitem__)
@@ -116,10 +116,7 @@ class Replicas:
         """Only in this process's first moments can it have to wait."""
         while self._unheard and address in self._unheard:
             now = self._clock.steady()
-            if (
-                self._in_the_dark(now)
-                or self._read_at - self._unheard[address] > self._silent_after
-            ):
+            if self._in_the_dark(now) or self._read_at - self._unheard[address] > self.silent_after:
                 raise ServiceDown(service)
             await asyncio.sleep(0.05)
 
@@ -153,9 +150,7 @@ class Replicas:
         """
         now = self._clock.steady()
         ages = (now - beat for service in _RECOVERY for beat in self._beats[service].values())
-        unheard = max(
-            (age for age in ages if _OVERDUE_AFTER < age <= self._silent_after), default=0
-        )
+        unheard = max((age for age in ages if _OVERDUE_AFTER < age <= self.silent_after), default=0)
         worst = self.lateness.worst_since(moment + self._clock.set_back)
         return 2 * min(max(worst, unheard), MOST_ALLOWED)
 
@@ -164,7 +159,7 @@ class Replicas:
         moment += self._clock.set_back
         while not self._in_the_dark(self._clock.steady()):
             beats = [beat for service in _RECOVERY for beat in self._beats[service].values()]
-            if not any(self._read_at - self._silent_after < beat < moment for beat in beats):
+            if not any(self._read_at - self.silent_after < beat < moment for beat in beats):
                 break
             await self._next_reading.wait()
 
@@ -173,7 +168,7 @@ class Replicas:
 
     def _in_the_dark(self, now: Millis) -> bool:
         return (
-            now - self._read_at > self._silent_after
+            now - self._read_at > self.silent_after
             or self._registry.failed_at >= self._began_reading
         )
 
@@ -200,7 +195,7 @@ class Replicas:
             own = [*self.lateness.reports(me[0]), registry.beat(*me, now, now - _FORGOTTEN_AFTER)]
         heard = [self.lateness.hear()] if me else []
         answers = await asyncio.gather(*own, *map(registry.heartbeats, SERVICES), *heard)
-        self._silent_after = _SILENT_AFTER + self.lateness.patience()
+        self.silent_after = _SILENT_AFTER + self.lateness.patience()
         for service, beats in zip(SERVICES, answers[len(own) :], strict=False):
             self._beats[service] = beats or {}
         if me:  # the read may have come first, and a slow store must not pass for our own silence
@@ -225,7 +220,7 @@ class Replicas:
             return
         for service, beats in self._beats.items():
             for address, beat in beats.items():
-                if now - beat <= self._silent_after:
+                if now - beat <= self.silent_after:
                     continue
                 if service in _RECOVERY:
                     self._cut_off_until = max(self._cut_off_until, beat + _RECOVERY[service])
