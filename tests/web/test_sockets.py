@@ -75,15 +75,22 @@ async def test_an_action_that_is_lost_goes_again_by_request_and_a_lookup_waits_f
     await room.cancel(id)
 
 
-async def test_an_action_that_is_only_slow_has_its_answer_from_the_socket(room, devices):
+async def test_a_slow_action_is_not_called_late_because_its_repeat_was(room, devices):
+    devices.expect_failure("PlayService/Act")
     id, (ann, _) = await started(room, "Ann", "Bob")
     await arrive(ann, devices, id, LOSSY_SOCKETS)
-    await ann.page.route("**/*/Act", lambda route: ann.page.evaluate("sendAfterAll()"))
+
+    def in_another_hand(route):
+        return route.continue_(post_data=route.request.post_data_json | {"turnId": f"{id}-1-9-1"})
+
+    await ann.page.route("**/*/Act", in_another_hand)
     await ann.page.evaluate("window.isLosing = 'actions'")
-    async with ann.page.expect_event("requestfailed", timeout=14_000) as given_up:
+    async with ann.page.expect_response("**/*/Act") as repeat:
         await ann.button("Call 50").click()
-    assert (await given_up.value).url.endswith("/Act")
+    assert "STALE_TURN" in await (await repeat.value).text()
+    await ann.page.evaluate("sendAfterAll()")
     await expect(ann.page.locator(".pot")).to_have_text("Pot 200")
+    assert not await ann.page.get_by_text("That turn was already over").count()
     await room.cancel(id)
 
 

@@ -177,7 +177,7 @@ class Player:
         except asyncio.CancelledError:
             way.cancel(call)
             raise
-        if answer is None:
+        if answer is None and way is self._connection:  # a repeat's refusal does not count
             self._meter.failed(f"{method.name} failed: {reply.details}")
         return answer
 

@@ -31,8 +31,8 @@ let playing;
 /**
  * Makes a call on the player's socket if it can, and otherwise `byRequest`. Throws a refusal.
  *
- * A slow action goes both ways, and the first answer counts. The request's alone would not do: if
- * it arrives in the next hand it is refused, though the action was taken.
+ * A slow action goes both ways, and the first answer counts. But a repeat that arrives in the next
+ * hand is refused though the action was taken, so that refusal waits for the socket's answer.
  * @param {string} method @param {object} request @param {string} bearer
  * @param {AbortSignal} signal to be aborted afterwards
  * @param {() => Promise<any>} byRequest
@@ -48,7 +48,10 @@ export async function askOnSocket(method, request, bearer, signal, byRequest) {
     return answer?.response ?? again();
   });
   if (method !== ACT) return answered;
-  return Promise.race([answered, sleep(ANSWER_MS, signal).then(again)]);
+  const repeated = sleep(ANSWER_MS, signal)
+    .then(again)
+    .catch((error) => (error?.reason === "STALE_TURN" ? answered : Promise.reject(error)));
+  return Promise.race([answered, repeated]);
 }
 
 export class Socket {
