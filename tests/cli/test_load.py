@@ -2,10 +2,12 @@ import asyncio
 import json
 
 import pytest
+from google.rpc import code_pb2
 from typer.testing import CliRunner
 from websockets.frames import Frame, Opcode
 
 from handforhand.cli.main import app
+from handforhand.engine.table.refusals import Paused, StaleTurn
 from handforhand.load.browser import Site
 from handforhand.load.meter import Meter
 from handforhand.load.page import Page
@@ -73,18 +75,23 @@ def test_a_servers_frame_is_read_only_once_it_is_whole(size):
     assert not any(first_frame(frame[:cut]) for cut in (*range(12), -1) if cut < len(frame))
 
 
-async def test_a_page_sends_an_action_again_by_request_only_if_it_has_no_answer(monkeypatch):
+@pytest.mark.parametrize(("refusal", "errors"), [(StaleTurn(), 0), (Paused(), 1)])
+async def test_a_page_sends_an_action_again_by_request_only_if_it_has_no_answer(
+    monkeypatch, refusal, errors
+):
     monkeypatch.setattr("handforhand.load.page._ANSWER_SECONDS", 0)
     sockets, meter, requests = Sockets(Site("http://poker.invalid")), Meter(), asyncio.Queue()
 
     async def requested(path, token, first, reader):
-        reader.ended(0, "")
+        reader.ended(code_pb2.FAILED_PRECONDITION, str(refusal))
         requests.put_nowait((path.rpartition("/")[2], ActRequest.FromString(first).turn_id))
 
     monkeypatch.setattr(sockets.by_request, "open", requested)
     page = Page(sockets, "token", "event", Habits(think=3, reconnect_every=0), meter)
-    page._reconnect_at = float("inf")
+    page._reconnect_at, meter.running = float("inf"), True
     page._act("table", PlayRequest(act={"turn_id": "answered"}).SerializeToString(), 0)
     page.heard(PlayResponse(action_result={"turn_id": "answered"}).SerializeToString())
     page._act("table", PlayRequest(act={"turn_id": "slow"}).SerializeToString(), 0)
     assert (await requests.get(), meter.repeated) == (("Act", "slow"), 1)
+    await page._repeating
+    assert meter.errors.total() == errors

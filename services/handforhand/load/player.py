@@ -10,6 +10,7 @@ from typing import Final, Protocol
 from google.protobuf.message import Message
 
 from handforhand.client.witness import Deal, Witness
+from handforhand.engine.table.refusals import StaleTurn
 from handforhand.load.http2 import UNAVAILABLE, Reader
 from handforhand.load.meter import Meter
 from handforhand.runtime.rpc import methods
@@ -25,6 +26,7 @@ from handforhand.v1.play_service_pb2 import (
 
 _PLAY: Final = "/handforhand.v1.PlayService/Play"
 _PATIENCE_SECONDS: Final = 60
+_REPEATED_TOO_LATE: Final = str(StaleTurn())  # the stream still says what became of the action
 _SHARE_WHO_CHECK: Final = 0.1  # all contribute seeds
 
 
@@ -177,7 +179,7 @@ class Player:
         except asyncio.CancelledError:
             way.cancel(call)
             raise
-        if answer is None and way is self._connection:  # a repeat's refusal does not count
+        if answer is None and reply.details != _REPEATED_TOO_LATE:
             self._meter.failed(f"{method.name} failed: {reply.details}")
         return answer
 
